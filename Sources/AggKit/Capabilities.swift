@@ -1,0 +1,117 @@
+import FoundationEssentials
+
+/// Something a source can do beyond listing. Each case stands for one protocol.
+public enum Capability: String, Sendable, CaseIterable {
+    case threads, search, links, discussions, accounts, votes, favorites, replies, inbox
+
+    func isImplemented(by source: any FeedSource) -> Bool {
+        switch self {
+        case .threads: source is any ThreadSource
+        case .search: source is any SearchSource
+        case .links: source is any LinkSource
+        case .discussions: source is any DiscussionSource
+        case .accounts: source is any AccountSource
+        case .votes: source is any VoteSource
+        case .favorites: source is any FavoriteSource
+        case .replies: source is any ReplySource
+        case .inbox: source is any InboxSource
+        }
+    }
+}
+
+/// A source whose items have comments.
+public protocol ThreadSource: FeedSource {
+    /// Fetches the whole thread. Given a comment's id, returns its story's thread with that comment in focus.
+    func thread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion
+}
+
+/// A source that can search its site.
+public protocol SearchSource: FeedSource {
+    func search(_ request: SearchRequest, in context: SourceContext) async throws -> SearchResults
+}
+
+/// A source that recognises links to its own items.
+public protocol LinkSource: FeedSource {
+    /// The item that `link` names, or `nil` to decline. Links come from strangers: only ever look things up.
+    func item(at link: String, in context: SourceContext) async throws -> ItemLink?
+}
+
+/// A source that can find where a link has been discussed.
+public protocol DiscussionSource: FeedSource {
+    /// Stories that may be about `url`. The host discards those that point elsewhere.
+    func discussions(of url: String, in context: SourceContext) async throws -> [Item]
+}
+
+/// A source with a login. The session lives in the shared cookie jar or the source's store; a password never does.
+public protocol AccountSource: FeedSource {
+    /// Starts a session and returns the user's name. A refusal is an ``AggError`` of kind `loginRequired`.
+    func logIn(_ credentials: Credentials, in context: SourceContext) async throws -> String
+    /// Ends the session on the site. The host then removes the source's cookies, whatever the outcome.
+    func logOut(in context: SourceContext) async throws
+    /// The name that the site knows the session by, or `nil` when logged out.
+    func currentUser(in context: SourceContext) async throws -> String?
+}
+
+/// A source that takes upvotes.
+public protocol VoteSource: FeedSource {
+    /// Casts or withdraws an upvote, returning only once the site shows that it counted.
+    func setVote(_ isUpvoted: Bool, on id: String, in context: SourceContext) async throws
+}
+
+/// A source that keeps favourites on its site.
+public protocol FavoriteSource: FeedSource {
+    func setFavorite(_ isFavorite: Bool, on id: String, in context: SourceContext) async throws
+}
+
+/// A source that takes comments.
+public protocol ReplySource: FeedSource {
+    /// Posts `text` under a story or comment, at most once. The host keeps the text as a draft if this throws.
+    func reply(_ text: String, to id: String, in context: SourceContext) async throws
+}
+
+/// A source that can list the replies to the user.
+public protocol InboxSource: FeedSource {
+    /// Recent replies, each as an item whose id is the comment's.
+    func inbox(in context: SourceContext) async throws -> [Item]
+}
+
+/// Names the thread that the host wants.
+public struct ThreadRequest: Sendable, Hashable, Codable {
+    /// The id of a story or of a comment.
+    public var id: String
+    /// Whether this is one of many fetches that nobody is waiting for, which suits an API better than web pages.
+    public var isBulk: Bool
+
+    public init(id: String, isBulk: Bool = false) {
+        self.id = id
+        self.isBulk = isBulk
+    }
+
+    private enum CodingKeys: String, CodingKey {
+        case id
+        case isBulk = "bulk"
+    }
+}
+
+/// What a link to an item points at.
+public struct ItemLink: Sendable, Hashable, Codable {
+    /// The id of a story or of a comment.
+    public var id: String
+    /// The id of a comment to show first.
+    public var focus: String?
+    /// The item's web page, built afresh rather than copied from the link.
+    public var url: String?
+
+    public init(id: String, focus: String? = nil, url: String? = nil) {
+        self.id = id
+        self.focus = focus
+        self.url = url
+    }
+}
+
+/// What the user offers to log in with.
+public enum Credentials: Sendable, Hashable {
+    case password(user: String, password: String)
+    /// A session cookie or token copied from a browser.
+    case cookie(value: String)
+}

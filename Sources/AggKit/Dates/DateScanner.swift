@@ -1,0 +1,136 @@
+import FoundationEssentials
+
+extension Date {
+    /// Reads a date in any of the forms that feeds and web APIs use: RFC 822, ISO 8601, Unix seconds and their
+    /// many relatives. Without a zone, the time is UTC.
+    ///
+    /// Returns `nil` rather than guess at an ambiguous date such as `01/02/2024`.
+    public init?(lenient text: String) {
+        guard text.utf8.count <= 120 else { return nil }
+        var scanner = DateScanner(text)
+        guard let unixTime = scanner.scan() else { return nil }
+        self.init(unixTime: unixTime)
+    }
+}
+
+/// Picks the clock, zone, month name and numbers out of a date in whatever order they come.
+private struct DateScanner {
+    private typealias Number = (value: Int, digits: Int)
+
+    private let bytes: [UInt8]
+    private var position = 0
+    private var numbers: [Number] = []
+    private var namedMonth: Int?
+    private var clock: (hour: Int, minute: Int, second: Int)?
+    private var offset: Int?
+    private var zone: Zone?
+
+    init(_ text: String) { bytes = Array(text.trimmed.utf8) }
+
+    mutating func scan() -> Int? {
+        if bytes.allSatisfy(\.isDigit), [9, 10, 13].contains(bytes.count) {
+            let number = readNumber()
+            return number.digits == 13 ? number.value / 1000 : number.value
+        }
+        while position < bytes.count {
+            let byte = peek()
+            if byte.isDigit {
+                readNumberOrClock()
+            } else if byte.isLetter || byte >= 0x80 {
+                readWord()
+            } else if byte == "+" || byte == "-", clock != nil, offset == nil, peek(1).isDigit {
+                readOffset()
+            } else if byte == "(", clock != nil {
+                position = bytes[position...].firstIndex { $0 == ")" } ?? bytes.count
+            } else {
+                position += 1
+            }
+        }
+        guard var time = calendarDay(), time.isValid else { return nil }
+        if let clock {
+            guard clock.hour <= 24, clock.minute < 60, clock.second <= 60 else { return nil }
+            time.secondOfDay = clock.hour * 3600 + clock.minute * 60 + clock.second
+        }
+        return time.seconds - (offset ?? zone?.offset(at: time) ?? 0)
+    }
+
+    private func peek(_ distance: Int = 0) -> UInt8 {
+        position + distance < bytes.count ? bytes[position + distance] : 0
+    }
+
+    private mutating func readNumber() -> Number {
+        var number: Number = (0, 0)
+        while peek().isDigit {
+            if number.digits < 15 { number.value = number.value * 10 + Int(peek() - 0x30) }
+            number.digits += 1
+            position += 1
+        }
+        return number
+    }
+
+    private mutating func readNumber(after separator: Unicode.Scalar) -> Int? {
+        guard peek() == separator, peek(1).isDigit else { return nil }
+        position += 1
+        return readNumber().value
+    }
+
+    private mutating func readNumberOrClock() {
+        let number = readNumber()
+        if clock == nil, number.digits <= 2, let minute = readNumber(after: ":") {
+            clock = (number.value, minute, readNumber(after: ":") ?? 0)
+            _ = readNumber(after: ".")
+        } else if numbers.isEmpty, number.digits == 8 {
+            numbers = [(number.value / 10_000, 4), (number.value / 100 % 100, 2), (number.value % 100, 2)]
+        } else if clock == nil, numbers.count == 3, number.digits == 6 {
+            clock = (number.value / 10_000, number.value / 100 % 100, number.value % 100)
+        } else {
+            numbers.append(number)
+        }
+    }
+
+    private mutating func readOffset() {
+        let sign = peek() == "-" ? -1 : 1
+        position += 1
+        let number = readNumber()
+        let (hours, minutes) =
+            number.digits > 2 ? (number.value / 100, number.value % 100) : (number.value, readNumber(after: ":") ?? 0)
+        if hours < 24, minutes < 60 { offset = sign * (hours * 3600 + minutes * 60) }
+    }
+
+    private mutating func readWord() {
+        let start = position
+        while peek().isLetter || peek() >= 0x80 || (clock != nil && (peek() == "/" || peek() == "_")) { position += 1 }
+        let word = String(decoding: bytes[start..<position], as: UTF8.self).lowercased()
+        if let hour = clock?.hour, word == "am" || word == "pm" {
+            if hour <= 12 { clock?.hour = hour % 12 + (word == "pm" ? 12 : 0) }
+        } else if clock != nil, let named = Zone.named[word] {
+            zone = zone ?? named
+        } else if let month = MonthNames.number(of: word) {
+            // The last one wins, because "mar." is also Tuesday in French and Spanish.
+            namedMonth = month
+        }
+    }
+
+    private func calendarDay() -> CivilTime? {
+        func year(_ number: Number) -> Int {
+            number.digits > 2 ? number.value : number.value + (number.value < 50 ? 2000 : 1900)
+        }
+        guard numbers.count >= 2 else { return nil }
+        let (first, second) = (numbers[0], numbers[1])
+        if let month = namedMonth {
+            return first.digits == 4
+                ? CivilTime(year: first.value, month: month, day: second.value)
+                : CivilTime(year: year(second), month: month, day: first.value)
+        }
+        if first.digits == 4 {
+            return CivilTime(year: first.value, month: second.value, day: numbers.count > 2 ? numbers[2].value : 1)
+        }
+        guard numbers.count > 2, numbers[2].digits == 4 else { return nil }
+        // Dots are the European habit, and always put the day first.
+        let isDotted = bytes.count { $0 == "." } >= 2
+        if first.value > 12 || first.value == second.value || isDotted {
+            return CivilTime(year: numbers[2].value, month: second.value, day: first.value)
+        }
+        return second.value > 12 ? CivilTime(year: numbers[2].value, month: first.value, day: second.value) : nil
+    }
+}

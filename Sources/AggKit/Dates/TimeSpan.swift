@@ -1,0 +1,19 @@
+/// Lengths of time as people type them.
+package enum TimeSpan {
+    /// The seconds in `90s`, `30m`, `12h`, `2d`, `3w`, `6mo` or `1y`, or in `hour`, `day`, `week`, `month` or `year`.
+    package static func seconds(in text: String) -> Double? {
+        let text = text.lowercased()
+        let digits = text.prefix { $0.isASCII && $0.isNumber }
+        let unit = text.dropFirst(digits.count).drop { $0 == " " }
+        guard let count = digits.isEmpty && unit.count > 2 ? 1 : Int32(digits),
+            let length = units.first(where: { $0.names.contains(String(unit)) })?.seconds
+        else { return nil }
+        return Double(count) * length
+    }
+
+    private static let units: [(names: [String], seconds: Double)] = [
+        (["s", "second", "seconds"], 1), (["m", "min", "minute", "minutes"], 60), (["h", "hour", "hours"], 3600),
+        (["d", "day", "days"], 86_400), (["w", "week", "weeks"], 604_800), (["mo", "month", "months"], 2_592_000),
+        (["y", "year", "years"], 31_536_000),
+    ]
+}

@@ -1,0 +1,105 @@
+import FoundationEssentials
+
+/// A story and its comments.
+public struct Discussion: Sendable, Hashable, Codable {
+    public var item: Item
+    /// Siblings in display order. The host nests them by ``Comment/parent``.
+    public var comments: [Comment]
+    /// The id of the comment that was asked for, when the request named a comment rather than the story.
+    public var focus: String?
+    /// The name of the logged-in user, whose comments are marked.
+    public var viewer: String?
+    /// Something the reader should know, such as that the service cut the thread short.
+    public var notice: String?
+
+    public init(item: Item, comments: [Comment], focus: String? = nil, viewer: String? = nil, notice: String? = nil) {
+        self.item = item
+        self.comments = comments
+        self.focus = focus
+        self.viewer = viewer
+        self.notice = notice
+    }
+}
+
+/// One comment in a ``Discussion``.
+public struct Comment: Sendable, Hashable {
+    public enum State: String, Sendable, Codable {
+        case live, dead, flagged, deleted
+    }
+
+    /// The source's own identifier, in the same space as ``Item/id``.
+    public var id: String
+    /// The comment that this one answers. `nil`, or an id outside the list, puts it at the top level.
+    public var parent: String?
+    public var author: String?
+    public var published: Date?
+    public var body: Body?
+    public var state: State
+    public var upvoted: Bool
+    /// Whether the site shows it folded.
+    public var isCollapsed: Bool
+
+    public init(
+        id: String, parent: String? = nil, author: String? = nil, published: Date? = nil, body: Body? = nil,
+        state: State = .live, upvoted: Bool = false, isCollapsed: Bool = false
+    ) {
+        self.id = id
+        self.parent = parent
+        self.author = author
+        self.published = published
+        self.body = body
+        self.state = state
+        self.upvoted = upvoted
+        self.isCollapsed = isCollapsed
+    }
+}
+
+extension Comment: Codable {
+    private enum CodingKeys: String, CodingKey {
+        case id, parent, author, published, body, state, upvoted
+        case isCollapsed = "collapsed"
+    }
+
+    public init(from decoder: any Decoder) throws {
+        let fields = try decoder.container(keyedBy: CodingKeys.self)
+        try self.init(
+            id: fields.decode(String.self, forKey: .id), parent: fields[.parent], author: fields[.author],
+            published: fields[.published], body: fields[.body], state: fields[.state] ?? .live,
+            upvoted: fields[.upvoted] ?? false, isCollapsed: fields[.isCollapsed] ?? false)
+    }
+}
+
+extension Discussion {
+    /// The comments in reading order, each with its depth from 0.
+    ///
+    /// A repeated id is dropped. A comment whose ancestry is a loop is kept, at the top level.
+    package var nestedComments: [(comment: Comment, depth: Int)] {
+        var positions: [String: Int] = [:]
+        let distinct = comments.indices.filter { index in
+            guard positions[comments[index].id] == nil else { return false }
+            positions[comments[index].id] = index
+            return true
+        }
+        var replies = [[Int]](repeating: [], count: comments.count)
+        var roots: [Int] = []
+        for index in distinct {
+            if let parent = comments[index].parent.flatMap({ positions[$0] }) {
+                replies[parent].append(index)
+            } else {
+                roots.append(index)
+            }
+        }
+        var isPlaced = [Bool](repeating: false, count: comments.count)
+        var result: [(comment: Comment, depth: Int)] = []
+        for root in roots + distinct where !isPlaced[root] {
+            var pending = [(index: root, depth: 0)]
+            while let (index, depth) = pending.popLast() {
+                guard !isPlaced[index] else { continue }
+                isPlaced[index] = true
+                result.append((comments[index], depth))
+                pending += replies[index].reversed().map { ($0, depth + 1) }
+            }
+        }
+        return result
+    }
+}

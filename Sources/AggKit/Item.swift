@@ -1,0 +1,77 @@
+import FoundationEssentials
+
+/// A story, post or entry as its source describes it.
+///
+/// Only ``id`` is required. The host derives a missing title from the body and keeps the reader's marks elsewhere.
+public struct Item: Sendable, Hashable, Codable {
+    /// The source's own identifier, without the source's name. It must not change between fetches.
+    public var id: String
+    /// Plain text, not markup.
+    public var title: String?
+    /// The story's link. A text post's link is its own page.
+    public var url: String?
+    /// The page on which people discuss the story.
+    public var discussionURL: String?
+    public var author: String?
+    public var published: Date?
+    public var score: Int?
+    /// How many comments the source counts.
+    public var comments: Int?
+    /// The address of an attached file, such as a podcast episode.
+    public var enclosure: String?
+    /// The address of a picture that stands for the item.
+    public var image: String?
+    public var body: Body?
+    /// Whether the logged-in user has upvoted it, or `nil` when this answer cannot tell.
+    public var upvoted: Bool?
+    /// What tells this item from others to which a careless feed gave the same ``id``.
+    package var variant: String? = nil
+
+    public init(
+        id: String, title: String? = nil, url: String? = nil, discussionURL: String? = nil, author: String? = nil,
+        published: Date? = nil, score: Int? = nil, comments: Int? = nil, enclosure: String? = nil,
+        image: String? = nil, body: Body? = nil, upvoted: Bool? = nil
+    ) {
+        self.id = id
+        self.title = title
+        self.url = url
+        self.discussionURL = discussionURL
+        self.author = author
+        self.published = published
+        self.score = score
+        self.comments = comments
+        self.enclosure = enclosure
+        self.image = image
+        self.body = body
+        self.upvoted = upvoted
+    }
+
+    private enum CodingKeys: String, CodingKey {
+        case id, title, url, author, published, score, comments, enclosure, image, body, upvoted
+        case discussionURL = "discussion_url"
+    }
+}
+
+/// Text exactly as the source sent it. The host converts it only when it is shown.
+public struct Body: Sendable, Hashable, Codable {
+    public enum Format: String, Sendable, Codable {
+        case html, markdown, text
+    }
+
+    public var format: Format
+    public var content: String
+
+    public init(_ content: String, format: Format) {
+        self.format = format
+        self.content = content
+    }
+
+    /// An HTML body, or `nil` when `content` is missing or blank.
+    public static func html(_ content: String?) -> Body? { content?.nonBlank.map { Body($0, format: .html) } }
+
+    /// A Markdown body, or `nil` when `content` is missing or blank.
+    public static func markdown(_ content: String?) -> Body? { content?.nonBlank.map { Body($0, format: .markdown) } }
+
+    /// A plain-text body, or `nil` when `content` is missing or blank.
+    public static func text(_ content: String?) -> Body? { content?.nonBlank.map { Body($0, format: .text) } }
+}

@@ -1,0 +1,50 @@
+extension String {
+    /// What two links to one page have in common: no scheme, `www.`, trailing slash or tracking parameters.
+    ///
+    /// Parameters and fragments that could name content are kept. Empty for anything but a web address.
+    package var linkKey: String {
+        guard let address = WebAddress(self) else { return "" }
+        var key = address.site
+        if let port = address.port, port != 80, port != 443 { key += ":\(port)" }
+        var path = address.path.utf8.contains { $0 == "%" } ? address.path.normalizingEscapes : address.path
+        while path.hasSuffix("/") { path.removeLast() }
+        key += path
+        let parameters = (address.query ?? "").split(separator: "&").map(String.init).filter { !$0.isTracking }
+        if !parameters.isEmpty { key += "?" + parameters.map(\.normalizingEscapes).sorted().joined(separator: "&") }
+        if let fragment = address.fragment?.nonBlank, !fragment.isTracking, !Self.idleFragments.contains(fragment) {
+            key += "#" + fragment
+        }
+        return key
+    }
+
+    /// The text with every escape decoded but those whose meaning would change.
+    private var normalizingEscapes: String {
+        var result: [UInt8] = []
+        var rest = Array(utf8)[...]
+        while let byte = rest.popFirst() {
+            guard byte == "%", rest.count >= 2, rest.prefix(2).allSatisfy(\.isAlphanumeric),
+                let value = UInt8(String(decoding: rest.prefix(2), as: UTF8.self), radix: 16)
+            else {
+                result.append(byte)
+                continue
+            }
+            result += "%/?#&=+".utf8.contains(value) ? [byte] + rest.prefix(2).map(\.lowercased) : [value]
+            rest = rest.dropFirst(2)
+        }
+        return String(validating: result, as: UTF8.self) ?? self
+    }
+
+    private var isTracking: Bool {
+        let (name, value) = lowercased().cut(at: "=") ?? (lowercased(), "")
+        if name.hasPrefix("utm_") || Self.trackingNames.contains(name) { return true }
+        // These two names also pick a branch or a data set, so the value decides.
+        return (name == "ref" || name == "source") && (value.hasPrefix("rss") || Self.referrers.contains(value))
+    }
+
+    private static let trackingNames: Set = [
+        "fbclid", "gclid", "dclid", "msclkid", "yclid", "igshid", "mc_cid", "mc_eid", "_hsenc", "_hsmi", "mkt_tok",
+        "ref_src", "ref_url", "at_medium", "at_campaign", "ncid", "xtor", "wt.mc_id", "smid", "cmpid",
+    ]
+    private static let referrers: Set = ["feed", "atom", "hn", "hackernews", "news.ycombinator.com", "lobsters"]
+    private static let idleFragments: Set = ["top", "more", "atom-everything", "atom-entries", "ftag=rss"]
+}

@@ -1,0 +1,28 @@
+/// Asks a server which fediverse software it runs. Mastodon, Lemmy and their kin live on any host.
+public enum NodeInfo {
+    private struct Directory: Decodable {
+        struct Link: Decodable { let href: String }
+        let links: [Link]
+    }
+
+    private struct Document: Decodable {
+        struct Software: Decodable { let name: String }
+        let software: Software
+    }
+
+    /// The software's lower-case name, or `nil` when `host` does not say. An answer is remembered.
+    public static func software(of host: String, in context: SourceContext) async throws -> String? {
+        let key = "software/" + host
+        if let known = try await context.store.value(for: key) { return known }
+        do {
+            let directory: Directory = try await context.http.json(from: "https://\(host)/.well-known/nodeinfo")
+            guard let link = directory.links.last else { return nil }
+            let name = try await context.http.json(Document.self, from: link.href).software.name.lowercased()
+            try await context.store.setValue(name, for: key)
+            return name
+        } catch let error as AggError where error.kind != .unreachable && error.kind != .throttled {
+            // Most sites have no such document, and say so in every way imaginable.
+            return nil
+        }
+    }
+}

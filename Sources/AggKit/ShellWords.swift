@@ -1,0 +1,33 @@
+/// Splits and joins command lines with a shell's quoting, but expands and runs nothing.
+package enum ShellWords {
+    /// The words of `line`, honouring single quotes, double quotes and backslashes.
+    package static func split(_ line: String) -> [String] {
+        var words: [String] = []
+        var word: String.UnicodeScalarView?
+        var quote: Unicode.Scalar?
+        var rest = line.unicodeScalars[...]
+        while var scalar = rest.popFirst() {
+            if quote == nil, scalar == " " || scalar == "\t" || scalar == "\n" {
+                if let word { words.append(String(word)) }
+                word = nil
+                continue
+            }
+            if word == nil { word = .init() }
+            if scalar == quote || (quote == nil && (scalar == "'" || scalar == "\"")) {
+                quote = quote == nil ? scalar : nil
+                continue
+            }
+            if scalar == "\\", quote != "'", let next = rest.popFirst() { scalar = next }
+            word?.append(scalar)
+        }
+        return words + (word.map { [String($0)] } ?? [])
+    }
+
+    /// A line that ``split(_:)`` or a shell turns back into `words`.
+    package static func join(_ words: [String]) -> String {
+        words.map { word in
+            let isPlain = !word.isEmpty && word.utf8.allSatisfy { $0.isAlphanumeric || "-_./:=@%+,".utf8.contains($0) }
+            return isPlain ? word : "'" + word.unicodeScalars.map { $0 == "'" ? #"'\''"# : String($0) }.joined() + "'"
+        }.joined(separator: " ")
+    }
+}

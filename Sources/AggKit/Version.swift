@@ -1,0 +1,2 @@
+/// The release of `agg` that this code belongs to.
+public let aggVersion = "1.0.0"
