@@ -1,0 +1,22 @@
+import AggKit
+
+/// The main text of a web page, without its menus, comments and advertisements.
+package struct Article: Sendable {
+    package let title: String?
+    package let author: String?
+    /// `nil` when the page has no article.
+    package let body: Body?
+
+    package init(page: Element) {
+        func meta(_ name: String) -> String? {
+            page.first("meta") { ($0["property"] ?? $0["name"]) == name }?["content"]?.singleLine.nonBlank
+        }
+        title = meta("og:title") ?? (page.first("title") ?? page.first("h1"))?.text.singleLine.nonBlank
+        author = meta("author")
+        // Names such as "sidebar" usually mark clutter, but some sites put them on the article's own wrapper.
+        let strict = ArticleFinder(page: page, trustsNames: true).find()
+        let lenient = strict.length < 500 ? ArticleFinder(page: page, trustsNames: false).find() : strict
+        let best = lenient.length > strict.length * 2 ? lenient : strict
+        body = best.length < 140 ? nil : .html(best.html)
+    }
+}

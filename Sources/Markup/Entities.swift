@@ -1,0 +1,96 @@
+import AggKit
+import CMarkdown
+import CXML
+import Glibc
+
+/// HTML's character references.
+package enum Entities {
+    /// `text` with each reference decoded once. An ampersand that begins none is left alone.
+    package static func decode(_ text: String) -> String {
+        guard text.utf8.contains(where: { $0 == "&" }) else { return text }
+        return String(decoding: replacingReferences(in: Array(text.utf8)) { $0 }, as: UTF8.self)
+    }
+
+    /// `text` with stray C1 controls read as the Windows-1252 punctuation that their publisher meant.
+    package static func mendingControls(in text: String) -> String {
+        guard text.utf8.contains(0xC2) else { return text }
+        let scalars = text.unicodeScalars.map { $0.value < 0xA0 ? TextDecoding.windows1252(UInt8($0.value)) : $0 }
+        return String(String.UnicodeScalarView(scalars))
+    }
+
+    /// Decodes the references that libxml2's HTML 4 parser would miss or get wrong, and drops NULs, which stop it.
+    static func preparingHTML(_ bytes: [UInt8]) -> [UInt8] {
+        let clean = bytes.find(byte: 0, from: 0) == nil ? bytes : bytes.filter { $0 != 0 }
+        return replacingReferences(in: clean) { text in
+            text.utf8.first.map { $0 >= 0x80 } == true ? text : text.unicodeScalars.map { "&#\($0.value);" }.joined()
+        }
+    }
+
+    /// The text of the reference whose `&` is at `position`, and the position after its `;`.
+    static func reference(in bytes: [UInt8], at position: Int) -> (text: String, end: Int)? {
+        let isNumeric = bytes[orZero: position + 1] == "#"
+        let start = position + (isNumeric ? 2 : 1)
+        var end = start
+        while end < start + 32, bytes[orZero: end].isAlphanumeric { end += 1 }
+        guard end > start, bytes[orZero: end] == ";" else { return nil }
+        guard isNumeric else { return text(named: bytes.string(start..<end)).map { ($0, end + 1) } }
+        let isHex = bytes[start].lowercased == "x"
+        guard let code = UInt32(bytes.string(start + (isHex ? 1 : 0)..<end), radix: isHex ? 16 : 10) else { return nil }
+        if (0xD800...0xDBFF).contains(code), let pair = surrogatePair(code, in: bytes, at: end + 1) { return pair }
+        return (text(numbered: code), end + 1)
+    }
+
+    /// Some generators write an emoji as the two halves of its UTF-16 form.
+    private static func surrogatePair(_ high: UInt32, in bytes: [UInt8], at position: Int) -> (String, Int)? {
+        guard bytes.has("&#", at: position), let end = bytes.find(";", from: position, before: position + 9) else {
+            return nil
+        }
+        let digits = bytes.string(position + 2..<end).lowercased()
+        guard let low = digits.removingPrefix("x").map({ UInt16($0, radix: 16) }) ?? UInt16(digits),
+            UTF16.isTrailSurrogate(low)
+        else { return nil }
+        return (String(decoding: [UInt16(high), low], as: UTF16.self), end + 1)
+    }
+
+    private static func text(numbered code: UInt32) -> String {
+        switch code {
+        case 0x09, 0x0A, 0x0D, 0x20...0xFF: String(TextDecoding.windows1252(UInt8(code)))
+        case ..<0x20, 0xFFFE, 0xFFFF: ""
+        default: String(Unicode.Scalar(code) ?? "\u{FFFD}")
+        }
+    }
+
+    private static func text(named name: String) -> String? {
+        switch name {
+        case "amp": return "&"
+        case "lt": return "<"
+        case "gt": return ">"
+        case "quot": return "\""
+        case "nbsp": return "\u{A0}"
+        default:
+            if let entity = htmlEntityLookup(name) { return text(numbered: entity.pointee.value) }
+            // libxml2 stops at HTML 4's names. CommonMark requires all of HTML5's, so cmark has the table.
+            let reference = "&\(name);"
+            guard let document = cmark_parse_document(reference, reference.utf8.count, 0) else { return nil }
+            defer { cmark_node_free(document) }
+            let literal = cmark_node_get_literal(cmark_node_first_child(cmark_node_first_child(document)))
+            return literal.map { String(cString: $0) }.flatMap { $0 == reference ? nil : $0 }
+        }
+    }
+
+    private static func replacingReferences(in bytes: [UInt8], with transform: (String) -> String) -> [UInt8] {
+        var result: [UInt8] = []
+        var (copied, position) = (0, 0)
+        while let ampersand = bytes.find("&", from: position) {
+            position = ampersand + 1
+            guard let (text, end) = reference(in: bytes, at: ampersand) else { continue }
+            if copied == 0 { result.reserveCapacity(bytes.count) }
+            result += bytes[copied..<ampersand]
+            result += transform(text).utf8
+            (copied, position) = (end, end)
+        }
+        if copied == 0 { return bytes }
+        result += bytes[copied...]
+        return result
+    }
+}

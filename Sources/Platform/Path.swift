@@ -1,0 +1,141 @@
+import AggKit
+import Glibc
+
+/// A place in the file system, and the few things done there.
+package struct Path: Sendable, Hashable, CustomStringConvertible {
+    package struct Status: Sendable, Hashable {
+        package let size: Int
+        package let isDirectory: Bool
+        /// Changes whenever the file is rewritten or replaced.
+        package let version: String
+    }
+
+    package let description: String
+
+    package init(_ text: String) { description = text }
+
+    package static func / (folder: Path, name: String) -> Path {
+        Path(folder.description.hasSuffix("/") ? folder.description + name : folder.description + "/" + name)
+    }
+
+    package static func + (path: Path, suffix: String) -> Path { Path(path.description + suffix) }
+
+    package var name: String { description.split(separator: "/").last.map(String.init) ?? "" }
+
+    package var parent: Path {
+        guard let slash = description.dropLast().lastIndex(of: "/") else { return Path(".") }
+        return Path(slash == description.startIndex ? "/" : String(description[..<slash]))
+    }
+
+    /// The absolute path with links followed, as far as it exists.
+    package var resolved: Path {
+        guard let buffer = realpath(description, nil) else { return parent == self ? self : parent.resolved / name }
+        defer { free(buffer) }
+        return Path(String(cString: buffer))
+    }
+
+    /// What is there, or `nil` if nothing can be seen.
+    package var status: Status? {
+        var info = stat()
+        guard stat(description, &info) == 0 else { return nil }
+        return Status(
+            size: Int(info.st_size), isDirectory: info.st_mode & S_IFMT == S_IFDIR,
+            version: "\(info.st_ino)-\(info.st_size)-\(info.st_mtim.tv_sec).\(info.st_mtim.tv_nsec)")
+    }
+
+    package var exists: Bool { access(description, F_OK) == 0 }
+    package var isWritable: Bool { access(description, W_OK) == 0 }
+    package var isExecutable: Bool { access(description, X_OK) == 0 && status?.isDirectory == false }
+
+    /// The folder's entries in order of name; none if it cannot be listed.
+    package var children: [Path] {
+        guard let folder = opendir(description) else { return [] }
+        defer { closedir(folder) }
+        var names: [String] = []
+        while let entry = readdir(folder) {
+            guard let name = entry.pointer(to: \.d_name) else { continue }
+            names.append(String(cString: UnsafeRawPointer(name).assumingMemoryBound(to: CChar.self)))
+        }
+        return names.filter { $0 != "." && $0 != ".." }.sorted().map { self / $0 }
+    }
+
+    package func read(limit: Int = .max) throws -> [UInt8] {
+        let file = try open(O_RDONLY, to: "read")
+        defer { file.close() }
+        return try file.readAll(limit: limit, naming: description)
+    }
+
+    /// The file as UTF-8, or `nil` if there is no such file.
+    package func readText() throws -> String? {
+        exists ? String(decoding: try read(), as: UTF8.self) : nil
+    }
+
+    package func write(_ text: String, permissions: UInt32 = 0o600) throws {
+        try write(Array(text.utf8), permissions: permissions)
+    }
+
+    /// Replaces the file in one step, so that a crash leaves the old content or the new. A link stays a link.
+    package func write(_ bytes: [UInt8], permissions: UInt32 = 0o600) throws {
+        try parent.createDirectory()
+        let target = resolved
+        let temporary = target.parent / ".\(target.name).\(UInt32.random(in: 0...UInt32.max)).tmp"
+        let file = try temporary.open(O_WRONLY | O_CREAT | O_EXCL, permissions: permissions, to: "write")
+        defer { file.close() }
+        do {
+            try file.write(bytes, naming: description)
+            guard fsync(file.number) == 0 else { throw AggError.system("write \(self)") }
+            try temporary.move(to: target)
+        } catch {
+            unlink(temporary.description)
+            throw error
+        }
+    }
+
+    /// Creates the folder and any missing parents.
+    package func createDirectory(permissions: UInt32 = 0o700) throws {
+        guard !exists else { return }
+        try parent.createDirectory(permissions: permissions)
+        guard mkdir(description, permissions) == 0 || errno == EEXIST else { throw AggError.system("create \(self)") }
+    }
+
+    package func move(to destination: Path) throws {
+        guard rename(description, destination.description) == 0 else { throw AggError.system("write \(destination)") }
+    }
+
+    /// Makes this path a symbolic link to `target`.
+    package func link(to target: Path) throws {
+        try parent.createDirectory()
+        try remove()
+        guard symlink(target.description, description) == 0 else { throw AggError.system("create \(self)") }
+    }
+
+    /// Removes a file or a whole folder, without following links. A missing one is fine.
+    package func remove() throws {
+        guard unlink(description) != 0, errno != ENOENT else { return }
+        guard errno == EISDIR else { throw AggError.system("remove \(self)") }
+        for child in children { try child.remove() }
+        guard rmdir(description) == 0 else { throw AggError.system("remove \(self)") }
+    }
+
+    /// Runs `work` while no other process holds the lock on this file, which is created if need be.
+    package func withLock<Result>(_ work: (Descriptor) throws -> Result) throws -> Result {
+        try parent.createDirectory()
+        let file = try open(O_RDWR | O_CREAT, to: "lock")
+        defer { file.close() }
+        guard retryingInterrupts({ flock(file.number, LOCK_EX) }) == 0 else { throw AggError.system("lock \(self)") }
+        return try work(file)
+    }
+
+    /// A new private folder for temporary files.
+    package static func makeTemporaryDirectory() throws -> Path {
+        let folder = Path(Environment["TMPDIR"] ?? "/tmp") / "agg-\(UInt64.random(in: 0...UInt64.max))"
+        guard mkdir(folder.description, 0o700) == 0 else { throw AggError.system("create \(folder)") }
+        return folder
+    }
+
+    private func open(_ flags: Int32, permissions: UInt32 = 0o600, to action: String) throws -> Descriptor {
+        let number = retryingInterrupts { Glibc.open(description, flags | O_CLOEXEC, permissions) }
+        guard number >= 0 else { throw AggError.system("\(action) \(self)") }
+        return Descriptor(number)
+    }
+}

@@ -1,0 +1,97 @@
+import AggKit
+import Dispatch
+import Glibc
+import Platform
+import Synchronization
+
+/// A running program with pipes on its three streams, in a process group that ends with it.
+package final class Child: Sendable {
+    /// What the program prints. Read it from a blocking thread.
+    package let output: Descriptor
+    private let process: pid_t
+    private let input: Mutex<Descriptor?>
+    private let writes = DispatchQueue(label: "agg.child.input")
+    private let errorTail = Mutex<[UInt8]>([])
+    private let outcome = Mutex<Ending?>(nil)
+    private let finished = DispatchGroup()
+
+    private static let running = Mutex<Set<pid_t>>([])
+
+    package init(_ program: Program) throws {
+        let (toChild, fromChild, errors) = (try Pipe(), try Pipe(), try Pipe())
+        let theirs: [Descriptor: Descriptor] = [
+            .input: toChild.reader, .output: fromChild.writer, .error: errors.writer,
+        ]
+        defer { for end in theirs.values { end.close() } }
+        do {
+            process = try program.spawn(streams: theirs, isolation: .group)
+        } catch {
+            for end in [toChild.writer, fromChild.reader, errors.reader] { end.close() }
+            throw error
+        }
+        input = Mutex(toChild.writer)
+        output = fromChild.reader
+        Self.running.withLock { [process] in _ = $0.insert(process) }
+        finished.enter()
+        startBlockingWork { self.supervise(errors: errors.reader) }
+    }
+
+    deinit {
+        input.withLock { $0?.close() }
+        output.close()
+    }
+
+    /// The last of what the program wrote to stderr, as one safe line.
+    package var complaints: String { errorTail.withLock { String(decoding: $0, as: UTF8.self) }.singleLine }
+
+    /// ``complaints`` as a sentence to append to an error, or nothing.
+    package var complaintsSentence: String { complaints.nonBlank.map { " It said: \($0)" } ?? "" }
+
+    /// Queues `bytes` for the program's stdin. A program that has stopped reading shows itself by ending.
+    package func send(_ bytes: [UInt8], thenClose: Bool = false) {
+        writes.async {
+            guard let input = self.input.withLock({ $0 }) else { return }
+            let isOpen = (try? input.write(bytes)) ?? false
+            guard thenClose || !isOpen else { return }
+            self.input.withLock { $0 = nil }
+            input.close()
+        }
+    }
+
+    /// Ends the program and everything it started.
+    package func kill() {
+        Self.running.withLock { if $0.contains(process) { _ = Glibc.kill(-process, SIGKILL) } }
+    }
+
+    /// Ends every child that is still running, for use just before this process exits.
+    package static func killAll() {
+        running.withLock { for process in $0 { _ = Glibc.kill(-process, SIGKILL) } }
+    }
+
+    /// Waits until the program has ended and its stderr has been read.
+    package func ending() async -> Ending {
+        await withCheckedContinuation { continuation in
+            finished.notify(queue: .global()) { continuation.resume(returning: self.outcome.withLock { $0 }) }
+        } ?? .signalled(SIGKILL)
+    }
+
+    private func supervise(errors: Descriptor) {
+        let drained = DispatchSemaphore(value: 0)
+        startBlockingWork {
+            while let chunk = try? errors.readChunk(), !chunk.isEmpty {
+                self.errorTail.withLock { $0 = ($0 + chunk).suffix(1500) }
+            }
+            errors.close()
+            drained.signal()
+        }
+        // Left unreaped for a moment, the leader keeps the group's id from being reused while we end the rest.
+        var info = siginfo_t()
+        _ = retryingInterrupts { waitid(P_PID, id_t(process), &info, WEXITED | WNOWAIT) }
+        kill()
+        Self.running.withLock { _ = $0.remove(process) }
+        let ending = Ending(waitingFor: process)
+        _ = drained.wait(timeout: .now() + 1)
+        outcome.withLock { $0 = ending }
+        finished.leave()
+    }
+}

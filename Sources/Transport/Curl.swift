@@ -1,0 +1,59 @@
+import AggKit
+import CCurl
+import Glibc
+
+/// libcurl's functions, looked up on first use.
+///
+/// Linking it would cost every command the 9 ms that its thirty libraries take to load, and most make no request.
+struct Curl: @unchecked Sendable {
+    typealias Handle = UnsafeMutableRawPointer
+    typealias List = UnsafeMutablePointer<curl_slist>
+
+    let easyInit: @convention(c) () -> Handle?
+    let easyCleanup: @convention(c) (Handle) -> Void
+    let easySetopt: UnsafeMutableRawPointer
+    let easyGetinfo: UnsafeMutableRawPointer
+    let easyStrerror: @convention(c) (CURLcode) -> UnsafePointer<CChar>
+    let listAppend: @convention(c) (List?, UnsafePointer<CChar>) -> List?
+    let listFree: @convention(c) (List?) -> Void
+    let multiInit: @convention(c) () -> Handle?
+    let multiCleanup: @convention(c) (Handle) -> CURLMcode
+    let multiSetopt: UnsafeMutableRawPointer
+    let multiAdd: @convention(c) (Handle, Handle) -> CURLMcode
+    let multiRemove: @convention(c) (Handle, Handle) -> CURLMcode
+    let multiPerform: @convention(c) (Handle, UnsafeMutablePointer<Int32>) -> CURLMcode
+    let multiPoll: @convention(c) (Handle, Handle?, UInt32, Int32, Handle?) -> CURLMcode
+    let multiWakeup: @convention(c) (Handle) -> CURLMcode
+    let multiInfoRead: @convention(c) (Handle, UnsafeMutablePointer<Int32>) -> UnsafeMutablePointer<CURLMsg>?
+
+    static let shared = Result { try Curl() }
+
+    static let unusable = AggError(
+        .failed, "libcurl 7.68 or later could not be loaded.", remedy: "Install it: on Debian, the package libcurl4.")
+
+    private init() throws {
+        guard let library = dlopen("libcurl.so.4", RTLD_LAZY) else { throw Self.unusable }
+        func symbol<Function>(_ name: String) throws -> Function {
+            guard let address = dlsym(library, "curl_" + name) else { throw Self.unusable }
+            return unsafeBitCast(address, to: Function.self)
+        }
+        easyInit = try symbol("easy_init")
+        easyCleanup = try symbol("easy_cleanup")
+        easySetopt = try symbol("easy_setopt")
+        easyGetinfo = try symbol("easy_getinfo")
+        easyStrerror = try symbol("easy_strerror")
+        listAppend = try symbol("slist_append")
+        listFree = try symbol("slist_free_all")
+        multiInit = try symbol("multi_init")
+        multiCleanup = try symbol("multi_cleanup")
+        multiSetopt = try symbol("multi_setopt")
+        multiAdd = try symbol("multi_add_handle")
+        multiRemove = try symbol("multi_remove_handle")
+        multiPerform = try symbol("multi_perform")
+        multiPoll = try symbol("multi_poll")
+        multiWakeup = try symbol("multi_wakeup")
+        multiInfoRead = try symbol("multi_info_read")
+        let globalInit: @convention(c) (Int) -> CURLcode = try symbol("global_init")
+        guard globalInit(Int(CURL_GLOBAL_SSL)) == CURLE_OK else { throw Self.unusable }
+    }
+}
