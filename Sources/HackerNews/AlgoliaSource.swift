@@ -1,0 +1,56 @@
+import AggKit
+
+/// Searches of Hacker News, on demand or as the feeds `hn:search/WORDS`.
+struct AlgoliaSource: SearchSource, DiscussionSource {
+    let descriptor: SourceDescriptor
+
+    private static let pageSize = 30
+    /// Algolia pages no further than this.
+    private static let hitLimit = 1000
+
+    init() {
+        var descriptor = SourceDescriptor(
+            name: "hn", title: "Hacker News search", feeds: ["WORDS"], patterns: ["hn.algolia.com/*"],
+            refreshInterval: 900)
+        descriptor.feedPrefix = "hn:search/"
+        self.descriptor = descriptor
+    }
+
+    func feed(for text: String, in context: SourceContext) -> String? {
+        WebAddress(pasted: text).flatMap { $0.segments.isEmpty ? $0[parameter: "query"] ?? $0[parameter: "q"] : nil }
+    }
+
+    func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
+        guard request.feed.nonBlank != nil else {
+            throw AggError(.misuse, "The search has no words.", remedy: "Name some, as in hn:search/swift.")
+        }
+        let number = request.cursor.flatMap { Int($0) } ?? 1
+        let results = try await search(SearchRequest(words: request.feed, order: .recent, page: number), in: context)
+        let next = number < results.pages ?? 0 ? String(number + 1) : nil
+        return Page(title: "HN search: \(request.feed)", items: results.items, next: next)
+    }
+
+    func search(_ request: SearchRequest, in context: SourceContext) async throws -> SearchResults {
+        var parameters = [
+            ("query", request.words), ("tags", request.kind.rawValue + (request.author.map { ",author_" + $0 } ?? "")),
+            ("hitsPerPage", "\(Self.pageSize)"), ("page", "\(request.page - 1)"),
+        ]
+        if let since = request.since { parameters.append(("numericFilters", "created_at_i>\(since.unixTime)")) }
+        let results = try await Algolia(http: context.http).search(request.order, parameters)
+        let limit = "Algolia gives only the first 1,000 matches; narrow the search with --since or more words."
+        if results.hits.isEmpty, let message = results.message {
+            throw AggError(.failed, "Algolia says: \(message)", remedy: limit)
+        }
+        return SearchResults(
+            items: results.hits.map(\.item), total: results.nbHits, pages: results.nbPages,
+            notice: results.nbHits ?? 0 > Self.hitLimit ? limit : nil)
+    }
+
+    func discussions(of url: String, in context: SourceContext) async throws -> [Item] {
+        guard let address = WebAddress(url) else { return [] }
+        // Submissions differ in scheme, `www.` and tracking parameters, so ask only for what they must share.
+        let query = String(url.linkKey.prefix(400)).nonBlank ?? address.site
+        let parameters = [("query", query), ("tags", "story"), Algolia.matchingURLs, ("hitsPerPage", "50")]
+        return try await Algolia(http: context.http).search(.popular, parameters).hits.map(\.item)
+    }
+}

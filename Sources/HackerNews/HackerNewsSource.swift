@@ -1,0 +1,96 @@
+import AggKit
+
+/// Hacker News through its own pages, fetched the way one person browses. The public APIs stand in when it refuses.
+package struct HackerNewsSource: ThreadSource {
+    package let descriptor = SourceDescriptor(
+        name: "hn", title: "Hacker News", feeds: Listing.mainLists.map(\.feed), patterns: ["\(Site.host)/*"],
+        hosts: [Site.host], pace: 1, refreshInterval: 300)
+
+    /// The three sources that together are Hacker News.
+    package static var family: [any FeedSource] { [HackerNewsSource(), AlgoliaSource(), ItemLinkSource()] }
+
+    private static let threadPageLimit = 40
+
+    package func feed(for text: String, in context: SourceContext) -> String? {
+        WebAddress(pasted: text).flatMap(Listing.init(address:))?.feed
+    }
+
+    package func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
+        let listing = try Listing(feed: request.feed)
+        let standIn = StandIn(context: context)
+        if let offset = request.cursor.flatMap(StandIn.offset(inOwnCursor:)) {
+            return try await standIn.page(of: listing, from: offset)
+        }
+        return try await standIn.covering {
+            let viewer = listing == .upvoted ? try await Session(context: context).requireUserName() : ""
+            let page = try await Site(context: context).page(request.cursor ?? listing.path(viewer: viewer))
+            return Page(title: listing.title, items: try page.stories(), next: page.moreLink, isRanked: true)
+        } with: { cause in
+            var page = try await standIn.page(of: listing, from: StandIn.offset(inMoreLink: request.cursor))
+            page.notice = "\(cause.problem) This list comes from its API, which does not show your votes."
+            return page
+        }
+    }
+
+    package func thread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion {
+        let id = try Site.validated(request.id)
+        let standIn = StandIn(context: context)
+        if request.isBulk { return try await standIn.thread(id) }
+        return try await standIn.covering {
+            try await thread(id, from: Site(context: context))
+        } with: { cause in
+            var thread = try await standIn.thread(id)
+            thread.notice = "\(cause.problem) \(thread.notice ?? "")"
+            return thread
+        }
+    }
+
+    private func thread(_ id: String, from site: Site) async throws -> Discussion {
+        var page = try await site.item(id)
+        let story = page.owningStory
+        if let story { page = try await site.item(story) }
+        var thread = Discussion(item: try page.threadStory(), comments: [], focus: story == nil ? nil : id)
+        thread.viewer = page.viewer
+        var rows = try page.commentRows()
+        if rows.isEmpty, thread.item.comments ?? 0 > 0 { throw AggError.unknownMarkup("no comment rows were found") }
+        var visited: Set = [page.url]
+        while let link = page.moreLink, visited.insert(link).inserted {
+            guard visited.count <= Self.threadPageLimit else {
+                thread.notice = "Only the first \(Self.threadPageLimit) pages of this thread were fetched."
+                break
+            }
+            page = try await site.page(link)
+            rows += try page.commentRows()
+        }
+        thread.comments = SitePage.linking(rows)
+        return thread
+    }
+}
+
+extension HackerNewsSource: AccountSource, VoteSource, FavoriteSource, ReplySource, InboxSource {
+    package func logIn(_ credentials: Credentials, in context: SourceContext) async throws -> String {
+        try await Session(context: context).logIn(credentials)
+    }
+
+    package func logOut(in context: SourceContext) async throws { try await Session(context: context).logOut() }
+
+    package func currentUser(in context: SourceContext) async throws -> String? {
+        try await Session(context: context).currentUser()
+    }
+
+    package func setVote(_ isUpvoted: Bool, on id: String, in context: SourceContext) async throws {
+        try await Session(context: context).setVote(isUpvoted, on: id)
+    }
+
+    package func setFavorite(_ isFavorite: Bool, on id: String, in context: SourceContext) async throws {
+        try await Session(context: context).setFavorite(isFavorite, on: id)
+    }
+
+    package func reply(_ text: String, to id: String, in context: SourceContext) async throws {
+        try await Session(context: context).reply(text, to: id)
+    }
+
+    package func inbox(in context: SourceContext) async throws -> [Item] {
+        try await Firebase(http: context.http).replies(to: Session(context: context).requireUserName())
+    }
+}

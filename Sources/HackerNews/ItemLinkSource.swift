@@ -1,0 +1,35 @@
+import AggKit
+
+/// Links to one story or comment, however they are pasted.
+///
+/// Any web page can form such a link, so all that is taken from one is two numbers.
+struct ItemLinkSource: LinkSource {
+    let descriptor: SourceDescriptor
+
+    init() {
+        var descriptor = SourceDescriptor(
+            name: "hn", title: "Hacker News item links", patterns: ["\(Site.host)/item*", "agg:*"])
+        descriptor.feedPrefix = "hn:item/"
+        self.descriptor = descriptor
+    }
+
+    func item(at link: String, in context: SourceContext) throws -> ItemLink? {
+        let isOwnScheme = link.lowercased().hasPrefix("agg:")
+        let text = isOwnScheme ? Site.origin + link.dropFirst(4).drop { $0 == "/" } : link
+        guard let address = WebAddress(pasted: text), address.site == Site.host, address.segments == ["item"],
+            let id = address[parameter: "id"]
+        else {
+            guard isOwnScheme else { return nil }
+            throw AggError(.misuse, "That is not a link to an item.", remedy: "Links look like agg://item?id=8863.")
+        }
+        let focus = address.fragment.flatMap { !$0.isEmpty && $0.utf8.allSatisfy(\.isDigit) ? $0 : nil }
+        let page = Site.url(ofItem: try Site.validated(id))
+        return ItemLink(id: id, focus: focus, url: page + (focus.map { "#" + $0 } ?? ""))
+    }
+
+    /// `hn:item/8863` is a feed of that one story.
+    func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
+        let story = try await HackerNewsSource().thread(ThreadRequest(id: request.feed), in: context).item
+        return Page(title: story.title, items: [story])
+    }
+}

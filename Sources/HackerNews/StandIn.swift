@@ -1,0 +1,64 @@
+import AggKit
+
+/// Answers from the public APIs for when the site throttles or its markup no longer parses.
+struct StandIn {
+    let context: SourceContext
+
+    private static let pageSize = 30
+    private static let cursorPrefix = "api:"
+
+    /// Tries the site, then the stand-in. If both fail, the site's failure is the one to report.
+    func covering<Answer>(_ site: () async throws -> Answer, with standIn: (AggError) async throws -> Answer)
+        async throws -> Answer
+    {
+        do {
+            return try await site()
+        } catch let cause as AggError where cause.kind == .throttled || cause.kind == .unreadable {
+            do {
+                return try await standIn(cause)
+            } catch is AggError {
+                throw cause
+            }
+        }
+    }
+
+    static func offset(inOwnCursor cursor: String) -> Int? { cursor.removingPrefix(cursorPrefix).flatMap { Int($0) } }
+
+    /// How many stories come before the page that one of the site's More links leads to.
+    static func offset(inMoreLink link: String?) -> Int {
+        guard let address = link.flatMap({ WebAddress($0) }) else { return 0 }
+        func count(_ name: String) -> Int? {
+            address[parameter: name].flatMap { UInt16($0) }.map { max(Int($0) - 1, 0) }
+        }
+        return count("n") ?? (count("p") ?? 0) * pageSize
+    }
+
+    func page(of listing: Listing, from offset: Int) async throws -> Page {
+        let items: [Item]
+        switch listing {
+        case .main(_, _, _, let list?):
+            items = try await Firebase(http: context.http).stories(in: list, offset: offset, count: Self.pageSize)
+        case .submissions(let user):
+            items = try await recent([("tags", "story,author_\(user)")], offset: offset)
+        case .from(let site):
+            items = try await recent([("tags", "story"), ("query", site), Algolia.matchingURLs], offset: offset)
+        default: throw AggError(.failed, "The APIs have no such list.")
+        }
+        let next = items.isEmpty ? nil : Self.cursorPrefix + String(offset + Self.pageSize)
+        return Page(title: listing.title, items: items, next: next, isRanked: true)
+    }
+
+    /// Algolia has a whole thread in one request, but has at times been days behind; Firebase never is.
+    func thread(_ id: String) async throws -> Discussion {
+        do {
+            return try await Algolia(http: context.http).thread(id)
+        } catch let error as AggError where error.kind != .unreachable {
+            return try await Firebase(http: context.http).thread(id)
+        }
+    }
+
+    private func recent(_ parameters: [(String, String)], offset: Int) async throws -> [Item] {
+        let paging = [("hitsPerPage", "\(Self.pageSize)"), ("page", "\(offset / Self.pageSize)")]
+        return try await Algolia(http: context.http).search(.recent, parameters + paging).hits.map(\.item)
+    }
+}

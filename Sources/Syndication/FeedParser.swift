@@ -1,0 +1,39 @@
+import AggKit
+import Markup
+
+/// Reads RSS, Atom and JSON Feed, as they are really published.
+package enum FeedParser {
+    static let cutOffNotice = "The feed breaks off early; the items before the break were read."
+
+    /// Parses a feed that was found at `address`, or returns `nil` if the bytes are some other kind of document.
+    package static func parse(_ bytes: [UInt8], charset: String? = nil, address: String? = nil) throws -> Page? {
+        let base = address.flatMap({ WebAddress($0) })?.description.withoutCredentials
+        let opening = bytes.prefix(4096).first { $0 == "{" || $0 == "<" || $0 == "[" }
+        if opening == 0x7B { return try JSONFeed.parse(bytes, base: base) }
+        guard let root = try Document.xml(bytes, charset: charset, roots: ["rss", "feed", "rdf"]) else {
+            return try JSONFeed.parseAfterJunk(bytes, base: base)
+        }
+        var page = XMLFeed(root: root, base: base).page()
+        if !root.isComplete {
+            guard !page.items.isEmpty else {
+                throw AggError(
+                    .unreadable, "The feed breaks off before its first item ends.", remedy: "Try again later.")
+            }
+            page.notice = cutOffNotice
+        }
+        return page
+    }
+
+    /// The error for bytes that ``parse(_:charset:address:)`` found to be no feed.
+    package static func notAFeed(_ bytes: [UInt8], from origin: String) -> AggError {
+        let start = String(decoding: bytes.prefix(2048), as: UTF8.self).lowercased()
+        let isPage = ["<html", "<!doctype html", "<body", "<head"].contains { start.contains($0) }
+        let what =
+            start.nonBlank == nil ? "is empty" : isPage ? "is a web page, not a feed" : "is not RSS, Atom or JSON Feed"
+        return AggError(
+            .unreadable, "\(origin) \(what).",
+            remedy: isPage
+                ? "If the feed has moved, `agg add` the site again; `agg add URL --select CSS` follows a page without one."
+                : "Check the address.")
+    }
+}

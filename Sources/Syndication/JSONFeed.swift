@@ -1,0 +1,82 @@
+import AggKit
+import FoundationEssentials
+import Markup
+
+/// JSON Feed 1 and 1.1.
+struct JSONFeed: Decodable {
+    /// A field that costs only itself when its publisher gives it the wrong type.
+    private struct Lenient<Value: Decodable>: Decodable {
+        let value: Value?
+        init(from decoder: any Decoder) { value = try? Value(from: decoder) }
+    }
+
+    /// Text that some publishers write as a number, as they do ids.
+    private struct Text: Decodable {
+        let value: String?
+        init(from decoder: any Decoder) {
+            value =
+                Lenient<String>(from: decoder).value?.nonBlank ?? Lenient<Int>(from: decoder).value.map(String.init)
+                ?? Lenient<Double>(from: decoder).value.map { "\($0)" }
+        }
+    }
+
+    private struct Named: Decodable {
+        let name: Text?
+        let url: Text?
+    }
+
+    private struct Entry: Decodable {
+        let id, url, externalUrl, title, contentHtml, contentText, summary: Text?
+        let image, bannerImage, datePublished, dateModified: Text?
+        let author: Lenient<Named>?
+        let authors, attachments: Lenient<[Named]>?
+    }
+
+    private let version, title, homePageUrl: Text?
+    private let author: Lenient<Named>?
+    private let authors: Lenient<[Named]>?
+    private let items: [Lenient<Entry>]?
+
+    /// Returns `nil` for JSON that is not a feed.
+    static func parse(_ bytes: [UInt8], base: String?) throws -> Page? {
+        let decoder = JSONDecoder()
+        decoder.keyDecodingStrategy = .convertFromSnakeCase
+        let (json, isComplete) = JSONRepair.repair(TextDecoding.utf8(from: bytes))
+        let feed: JSONFeed
+        do {
+            feed = try decoder.decode(JSONFeed.self, from: Data(json))
+        } catch {
+            throw AggError(
+                .unreadable, "The JSON cannot be read: \(AggError(error).problem)", remedy: "Try again later.")
+        }
+        guard let entries = feed.items?.compactMap(\.value),
+            feed.version?.value?.contains("jsonfeed") ?? (feed.title != nil && entries.allSatisfy { $0.id != nil })
+        else { return nil }
+        let items = entries.map { feed.item(from: $0, base: base ?? feed.homePageUrl?.value) }
+        var page = Page(title: feed.title?.value.flatMap(FeedText.looseTitle), items: ItemIdentity.distinguish(items))
+        if !isComplete { page.notice = FeedParser.cutOffNotice }
+        return page
+    }
+
+    /// Parses a feed that follows a server's warnings, or returns `nil` if there is none.
+    static func parseAfterJunk(_ bytes: [UInt8], base: String?) throws -> Page? {
+        let head = String(decoding: bytes.prefix(4096), as: UTF8.self)
+        guard head.contains("\"version\""), head.contains("jsonfeed.org") else { return nil }
+        return try parse(bytes, base: base)
+    }
+
+    private func item(from entry: Entry, base: String?) -> Item {
+        func address(_ text: Text?) -> String? { text?.value.map { WebAddress.resolve($0.singleLine, against: base) } }
+        let author = entry.authors?.value?.first ?? entry.author?.value ?? authors?.value?.first ?? author?.value
+        let id = entry.id?.value ?? ""
+        return Item(
+            id: id, title: entry.title?.value.flatMap(FeedText.looseTitle),
+            url: address(entry.url) ?? address(entry.externalUrl) ?? WebAddress(id)?.description,
+            author: author?.name?.value,
+            published: [entry.datePublished, entry.dateModified].lazy.compactMap {
+                $0?.value.flatMap(Date.init(lenient:))
+            }.first,
+            enclosure: address(entry.attachments?.value?.first?.url), image: address(entry.image ?? entry.bannerImage),
+            body: .html(entry.contentHtml?.value) ?? .text(entry.contentText?.value ?? entry.summary?.value))
+    }
+}

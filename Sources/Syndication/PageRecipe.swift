@@ -1,0 +1,123 @@
+import AggKit
+import FoundationEssentials
+import Markup
+
+/// How to read a web page as a feed: a selector for its rows, and selectors for the parts of a row.
+///
+/// Each is CSS, or XPath if it begins with `/`, `./`, `(` or `@`.
+package struct PageRecipe: Sendable, Hashable {
+    package enum Part: String, Sendable, CaseIterable {
+        case select, title, link, date, author, text
+    }
+
+    package var url: String
+    package var selectors: [Part: String]
+
+    package init(url: String, selectors: [Part: String]) {
+        self.url = url
+        self.selectors = selectors
+    }
+
+    /// Reads the recipe back from what follows `page:` in its ``feedID``.
+    init(feed: String) throws {
+        let words = ShellWords.split(feed)
+        self.init(url: words.first ?? "", selectors: [:])
+        for (flag, value) in zip(words, words.dropFirst()) {
+            if let part = flag.removingPrefix("--").flatMap(Part.init) { selectors[part] = value }
+        }
+        guard selectors[.select] != nil else {
+            throw AggError(.misuse, "A page needs a selector for its items.", remedy: "Use `agg add URL --select CSS`.")
+        }
+    }
+
+    /// The whole recipe as a feed id, so that it travels through OPML and sync like any other.
+    package var feedID: String {
+        let flags = Part.allCases.flatMap { part in selectors[part].map { ["--" + part.rawValue, $0] } ?? [] }
+        return "page:" + ShellWords.join([url] + flags)
+    }
+
+    func page(from response: HTTPResponse) throws -> Page {
+        let document = try Document.html(response.body, charset: response.charset)
+        let base = WebAddress.resolve(document.first("base")?["href"] ?? "", against: response.url)
+        let rows = try rows(in: document, response: response)
+        var unmatched = Set(selectors.keys).subtracting(rows.isEmpty ? [] : [.select])
+        let items = try rows.compactMap { row -> Item? in
+            var parts: [Part: Found] = [:]
+            for (part, selector) in selectors where part != .select { parts[part] = try row.first(selector) }
+            unmatched.subtract(parts.keys)
+            return item(row: row.found, parts: parts, base: base)
+        }
+        if let part = Part.allCases.first(where: unmatched.contains) ?? (items.isEmpty ? .select : nil) {
+            throw AggError(
+                .unreadable, "The selector `\(selectors[part] ?? "")` (--\(part)) matches nothing on the page.",
+                remedy: "The page may have changed; try other selectors with `agg peek URL --select CSS`.")
+        }
+        return Page(title: document.first("title")?.text.singleLine.nonBlank, items: ItemIdentity.distinguish(items))
+    }
+
+    private func item(row: Found, parts: [Part: Found], base: String) -> Item? {
+        if selectors[.title] != nil, parts[.title] == nil { return nil }
+        let headline = row.element?.descendants.first { ["h1", "h2", "h3", "h4"].contains($0.name) }.map(Found.init)
+        let heading = parts[.title] ?? headline ?? row.anchor.map(Found.init) ?? row
+        let link = parts[.link].flatMap { $0.element == nil ? $0.text : $0.anchor?["href"] }
+        let href = link ?? (heading.anchor ?? row.anchor)?["href"]
+        let time = parts[.date] ?? row.element?.first("time").map(Found.init)
+        guard let title = heading.text.singleLine.nonBlank else { return nil }
+        return Item(
+            id: "", title: title, url: href.map { WebAddress.resolve($0, against: base) },
+            author: parts[.author]?.text.singleLine.nonBlank, published: time?.date,
+            body: parts[.text].flatMap { .html($0.element?.innerHTML()) ?? .text($0.text) })
+    }
+
+    private func rows(in document: Element, response: HTTPResponse) throws -> [Row] {
+        let selector = selectors[.select] ?? ""
+        guard Self.isXPath(selector) else {
+            return try Selector(selector).matches(in: document).map { Row(found: Found($0)) }
+        }
+        let page = try XPathPage(response.body, charset: response.charset)
+        return try page.matches(selector).map { Row(found: try Found($0), origin: (page, $0)) }
+    }
+
+    fileprivate static func isXPath(_ selector: String) -> Bool {
+        ["/", "./", "../", "(", "@"].contains { selector.hasPrefix($0) }
+    }
+}
+
+/// What a selector found: an element, or the bare text that XPath can give.
+private struct Found {
+    let element: Element?
+    let text: String
+
+    init(_ element: Element) { (self.element, text) = (element, element.text) }
+    init(_ match: XPathPage.Match) throws { (element, text) = (try match.element(), match.text) }
+
+    var anchor: Element? {
+        guard let element else { return nil }
+        return element["href"] != nil
+            ? element : element.first("a") { $0["href"] != nil } ?? element.ancestors.first { $0.name == "a" }
+    }
+
+    var date: Date? {
+        [element?["datetime"], element?.first("time")?["datetime"], element?["title"], text.singleLine].lazy
+            .compactMap { $0.flatMap(Date.init(lenient:)) }.first
+    }
+}
+
+private struct Row {
+    let found: Found
+    var origin: (page: XPathPage, match: XPathPage.Match)?
+
+    func first(_ selector: String) throws -> Found? {
+        guard PageRecipe.isXPath(selector) else {
+            let selector = try Selector(selector)
+            guard let element = found.element else { return nil }
+            return (selector.matches(in: element).first ?? (selector.describes(element) ? element : nil)).map(
+                Found.init)
+        }
+        guard let origin else {
+            throw AggError(
+                .misuse, "`\(selector)` is XPath but --select is CSS.", remedy: "Write --select as XPath too.")
+        }
+        return try origin.page.matches(selector, in: origin.match).first.map(Found.init)
+    }
+}
