@@ -1,0 +1,3 @@
+import PluginKit
+
+await Plugin.serve(BlueskySource())

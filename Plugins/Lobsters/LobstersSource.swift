@@ -1,0 +1,76 @@
+import PluginKit
+
+/// Lobsters, whose listings are its own paths: `hottest`, `newest`, `t/swift`, `domains/swift.org`, `~name/stories`.
+struct LobstersSource: ThreadSource, LinkSource {
+    // The site allows 30 requests a minute.
+    let descriptor = SourceDescriptor(
+        name: "lobsters", title: "Lobsters", feeds: ["hottest", "newest", "active", "t/swift"],
+        patterns: ["lobste.rs/*"], hosts: ["lobste.rs"], pace: 2, refreshInterval: 900)
+
+    private let origin = "https://lobste.rs/"
+    private let pageSize = 25
+
+    func feed(for text: String, in context: SourceContext) -> String? {
+        guard var path = WebAddress(pasted: text)?.segments, !text.hasSuffix("rss") else { return nil }
+        if path.dropLast().last == "page" { path.removeLast(2) }
+        if path.count == 2, path[0] == "u" { path = ["~" + path[1]] }
+        if path.count == 1, path[0].hasPrefix("~") { path.append("stories") }
+        return path.isEmpty ? "hottest" : isListing(path) ? path.joined(separator: "/") : nil
+    }
+
+    func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
+        var path = request.feed.split(separator: "/").map(String.init)
+        guard isListing(path) else {
+            throw AggError(
+                .misuse, "There is no feed lobsters:\(request.feed).",
+                remedy: "Try hottest, newest, active, t/TAG, categories/NAME, domains/HOST or ~USER/stories.")
+        }
+        let isFrontPage = path == ["hottest"]
+        let number = request.cursor.flatMap { Int($0) } ?? 1
+        if number > 1 { path = (isFrontPage ? [] : path) + ["page", String(number)] }
+        let stories: [Story] = try await context.http.json(from: origin + path.joined(separator: "/") + ".json")
+        return Page(
+            title: isFrontPage ? "Lobsters" : "Lobsters \(request.feed)", items: stories.map(\.item),
+            next: stories.count < pageSize ? nil : String(number + 1), isRanked: isFrontPage || request.feed == "active"
+        )
+    }
+
+    func thread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion {
+        let story: Story
+        do {
+            story = try await context.http.json(from: "\(origin)s/\(request.id.percentEncoded).json")
+        } catch let error as AggError where error.kind == .notFound {
+            // Stories and comments have ids of the same form, so this may be a comment's.
+            guard let link = try await storyOfComment(request.id, in: context) else { throw error }
+            story = try await context.http.json(from: "\(origin)s/\(link.id.percentEncoded).json")
+        }
+        let comments = (story.comments ?? []).map(\.comment)
+        return Discussion(item: story.item, comments: comments, focus: comments.first { $0.id == request.id }?.id)
+    }
+
+    func item(at link: String, in context: SourceContext) async throws -> ItemLink? {
+        guard let address = WebAddress(pasted: link), address.segments.count >= 2 else { return nil }
+        return switch address.segments[0] {
+        case "s": ItemLink(id: address.segments[1], focus: address.fragment?.removingPrefix("c_"))
+        case "c": try await storyOfComment(address.segments[1], in: context)
+        default: nil
+        }
+    }
+
+    /// A comment's short link redirects to its story.
+    private func storyOfComment(_ id: String, in context: SourceContext) async throws -> ItemLink? {
+        let response = try await context.http.send(
+            HTTPRequest("\(origin)c/\(id.percentEncoded)", followsRedirects: false))
+        guard let path = response.redirectTarget.flatMap({ WebAddress($0) })?.segments, path.count >= 2, path[0] == "s"
+        else { return nil }
+        return ItemLink(id: path[1], focus: id)
+    }
+
+    private func isListing(_ path: [String]) -> Bool {
+        switch path.count {
+        case 1: ["hottest", "newest", "active"].contains(path[0])
+        case 2: ["t", "categories", "domains"].contains(path[0]) || (path[0].hasPrefix("~") && path[1] == "stories")
+        default: false
+        }
+    }
+}

@@ -1,0 +1,190 @@
+import AggKit
+import Platform
+import PluginKit
+import Subprocess
+
+/// One run of a plugin: calls out, and the plugin's own requests in.
+///
+/// Any breach of the protocol or of a limit ends the process and fails the calls in hand, with its stderr.
+actor PluginProcess {
+    static let introductionTimeout = 10.0
+    static let lineLimit = 32_000_000
+    static let requestsPerCall = 1000
+
+    private struct Call {
+        let continuation: CheckedContinuation<Message, any Error>
+        let context: SourceContext?
+        var requestCount = 0
+        /// The plugin's requests that the host is still serving. Waiting for those does not count against it.
+        var services: [Int: Task<Void, any Error>] = [:]
+    }
+
+    private let name: String
+    private let child: Child
+    private var calls: [Message.ID: Call] = [:]
+    private var abandoned: Set<Message.ID> = []
+    private var lastID = 0
+    private(set) var failure: AggError?
+
+    init(executable: Path) throws {
+        name = executable.name
+        child = try Child(Program([executable.description]))
+        startBlockingWork { self.readOutput() }
+    }
+
+    nonisolated var complaints: String { child.complaints }
+
+    /// - Parameter timeout: The seconds that the plugin itself may spend on the call.
+    func call<Parameters, Result>(
+        _ method: Method<Parameters, Result>, _ parameters: Parameters, in context: SourceContext?, timeout: Double
+    ) async throws -> Result {
+        if let failure { throw failure }
+        try Task.checkCancellation()
+        lastID += 1
+        let id = Message.ID.number(lastID)
+        let line = try Message.request(method, parameters, id: id)
+        let watchdog = Task { try await watch(id, method: method.name, timeout: timeout) }
+        defer { watchdog.cancel() }
+        let response = try await withTaskCancellationHandler {
+            try await withCheckedThrowingContinuation { continuation in
+                calls[id] = Call(continuation: continuation, context: context)
+                child.send(line)
+            }
+        } onCancel: {
+            Task { await self.abandon(id) }
+        }
+        do {
+            return try response.result()
+        } catch let error as DecodingError {
+            throw fault("gave a wrong answer to `\(method.name)`: \(AggError(error).problem)")
+        }
+    }
+
+    /// Closes the plugin's stdin, which asks it to leave, and ends it if it lingers.
+    func stop() async {
+        child.send([], thenClose: true)
+        let deadline = Task { [child] in
+            try await Task.sleep(for: .milliseconds(200))
+            child.kill()
+        }
+        _ = await child.ending()
+        deadline.cancel()
+    }
+
+    // MARK: Reading
+
+    private nonisolated func readOutput() {
+        var buffer: [UInt8] = []
+        var breach: String?
+        reading: while let chunk = try? child.output.readChunk(), !chunk.isEmpty {
+            for (index, part) in chunk.split(separator: 0x0A, omittingEmptySubsequences: false).enumerated() {
+                if index > 0 {
+                    breach = receive(line: buffer)
+                    buffer = []
+                }
+                buffer += part
+                if buffer.count > Self.lineLimit { breach = "sent a line of more than 32 MB." }
+                if breach != nil { break reading }
+            }
+        }
+        if breach != nil { child.kill() }
+        Task { [breach] in await self.end(because: breach) }
+    }
+
+    /// Hands a line to the actor and waits, so that a flood cannot pile up. Returns what was wrong with it.
+    private nonisolated func receive(line: [UInt8]) -> String? {
+        guard !line.allSatisfy(\.isSpace) else { return nil }
+        do {
+            let message = try Message(line: line)
+            return waitForTask { await self.receive(message) }
+        } catch {
+            let sample = String(decoding: line.prefix(80), as: UTF8.self).singleLine
+            return "printed `\(sample)`, which is not JSON-RPC: \(AggError(error).problem)"
+        }
+    }
+
+    private func receive(_ message: Message) -> String? {
+        guard message.method != nil else {
+            if abandoned.remove(message.id) != nil { return nil }
+            guard let call = finish(message.id) else { return "answered a call that was not made." }
+            call.continuation.resume(returning: message)
+            return nil
+        }
+        let id = message.call ?? (calls.count == 1 ? calls.keys.first : abandoned.first)
+        if let id, abandoned.contains(id) {
+            Task { try await child.send(message.response { throw CancellationError() }) }
+            return nil
+        }
+        guard let id, let call = calls[id], let context = call.context else {
+            return "asked for `\(message.method ?? "")` outside any call that allows it."
+        }
+        guard call.requestCount < Self.requestsPerCall else {
+            return "made over \(Self.requestsPerCall) requests in one call."
+        }
+        calls[id]?.requestCount += 1
+        calls[id]?.services[call.requestCount] = Task {
+            defer { calls[id]?.services[call.requestCount] = nil }
+            try await child.send(message.response { try await context.serve(message) })
+        }
+        return nil
+    }
+
+    // MARK: Ending
+
+    private func watch(_ id: Message.ID, method: String, timeout: Double) async throws {
+        var spent = 0.0
+        while spent < timeout {
+            try await Task.sleep(for: .milliseconds(250))
+            if calls[id]?.services.isEmpty ?? true { spent += 0.25 }
+        }
+        failure = failure ?? fault("did not answer `\(method)` within \(Int(timeout)) s.")
+        child.kill()
+        await end(because: nil)
+    }
+
+    private func abandon(_ id: Message.ID) {
+        guard let call = finish(id) else { return }
+        abandoned.insert(id)
+        call.continuation.resume(throwing: CancellationError())
+    }
+
+    private func finish(_ id: Message.ID) -> Call? {
+        guard let call = calls.removeValue(forKey: id) else { return nil }
+        for service in call.services.values { service.cancel() }
+        return call
+    }
+
+    private func end(because breach: String?) async {
+        await stop()
+        let ending = await child.ending()
+        let error = failure ?? fault(breach ?? "\(ending).")
+        failure = error
+        for id in calls.keys { finish(id)?.continuation.resume(throwing: error) }
+    }
+
+    private func fault(_ what: String) -> AggError {
+        AggError(
+            .failed, "The plugin \(name) \(what)\(child.complaintsSentence)",
+            remedy: "`agg plugin check \(name.removingPrefix(PluginCatalog.prefix) ?? name)` tests it.")
+    }
+}
+
+extension SourceContext {
+    /// Serves one of a plugin's requests, or returns `nil` if there is no such method.
+    fileprivate func serve(_ message: Message) async throws -> [UInt8]? {
+        func done(_: Void) -> Wire.Nothing? { nil }
+        return switch message.method {
+        case Wire.http.name: try await message.answer(Wire.http) { Wire.Response(try await http.send($0.request)) }
+        case Wire.getValue.name: try await message.answer(Wire.getValue) { try await store.value(for: $0.name) }
+        case Wire.setValue.name:
+            try await message.answer(Wire.setValue) { done(try await store.setValue($0.value, for: $0.name)) }
+        case Wire.getCookie.name:
+            try await message.answer(Wire.getCookie) { try await cookies.cookie(named: $0.name, for: $0.host ?? "") }
+        case Wire.setCookie.name:
+            try await message.answer(Wire.setCookie) {
+                done(try await cookies.setCookie($0.value, named: $0.name, for: $0.host ?? ""))
+            }
+        default: nil
+        }
+    }
+}

@@ -1,0 +1,98 @@
+import AggKit
+import Platform
+import PluginKit
+
+/// Starts one plugin when it is first needed, and keeps that one process for all its feeds.
+actor PluginRunner {
+    private struct Running {
+        let process: PluginProcess
+        let introduction: Wire.Introduction
+        let gate: Gate
+    }
+
+    /// A plugin that has failed is not started again for this long, so that its other feeds fail at once.
+    private static let restAfterFailure = Duration.seconds(30)
+
+    private let executable: Path
+    private var launch: Task<Running, any Error>?
+    private var failedAt: ContinuousClock.Instant?
+
+    init(executable: Path) { self.executable = executable }
+
+    func introduction() async throws -> Wire.Introduction { try await running().introduction }
+
+    /// The last of what the plugin wrote to stderr. If it never started, that error has already said it.
+    func complaints() async -> String? { try? await launch?.value.process.complaints.nonBlank }
+
+    func call<Parameters, Result>(
+        _ method: Method<Parameters, Result>, _ parameters: Parameters, in context: SourceContext
+    )
+        async throws -> Result
+    {
+        let running = try await running()
+        return try await interruptibly {
+            try await running.gate.pass {
+                let call = Task {
+                    try await running.process.call(method, parameters, in: context, timeout: context.timeout)
+                }
+                // A plugin that takes one call at a time must finish this one before it can be sent another.
+                let isConcurrent = running.introduction.concurrency ?? 1 > 1
+                return try await withTaskCancellationHandler {
+                    try await call.value
+                } onCancel: {
+                    if isConcurrent { call.cancel() }
+                }
+            }
+        }
+    }
+
+    private func running() async throws -> Running {
+        if let failedAt, failedAt.duration(to: .now) > Self.restAfterFailure { (launch, self.failedAt) = (nil, nil) }
+        let launch = launch ?? Task { try await start() }
+        self.launch = launch
+        do {
+            let running = try await interruptibly { try await launch.value }
+            if let failure = await running.process.failure { throw failure }
+            return running
+        } catch let error as AggError {
+            failedAt = failedAt ?? .now
+            throw error
+        }
+    }
+
+    private func start() async throws -> Running {
+        let process = try PluginProcess(executable: executable)
+        do {
+            let introduction = try await process.call(
+                Wire.describe, .current, in: nil, timeout: PluginProcess.introductionTimeout)
+            guard introduction.version == Wire.version else {
+                throw AggError(
+                    .failed,
+                    "\(executable.name) speaks protocol \(introduction.version), and this agg speaks \(Wire.version).",
+                    remedy: "Upgrade whichever is older.")
+            }
+            guard executable.name == PluginCatalog.prefix + introduction.name else {
+                throw AggError(
+                    .failed, "\(executable.name) calls itself `\(introduction.name)`.",
+                    remedy: "Its file must be named \(PluginCatalog.prefix + introduction.name).")
+            }
+            let width = min(max(introduction.concurrency ?? 1, 1), 64)
+            return Running(process: process, introduction: introduction, gate: Gate(width: width))
+        } catch {
+            await process.stop()
+            throw error
+        }
+    }
+}
+
+/// Runs `work`, but returns at once if the caller is cancelled, leaving the work to wind down alone.
+private func interruptibly<Value: Sendable>(_ work: @escaping @Sendable () async throws -> Value) async throws -> Value
+{
+    let (results, continuation) = AsyncThrowingStream.makeStream(of: Value.self)
+    let task = Task {
+        do { continuation.yield(try await work()) } catch { continuation.finish(throwing: error) }
+    }
+    defer { task.cancel() }
+    for try await value in results { return value }
+    throw CancellationError()
+}

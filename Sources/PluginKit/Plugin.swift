@@ -1,0 +1,87 @@
+@_exported import AggKit
+import Dispatch
+import Glibc
+
+/// Serves a ``FeedSource`` to `agg` over stdin and stdout.
+///
+/// A plugin's whole `main.swift` is:
+///
+/// ```swift
+/// await Plugin.serve(MySource())
+/// ```
+public enum Plugin {
+    /// Answers the host's calls until it closes stdin. What the source prints goes to stderr.
+    public static func serve(_ source: any FeedSource) async {
+        guard isatty(STDIN_FILENO) == 0 else {
+            return print(
+                "This is a plugin for agg. Try: agg peek \(source.descriptor.name):\(source.descriptor.feeds.first ?? "FEED")"
+            )
+        }
+        // Keeping the real stdout private means that a stray `print` cannot corrupt the protocol.
+        let host = HostConnection(output: dup(STDOUT_FILENO))
+        dup2(STDERR_FILENO, STDOUT_FILENO)
+        for await line in inputLines() {
+            do {
+                let message = try Message(line: line)
+                guard message.method != nil else {
+                    await host.deliver(message)
+                    continue
+                }
+                Task {
+                    let context = SourceContext(host: host, call: message.id)
+                    try await host.send(message.response { try await answer(message, from: source, in: context) })
+                }
+            } catch {
+                print("Ignored a line that is not JSON-RPC: \(AggError(error))")
+            }
+        }
+    }
+
+    private static func inputLines() -> AsyncStream<[UInt8]> {
+        AsyncStream { continuation in
+            DispatchQueue(label: "stdin").async {
+                while let line = readLine() { continuation.yield(Array(line.utf8)) }
+                continuation.finish()
+            }
+        }
+    }
+
+    private static func answer(_ message: Message, from source: any FeedSource, in context: SourceContext)
+        async throws -> [UInt8]?
+    {
+        func done(_: Void) -> Wire.Nothing? { nil }
+        switch (message.method, source) {
+        case (Wire.describe.name, _): return try await message.answer(Wire.describe) { _ in Wire.Introduction(source) }
+        case (Wire.resolve.name, _):
+            return try await message.answer(Wire.resolve) { try await source.feed(for: $0.text, in: context) }
+        case (Wire.page.name, _): return try await message.answer(Wire.page) { try await source.page($0, in: context) }
+        case (Wire.thread.name, let source as any ThreadSource):
+            return try await message.answer(Wire.thread) { try await source.thread($0, in: context) }
+        case (Wire.search.name, let source as any SearchSource):
+            return try await message.answer(Wire.search) { try await source.search($0, in: context) }
+        case (Wire.link.name, let source as any LinkSource):
+            return try await message.answer(Wire.link) { try await source.item(at: $0.text, in: context) }
+        case (Wire.discussions.name, let source as any DiscussionSource):
+            return try await message.answer(Wire.discussions) { try await source.discussions(of: $0.text, in: context) }
+        case (Wire.logIn.name, let source as any AccountSource):
+            return try await message.answer(Wire.logIn) { try await source.logIn($0.credentials, in: context) }
+        case (Wire.logOut.name, let source as any AccountSource):
+            return try await message.answer(Wire.logOut) { _ in done(try await source.logOut(in: context)) }
+        case (Wire.currentUser.name, let source as any AccountSource):
+            return try await message.answer(Wire.currentUser) { _ in try await source.currentUser(in: context) }
+        case (Wire.vote.name, let source as any VoteSource):
+            return try await message.answer(Wire.vote) { done(try await source.setVote($0.on, on: $0.id, in: context)) }
+        case (Wire.favorite.name, let source as any FavoriteSource):
+            return try await message.answer(Wire.favorite) {
+                done(try await source.setFavorite($0.on, on: $0.id, in: context))
+            }
+        case (Wire.reply.name, let source as any ReplySource):
+            return try await message.answer(Wire.reply) {
+                done(try await source.reply($0.text, to: $0.id, in: context))
+            }
+        case (Wire.inbox.name, let source as any InboxSource):
+            return try await message.answer(Wire.inbox) { _ in try await source.inbox(in: context) }
+        default: return nil
+        }
+    }
+}

@@ -1,0 +1,90 @@
+import AggKit
+import FoundationEssentials
+
+/// A method of the plugin protocol, with the types that travel each way. Host and plugin share these declarations.
+package struct Method<Parameters: Codable & Sendable, Result: Codable & Sendable>: Sendable {
+    package let name: String
+}
+
+/// The messages of the plugin protocol, as docs/plugin-protocol.md describes them.
+package enum Wire {
+    package static let version = 1
+
+    // The host calls these.
+    package static let describe = Method<Greeting, Introduction>(name: "describe")
+    package static let resolve = Method<Text, String?>(name: "resolve")
+    package static let page = Method<PageRequest, Page>(name: "page")
+    package static let thread = Method<ThreadRequest, Discussion>(name: "thread")
+    package static let search = Method<SearchRequest, SearchResults>(name: "search")
+    package static let link = Method<Text, ItemLink?>(name: "link")
+    package static let discussions = Method<Text, [Item]>(name: "discussions")
+    package static let logIn = Method<Login, String>(name: "login")
+    package static let logOut = Method<Nothing, Nothing?>(name: "logout")
+    package static let currentUser = Method<Nothing, String?>(name: "whoami")
+    package static let vote = Method<Toggle, Nothing?>(name: "vote")
+    package static let favorite = Method<Toggle, Nothing?>(name: "favorite")
+    package static let reply = Method<Reply, Nothing?>(name: "reply")
+    package static let inbox = Method<Nothing, [Item]>(name: "inbox")
+
+    // The plugin calls these while it answers one of the above.
+    package static let http = Method<Request, Response>(name: "http")
+    package static let getCookie = Method<Entry, String?>(name: "cookie.get")
+    package static let setCookie = Method<Entry, Nothing?>(name: "cookie.set")
+    package static let getValue = Method<Entry, String?>(name: "store.get")
+    package static let setValue = Method<Entry, Nothing?>(name: "store.set")
+
+    /// Stands where a value does not matter, and accepts any.
+    package struct Nothing: Codable, Sendable {
+        package init() {}
+        package init(from decoder: any Decoder) {}
+    }
+
+    package struct Greeting: Codable, Sendable {
+        let `protocol`: Int
+        let agg: String
+
+        package static let current = Greeting(protocol: Wire.version, agg: aggVersion)
+    }
+
+    package struct Text: Codable, Sendable {
+        let text: String
+
+        package init(_ text: String) { self.text = text }
+    }
+
+    package struct Toggle: Codable, Sendable {
+        let id: String
+        let on: Bool
+
+        package init(id: String, on: Bool) { (self.id, self.on) = (id, on) }
+    }
+
+    package struct Reply: Codable, Sendable {
+        let id: String
+        let text: String
+
+        package init(id: String, text: String) { (self.id, self.text) = (id, text) }
+    }
+
+    package struct Login: Codable, Sendable {
+        private var user, password, cookie: String?
+
+        package init(_ credentials: Credentials) {
+            switch credentials {
+            case .password(let user, let password): (self.user, self.password) = (user, password)
+            case .cookie(let value): cookie = value
+            }
+        }
+
+        var credentials: Credentials {
+            cookie.map(Credentials.cookie) ?? .password(user: user ?? "", password: password ?? "")
+        }
+    }
+
+    /// A cookie, or a value in the plugin's store.
+    package struct Entry: Codable, Sendable {
+        package let name: String
+        package var host: String?
+        package var value: String?
+    }
+}
