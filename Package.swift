@@ -1,0 +1,68 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+let strict: [SwiftSetting] = [
+    .enableUpcomingFeature("ExistentialAny"), .enableUpcomingFeature("MemberImportVisibility"),
+    .treatAllWarnings(as: .error),
+]
+
+func library(_ name: String, _ dependencies: [Target.Dependency], path: String? = nil) -> Target {
+    .target(name: name, dependencies: dependencies, path: path, swiftSettings: strict)
+}
+
+func program(_ name: String, _ dependencies: [Target.Dependency], path: String? = nil) -> Target {
+    .executableTarget(name: name, dependencies: dependencies, path: path, swiftSettings: strict)
+}
+
+func plugin(_ name: String) -> Target {
+    program("agg-source-" + name.lowercased(), ["PluginKit"], path: "Plugins/" + name)
+}
+
+// A target imports only from the floors below its own.
+let product: [Target] = [
+    program("agg", ["Commands", "HackerNews", "Host", "Reader"]),
+
+    library(
+        "Commands",
+        [
+            "AggKit", "Desktop", "Host", "Library", "Markup", "Platform", "PluginHost", "Rendering", "Subprocess",
+            "Syndication",
+        ]),
+    library("Reader", ["Host"]),
+
+    library(
+        "Host",
+        ["AggKit", "Library", "Markup", "Platform", "PluginHost", "PluginKit", "Syndication", "Transport"]),
+    library("Rendering", ["AggKit", "Library", "Markup", "Platform"]),
+
+    library("HackerNews", ["AggKit", "Markup"]),
+    library("Syndication", ["AggKit", "Markup", "Platform", "Subprocess"]),
+    library("PluginHost", ["AggKit", "Platform", "PluginKit", "Subprocess"]),
+    library("Library", ["AggKit", "Markup", "Platform", "CSQLite"]),
+    library("Desktop", ["AggKit", "Platform", "Subprocess"]),
+
+    library("Transport", ["AggKit", "Platform", "CCurl"]),
+    library("Markup", ["AggKit", "CXML", "CMarkdown"]),
+    library("Subprocess", ["AggKit", "Platform", "CLinux"]),
+
+    library("Platform", ["AggKit"]),
+    library("PluginKit", ["AggKit"]),
+
+    library("AggKit", []),
+    .systemLibrary(name: "CCurl"),
+    .systemLibrary(name: "CLinux"),
+    .systemLibrary(name: "CMarkdown"),
+    .systemLibrary(name: "CSQLite"),
+    .systemLibrary(name: "CXML", pkgConfig: "libxml-2.0"),
+]
+
+let plugins = ["Bluesky", "Lemmy", "Lobsters", "Mastodon"].map(plugin)
+
+let package = Package(
+    name: "agg",
+    products: [
+        .library(name: "AggKit", targets: ["AggKit"]),
+        .library(name: "PluginKit", targets: ["PluginKit"]),
+    ],
+    targets: product + plugins
+)

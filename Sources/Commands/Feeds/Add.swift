@@ -1,0 +1,93 @@
+import AggKit
+import Host
+import Library
+import Platform
+import Syndication
+
+/// The options that describe a feed rather than name one, which `add` and `peek` share.
+enum RecipeOptions {
+    private static let exec = Option("exec", help: "The operands, after --, are a program that prints a feed")
+
+    private static let selectors: [(part: PageRecipe.Part, option: Option)] = [
+        (.select, "Make a feed of a page: each match is an item. XPath works too"),
+        (.title, "Within an item, its title"),
+        (.link, "Within an item, its link"), (.date, "Within an item, its date"),
+        (.author, "Within an item, its author"),
+        (.text, "Within an item, its text"),
+    ].map { ($0, Option($0.rawValue, "CSS", $1)) }
+
+    static let options = selectors.map(\.option) + [exec]
+
+    /// What the operands and these options name, as text for the host to resolve.
+    static func feed(from call: Invocation) throws -> String {
+        let chosen = selectors.compactMap { part, option in call.arguments[option].map { (part, $0) } }
+        try call.arguments.allowOne(of: exec, selectors[0].option)
+        if call.arguments.has(exec) {
+            // Later refreshes run from other folders.
+            let command = call.operands.enumerated().map { index, word in
+                (word.contains("/") || index > 0) && !word.hasPrefix("/") && Path(word).status?.isDirectory == false
+                    ? (Path(word).parent.resolved / Path(word).name).description : word
+            }
+            return CommandSource.feedID(command)
+        }
+        guard call.operands.count == 1 else {
+            throw call.command.misuse("`agg \(call.command.name)` takes one feed at a time.")
+        }
+        guard !chosen.isEmpty else { return call.operands[0] }
+        guard let address = WebAddress(pasted: call.operands[0]), call.arguments.has(selectors[0].option) else {
+            throw call.command.misuse("Selectors need a web page's address and --select.")
+        }
+        return PageRecipe(url: address.description, selectors: Dictionary(chosen) { $1 }).feedID
+    }
+}
+
+extension Option {
+    static let name = Option("name", "NAME", "What to call it")
+    static let tag = Option("tag", "TAG", "Give it a tag; may be repeated", completion: .tags)
+    static let fullText = Option("full-text", help: "Show each item's article by default, for a truncated feed")
+}
+
+extension Command {
+    static let add = Command(
+        name: "add", operands: "URL|FEED", count: .atLeast(1), completion: .files,
+        summary: "Subscribe to a feed and fetch it once",
+        details: "Given a web page, it finds the page's feed, or the source that knows the site.",
+        options: [.name, .tag, .fullText] + RecipeOptions.options,
+        examples: [
+            "agg add example.org --tag blogs", "agg add hn:ask", "agg add https://lobste.rs/t/swift",
+            "agg add https://example.org/news --select article --title h2",
+            "agg add --name Builds --exec -- ./builds.sh --rss",
+        ]
+    ) { call in
+        let arguments = call.arguments
+        let (feed, wasSubscribed, notice) = try await call.host.add(
+            RecipeOptions.feed(from: call), name: arguments[.name], tags: arguments.all(.tag),
+            wantsFullText: arguments.has(.fullText))
+        let name = feed.title == feed.key ? feed.key : "\(feed.title) (\(feed.key))"
+        call.console.say("\(wasSubscribed ? "Already subscribed" : "Subscribed") to \(name): \(feed.unread) unread.")
+        if let notice { call.console.hint(notice) }
+        return .done
+    }
+
+    static let peek = Command(
+        name: "peek", operands: "FEED|FILE|-", count: .atLeast(1), completion: .feeds,
+        summary: "Show one page of a feed in its own order, storing nothing", options: RecipeOptions.options + [.json],
+        examples: ["agg peek hn:show", "agg peek feed.xml", "agg peek https://example.org/news --select article"]
+    ) { call in
+        let (host, text) = (call.host, try RecipeOptions.feed(from: call))
+        let page =
+            text == "-"
+            ? try host.peek(bytes: Descriptor.input.readAll(limit: host.settings.number(.maxSize) * 1_000_000))
+            : try await host.peek(text)
+        if let notice = page.notice { call.console.warn(notice) }
+        if call.wantsJSON {
+            try call.console.print([
+                "title": JSON(page.title), "items": .array(page.items.map(JSON.init)), "next": JSON(page.next),
+            ])
+        } else {
+            call.console.hint("\(page.title ?? text.withoutCredentials): \(page.items.count.counting("item"))")
+            try call.print(page.items)
+        }
+        return .done
+    }
+}

@@ -1,0 +1,40 @@
+import AggKit
+import Host
+import Library
+
+extension Command {
+    private static let force = Option("force", help: "Fetch feeds that are not yet due too")
+    private static let timeout = Option("timeout", "SECONDS", "Allow each feed this long, from when its request starts")
+
+    static let refresh = Command(
+        name: "refresh", operands: "[FEED...]", count: .atLeast(0), completion: .feeds,
+        summary: "Fetch the feeds that are due",
+        details: "Even when forced, requests are conditional and a server's Retry-After is honoured.",
+        options: [force, timeout], examples: ["agg refresh", "agg refresh hn:top --force"]
+    ) { call in
+        let seconds = try call.arguments.value(timeout, "a number of seconds") {
+            Double($0).flatMap { $0 > 0 && $0 <= 86_400 ? $0 : nil }
+        }
+        var named: [Feed] = []
+        var includesView = false
+        for text in call.operands {
+            if try await call.library.view(named: text) != nil {
+                includesView = true
+            } else {
+                named.append(try await call.host.feed(text))
+            }
+        }
+        let report = try await call.host.refresh(
+            includesView ? [] : named, isForced: call.arguments.has(force), timeout: seconds,
+            progress: call.console.progress("Fetching"))
+        let status = call.conclude(report, hasOtherResults: named.isEmpty && !report.isOffline)
+        if report.succeeded + report.failures.count + report.heldBack.count == 0 {
+            call.console.say("No feed is due; --force fetches them anyway.")
+        } else {
+            let failed = report.failures.isEmpty ? "" : "; \(report.failures.count) failed"
+            call.console.say(
+                "Fetched \(report.succeeded.counting("feed")): \(report.newItems.counting("new item"))\(failed).")
+        }
+        return status
+    }
+}

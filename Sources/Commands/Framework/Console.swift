@@ -1,0 +1,114 @@
+import AggKit
+import Desktop
+import Host
+import Platform
+import Rendering
+import Synchronization
+
+/// The program's three streams. Results go to stdout and all else to stderr; styles go only to a terminal.
+final class Console: Sendable {
+    /// Thrown when whoever was reading the output has stopped.
+    struct Closed: Error {}
+
+    let isTerminal = Descriptor.output.isTerminal
+    let width: Int
+    private let theme: Theme
+    private let showsProgress: Bool
+    private let lastProgress = Mutex<ContinuousClock.Instant?>(nil)
+    private static let isDumb = Environment["TERM"] == "dumb"
+
+    init(theme: String = "auto", showsProgress: Bool = true) {
+        self.theme = Theme(named: theme)
+        self.showsProgress = showsProgress && Descriptor.error.isTerminal && !Self.isDumb
+        width = max(Descriptor.output.terminalSize?.columns ?? 80, 20)
+    }
+
+    /// Whether a person is there to answer a question.
+    var canAsk: Bool { Descriptor.input.isTerminal }
+
+    // MARK: Results
+
+    func print(_ text: String) throws {
+        clearProgress()
+        guard try Descriptor.output.write(text) else { throw Closed() }
+    }
+
+    func print(_ lines: [Line]) throws { try print(text(of: lines, isStyled: isTerminal)) }
+
+    func print(_ json: JSON) throws { try print(json.text + "\n") }
+
+    /// Prints through the pager if the lines would not fit on the terminal.
+    func page(_ lines: [Line]) throws {
+        clearProgress()
+        let text = text(of: lines, isStyled: isTerminal)
+        let overflows = lines.count >= Descriptor.output.terminalSize?.rows ?? .max
+        if isTerminal, overflows || Environment["PAGER"] != nil, try Terminal.page(text) { return }
+        try print(text)
+    }
+
+    /// Prints rows as columns on a terminal, and separated by tabs elsewhere.
+    func table(_ rows: [[Line]], rightAligned: Set<Int> = []) throws {
+        guard isTerminal else { return try print(rows.map { $0.map(\.text).joined(separator: "\t") + "\n" }.joined()) }
+        try print(Table.lines(rows, width: width, rightAligned: rightAligned))
+    }
+
+    // MARK: Messages
+
+    /// Says what was done.
+    func say(_ message: String) { tell([Line(message)]) }
+
+    func hint(_ message: String) { tell([Line(message, .muted)]) }
+
+    func warn(_ message: String) { tell([Line(message, .warning)]) }
+
+    func report(_ error: AggError, about subject: String? = nil) {
+        let lead = Line((subject ?? "agg") + ": ", Style(ink: .bad, isBold: true))
+        tell([lead + Line(error.problem)] + (error.remedy?.lines ?? []).map { Line("  " + $0, .muted) })
+    }
+
+    /// Draws a progress bar on a terminal, until the next thing is printed.
+    func progress(_ label: String) -> Progress? {
+        guard showsProgress else { return nil }
+        return { [self] done, total in
+            lastProgress.withLock { last in
+                guard last.map({ $0.duration(to: .now) > .milliseconds(50) }) ?? true else { return }
+                last = .now
+                let filled = min(20 * done / max(total, 1), 20)
+                let bar =
+                    Line(String(repeating: "━", count: filled), .accent)
+                    + Line(String(repeating: "─", count: 20 - filled), .muted)
+                let line = Line(label + " ") + bar + Line(" \(done)/\(total)", .muted)
+                writeError("\r" + line.truncated(to: width - 1).ansi(theme) + "\u{1B}[K")
+            }
+        }
+    }
+
+    func clearProgress() {
+        if lastProgress.withLock({ $0.take() }) != nil { writeError("\r\u{1B}[K") }
+    }
+
+    /// Asks a question to be answered yes or no.
+    func confirm(_ question: String, byDefault: Bool = false) throws -> Bool {
+        guard let answer = try Terminal.ask(question + (byDefault ? " [Y/n] " : " [y/N] ")) else { return false }
+        return answer.nonBlank.map { ["y", "yes"].contains($0.trimmed.lowercased()) } ?? byDefault
+    }
+
+    private func tell(_ lines: [Line]) {
+        clearProgress()
+        let columns = Descriptor.error.terminalSize?.columns
+        let fitted = columns.map { width in lines.flatMap { $0.wrapped(to: width, breaksWords: false) } } ?? lines
+        writeError(text(of: fitted, isStyled: Descriptor.error.isTerminal))
+    }
+
+    /// If stderr fails there is nowhere left to say so.
+    private func writeError(_ text: String) { _ = try? Descriptor.error.write(text) }
+
+    private func text(of lines: [Line], isStyled: Bool) -> String {
+        var text = ""
+        for line in lines {
+            text += isStyled && !Self.isDumb ? line.ansi(theme) : line.text
+            text += "\n"
+        }
+        return text
+    }
+}

@@ -1,0 +1,94 @@
+import AggKit
+import Host
+import Library
+import Platform
+
+/// The options that `list` and `find` share.
+enum ListOptions {
+    static let limit = Option("limit", "N", "Show N rows instead of 30")
+    static let all = Option("all", help: "Show all that is stored")
+    static let page = Option("page", "N", "Show the Nth page of rows")
+    static let unread = Option("unread", help: "Only unread items")
+    static let saved = Option("saved", help: "Only bookmarks, newest bookmark first")
+    static let tag = Option("tag", "TAG", "Only feeds with this tag", completion: .tags)
+    static let since = Option("since", "TIME", "Only items newer than 12h, 2d, 3w…")
+    static let sort = Option("sort", oneOf: Selection.Order.self, "Interleave feeds, or order by time or points")
+    static let query = Option("where", "QUERY", "Only items that match a query")
+    static let count = Option("count", help: "Print only how many items match")
+
+    static let options = [limit, all, page, unread, saved, tag, since, sort, query, count, .json]
+
+    static func request(_ scope: Selection.Scope, from call: Invocation) throws -> TimelineRequest {
+        let arguments = call.arguments
+        try arguments.allowOne(of: limit, all)
+        try arguments.allowOne(of: page, all)
+        let isUnlimited = arguments.has(all) || (arguments.has(count) && !arguments.has(limit))
+        let rows = try arguments.number(limit) ?? call.host.settings.number(.limit)
+        var selection = Selection(arguments.has(saved) ? .saved : scope, limit: isUnlimited ? nil : rows)
+        selection.offset = (try arguments.number(page) ?? 1) * rows - rows
+        selection.order = try arguments.choice(sort)
+        selection.includesDropped = arguments.has(all)
+        selection.conditions = try arguments.all(query).map(Query.init)
+        if arguments.has(unread) { selection.conditions.append(.marked(.unread)) }
+        if let seconds = try arguments.seconds(since) { selection.conditions.append(.since(seconds: seconds)) }
+        var request = TimelineRequest(selection)
+        request.tags = arguments.all(tag)
+        request.fetchesMorePages = arguments.has(limit) || arguments.has(page)
+        return request
+    }
+}
+
+extension Command {
+    static let list = Command(
+        name: "list", operands: "[FEED...]", count: .atLeast(0), completion: .feeds,
+        summary: "Show the timeline, after fetching the feeds that are due",
+        details: "This is what `agg` alone does. A FEED is an id, a name, a view or an address, and need not be "
+            + "subscribed. Feeds that are slow to answer are left stale after two seconds.",
+        options: ListOptions.options,
+        examples: [
+            "agg", "agg list hn:ask --limit 60", "agg --unread --since 2d", "agg list --unread --count --offline",
+        ]
+    ) { call in
+        var request = try ListOptions.request(.subscriptions, from: call)
+        request.names = call.operands
+        let isFirstRun = !call.host.home.library.exists
+        let (selection, report) = try await call.host.prepare(request, progress: call.console.progress("Fetching"))
+        let library = try call.library
+        let rowCount: Int
+        if call.arguments.has(ListOptions.count) {
+            rowCount = try await library.count(selection)
+            try call.console.print("\(rowCount)\n")
+        } else {
+            let items = try await library.items(selection)
+            rowCount = items.count
+            // Printing `[]` for a feed that failed would pass the failure off as an empty list.
+            if rowCount > 0 || report.succeeded > 0 || (report.failures + report.heldBack).isEmpty {
+                try call.print(items)
+            }
+        }
+        let hasStored = rowCount > 0 || report.failures.contains { $0.feed.fetchedAt != nil }
+        if report.isOffline, hasStored {
+            let problem =
+                report.failures.count == 1 ? report.failures[0].error.problem : "The network cannot be reached."
+            call.console.warn("\(problem) Showing what is stored.")
+            return .done
+        }
+        let status = call.conclude(report, hasOtherResults: rowCount > 0)
+        if isFirstRun, let folder = NewsboatFiles.usualFolder {
+            call.console.hint(
+                "Newsboat's files are in \(folder); `agg import --newsboat` brings your feeds and marks over.")
+        }
+        guard call.console.isTerminal, !call.wantsJSON, !call.arguments.has(ListOptions.count) else { return status }
+        if rowCount == 0, status == .done {
+            let isBare = try await library.subscriptions().isEmpty
+            call.console.hint(isBare ? "No subscriptions yet. Try `agg add example.org`." : "Nothing to show.")
+        } else if isFirstRun, rowCount > 0 {
+            call.console.hint(
+                "Next: `agg comments REF`, `agg open REF`, `agg add example.org`, `agg tui` or `agg help`.")
+        }
+        try await call.recordShown {
+            if let notice = try await call.host.takeUpgradeNotice() { call.console.hint(notice) }
+        }
+        return status
+    }
+}

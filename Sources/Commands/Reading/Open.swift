@@ -1,0 +1,49 @@
+import AggKit
+import Desktop
+import Host
+import Library
+
+extension Command {
+    private static let discussion = Option("comments", help: "Open the item's discussion instead of its link")
+
+    static let open = Command(
+        name: "open", operands: "ITEM|URL", count: 1...1,
+        summary: "Open an item in the browser; given a link to a thread, show the thread",
+        options: [discussion, .json],
+        examples: ["agg open c22", "agg open c22 --comments", "agg open 'news.ycombinator.com/item?id=8863'"]
+    ) { call in
+        let (host, text) = (call.host, call.operands[0])
+        guard let target = try await host.findTarget(text) else {
+            try await Browser.open(WebAddress(pasted: text)?.description ?? text)
+            return .done
+        }
+        if target.link != nil, !call.arguments.has(discussion) {
+            try await call.showThread(of: target)
+            return .done
+        }
+        let item = try await host.item(target)
+        var url = item.item.url ?? item.item.enclosure
+        if call.arguments.has(discussion) {
+            url = ([item.item.discussionURL] + item.also.map(\.discussionURL)).lazy.compactMap { $0 }.first
+            if url == nil {
+                throw AggError(
+                    .notFound, "The item has no known discussion.", remedy: "`agg discuss \(text)` looks for one.")
+            }
+        }
+        guard let url else {
+            throw AggError(.failed, "The item has no link.", remedy: "`agg show \(text)` shows its text.")
+        }
+        try await Browser.open(url)
+        try await call.recordShown { try await call.library.setRead(true, keys: [item.key]) }
+        if call.wantsJSON { try call.console.print(JSON(item)) }
+        return .done
+    }
+
+    static let tui = Command(
+        name: "tui", operands: "[FEED|URL]", count: 0...1, completion: .feeds, summary: "Open the full-screen reader",
+        details: "Press ? there for its keys.", examples: ["agg tui", "agg tui hn:ask", "agg tui 'agg://item?id=8863'"]
+    ) { call in
+        try await call.reader(call.host, call.operands.first)
+        return .done
+    }
+}

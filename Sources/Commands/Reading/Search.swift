@@ -1,0 +1,42 @@
+import AggKit
+import FoundationEssentials
+import Host
+
+extension Command {
+    private static let order = Option("sort", oneOf: SearchRequest.Order.self, "Best matches first, or newest first")
+    private static let since = Option(
+        "since", "TIME", "day, week, month, year, all, or a time such as 2d",
+        completion: .words(["day", "week", "month", "year", "all"]))
+    private static let kind = Option("type", oneOf: SearchRequest.Kind.self, "What to look for; stories by default")
+    private static let author = Option("by", "USER", "Only what this user wrote")
+    private static let page = Option("page", "N", "The Nth page of results")
+    private static let source = Option("source", "NAME", "Search a plugin's site instead")
+
+    static let search = Command(
+        name: "search", operands: "WORDS", count: .atLeast(0), takesQuery: true, summary: "Search Hacker News",
+        details:
+            "The results have refs, which work in every command. `agg add hn:search/WORDS` subscribes to a search.",
+        options: [order, since, kind, author, page, source, .json],
+        examples: [
+            "agg search swift concurrency", "agg search sqlite --sort recent --since week",
+            "agg search --type comment --by pg lisp",
+        ]
+    ) { call in
+        let arguments = call.arguments
+        guard !call.operands.isEmpty || arguments.has(author) else {
+            throw call.command.misuse("`agg search` needs WORDS.")
+        }
+        let span = arguments[since] == "all" ? nil : try arguments.seconds(since)
+        let request = SearchRequest(
+            words: call.operands.joined(separator: " "), order: try arguments.choice(order) ?? .popular,
+            kind: try arguments.choice(kind) ?? .story, since: span.map { .now - $0 }, author: arguments[author],
+            page: try arguments.number(page) ?? 1)
+        let (items, results) = try await call.host.search(request, on: arguments[source])
+        try call.print(items)
+        let place = results.pages.flatMap { $0 > 1 ? "; page \(request.page) of \($0)" : nil } ?? ""
+        call.console.hint(
+            "\((results.total ?? items.count).counting("match", plural: "matches"))\(place). \(results.notice ?? "")"
+                .trimmed)
+        return .done
+    }
+}

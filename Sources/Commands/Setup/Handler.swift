@@ -1,0 +1,98 @@
+import AggKit
+import Desktop
+import Host
+import Platform
+import Rendering
+
+extension Command {
+    private enum Verb: String, CaseIterable {
+        case install, uninstall, status, open
+    }
+
+    private static let https = Option(
+        "https", help: "For `install`: take web links too, and pass on those that are not threads")
+
+    static let handler = Command(
+        name: "handler", operands: "[install | uninstall | status | open URL]", count: 0...2,
+        completion: .verbs(Verb.self),
+        summary: "Make the desktop open Hacker News item links in agg",
+        details: "`handler open` is what the desktop runs. A link only ever shows something.", options: [https, .json],
+        examples: ["agg handler install", "agg handler install --https", "agg handler status", "agg handler uninstall"]
+    ) { call in
+        let (verb, rest) = try call.verb(default: Verb.status)
+        if verb == .open { try call.require(rest, "URL") } else { try call.require(rest) }
+        switch verb {
+        case .install: try await call.installHandler(takingWebLinks: call.arguments.has(https))
+        case .uninstall:
+            try await URLHandler().uninstall()
+            call.console.say("The handler is removed, and links open as they did before.")
+        case .status: try await call.describeHandler()
+        case .open: try await call.dispatch(rest[0])
+        }
+        return .done
+    }
+}
+
+extension Invocation {
+    private static let bookmarklet =
+        "javascript:void(location.href='agg://item?id='+new URLSearchParams(location.search).get('id')+location.hash)"
+
+    fileprivate func installHandler(takingWebLinks: Bool) async throws {
+        let handler = URLHandler()
+        if takingWebLinks {
+            let current = try await handler.currentDefault(for: "https")
+            let browser =
+                (URLHandler.isOwn(current) ? try handler.previousBrowser() : current) ?? "the first browser found"
+            console.say(
+                "This makes agg the desktop's handler for all http and https links. It shows links to threads itself and hands every other link to \(browser). `agg handler uninstall` puts things back."
+            )
+            guard try !console.canAsk || console.confirm("Go on?", byDefault: true) else {
+                return console.say("Nothing was changed.")
+            }
+        }
+        try await handler.install(takingWebLinks: takingWebLinks)
+        console.say("The handler is installed: \(try await handler.verify()). `agg handler status` has a bookmarklet.")
+    }
+
+    fileprivate func describeHandler() async throws {
+        let handler = URLHandler()
+        let (own, web) = (try await handler.currentDefault(for: "agg"), try await handler.currentDefault(for: "https"))
+        let browser = URLHandler.isOwn(web) ? try handler.previousBrowser() : web
+        guard !wantsJSON else {
+            return try console.print([
+                "installed": JSON(URLHandler.isOwn(own)), "https": JSON(URLHandler.isOwn(web)),
+                "browser": JSON(browser),
+                "bookmarklet": JSON(Self.bookmarklet),
+            ])
+        }
+        let paragraphs = [
+            URLHandler.isOwn(own)
+                ? "agg:// links open in agg."
+                : "agg:// links are not handled by agg. `agg handler install` registers them.",
+            URLHandler.isOwn(web)
+                ? "Web links to threads open in agg, and all others in \(browser ?? "the first browser found")."
+                : "Web links open in \(browser ?? "the desktop's usual browser"). `agg handler install --https` sends those to threads here.",
+            "Links clicked inside a browser never reach the desktop. Save this as a bookmark, and click it on a thread's page:",
+        ]
+        try console.print(
+            paragraphs.flatMap { Line($0).wrapped(to: textWidth) + [Line()] } + [Line(Self.bookmarklet, .link)])
+    }
+
+    /// Shows a link to a thread in the reader, in a new terminal if there is none, and hands any other to the browser.
+    fileprivate func dispatch(_ url: String) async throws {
+        let target: ItemTarget?
+        do {
+            target = try await host.builtInLink(url)
+        } catch is AggError where WebAddress(url) != nil {
+            target = nil  // A malformed link to a thread is still a web address.
+        }
+        // What goes on is the address that the source rebuilt, since some terminals pass their command to a shell.
+        guard let link = target?.link?.url else { return try await Browser.open(url, isForwarded: true) }
+        if console.isTerminal, console.canAsk { return try await reader(host, link) }
+        let command = [Environment.executable.description, "tui", link]
+        guard try await !Terminal.openWindow(running: command, environment: [CommandLineTool.holdsWindow: "1"]) else {
+            return
+        }
+        try await Browser.open(link, isForwarded: true)
+    }
+}

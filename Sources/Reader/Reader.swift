@@ -1,0 +1,3 @@
+import Host
+
+package enum Reader { package static func run(_ host: Aggregator, start: String?) async throws {} }

@@ -1,0 +1,94 @@
+import AggKit
+import FoundationEssentials
+import Library
+
+/// The shared look of stories: the small parts from which rows, headers and threads are made.
+package struct Look: Sendable, Hashable {
+    package var now: Date
+    package var dimsRead: Bool
+
+    package init(now: Date = .now, dimsRead: Bool = true) {
+        self.now = now
+        self.dimsRead = dimsRead
+    }
+
+    /// How long ago, in two to four cells: `now`, `5m`, `3h`, `12d`, `7mo`, `2y`.
+    package func age(_ date: Date?) -> String? {
+        guard let date else { return nil }
+        let minutes = (now.unixTime - date.unixTime) / 60
+        let units = [(525_600, "y", 1), (43_200, "mo", 2), (1440, "d", 1), (60, "h", 1), (1, "m", 1)]
+        return units.first { minutes >= $0.0 * $0.2 }.map { "\(minutes / $0.0)\($0.1)" } ?? "now"
+    }
+
+    /// A count in at most four cells.
+    package static func compact(_ number: Int) -> String {
+        number < 10_000 ? String(number) : number < 1_000_000 ? "\(number / 1000)k" : "\(min(number / 1_000_000, 999))M"
+    }
+
+    package static func size(bytes: Int) -> String {
+        bytes < 1_000_000 ? "\((bytes + 999) / 1000) kB" : "\(bytes / 1_000_000).\(bytes / 100_000 % 10) MB"
+    }
+
+    /// A star for a saved story and a dot for an unread one. It does not rely on colour.
+    func badge(_ story: StoredItem) -> Line {
+        story.isSaved ? Line("★", .warning) : story.isRead || story.ref == nil ? Line(" ") : Line("•", .accent)
+    }
+
+    func title(_ story: StoredItem) -> Line {
+        Line(story.title, story.isRead && dimsRead ? .muted : .plain, link: story.item.url)
+    }
+
+    func site(_ story: StoredItem) -> Line? {
+        story.item.url == story.item.discussionURL
+            ? nil : story.item.url.flatMap { WebAddress($0) }.map { Line($0.site, .muted) }
+    }
+
+    func feed(_ feed: FeedLabel) -> Line {
+        Line(feed.title == feed.key ? feed.key.linkKey.nonBlank ?? feed.key : feed.title, .link)
+    }
+
+    func points(_ story: StoredItem, spelledOut: Bool) -> Line? {
+        let isUpvoted = story.item.upvoted == true
+        return story.item.score.map { score in
+            let text =
+                spelledOut
+                ? (isUpvoted ? "▲ " : "") + score.counting("point") : Self.compact(score) + (isUpvoted ? "▲" : "△")
+            return Line(text, isUpvoted ? .heading : story.isRead && dimsRead && !spelledOut ? .muted : .accent)
+        }
+    }
+
+    func comments(_ story: StoredItem, spelledOut: Bool) -> Line? {
+        story.item.comments.map {
+            Line(spelledOut ? $0.counting("comment") : Self.compact($0) + "c", .muted, link: story.item.discussionURL)
+        }
+    }
+
+    /// Where else the story was seen: "Lobsters 20 points, 4 comments · A Blog".
+    func sightings(_ story: StoredItem) -> Line {
+        Line.joining(
+            story.also.map { other in
+                let counts = [other.score?.counting("point"), other.comments?.counting("comment")].compactMap { $0 }
+                return feed(other.feed)
+                    + Line(
+                        counts.isEmpty ? "" : " " + counts.joined(separator: ", "), .muted, link: other.discussionURL)
+            })
+    }
+
+    /// The title and particulars above an item's text or thread.
+    package func header(_ story: StoredItem, width: Int, breaksWords: Bool) -> [Line] {
+        let item = story.item
+        let particulars = Line.joining([
+            story.isSaved ? Line("★ saved", .warning) : nil, feed(story.feed), item.author.map { Line($0, .muted) },
+            age(item.published).map { Line($0 == "now" ? "just now" : $0 + " ago", .muted) },
+            points(story, spelledOut: true), comments(story, spelledOut: true), story.ref.map { Line("\($0)", .muted) },
+        ])
+        var lines = Line(story.title, .strong).wrapped(to: width) + particulars.wrapped(to: width)
+        if !story.also.isEmpty { lines += (Line("also ", .muted) + sightings(story)).wrapped(to: width) }
+        for (label, url) in [("", item.url), ("attached: ", item.enclosure)] {
+            guard let url else { continue }
+            let line = Line(label, .muted) + Line(url, .link, link: url)
+            lines.append(breaksWords ? line.truncated(to: width) : line)
+        }
+        return lines
+    }
+}

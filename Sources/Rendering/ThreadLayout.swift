@@ -1,0 +1,61 @@
+import AggKit
+import Library
+import Markup
+
+/// Sets the comments of a thread, one at a time, so that a reader need set only those on its screen.
+package struct ThreadLayout: Sendable {
+    private let look: Look
+    private let width: Int
+    private let textWidth: Int
+    private let isInteractive: Bool
+    private let submitter: String?
+    private let viewer: String?
+    private let base: String?
+
+    package init(thread: StoredThread, width: Int, textWidth: Int, look: Look, isInteractive: Bool) {
+        (self.look, self.width, self.textWidth, self.isInteractive) = (look, width, textWidth, isInteractive)
+        (submitter, viewer, base) = (thread.story.item.author, thread.viewer, thread.story.item.discussionURL)
+    }
+
+    /// A comment's heading and text, indented to its depth, and the targets of its numbered links.
+    ///
+    /// - Parameter hiddenReplies: For a folded comment, how many replies are folded away with it.
+    package func lines(for entry: StoredThread.Entry, hiddenReplies: Int? = nil, isLinked: Bool = false)
+        -> (lines: [Line], links: [String])
+    {
+        // Beyond a third of the width, depth is told by a number instead.
+        let depth = min(entry.depth, max(width / 6, 1))
+        let gutter = Line(String(repeating: "│ ", count: depth), .muted)
+        var heading = heading(of: entry, isLinked: isLinked)
+        if depth < entry.depth { heading = Line("+\(entry.depth - depth) ", .muted) + heading }
+        if let hiddenReplies {
+            let replies = hiddenReplies == 0 ? "" : ", " + hiddenReplies.counting("reply", plural: "replies")
+            return ([(gutter + heading + Line("  [folded\(replies)]", .accent)).truncated(to: width)], [])
+        }
+        var layout = TextLayout(width: min(width - gutter.width, textWidth), isInteractive: isInteractive)
+        var text = layout.lines(of: RichText(entry.comment.body, base: base))
+        if entry.comment.state != .live { text = text.map { $0.restyled { $0.ink = .muted } } }
+        let first = isInteractive ? (gutter + heading).truncated(to: width) : gutter + heading
+        return ([first] + text.map { gutter + $0 }, layout.links)
+    }
+
+    /// The line between two comments, which carries on the bars that the second shares with those above.
+    package func gap(before entry: StoredThread.Entry) -> Line {
+        Line(String(String(repeating: "│ ", count: min(entry.depth, max(width / 6, 1))).dropLast()), .muted)
+    }
+
+    private func heading(of entry: StoredThread.Entry, isLinked: Bool) -> Line {
+        let comment = entry.comment
+        let role =
+            comment.author == nil ? nil : comment.author == viewer ? "you" : comment.author == submitter ? "OP" : nil
+        return Line.joining(
+            [
+                isLinked ? Line("▶", .heading) : nil, comment.author.map { Line($0, role == nil ? .strong : .heading) },
+                role.map { Line("[\($0)]", .accent) }, comment.upvoted ? Line("▲", .heading) : nil,
+                look.age(comment.published).map { Line($0, .muted) },
+                comment.state == .live ? nil : Line("[\(comment.state.rawValue)]", .bad),
+                comment.isCollapsed && !isInteractive ? Line("[collapsed]", .muted) : nil,
+                entry.isNew ? Line("● new", .good) : nil, isInteractive ? nil : Line(entry.key, .muted),
+            ], with: Line(" "))
+    }
+}

@@ -1,0 +1,79 @@
+import AggKit
+
+extension Line {
+    /// The line broken at spaces, and between wide characters, so that each part fits in `width` cells.
+    ///
+    /// - Parameter breaksWords: Whether a word longer than the width is split. An address is better left whole
+    ///   where the terminal will wrap it itself.
+    package func wrapped(to width: Int, breaksWords: Bool = true) -> [Line] {
+        guard self.width > width else { return [self] }
+        let width = max(width, 2)
+        let bytes = runs.flatMap(\.text.utf8)
+        let cells = runs.flatMap(\.text.cellsByByte)
+        var lines: [Line] = []
+        var start = 0
+        while start < bytes.count {
+            var end = Self.endOfLine(from: start, bytes: bytes, cells: cells, width: width, breaksWords: breaksWords)
+            let next = bytes[end...].firstIndex { $0 != 0x20 } ?? bytes.count
+            while end > start, bytes[end - 1] == 0x20 { end -= 1 }
+            lines.append(part(start..<end, of: bytes))
+            start = next
+        }
+        return lines
+    }
+
+    /// The line cut into pieces of `width` cells with every space kept, as code needs.
+    func chopped(to width: Int) -> [Line] {
+        guard self.width > width else { return [self] }
+        let bytes = runs.flatMap(\.text.utf8)
+        var lines: [Line] = []
+        var (start, used) = (0, 0)
+        for (position, cells) in runs.flatMap(\.text.cellsByByte).enumerated() where cells > 0 {
+            if used > 0, used + Int(cells) > width {
+                lines.append(part(start..<position, of: bytes))
+                (start, used) = (position, 0)
+            }
+            used += Int(cells)
+        }
+        return lines + [part(start..<bytes.count, of: bytes)]
+    }
+
+    private static func endOfLine(from start: Int, bytes: [UInt8], cells: [UInt8], width: Int, breaksWords: Bool) -> Int
+    {
+        var lastBreak: Int?
+        var (used, followsWide) = (0, false)
+        for position in start..<bytes.count where cells[position] > 0 {
+            let isWide = cells[position] == 2
+            if position > start, bytes[position] == 0x20 || isWide || followsWide { lastBreak = position }
+            used += Int(cells[position])
+            followsWide = isWide
+            if used > width, let end = lastBreak ?? (breaksWords ? position : nil) { return end }
+        }
+        return bytes.count
+    }
+
+    private func part(_ range: Range<Int>, of bytes: [UInt8]) -> Line {
+        var line = Line()
+        var offset = 0
+        for run in runs where offset < range.upperBound {
+            let overlap = (offset..<offset + run.text.utf8.count).clamped(to: range)
+            line.append(String(decoding: bytes[overlap], as: UTF8.self), run.style, link: run.link)
+            offset += run.text.utf8.count
+        }
+        return line
+    }
+}
+
+extension String {
+    /// For each UTF-8 byte, the width of the character that begins there, or 0.
+    fileprivate var cellsByByte: [UInt8] {
+        var cells = [UInt8](repeating: isASCII ? 1 : 0, count: utf8.count)
+        guard cells.first == 0 else { return cells }
+        var position = 0
+        for character in self {
+            cells[position] = UInt8(character.displayWidth)
+            position += character.utf8.count
+        }
+        return cells
+    }
+}

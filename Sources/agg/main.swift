@@ -1,0 +1,7 @@
+import Commands
+import HackerNews
+import Host
+import Reader
+
+let configuration = Aggregator.Configuration(home: Home(), sources: HackerNewsSource.family, defaultFeeds: ["hn:top"])
+await CommandLineTool(configuration: configuration, reader: Reader.run).main()
