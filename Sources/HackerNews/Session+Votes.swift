@@ -31,7 +31,7 @@ extension Session {
     }
 
     private func favoriteLink(of id: String, on page: SitePage) throws -> (url: String, isFavorite: Bool) {
-        let links = page.root.all("a").lazy.compactMap { $0["href"] }.filter { $0.hasPrefix("fave") }
+        let links = page.root.all("a").lazy.compactMap(\.target).filter { $0.hasPrefix("fave") }
         guard let link = links.compactMap({ WebAddress(Site.origin + $0) }).first(where: { $0[parameter: "id"] == id })
         else { throw AggError(.failed, "Hacker News offers no way to make hn:\(id) a favourite.") }
         return (link.description, link[parameter: "un"] != nil)

@@ -10,7 +10,7 @@ extension SitePage {
 
     /// The id of the story that this page's comment belongs to, or `nil` if the page is a story's own.
     var owningStory: String? {
-        let link = (top?.first(withClass: "onstory") ?? top?.first(withClass: "storyon"))?.first("a")?["href"]
+        let link = (top?.first(withClass: "onstory") ?? top?.first(withClass: "storyon"))?.first("a")?.target
         return link.flatMap { WebAddress(Site.origin + $0)?[parameter: "id"] }
     }
 

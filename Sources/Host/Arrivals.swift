@@ -13,7 +13,7 @@ extension Arrival {
         item.discussionURL = address(item.discussionURL)
         item.enclosure = address(item.enclosure)
         item.image = address(item.image)
-        item.author = item.author?.singleLine.nonBlank?.shortened(to: 200)
+        item.author = item.author?.singleLine.nonBlank?.shortened(to: 2000)
         item.title = Self.title(of: item)
         self.init(key: namespace + ":" + item.id.singleLine + (item.variant.map { "~" + $0 } ?? ""), item: item)
     }

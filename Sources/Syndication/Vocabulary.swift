@@ -42,7 +42,7 @@ struct Fields {
     private let children: [(vocabulary: Vocabulary, name: String, element: Element)]
 
     init(of parent: Element, rootNamespace: String) {
-        children = parent.children.flatMap { $0.name == "group" ? $0.children : [$0] }.map {
+        children = parent.children.flatMap { $0.name == "group" ? $0.children : [$0] }.filter(\.isComplete).map {
             (Vocabulary(namespace: $0.namespace, ofRoot: rootNamespace), $0.name.lowercased(), $0)
         }
     }
