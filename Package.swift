@@ -28,7 +28,10 @@ let product: [Target] = [
             "AggKit", "Desktop", "Host", "Library", "Markup", "Platform", "PluginHost", "Rendering", "Subprocess",
             "Syndication",
         ]),
-    library("Reader", ["Host"]),
+    library(
+        "Reader", ["AggKit", "Desktop", "Host", "Library", "Markup", "Platform", "Rendering", "Screen", "Subprocess"]),
+
+    library("Screen", ["AggKit", "Platform", "Rendering", "Subprocess", "CCurses"]),
 
     library(
         "Host",
@@ -45,11 +48,12 @@ let product: [Target] = [
     library("Markup", ["AggKit", "CXML", "CMarkdown"]),
     library("Subprocess", ["AggKit", "Platform", "CLinux"]),
 
-    library("Platform", ["AggKit"]),
+    library("Platform", ["AggKit", "CLinux"]),
     library("PluginKit", ["AggKit"]),
 
     library("AggKit", []),
     .systemLibrary(name: "CCurl"),
+    .systemLibrary(name: "CCurses"),
     .systemLibrary(name: "CLinux"),
     .systemLibrary(name: "CMarkdown"),
     .systemLibrary(name: "CSQLite"),
@@ -58,11 +62,18 @@ let product: [Target] = [
 
 let plugins = ["Bluesky", "Lemmy", "Lobsters", "Mastodon"].map(plugin)
 
+let development: [Target] = [
+    library("StandIn", ["AggKit", "Platform", "Subprocess", "CSSL"], path: "Tests/StandIn"),
+    .systemLibrary(name: "CSSL", path: "Tests/CSSL"),
+    program(
+        "agg-dev", ["AggKit", "Platform", "Rendering", "StandIn", "Subprocess", "Syndication"], path: "Tests/Tools"),
+]
+
 let package = Package(
     name: "agg",
     products: [
         .library(name: "AggKit", targets: ["AggKit"]),
         .library(name: "PluginKit", targets: ["PluginKit"]),
     ],
-    targets: product + plugins
+    targets: product + plugins + development
 )

@@ -5,9 +5,9 @@ import Markup
 /// What the rows of stories and of comments have in common.
 extension Element {
     /// Where a link leads, without the site's own address, which pages saved by a browser spell out.
-var target: String? { self["href"].map { $0.removingPrefix(Site.origin) ?? $0 } }
+    var target: String? { self["href"].map { $0.removingPrefix(Site.origin) ?? $0 } }
 
-/// The author's class came and went, so the link's target is the landmark.
+    /// The author's class came and went, so the link's target is the landmark.
     var author: String? { first("a") { $0.target?.hasPrefix("user?id=") == true }?.text.singleLine.nonBlank }
 
     /// The title of the age has taken several forms; its first 19 characters are UTC in all of them.

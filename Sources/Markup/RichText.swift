@@ -29,6 +29,8 @@ package struct RichText: Sendable, Hashable {
 
     package var blocks: [Block] = []
 
+    package init() {}
+
     /// Converts `body`, resolving its links against `base`.
     package init(_ body: Body?, base: String? = nil) {
         let body = body ?? Body("", format: .html)

@@ -4,7 +4,7 @@ extension String {
     /// How many terminal cells the text takes.
     package var displayWidth: Int { isASCII ? utf8.count : reduce(0) { $0 + $1.displayWidth } }
 
-    var isASCII: Bool { utf8.allSatisfy { $0 < 0x80 } }
+    package var isASCII: Bool { utf8.allSatisfy { $0 < 0x80 } }
 
     /// The longest beginning of the text that fits in `width` cells.
     func prefix(cells width: Int) -> Substring {

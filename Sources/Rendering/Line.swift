@@ -43,6 +43,15 @@ package struct Line: Sendable, Hashable {
     package var text: String { runs.map(\.text).joined() }
     package var width: Int { runs.reduce(0) { $0 + $1.text.displayWidth } }
 
+    /// Where the text in that cell leads, if anywhere.
+    package func link(atCell cell: Int) -> String? {
+        var end = 0
+        return runs.first { run in
+            end += run.text.displayWidth
+            return cell < end
+        }?.link
+    }
+
     /// The line cut to `limit` cells, ending in an ellipsis if anything was lost.
     package func truncated(to limit: Int) -> Line {
         guard width > limit else { return self }

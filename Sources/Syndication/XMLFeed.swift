@@ -30,8 +30,11 @@ struct XMLFeed {
         root.descendants.filter { element in
             let name = element.name.lowercased()
             guard name == "item" || name == "entry" else { return false }
-// An entry that breaks off is kept only with its own id, by which the next fetch will complete it.
-guard element.isComplete || element.children.contains(where: { ["guid", "id"].contains($0.name) && $0.isComplete }) else { return false }
+            // An entry that breaks off is kept only with its own id, by which the next fetch will complete it.
+            guard
+                element.isComplete
+                    || element.children.contains(where: { ["guid", "id"].contains($0.name) && $0.isComplete })
+            else { return false }
             return [.core, .atom].contains(Vocabulary(namespace: element.namespace, ofRoot: root.namespace))
         }
     }
@@ -96,8 +99,10 @@ guard element.isComplete || element.children.contains(where: { ["guid", "id"].co
     // MARK: Addresses
 
     private func link(in fields: Fields, base: String?) -> String? {
-        let written = fields.all("link").first { $0["href"] == nil && !$0.isBlank && $0["rel"] ?? "alternate" == "alternate" }
-if let written { return address(written.text, in: written, base: base) }
+        let written = fields.all("link").first {
+            $0["href"] == nil && !$0.isBlank && $0["rel"] ?? "alternate" == "alternate"
+        }
+        if let written { return address(written.text, in: written, base: base) }
         let alternates = links(in: fields, relation: "alternate")
         let best = alternates.first { $0["type"]?.contains("html") ?? true } ?? alternates.first
         return best.flatMap { address($0["href"], in: $0, base: base) }

@@ -1,0 +1,77 @@
+import AggKit
+import FoundationEssentials
+import Host
+import Library
+import Screen
+
+/// All that can change the ``ReaderState``.
+enum Event: Sendable {
+    case input(Input)
+    /// A minute has passed.
+    case tick(Date)
+    case libraryChanged
+    case settingsChanged(Settings)
+    case placesLoaded([PlaceRow])
+    /// A ticket tells the answer to the latest request from one that has been overtaken.
+    case listed(ticket: Int, Result<Listing, AggError>)
+    case pageFetched(Place, Result<FetchedPage, AggError>)
+    case loaded(ticket: Int, Result<Content, AggError>)
+    case refreshing(done: Int, total: Int)
+    case refreshed(Notice?)
+    case arrived(at: Place)
+    case voted(key: String, isUpvoted: Bool, failure: AggError?)
+    case draftPrepared(Draft)
+    /// The editor is done and the draft holds this text.
+    case drafted(Draft, text: String)
+    case posted
+    /// An action needs a login to this source.
+    case loginNeeded(source: String)
+    case cacheMeasured(String)
+    case notice(Notice)
+}
+
+/// All that the ``ReaderState`` can ask of the world.
+enum Effect: Sendable, Hashable {
+    case loadPlaces
+    case list(ticket: Int, ListRequest)
+    /// Fetches a place that is not refreshed with the subscriptions, or a later page of any.
+    case fetch(Place, page: Int)
+    case load(ticket: Int, Detail.Subject, Detail.Mode)
+    case refresh(Place, isForced: Bool)
+    case visit(feed: String)
+    case add(feed: String)
+    case remember(Place)
+    case setRead(Bool, key: String)
+    case setSaved(Bool, key: String)
+    case readAll(ListRequest, except: Set<String>)
+    case mute(site: String)
+    case undo
+    case vote(Bool, key: String)
+    case compose(key: String)
+    case edit(Draft)
+    case post(Draft)
+    case logIn(source: String, Credentials)
+    case browse(String)
+    case copy(String)
+    case pipe(command: String, text: String)
+    case set(Setting, String?)
+    case measureCache(clearing: Bool)
+    case quit
+}
+
+struct FetchedPage: Sendable {
+    /// The stories, for a place whose rows do not come from the library.
+    var stories: [StoredItem] = []
+    var hasMore: Bool
+    var total: Int?
+}
+
+/// A short message, shown until the next key.
+struct Notice: Sendable, Hashable {
+    let text: String
+    var isFailure = false
+
+    init(_ text: String) { self.text = text }
+
+    init(_ error: AggError) { (text, isFailure) = (error.description.singleLine, true) }
+}

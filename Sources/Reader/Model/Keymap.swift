@@ -1,0 +1,23 @@
+import Host
+
+/// Which key does what, under the user's settings.
+struct Keymap: Sendable {
+    private var actions: [String: ReaderAction] = [:]
+    private var bindings: [ReaderAction: [String]] = [:]
+
+    init(_ settings: Settings) {
+        // A key that the user chose wins over the default that it collides with.
+        let chosen = ReaderAction.allCases.filter { settings.chosen[Setting.keys(for: $0).name] != nil }
+        for action in ReaderAction.allCases + chosen {
+            bindings[action] = settings[.keys(for: action)].split(separator: " ").map(String.init)
+            for key in bindings[action, default: []] { actions[key] = action }
+        }
+    }
+
+    subscript(key: String) -> ReaderAction? { actions[key] }
+
+    func keys(for action: ReaderAction) -> [String] { bindings[action, default: []].filter { actions[$0] == action } }
+
+    /// The key to name in a message.
+    func key(for action: ReaderAction) -> String { keys(for: action).first ?? "(no key)" }
+}

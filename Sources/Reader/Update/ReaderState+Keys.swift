@@ -1,0 +1,116 @@
+import AggKit
+import Host
+import Library
+import Rendering
+import Screen
+
+extension ReaderState {
+    mutating func perform(_ action: ReaderAction) {
+        if action == .quit { return emit(.quit) }
+        if sheet != nil { return performInSheet(action) }
+        switch action {
+        case .down, .up, .top, .bottom, .pageDown, .pageUp, .open, .back, .next, .previous, .fold, .unfold:
+            switch focus {
+            case .places: performInPlaces(action)
+            case .stories: performInStories(action)
+            case .detail: performInDetail(action)
+            }
+        case .foldAll, .unfoldAll, .parent, .nextNew: if focus == .detail { performInDetail(action) }
+        case .nextPane: enter(Pane.allCases.element(after: focus))
+        case .previousPane: enter(Pane.allCases.element(after: focus, step: -1))
+        case .thread: show(.thread(0))
+        case .article: show(.article)
+        case .text: show(.text)
+        case .discussion: showNextDiscussion()
+        case .browser: browse()
+        case .link: chooseLink(startingWith: nil)
+        case .copy: copyLink()
+        case .pipe: if story != nil { prompt = Prompt(.pipe) }
+        case .save: toggleSaved()
+        case .read: if let story { setRead(!story.isRead, story) }
+        case .readAll: markAllRead()
+        case .unreadOnly:
+            isUnreadOnly.toggle()
+            showHeldStories()
+        case .mute: muteSite()
+        case .undo: rearrange(by: .undo)
+        case .vote: toggleVote()
+        case .reply: if let key = comment?.key ?? story?.key { emit(.compose(key: key)) }
+        case .login: prompt = Prompt(.user(source: defaults.accountSource))
+        case .search: prompt = Prompt(focus == .detail ? .findInText : .find)
+        case .searchSite: prompt = Prompt(.search(SiteSearch()))
+        case .add: prompt = Prompt(.addFeed)
+        case .refresh: if focus == .detail { reloadDetail() } else { refresh(isForced: true) }
+        case .settings:
+            (sheet, sheetScroller) = (.settings, Scroller())
+            emit(.measureCache(clearing: false))
+        case .help: (sheet, sheetScroller) = (.help, Scroller())
+        case .quit: break
+        }
+    }
+
+    mutating func enter(_ pane: Pane) {
+        if pane == .stories, focus == .places, list.place == .inbox { fetchPage() }
+        guard pane == .detail, detail?.mode ?? .preview == .preview else {
+            focus = pane
+            return
+        }
+        if let story = list.selected {
+            open(.story(story), mode: .natural)
+        } else {
+            focus = focus == .places ? .stories : .places
+        }
+    }
+
+    mutating func click(at cell: Cell) {
+        notice = nil
+        if sheet == .settings {
+            let index = sheetScroller.top + cell.row - 1
+            if index == sheetScroller.cursor { performInSheet(.open) } else { sheetScroller.cursor = index }
+        }
+        guard sheet == nil, let (pane, row) = layout.pane(at: cell) else { return }
+        switch pane {
+        case .places:
+            guard row >= 0, places.indices.contains(placeScroller.top + row) else { return }
+            focus = .places
+            go(to: places[placeScroller.top + row].place)
+            enter(.stories)
+        case .stories:
+            guard let index = StoryRows(self).visibleLines.dropFirst(max(row, 0)).first?.index else { return }
+            if index == list.scroller.cursor, focus == .stories { return enter(.detail) }
+            focus = .stories
+            moveInStories(to: index)
+        case .detail:
+            guard focus == .detail else { return enter(.detail) }
+            guard row >= 0, let (position, line, _) = detail?.reading?.visibleLines.dropFirst(row).first else { return }
+            detail?.reading?.cursor = position.block
+            if let link = line.link(atCell: cell.column - layout.contentColumn(of: .detail)) { return follow(link) }
+            if position.block > 0, position.line == 0 { performInDetail(.open) }
+        }
+    }
+
+    mutating func turnWheel(at cell: Cell, lines: Int) {
+        guard sheet == nil else { return performInSheet(lines > 0 ? .down : .up) }
+        switch layout.pane(at: cell)?.pane {
+        case .places: moveInPlaces(to: placeScroller.cursor + lines.signum())
+        case .stories: moveInStories(to: list.scroller.cursor + lines.signum())
+        case .detail: detail?.reading?.scroll(by: lines)
+        case nil: break
+        }
+    }
+}
+
+extension ReaderAction {
+    /// Where a movement takes a cursor, or `nil` if this is not one.
+    func destination(from cursor: Int, page: Int) -> Int? {
+        switch self {
+        case .down: cursor + 1
+        case .up: cursor - 1
+        case .pageDown: cursor + max(page, 1)
+        case .pageUp: cursor - max(page, 1)
+        case .top: 0
+        case .bottom: .max
+        default: nil
+        }
+    }
+}

@@ -1,0 +1,95 @@
+import AggKit
+import Host
+import Library
+import Markup
+
+/// Actions on a story. Each shows at once; the library or the site then catches up.
+extension ReaderState {
+    mutating func setRead(_ isRead: Bool, _ story: StoredItem) {
+        change(story.key) { $0.isRead = isRead }
+        emit(.setRead(isRead, key: story.key))
+        reload()
+    }
+
+    mutating func toggleSaved() {
+        guard let story else { return }
+        change(story.key) { $0.isSaved = !story.isSaved }
+        emit(.setSaved(!story.isSaved, key: story.key))
+        reload()
+    }
+
+    mutating func markAllRead() {
+        emit(.readAll(listRequest, except: list.held))
+        reload()
+    }
+
+    mutating func muteSite() {
+        guard let story else { return }
+        guard !story.isTextPost, let site = story.item.url.flatMap({ WebAddress($0) })?.site else {
+            notice = Notice("This story links to no other site.")
+            return
+        }
+        focus = .stories
+        rearrange(by: .mute(site: site))
+    }
+
+    /// Makes a change that the user expects to add or remove rows.
+    mutating func rearrange(by effect: Effect) {
+        emit(effect)
+        list.merge = .replace
+        reload()
+    }
+
+    mutating func toggleVote() {
+        guard let key = comment?.key ?? story?.key else { return }
+        guard pendingVotes[key] == nil else {
+            notice = Notice("The site has yet to answer the last vote.")
+            return
+        }
+        let isUpvoted = !(comment?.comment.upvoted ?? story?.item.upvoted ?? false)
+        pendingVotes[key] = isUpvoted
+        showVote(isUpvoted, on: key)
+        emit(.vote(isUpvoted, key: key))
+    }
+
+    mutating func showVote(_ isUpvoted: Bool, on key: String) {
+        change(key) { $0.item.upvoted = isUpvoted }
+        if let index = detail?.reading?.entries.firstIndex(where: { $0.key == key }) {
+            detail?.reading?.thread?.entries[index].comment.upvoted = isUpvoted
+        }
+    }
+
+    mutating func browse() {
+        guard let story, let link = storyLink() else { return }
+        emit(.browse(link))
+        setRead(true, story)
+    }
+
+    mutating func copyLink() {
+        guard let link = storyLink() else { return }
+        emit(.copy(link))
+        notice = Notice("Copied \(link)")
+    }
+
+    /// What a command receives: the story's title and link, then the text under the cursor.
+    var pipedText: String {
+        let body = comment.map { RichText($0.comment.body) } ?? detail?.reading?.body
+        return [story?.title, story?.item.url, body?.plainText.nonBlank.map { "\n" + $0 }].compactMap { $0 }
+            .map { $0 + "\n" }.joined()
+    }
+
+    /// Among the comments, the link that is meant is the discussion's.
+    private mutating func storyLink() -> String? {
+        guard let item = story?.item else { return nil }
+        let link = (comment == nil ? nil : item.discussionURL) ?? item.url ?? item.enclosure
+        if link == nil { notice = Notice("This story has no link.") }
+        return link
+    }
+
+    private mutating func change(_ key: String, _ change: (inout StoredItem) -> Void) {
+        list.change(key, change)
+        guard var story = detail?.reading?.story, story.isStory(key) else { return }
+        change(&story)
+        detail?.reading?.story = story
+    }
+}

@@ -1,0 +1,29 @@
+import Host
+import Screen
+
+extension ReaderState {
+    /// The rows of the settings sheet. `nil` is the cache's.
+    static let settingRows: [Setting?] = Setting.general + [nil] + ReaderAction.allCases.map(Setting.keys(for:))
+
+    mutating func performInSheet(_ action: ReaderAction) {
+        if [.back, .help, .settings].contains(action) {
+            sheet = nil
+            return
+        }
+        let height = size.height - 2
+        if let index = action.destination(from: sheetScroller.cursor, page: height - 1) {
+            let count = sheet == .help ? helpLines.count - height + 1 : Self.settingRows.count
+            return sheetScroller.move(to: index, count: count)
+        }
+        guard sheet == .settings, [.open, .fold, .unfold].contains(action) else { return }
+        guard let setting = Self.settingRows[sheetScroller.cursor] else {
+            if action == .open { emit(.measureCache(clearing: true)) }
+            return
+        }
+        if case .choice(let choices) = setting.kind {
+            emit(.set(setting, choices.element(after: settings[setting], step: action == .fold ? -1 : 1)))
+        } else {
+            prompt = Prompt(.setting(setting), text: settings[setting])
+        }
+    }
+}

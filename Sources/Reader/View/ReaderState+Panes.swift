@@ -1,0 +1,127 @@
+import AggKit
+import Host
+import Library
+import Markup
+import Rendering
+import Screen
+
+extension ReaderState {
+    /// A pane's title and content.
+    func lines(of pane: Pane, width: Int) -> [Line] {
+        let size = layout.contentSize(of: pane)
+        let (name, status, content) =
+            switch pane {
+            case .places: ("Feeds", Line(), placeLines(size))
+            case .stories: (placeRow?.title ?? list.place.title, listStatus, storyLines(size))
+            case .detail: (detailName, detailStatus, detailLines(size))
+            }
+        return [Chrome.title(name, status: status, width: width, isFocused: focus == pane)] + content
+    }
+
+    // MARK: Places
+
+    private var placeRow: PlaceRow? { places.first { $0.place == list.place } }
+
+    private func placeLines(_ size: Size) -> [Line] {
+        places.dropFirst(placeScroller.top).prefix(size.height).map { row in
+            let (icon, cap): (String, Int) =
+                switch row.place {
+                case .timeline: ("≡ ", .max)
+                case .saved: ("★ ", .max)
+                case .inbox: ("@ ", .max)
+                case .view: ("◇ ", StoryList.batch)
+                case .tag: ("# ", .max)
+                default: ("  ", .max)
+                }
+            let lead = row.error == nil ? Line(icon, .accent) : Line("! ", .bad)
+            let count = row.unread >= cap ? "\(cap - 1)+" : row.unread > 0 ? Look.compact(row.unread) : ""
+            let name = Line(row.title, row.unread > 0 || icon != "  " ? .plain : .muted)
+            return Chrome.row(
+                (lead + name).spread(to: size.width, trailing: Line(count, .muted)), width: size.width,
+                isSelected: row.place == list.place, isFocused: focus == .places)
+        }
+    }
+
+    // MARK: Stories
+
+    private var listStatus: Line {
+        let count = list.total.map(String.init) ?? "\(list.rows.count)\(list.hasMoreStored ? "+" : "")"
+        return Line.joining([
+            list.held.isEmpty ? nil : Line("\(list.held.count) new: \(keymap.key(for: .top))", .good),
+            list.isFetching ? Line("loading…", .muted) : nil, placeRow?.error == nil ? nil : Line("failing", .bad),
+            isUnreadOnly ? Line("unread", .accent) : nil,
+            list.rows.isEmpty ? nil : Line("\(list.scroller.cursor + 1)/\(count)", .muted),
+        ])
+    }
+
+    private func storyLines(_ size: Size) -> [Line] {
+        guard list.rows.isEmpty else {
+            return StoryRows(self).visibleLines.map { index, line in
+                Chrome.row(
+                    line, width: size.width, isSelected: index == list.scroller.cursor && !line.isEmpty,
+                    isFocused: focus == .stories)
+            }
+        }
+        if let failure = list.failure { return Chrome.message(failure, width: size.width) }
+        if list.isFetching || (progress?.total ?? 0 > 0 && list.place == .timeline) {
+            return Chrome.message("Loading…", style: .muted, width: size.width)
+        }
+        if let error = placeRow?.error { return Chrome.message(AggError(.failed, error), width: size.width) }
+        guard list.isLoaded else { return [] }
+        let (text, action, purpose): (String, ReaderAction, String) =
+            switch list.place {
+            case .found, .searched: ("Nothing matches.", .search, "searches again")
+            case _ where isUnreadOnly: ("Nothing here is unread.", .unreadOnly, "shows all")
+            case .saved: ("Nothing is saved.", .save, "saves a story")
+            case .inbox: ("No replies.", .refresh, "looks for some")
+            case .timeline: ("No stories yet.", .add, "adds a site or feed")
+            default: ("No stories here.", .refresh, "refreshes")
+            }
+        return Chrome.message(text, advice: "\(keymap.key(for: action)) \(purpose).", width: size.width)
+    }
+
+    // MARK: Detail
+
+    private var detailName: String {
+        switch detail?.mode {
+        case .article: "Article"
+        case .thread(let index):
+            "Comments" + (detail?.discussionCount ?? 0 > 1 ? " \(index + 1) of \(detail?.discussionCount ?? 0)" : "")
+        default: "Story"
+        }
+    }
+
+    private var detailStatus: Line {
+        guard let detail, let reading = detail.reading, detail.mode != .preview else { return Line() }
+        if detail.isLoading { return Line("loading…", .muted) }
+        let new = reading.entries.count(where: \.isNew)
+        let shown = min(100, 100 * (reading.top.line + reading.metrics.size.height) / reading.lines(of: 0).count)
+        return Line.joining([
+            detail.discussionCount > 1 ? Line("\(keymap.key(for: .discussion)) switches", .muted) : nil,
+            new > 0 ? Line("\(new) new", .good) : nil,
+            Line(reading.thread == nil ? "\(shown)%" : "\(reading.cursor)/\(reading.entries.count)", .muted),
+        ])
+    }
+
+    private func detailLines(_ size: Size) -> [Line] {
+        guard let detail else { return [] }
+        let reading = detail.reading
+        let lines = (reading?.visibleLines ?? []).map { position, line, isGap in
+            let isSelected = position.block == reading?.cursor && position.block > 0 && !isGap
+            let bar = isSelected ? Line(focus == .detail ? "▌" : "▏", focus == .detail ? .accent : .muted) : Line(" ")
+            return bar + line.highlighting(reading?.search?.words ?? "")
+        }
+        if let failure = detail.failure { return lines + Chrome.message(failure, width: size.width) }
+        guard reading?.entries.isEmpty ?? true, reading?.body.blocks.isEmpty ?? true || reading?.thread != nil else {
+            return lines
+        }
+        if detail.isLoading {
+            return lines + (detail.mode == .preview ? [] : Chrome.message("Loading…", style: .muted, width: size.width))
+        }
+        guard reading?.thread == nil else {
+            return lines + Chrome.message("No comments yet.", style: .muted, width: size.width)
+        }
+        let ways: [(ReaderAction, String)] = [(.thread, "comments"), (.article, "full article"), (.browser, "browser")]
+        return lines + [Line(), Line(" ") + Chrome.hints(ways.map { (keymap.key(for: $0), $1) }, width: size.width)]
+    }
+}

@@ -1,0 +1,35 @@
+import Host
+import Library
+import Rendering
+import Screen
+
+/// Sets the stories of the list as lines, as they are needed.
+struct StoryRows {
+    let size: Size
+    private let list: StoryList
+    private let layout: RowLayout
+
+    init(_ state: ReaderState) {
+        list = state.list
+        size = state.layout.contentSize(of: .stories)
+        // Columns are measured over a batch rather than a screen, so that they hold still while it scrolls.
+        let start = list.scroller.top / StoryList.batch * StoryList.batch
+        layout = RowLayout(
+            for: list.rows.dropFirst(start).prefix(StoryList.batch + size.height), width: size.width, look: state.look,
+            isRoomy: state.settings[.rows] == "roomy", showsRefs: false)
+    }
+
+    func lines(at index: Int) -> [Line] {
+        layout.lines(for: list.rows[index], excerpt: list.excerpts[list.rows[index].key])
+    }
+
+    /// The lines on the screen, each with the index of its story.
+    var visibleLines: [(index: Int, line: Line)] {
+        var result: [(index: Int, line: Line)] = []
+        for index in list.rows.indices.dropFirst(list.scroller.top) {
+            guard result.count < size.height else { break }
+            result += lines(at: index).map { (index, $0) }
+        }
+        return Array(result.prefix(size.height))
+    }
+}

@@ -1,0 +1,54 @@
+import CCurses
+import Rendering
+
+/// Puts styled lines into curses' picture of the screen.
+struct Painter {
+    private static let inks = Style.Ink.allCases
+
+    let theme: Theme
+
+    init(theme: Theme) {
+        self.theme = theme
+        guard theme != .mono, has_colors() else { return }
+        start_color()
+        use_default_colors()
+        let isRich = agg_colors() >= 256
+        for (index, ink) in Self.inks.enumerated() {
+            let color = Int16((isRich ? theme.color(of: ink) : Self.basicColor(of: ink)) ?? -1)
+            init_pair(Int16(1 + index * 2), color, -1)
+            init_pair(Int16(2 + index * 2), color, Int16((isRich ? theme.highlight : nil) ?? -1))
+        }
+    }
+
+    func paint(_ line: Line, row: Int) {
+        move(Int32(row), 0)
+        for run in line.runs {
+            let style = run.style
+            let pair = 1 + (Self.inks.firstIndex(of: style.ink) ?? 0) * 2 + (style.isHighlighted ? 1 : 0)
+            let isDim = style.ink == .muted && (theme == .mono || agg_colors() < 256)
+            agg_set_style(theme == .mono ? 0 : Int16(pair), style.isBold, style.isItalic, style.isReversed, isDim)
+            addstr(run.text.isASCII ? run.text : run.text.map(Self.fitting).joined())
+        }
+    }
+
+    /// Curses counts cells scalar by scalar, and terminals disagree on joined emoji. Where its count is not ours,
+    /// the first scalar stands for the whole, so that the columns after it stay straight.
+    private static func fitting(_ character: Character) -> String {
+        func cells(_ scalar: Unicode.Scalar) -> Int { Int(wcwidth(wchar_t(scalar.value))) }
+        let (scalars, width) = (character.unicodeScalars, character.displayWidth)
+        if scalars.allSatisfy({ cells($0) >= 0 }), scalars.reduce(0, { $0 + cells($1) }) == width {
+            return String(character)
+        }
+        guard let first = scalars.first, case let used = cells(first), used > 0, used <= width else {
+            return String(repeating: "?", count: width)
+        }
+        return String(first) + String(repeating: " ", count: width - used)
+    }
+
+    private static func basicColor(of ink: Style.Ink) -> Int? {
+        let colors: [Style.Ink: Int32] = [
+            .accent: COLOR_YELLOW, .link: COLOR_CYAN, .good: COLOR_GREEN, .warning: COLOR_MAGENTA, .bad: COLOR_RED,
+        ]
+        return colors[ink].map(Int.init)
+    }
+}

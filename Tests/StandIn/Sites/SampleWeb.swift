@@ -1,0 +1,33 @@
+import AggKit
+import Platform
+import Synchronization
+
+/// The sample sites: a Hacker News that can be changed, and every folder of Fixtures/web as the host of that name.
+package final class SampleWeb: Sendable {
+    package let web: Web
+    package let forum: Mutex<Forum>
+
+    package init() throws {
+        web = try Web()
+        forum = Mutex(try Forum())
+        web.serve(Forum.host) { request in self.forum.withLock { $0.answer(request) } }
+        web.serve("hn.algolia.com") { request in try self.forum.withLock { try $0.answerAsAlgolia(request) } }
+        web.serve("hacker-news.firebaseio.com") { request in
+            try self.forum.withLock { try $0.answerAsFirebase(request) }
+        }
+        web.serve("*", Self.file)
+    }
+
+    /// The fixture at the request's path, with or without its extension.
+    private static func file(for request: Request) throws -> Response {
+        let segments = request.address.segments.filter { $0 != ".." }
+        let stem = (["web", request.address.host] + (segments.isEmpty ? ["index"] : segments)).joined(separator: "/")
+        let names = [stem, stem + ".json", stem + ".html"]
+        guard let name = names.first(where: { (Fixtures.folder / $0).status?.isDirectory == false }) else {
+            return Response("Not found.", status: 404)
+        }
+        var response = Response.validated(try Fixtures.text(name), for: request)
+        response.headers["Content-Type"] = name.hasSuffix(".html") ? "text/html" : "application/octet-stream"
+        return response
+    }
+}
