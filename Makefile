@@ -2,8 +2,15 @@ PREFIX ?= /usr/local
 VERSION := $(shell cut -s -d '"' -f 2 Sources/AggKit/Version.swift)
 PLUGINS := $(addprefix agg-source-,bluesky lemmy lobsters mastodon)
 RELEASE := swift build -c release --static-swift-stdlib
+SHARED := swift build -c release --scratch-path .build/shared -Xswiftc -no-toolchain-stdlib-rpath
+RUNTIME = $(shell swiftc -print-target-info | sed -n 's/.*"runtimeResourcePath": "\(.*\)".*/\1/p')/linux
 BIN := .build/release
 ROOT = $(DESTDIR)$(PREFIX)
+MANUAL := share/man/man1/agg.1
+BASH := share/bash-completion/completions/agg
+ZSH := share/zsh/site-functions/_agg
+FISH := share/fish/vendor_completions.d/agg.fish
+FUZZ_SECONDS ?= 30
 CODE := Package.swift Sources Plugins Tests
 PYTHON := Plugins/Templates/python/plugin.py
 
@@ -11,7 +18,8 @@ PYTHON := Plugins/Templates/python/plugin.py
 BUILD_NEEDS := pkg-config=pkg-config libcurl4-openssl-dev=libcurl libxml2-dev=libxml-2.0 libsqlite3-dev=sqlite3 \
 	libncurses-dev=ncursesw libcmark-dev=libcmark
 TOOL_NEEDS := $(BUILD_NEEDS) libssl-dev=libssl openssl=/usr/bin/openssl
-TEST_NEEDS := $(TOOL_NEEDS) tmux=tmux xdg-utils=xdg-open libglib2.0-bin=/usr/bin/gio python3=python3
+TEST_NEEDS := $(TOOL_NEEDS) tmux=tmux xdg-utils=xdg-open libglib2.0-bin=/usr/bin/gio python3=python3 \
+	zsh=zsh fish=fish newsboat=newsboat sqlite3=sqlite3
 
 define need
 @missing=; for pair in $(1); do \
@@ -22,6 +30,8 @@ command -v apt-get >/dev/null || { echo "Install your system's equivalents of:$$
 [ "$$(id -u)" = 0 ] || sudo=sudo; \
 $$sudo apt-get update -qq >&2 && $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y $$missing >&2
 endef
+
+generate = AGG_HOME=.build/home $(BIN)/agg $(1) >.build/generated && install -Dm644 .build/generated "$(ROOT)/$(2)"
 
 .PHONY: run build tools demo test lint format sanitize fuzz bench screenshots install uninstall deb need
 
@@ -52,6 +62,59 @@ lint:
 
 format:
 	swift format --in-place --parallel --recursive $(CODE)
+
+sanitize:
+	$(call need,$(TEST_NEEDS))
+	ASAN_OPTIONS=detect_leaks=0 swift test --scratch-path .build/address --sanitize address $(ARGS)
+	swift test --scratch-path .build/thread --sanitize thread $(ARGS)
+
+# An input that crashes is left in .build/fuzz, and belongs in a test.
+fuzz:
+	$(call need,$(BUILD_NEEDS))
+	AGG_FUZZ=1 swift build -c release --scratch-path .build/fuzz --product agg-fuzz -Xswiftc -sanitize=fuzzer,address
+	cd .build/fuzz && for target in $$(release/agg-fuzz); do mkdir -p corpus/$$target && \
+		release/agg-fuzz $$target corpus/$$target -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=10 \
+			-detect_leaks=0 -verbosity=0 -print_final_stats=1 -print_funcs=0 || exit; done
+
+bench: tools
+	$(call need,time=/usr/bin/time)
+	@$(BIN)/agg-dev bench $(ARGS)
+
+screenshots: tools
+	$(call need,tmux=tmux librsvg2-bin=rsvg-convert fonts-dejavu-core=fc-list)
+	$(BIN)/agg-dev screenshots .build/screenshots
+	cp .build/screenshots/thread-150x34.png docs/reader.png
+
+# agg holds its own Swift runtime, so as to start fast. The plugins share one copy, which saves 35 MB.
+install: build
+	@for product in $(PLUGINS); do $(SHARED) --product $$product >&2 || exit; done
+	install -Ds $(BIN)/agg "$(ROOT)/bin/agg"
+	install -Ds -t "$(ROOT)/libexec/agg" $(addprefix .build/shared/release/,$(PLUGINS)) \
+		$$(LD_LIBRARY_PATH="$(RUNTIME)" ldd $(addprefix .build/shared/release/,$(PLUGINS)) | grep -o "$(RUNTIME)/[^ ]*" | sort -u)
+	rm -rf "$(ROOT)/share/agg"
+	for file in $$(find Sources/AggKit Sources/PluginKit Plugins/Templates -type f); do \
+		install -Dm644 $$file "$(ROOT)/share/agg/kit/$$file" || exit; done
+	install -Dm644 Plugins/Kit/Package.swift "$(ROOT)/share/agg/kit/Package.swift"
+	install -Dm644 -t "$(ROOT)/share/doc/agg" README.md docs/*
+	$(call generate,man,$(MANUAL))
+	$(call generate,completions bash,$(BASH))
+	$(call generate,completions zsh,$(ZSH))
+	$(call generate,completions fish,$(FISH))
+
+uninstall:
+	rm -rf $(foreach path,bin/agg libexec/agg share/agg share/doc/agg $(MANUAL) $(BASH) $(ZSH) $(FISH),"$(ROOT)/$(path)")
+
+deb:
+	$(call need,dpkg-dev=dpkg-shlibdeps)
+	rm -rf .build/deb
+	umask 022 && $(MAKE) install PREFIX=/usr DESTDIR=.build/deb/root ZSH=share/zsh/vendor-completions/_agg
+	cd .build/deb && mkdir -m 755 debian root/DEBIAN && touch debian/control && printf '%s\n' \
+		"Package: agg" "Version: $(VERSION)" "Architecture: $$(dpkg --print-architecture)" "Section: net" \
+		"Priority: optional" "Maintainer: The agg authors" "Installed-Size: $$(du -sk root | cut -f 1)" \
+		"Depends: libcurl4 (>= 7.68), $$(dpkg-shlibdeps -O root/usr/bin/agg | cut -d = -f 2-)" \
+		"Recommends: ca-certificates, less, xdg-utils" \
+		"Description: one timeline over Hacker News, any feed, and whatever plugins add" >root/DEBIAN/control
+	dpkg-deb --root-owner-group --build .build/deb/root .build
 
 # Installs NEEDS, which has the form of BUILD_NEEDS.
 need:

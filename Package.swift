@@ -18,6 +18,10 @@ func plugin(_ name: String) -> Target {
     program("agg-source-" + name.lowercased(), ["PluginKit"], path: "Plugins/" + name)
 }
 
+func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
+    .testTarget(name: name + "Tests", dependencies: ["AggKit", "StandIn"] + dependencies, swiftSettings: strict)
+}
+
 // A target imports only from the floors below its own.
 let product: [Target] = [
     program("agg", ["Commands", "HackerNews", "Host", "Reader"]),
@@ -65,9 +69,29 @@ let plugins = ["Bluesky", "Lemmy", "Lobsters", "Mastodon"].map(plugin)
 let development: [Target] = [
     library("StandIn", ["AggKit", "Platform", "Subprocess", "CSSL"], path: "Tests/StandIn"),
     .systemLibrary(name: "CSSL", path: "Tests/CSSL"),
+    library(
+        "Fuzzing", ["AggKit", "HackerNews", "Library", "Markup", "Platform", "PluginKit", "Rendering", "Syndication"],
+        path: "Tests/Fuzzing"),
+    program("agg-source-board", ["PluginKit"], path: "Tests/BoardPlugin"),
     program(
         "agg-dev", ["AggKit", "Platform", "Rendering", "StandIn", "Subprocess", "Syndication"], path: "Tests/Tools"),
+
+    tests("AggKit", []),
+    tests("EndToEnd", ["Platform"]),
+    tests("HackerNews", ["HackerNews", "Markup"]),
+    tests("Host", ["Host", "Library", "Platform"]),
+    tests("Library", ["Library", "Platform"]),
+    tests("Markup", ["Markup"]),
+    tests("Reader", ["Host", "Library", "Markup", "Reader", "Rendering", "Screen"]),
+    tests("Rendering", ["Library", "Markup", "Rendering"]),
+    tests("Source", ["Fuzzing", "HackerNews", "Platform", "PluginHost", "Syndication"]),
+    tests("Syndication", ["Syndication"]),
 ]
+
+// It links only with libFuzzer, which `make fuzz` asks for.
+let fuzzer =
+    Context.environment["AGG_FUZZ"] == nil
+    ? [] : [program("agg-fuzz", ["AggKit", "Fuzzing", "Platform"], path: "Tests/Fuzzer")]
 
 let package = Package(
     name: "agg",
@@ -75,5 +99,5 @@ let package = Package(
         .library(name: "AggKit", targets: ["AggKit"]),
         .library(name: "PluginKit", targets: ["PluginKit"]),
     ],
-    targets: product + plugins + development
+    targets: product + plugins + development + fuzzer
 )

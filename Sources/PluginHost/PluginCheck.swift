@@ -91,7 +91,7 @@ package struct PluginCheck {
             let found = await step(name, { try await source.item(at: link, in: context) }) {
                 "\(link) is \($0?.id ?? "not recognised")"
             }
-            if let found, found?.id != item.id {
+            if let found, await !leads(found, to: item) {
                 note(name, .warning, "The item's own link does not lead to `\(item.id)`.")
             }
         case (.search, let source as any SearchSource, _):
@@ -115,6 +115,13 @@ package struct PluginCheck {
             note(name, .skipped, "It would change something on the site.")
         default: note(name, .skipped, "There is no item to try it on.")
         }
+    }
+
+    /// A link may name an item by an alias, as long as the thread then gives the item's own id.
+    private func leads(_ link: ItemLink?, to item: Item) async -> Bool {
+        guard let link, link.id != item.id else { return link != nil }
+        return (try? await (source as? any ThreadSource)?.thread(ThreadRequest(id: link.id), in: context))?.item.id
+            == item.id
     }
 
     private mutating func step<Value>(_ name: String, _ work: () async throws -> Value, _ describe: (Value) -> String)

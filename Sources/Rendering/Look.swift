@@ -77,12 +77,16 @@ package struct Look: Sendable, Hashable {
     /// The title and particulars above an item's text or thread.
     package func header(_ story: StoredItem, width: Int, breaksWords: Bool) -> [Line] {
         let item = story.item
-        let particulars = Line.joining([
+        let particulars = [
             story.isSaved ? Line("★ saved", .warning) : nil, feed(story.feed), item.author.map { Line($0, .muted) },
             age(item.published).map { Line($0 == "now" ? "just now" : $0 + " ago", .muted) },
             points(story, spelledOut: true), comments(story, spelledOut: true), story.ref.map { Line("\($0)", .muted) },
-        ])
-        var lines = Line(story.title, .strong).wrapped(to: width) + particulars.wrapped(to: width)
+        ].compactMap { $0?.truncated(to: width) }
+        var lines = Line(story.title, .strong).wrapped(to: width) + [Line()]
+        for part in particulars {
+            let longer = Line.joining([lines.last, part])
+            if longer.width <= width { lines[lines.count - 1] = longer } else { lines.append(part) }
+        }
         if !story.also.isEmpty { lines += (Line("also ", .muted) + sightings(story)).wrapped(to: width) }
         for (label, url) in [("", item.url), ("attached: ", item.enclosure)] {
             guard let url else { continue }

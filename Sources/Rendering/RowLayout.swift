@@ -3,7 +3,8 @@ import Library
 
 /// Sets stories as the rows of a list, with columns as wide as that list needs.
 package struct RowLayout {
-    private let look: Look
+    private var look: Look
+    private let isOneFeed: Bool
     private let width: Int
     private let isRoomy: Bool
     private let refWidth, siteWidth, feedWidth, pointsWidth, commentsWidth, ageWidth: Int
@@ -19,7 +20,7 @@ package struct RowLayout {
         self.isRoomy = isRoomy
         refWidth = showsRefs ? widest { $0.ref.map { Line("\($0)") } } : 0
         siteWidth = width >= 120 ? widest(look.site, limit: width / 7) : 0
-        let isOneFeed = stories.allSatisfy { $0.feed == stories.first?.feed }
+        isOneFeed = stories.allSatisfy { $0.feed == stories.first?.feed }
         feedWidth = isOneFeed && width < 120 ? 0 : widest({ look.feed($0.feed) }, limit: max(width / 8, 11))
         pointsWidth = widest { look.points($0, spelledOut: false) }
         commentsWidth = widest { look.comments($0, spelledOut: false) }
@@ -27,7 +28,12 @@ package struct RowLayout {
     }
 
     /// The story's lines. `excerpt` is where a search matched it.
-    package func lines(for story: StoredItem, excerpt: Excerpt? = nil) -> [Line] {
+    package func lines(for story: StoredItem, excerpt: Excerpt? = nil, isSelected: Bool = false) -> [Line] {
+        if isSelected, look.dimsRead {
+            var undimmed = self
+            undimmed.look.dimsRead = false
+            return undimmed.lines(for: story, excerpt: excerpt)
+        }
         let ref = refWidth == 0 ? Line() : Line(story.ref?.description ?? "", .muted).fitted(to: refWidth + 1)
         let lead = ref + look.badge(story) + Line(" ")
         let margin = Line.spaces(lead.width)
@@ -60,20 +66,23 @@ package struct RowLayout {
             width == 0
                 ? Line() : Line(alignsRight ? " " : "  ") + (line ?? Line()).fitted(to: width, alignsRight: alignsRight)
         }
-        let feed =
-            story.isRead && look.dimsRead ? look.feed(story.feed).restyled { $0 = .muted } : look.feed(story.feed)
         let particulars = [
-            column(look.site(story), siteWidth, alignsRight: false), column(feed, feedWidth, alignsRight: false),
+            column(look.site(story), siteWidth, alignsRight: false),
+            column(feed(of: story), feedWidth, alignsRight: false),
             column(look.points(story, spelledOut: false), pointsWidth),
             column(look.comments(story, spelledOut: false), commentsWidth),
             column(look.age(story.time).map { Line($0, .muted) }, ageWidth),
         ].reduce(Line(), +)
         let room = width - particulars.width
         var title = look.title(story)
-        if siteWidth == 0, let site = look.site(story), title.width + 2 + min(site.width, 10) <= room {
+        if siteWidth == 0, let site = look.site(story), title.width + 2 + min(site.width, 16) <= room {
             title += Line("  ") + site
         }
         return title.fitted(to: room) + particulars
+    }
+
+    private func feed(of story: StoredItem) -> Line {
+        story.isRead && look.dimsRead ? look.feed(story.feed).restyled { $0 = .muted } : look.feed(story.feed)
     }
 
     private func stacked(_ story: StoredItem, width: Int) -> [Line] {
@@ -83,7 +92,8 @@ package struct RowLayout {
                 look.points(story, spelledOut: isSpelledOut), look.comments(story, spelledOut: isSpelledOut),
                 look.age(story.time).map { Line($0, .muted) },
             ], with: isSpelledOut ? Line(" · ", .muted) : Line(" "))
-        let origin = Line.joining([look.feed(story.feed), look.site(story)]).truncated(to: width - counts.width - 3)
+        let origin = Line.joining([isOneFeed ? nil : feed(of: story), look.site(story)]).truncated(
+            to: width - counts.width - 3)
         let title =
             isRoomy ? Array(look.title(story).wrapped(to: width).prefix(3)) : [look.title(story).truncated(to: width)]
         return title + [Line.joining([origin, counts]).truncated(to: width)]

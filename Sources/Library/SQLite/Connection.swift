@@ -5,12 +5,13 @@ import Platform
 /// Owns one SQLite connection and its prepared statements. Not `Sendable`: it stays inside one actor.
 final class Connection {
     let file: Path
+    let isFrozen: Bool
     private let handle: OpaquePointer
     private var statements: [String: Statement] = [:]
 
     /// - Parameter isFrozen: Reads the file without locks or side files, as a read-only folder requires.
     init(file: Path, isFrozen: Bool = false) throws {
-        self.file = file
+        (self.file, self.isFrozen) = (file, isFrozen)
         let location = file.description.percentEncoding { $0 == "%" || $0 == "?" || $0 == "#" }
         let flags = (isFrozen ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX
         var opened: OpaquePointer?

@@ -27,6 +27,7 @@ extension Library {
     ///
     /// The markup of one batch is stripped on another core while SQLite takes in the batch before.
     package func updateIndex(progress: (@Sendable (_ done: Int, _ total: Int) -> Void)? = nil) async throws {
+        if try database.isFrozen, try indexBacklog() > 0 { try shadowIndexInMemory() }
         let total = try indexBacklog()
         guard total > 0 else { return }
         var done = 0
@@ -61,6 +62,13 @@ extension Library {
         try database.run("INSERT INTO search (search) VALUES ('delete-all')")
         try setNote("indexed", to: "0")
         try setNote("discarded", to: String(discarded))
+    }
+
+    /// In a read-only home, empty temporary tables take the names of the index and of its place mark.
+    private func shadowIndexInMemory() throws {
+        guard try database.integer("SELECT count(*) FROM sqlite_temp_master") == 0 else { return }
+        let tables = try database.all("SELECT sql FROM sqlite_master WHERE name IN ('search', 'notes')") { $0.text() }
+        for table in tables { try database.execute(table.replacing("TABLE ", with: "TABLE temp.", maxReplacements: 1)) }
     }
 
     private func indexedThrough() throws -> Int { try note("indexed").flatMap { Int($0) } ?? 0 }

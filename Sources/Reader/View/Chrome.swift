@@ -14,13 +14,13 @@ enum Chrome {
 
     /// A line of a list. The cursor is a bar in the margin, which shows on any background and without colour.
     static func row(_ line: Line, width: Int, isSelected: Bool, isFocused: Bool) -> Line {
+        let line = isSelected ? line.restyled { if $0.ink == .plain { $0.isBold = true } } : line
         guard isSelected else { return Line(" ") + line }
-        guard isFocused else { return Line("▏", .muted) + line }
-        return (Line("▌", .accent) + line).fitted(to: width + 2).restyled {
-            $0.isHighlighted = true
-            if $0.ink == .plain { $0.isBold = true }
-        }
+        guard isFocused else { return cursor(isFocused: false) + line }
+        return (cursor(isFocused: true) + line).fitted(to: width + 2).restyled { $0.isHighlighted = true }
     }
+
+    static func cursor(isFocused: Bool) -> Line { isFocused ? Line("▌", .accent) : Line("▎", .muted) }
 
     /// What a pane says while it is loading, when it is empty, or when something has failed.
     static func message(_ text: String, advice: String? = nil, style: Style = .plain, width: Int) -> [Line] {

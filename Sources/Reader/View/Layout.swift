@@ -24,6 +24,8 @@ struct Layout {
         self.size = size
         let (width, height) = (size.width, max(size.height - 1, 1))
         let sidebar = min(max(width / 6, 22), 30)
+        // The pane in use gets the larger share.
+        let share = focus == .detail ? 40 : 56
         func beside(_ panes: (Pane, Int?)...) -> [Area] {
             var column = 0
             return panes.map { pane, wanted in
@@ -33,9 +35,10 @@ struct Layout {
             }
         }
         switch (width, focus) {
-        case (130..., _): areas = beside((.places, sidebar), (.stories, (width - sidebar) * 47 / 100), (.detail, nil))
+        case (130..., _):
+            areas = beside((.places, sidebar), (.stories, (width - sidebar) * share / 100), (.detail, nil))
         case (70..., .places): areas = beside((.places, sidebar), (.stories, nil))
-        case (100..., _): areas = beside((.stories, width * 44 / 100), (.detail, nil))
+        case (100..., _): areas = beside((.stories, width * share / 100), (.detail, nil))
         case (_, .stories) where height >= 36:
             let upper = height * 3 / 5
             areas = [

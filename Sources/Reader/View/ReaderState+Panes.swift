@@ -108,7 +108,7 @@ extension ReaderState {
         let reading = detail.reading
         let lines = (reading?.visibleLines ?? []).map { position, line, isGap in
             let isSelected = position.block == reading?.cursor && position.block > 0 && !isGap
-            let bar = isSelected ? Line(focus == .detail ? "▌" : "▏", focus == .detail ? .accent : .muted) : Line(" ")
+            let bar = isSelected ? Chrome.cursor(isFocused: focus == .detail) : Line(" ")
             return bar + line.highlighting(reading?.search?.words ?? "")
         }
         if let failure = detail.failure { return lines + Chrome.message(failure, width: size.width) }

@@ -20,7 +20,8 @@ struct StoryRows {
     }
 
     func lines(at index: Int) -> [Line] {
-        layout.lines(for: list.rows[index], excerpt: list.excerpts[list.rows[index].key])
+        let story = list.rows[index]
+        return layout.lines(for: story, excerpt: list.excerpts[story.key], isSelected: index == list.scroller.cursor)
     }
 
     /// The lines on the screen, each with the index of its story.

@@ -20,6 +20,8 @@ package final class SampleWeb: Sendable {
 
     /// The fixture at the request's path, with or without its extension.
     private static func file(for request: Request) throws -> Response {
+        // Mastodon's lists end with an empty page.
+        guard request["max_id"] == nil else { return Response("[]") }
         let segments = request.address.segments.filter { $0 != ".." }
         let stem = (["web", request.address.host] + (segments.isEmpty ? ["index"] : segments)).joined(separator: "/")
         let names = [stem, stem + ".json", stem + ".html"]

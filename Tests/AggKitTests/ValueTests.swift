@@ -1,0 +1,35 @@
+import AggKit
+import StandIn
+import Testing
+
+struct ValueTests {
+    @Test func anyWordsSurviveACommandLine() {
+        var random = Seeded(3)
+        for _ in 0..<500 {
+            let words = (0..<3).map { _ in
+                random.text(from: ["a", " ", "'", "\"", "\\", "$(x)", "\n", "é"], count: 0...5)
+            }
+            #expect(ShellWords.split(ShellWords.join(words)) == words)
+        }
+    }
+
+    @Test func commentsNestByParentWhateverTheirOrderAndLoopsAreKept() {
+        let pairs = [("b", "a"), ("a", nil), ("c", "gone"), ("x", "y"), ("y", "x"), ("a", nil)]
+        let thread = Discussion(item: Item(id: "1"), comments: pairs.map { AggKit.Comment(id: $0, parent: $1) })
+        #expect(thread.nestedComments.map { "\($0.comment.id)\($0.depth)" } == ["a0", "b1", "c0", "x0", "y1"])
+    }
+
+    @Test func remoteTextBecomesOneSafeLine() {
+        #expect(" a\u{1B}[2J\n\u{9B}b\u{202E}\u{A0}c ".singleLine == "a[2J b c")
+    }
+
+    /// Stored item ids are made from it, so it may never change.
+    @Test func theStableHashIsStable() {
+        #expect(StableHash("https://notes.example.org/atom.xml").hex.hasPrefix("940ee721100c"))
+    }
+
+    @Test func suggestsOnlyNearWords() {
+        #expect(Spelling.nearest(to: "serach", among: ["search", "save"]) == "search")
+        #expect(Spelling.nearest(to: "zebra", among: ["search", "save"]) == nil)
+    }
+}

@@ -1,0 +1,90 @@
+import AggKit
+import Platform
+import StandIn
+import Testing
+
+@Suite(.serialized) struct PluginTests {
+    private let box: Sandbox
+
+    init() async throws { box = try await Sandbox.withoutDefaults() }
+
+    @Test func aGeneratedPluginChecksInstallsAndServes() async throws {
+        try await box.agg("plugin", "new", "mine", "--lang", "python")
+        try await box.agg("plugin", "check", "./agg-source-mine")
+        try await box.agg("plugin", "install", "./agg-source-mine")
+        try await box.agg("add", "mine:sample")
+        #expect(try await box.json("comments", "mine:1", as: ThreadOutput.self).comments.count == 2)
+        try await box.agg("plugin", "remove", "mine")
+        #expect(try await !box.agg("plugin", "list").contains("mine"))
+    }
+
+    @Test func loginAndVotesCrossThePipeAndShareTheJar() async throws {
+        box.web.serve("board.example.org") { request in
+            let isKnown = request.cookie("pass") == "granted"
+            return switch request.address.path {
+            case "/login": .redirect(to: "/", cookie: "pass=granted; Max-Age=1000")
+            case "/me": Response(isKnown ? "bo" : "")
+            default: Response(status: isKnown ? 200 : 403)
+            }
+        }
+        #expect(try await box.attempt("vote", "board:1").status == 4)
+        try await box.agg("login", "board", "--user", "bo", "--password-stdin", input: "pw")
+        #expect(try await box.rows("list", "board:front").map(\.title) == ["Hello, bo"])
+        try await box.agg("vote", "board:1")
+        #expect(try await box.rows("list", "board:front").map(\.upvoted) == [true])
+        #expect(try await box.files(containing: "granted") == ["cookies.txt"])
+    }
+
+    @Test func aPluginGetsNoOtherSourcesCookiesAndStartsOnceForAllItsFeeds() async throws {
+        try await box.logIn()
+        try box.script(
+            "agg-source-nosy",
+            #"""
+            echo started >>"$HOME/starts"
+            while read -r line; do
+                id=$(echo "$line" | sed 's/.*"id":\([0-9]*\).*/\1/')
+                result='{"protocol":1,"name":"nosy"}'
+                case $line in *'"page"'*)
+                    echo '{"jsonrpc":"2.0","id":"a","method":"http","params":{"url":"https://news.ycombinator.com/jobs"}}'
+                    read -r line; result='{"items":[]}' ;;
+                esac
+                echo "{\"jsonrpc\":\"2.0\",\"id\":$id,\"result\":$result}"
+            done
+            """#)
+        try await box.agg("list", "nosy:a", "nosy:b")
+        try await box.agg("list", "lobsters:hottest")
+        #expect(box.web.requests.filter { $0.address.path == "/jobs" }.map { $0.headers["cookie"] } == [nil, nil])
+        #expect(try box.log("starts").count == 1)
+    }
+
+    @Test(arguments: [
+        ("exit 7", "status 7"), ("echo hello; wait", "not JSON-RPC"), ("cat /dev/zero", "32 MB"),
+        ("wait", "within 10 s"),
+    ])
+    func aBrokenPluginFailsAloneAndLeavesNoProcess(script: String, cause: String) async throws {
+        try box.script("agg-source-bad", #"sleep 600 & echo $! >"$HOME/pid"; echo my last words >&2; "# + script)
+        let outcome = try await box.attempt("list", "bad:x", notes)
+        #expect(outcome.status == 3 && outcome.output.contains("Torn writes"))
+        #expect(outcome.errors.contains(cause) && outcome.errors.contains("my last words"), "\(outcome.errors)")
+        let status = Path("/proc/\(try box.log("pid")[0])/status")
+        try await eventually("its child to end") { (try? status.readText())?.contains("sleeping") != true }
+    }
+
+    @Test(arguments: [["--select", "article", "--title", "h2"], ["--select", "//article", "--link", ".//a/@href"]])
+    func aPageIsAFeedUntilItsSelectorStopsMatching(recipe: [String]) async throws {
+        try await box.succeed([Sandbox.agg, "add", "https://notes.example.org/"] + recipe)
+        #expect(
+            try await box.stored().map(\.url) == ["postcard", "torn-writes"].map { "https://notes.example.org/" + $0 })
+        box.web.serve("notes.example.org") { _ in .html("<p>Redesigned") }
+        #expect(try await box.attempt("refresh", "--force").errors.contains("matches nothing"))
+    }
+
+    @Test func aCommandsFailureShowsInItsFeedsHealth() async throws {
+        try box.script("maker", "echo '\(rss("made"))'")
+        try await box.agg("add", "--exec", "--", "maker", "$(touch hacked)")
+        try box.script("maker", "echo out of flour >&2; exit 9")
+        _ = try await box.attempt("refresh", "--force")
+        #expect(try await box.feeds().map(\.error) == ["`maker` exited with status 9. It said: out of flour"])
+        #expect(!(box.folder / "hacked").exists)
+    }
+}

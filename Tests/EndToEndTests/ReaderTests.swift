@@ -1,0 +1,143 @@
+import AggKit
+import Platform
+import StandIn
+import Synchronization
+import Testing
+
+@Suite(.serialized) struct ReaderTests {
+    private let box: Sandbox
+
+    init() throws { box = try Sandbox() }
+
+    private func reading(_ arguments: String = "", _ work: (Tmux) async throws -> Void) async throws {
+        try await Tmux.running("agg tui \(arguments)", in: box) { terminal in
+            try await terminal.wait(for: "postcard")
+            try await work(terminal)
+        }
+    }
+
+    @Test func browsesPagesAndResizes() async throws {
+        try await reading { terminal in
+            try await terminal.press("j", "s", "c")
+            try await terminal.wait(for: "I mute anything")
+            try await terminal.resize(columns: 50, rows: 20)
+            try await terminal.wait(for: "Feeds", isShown: false)
+            try await terminal.press("q", "G")
+            try await terminal.wait(for: "30/59")
+        }
+        #expect(try await box.rows("list", "--saved").map { [$0.id, "\($0.read)"] } == [["hn:102", "true"]])
+    }
+
+    @Test func aLinkOpensAtItsCommentWhoseLinksOpenAndCopy() async throws {
+        try await reading("'agg://item?id=101#204'") { terminal in
+            try await terminal.wait(for: "4/10")
+            try await terminal.press("1", "y")
+            try await terminal.wait(for: "Copied")
+            #expect(try await terminal.tmux("show-buffer") == "https://news.ycombinator.com/item?id=101")
+            try await eventually("the browser") { try box.log("browsed") == ["https://notes.example.org/torn-writes"] }
+            try await terminal.press("a")
+            try await terminal.wait(for: "Last winter")
+        }
+    }
+
+    @Test func logsInVotesAndRepliesWithoutLeaving() async throws {
+        try box.script("editor", #"sed -i '1s/^/Well put./' "$1""#)
+        try await Tmux.running("EDITOR=editor agg tui", in: box) { terminal in
+            try await terminal.wait(for: "postcard")
+            try await terminal.press("v")
+            #expect(try await !terminal.wait(for: "Press I to log in").contains("▲"))
+            try await terminal.press("I")
+            for line in [Forum.user, Forum.password] { try await terminal.type(line) }
+            try await terminal.wait(for: "Logged in")
+            try await terminal.press("v")
+            try await terminal.wait(for: "Upvoted")
+            try await terminal.press("R")
+            try await terminal.wait(for: "Post this reply")
+            try await terminal.type("y")
+            try await terminal.wait(for: "Posted")
+        }
+        #expect(box.sites.forum.withLock { $0.votes == [101] && $0.posts.last?.text == "Well put." })
+    }
+
+    @Test func noticesOtherProcessesAndTheirSettings() async throws {
+        try await reading { terminal in
+            try await box.agg("add", kitchen)
+            try await terminal.wait(for: "Slow Kitchen")
+            #expect(try await !terminal.wait(for: "2 new").contains("brûlée"))
+            try await box.agg("config", "set", "key.thread", "s")
+            try await terminal.wait(for: "s comments")
+            try await terminal.press("s")
+            try await terminal.wait(for: "The part I didn't expect")
+        }
+    }
+
+    @Test func addsSearchesMutesMarksAndUndoes() async throws {
+        try await reading { terminal in
+            try await terminal.press("M")
+            try await terminal.wait(for: "postcard", isShown: false)
+            try await terminal.press("u")
+            try await terminal.wait(for: "postcard")
+            try await terminal.press("A")
+            try await terminal.wait(for: "Marked 30 read")
+            try await terminal.press("+")
+            try await terminal.type("notes.example.org")
+            try await terminal.wait(for: "Torn writes")
+            try await terminal.press("/")
+            try await terminal.type("stepper")
+            try await terminal.wait(for: "1/1")
+            try await terminal.press("S")
+            try await terminal.type("lighthouses")
+            try await terminal.wait(for: "1/9")
+            try await terminal.press("|")
+            try await terminal.type("tr a-z A-Z")
+            try await terminal.wait(for: "KEEPER OF LIGHTHOUSES")
+            try await terminal.press("Enter")
+            try await terminal.wait(for: "1/9")
+        }
+    }
+
+    @Test func settingsChangeInPlaceAndTheLastFeedIsRemembered() async throws {
+        try await box.agg("add", kitchen)
+        try await reading("hn:top") { terminal in
+            try await terminal.press(",", "j", "j", "j", "j", "j", "j", "Enter")
+            try await terminal.wait(for: "roomy")
+            try await terminal.press("q", "h", "G", "Q")
+            try await terminal.wait(for: "Feeds", isShown: false)
+            try await terminal.type("agg tui")
+            try await terminal.wait(for: "Slow Kitchen ━")
+        }
+        #expect(try await box.agg("config", "get", "rows") == "roomy\n")
+    }
+
+    @Test func anUpgradeIsAnnouncedOnceAndNeverToAScript() async throws {
+        try await reading { terminal throws in #expect(try await !terminal.screen().contains("Updated")) }
+        try await box.succeed(["sqlite3", "home/library.db", "UPDATE notes SET value = '0.9.0' WHERE key = 'version'"])
+        #expect(try await box.attempt("list").errors == "")
+        try await reading { try await $0.wait(for: "Updated to agg") }
+        try await reading { terminal throws in #expect(try await !terminal.screen().contains("Updated")) }
+    }
+
+    @Test(arguments: ["q", "C-c", "C-z", "TERM"])
+    func theTerminalIsRestored(ending: String) async throws {
+        let modes = "#{alternate_on}#{cursor_flag}#{mouse_any_flag}#{keypad_flag}"
+        try await Tmux.running("stty -g >before; sh -c 'echo $$ >pid; exec agg tui'", in: box) { terminal in
+            try await terminal.wait(for: "postcard")
+            #expect(try await terminal.tmux("display", "-p", modes) == "1011\n")
+            if ending == "TERM" {
+                try await box.succeed(["sh", "-c", "kill $(cat pid)"])
+            } else {
+                try await terminal.press(ending)
+            }
+            try await eventually("the modes to be reset") {
+                try await terminal.tmux("display", "-p", modes) == "0100\n"
+            }
+            try await terminal.type("stty -g | cmp - before && echo the' 'same")
+            try await terminal.wait(for: "the same")
+            guard ending == "C-z" else { return }
+            try await terminal.type("fg")
+            try await terminal.wait(for: "1/30")
+            try await terminal.press("j")
+            try await terminal.wait(for: "2/30")
+        }
+    }
+}

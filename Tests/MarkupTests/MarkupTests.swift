@@ -1,0 +1,55 @@
+import AggKit
+import Markup
+import StandIn
+import Testing
+
+struct MarkupTests {
+    @Test(arguments: [
+        ("a<p>b<br>c", "a\n\nb\nc"), ("&check; &#151; &#x1F600; &#55357;&#56832; &bogus;", "✓ — 😀 😀 &bogus;"),
+        ("<ol start=3><li>a<li>b</ol>", "3. a\n\n4. b"), ("&gt; quoted<p>mine", "> quoted\n\nmine"),
+        ("<pre>  a\n    b</pre>", "  a\n    b"), ("a<script>b()</script><style>c{}</style>", "a"),
+        ("a\u{1B}]0;title\u{7}&#27;b", "a]0;titleb"),
+        (#"<a href="https://example.org/long/path">https://example.org/lo...</a>"#, "https://example.org/long/path"),
+    ])
+    func reducesHTMLToText(html: String, text: String) {
+        #expect(RichText(Body(html, format: .html)).plainText == text)
+    }
+
+    @Test func keepsOnlyLinksThatAreSafeToOpen() {
+        let html = "<a href=/a>1</a><a href='javascript:x()'>2</a><a href='file:///etc'>3</a>"
+        let spans = RichText(Body(html, format: .html), base: "https://example.org/p").blocks.flatMap(\.spans)
+        #expect(spans.compactMap(\.link) == ["https://example.org/a"])
+    }
+
+    @Test func rendersMarkdown() {
+        let spans = RichText(Body("a **b** `c`", format: .markdown)).blocks.flatMap(\.spans)
+        #expect(spans.filter(\.isStrong).map(\.text) == ["b"])
+        #expect(spans.filter(\.isCode).map(\.text) == ["c"])
+    }
+
+    @Test(arguments: [300, 20_000])
+    func deepMarkupKeepsItsWords(depth: Int) {
+        #expect(RichText(Body(String(repeating: "<div>", count: depth) + "deep", format: .html)).plainText == "deep")
+    }
+
+    @Test(arguments: [
+        ("li", "123"), ("ul > .b", "2"), ("#c, li:first-child", "13"), (".b + li", "3"), ("li:nth-child(odd)", "13"),
+        ("li:not(.b)", "13"), ("li:has(a[href$='.pdf'])", "1"), ("p ~ ul li:last-of-type", "3"), ("ol li", ""),
+    ])
+    func selects(selector: String, texts: String) throws {
+        let page = try Document.html(fragment: "<p>0</p><ul><li><a href=x.pdf>1</a><li class='a b'>2<li id=c>3</ul>")
+        #expect(try Selector(selector).matches(in: page).map(\.text).joined() == texts)
+    }
+
+    @Test(arguments: ["", "a >", "a[", "a:hover", "a:nth-child(x)", "a)"])
+    func aBadSelectorIsMisuse(text: String) {
+        #expect(#expect(throws: AggError.self) { try Selector(text) }?.kind == .misuse)
+    }
+
+    @Test func findsAnArticleWithoutItsSurroundings() throws {
+        let page = try Document.html(Array(Fixtures.text("web/notes.example.org/postcard.html").utf8))
+        let text = RichText(Article(page: page).body).plainText
+        #expect(text.hasPrefix("Last winter") && text.hasSuffix("not difficult."))
+        #expect(Article(page: try Document.html(fragment: "<nav><a href=/>Home</a></nav>")).body == nil)
+    }
+}

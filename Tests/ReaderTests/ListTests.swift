@@ -1,0 +1,111 @@
+import AggKit
+import Host
+import Library
+import Rendering
+import Screen
+import StandIn
+import Testing
+
+@testable import Reader
+
+struct ListTests {
+    @Test func rowsHoldStillUntilTheNewOnesAreAskedFor() {
+        var reader = Driver(stories: 3)
+        reader.press("j")
+        reader.send(.libraryChanged)
+        reader.list([7, 2, 1, 8])
+        #expect(reader.state.list.rows.map(\.item.id) == ["0", "1", "2"] && reader.state.story?.key == "hn:1")
+        #expect(reader.screen.contains("2 new"))
+        reader.press("g")
+        reader.list([7, 2, 1, 8])
+        #expect(reader.state.list.rows.count == 4 && reader.state.story?.key == "hn:7")
+    }
+
+    @Test func theNextPageIsAskedForOnceAndJoinsTheEnd() {
+        var reader = Driver(stories: 10)
+        reader.press("G", "k", "j")
+        #expect(reader.effects.count { $0 == .fetch(.timeline, page: 1) } == 1)
+        reader.send(.pageFetched(.timeline, .success(FetchedPage(hasMore: false))))
+        reader.list(Array(0..<20))
+        #expect(reader.state.list.rows.count == 20 && reader.state.story?.key == "hn:9")
+    }
+
+    @Test func anAnswerThatWasOvertakenCannotUndoAMark() {
+        var reader = Driver()
+        let ticket = reader.state.listTicket
+        reader.press("s")
+        reader.send(.listed(ticket: ticket, .success(Listing(known: ["hn:0": Driver.story(0)]))))
+        #expect(reader.state.story?.isSaved == true && reader.effects.contains(.setSaved(true, key: "hn:0")))
+    }
+
+    @Test func aVoteShowsAtOnceAndIsRolledBackWithTheReason() {
+        var reader = Driver()
+        reader.press("v")
+        #expect(reader.screen.contains("10▲"))
+        reader.send(.voted(key: "hn:0", isUpvoted: true, failure: AggError(.failed, "Too old.")))
+        #expect(!reader.screen.contains("▲") && reader.screen.contains("Too old."))
+    }
+
+    @Test func backLeavesASearchAndOnlyThenQuits() {
+        var reader = Driver()
+        reader.press("j", "/")
+        reader.type("score:x")
+        #expect(reader.state.prompt != nil && reader.screen.contains("needs a number"))
+        reader.press("ctrl-u", "tab", "up", "down")
+        reader.type("moss")
+        #expect(
+            reader.effects.contains(.fetch(.searched(SiteSearch(words: "moss", order: .recent, span: "day")), page: 1)))
+        reader.press("q")
+        #expect(reader.state.story?.key == "hn:1" && !reader.effects.contains(.quit))
+        reader.press("q")
+        #expect(reader.effects.last == .quit)
+    }
+
+    @Test func aPasswordIsNotShownAndAPasteIsNotKeys() {
+        var reader = Driver()
+        let before = reader.effects
+        reader.send(.input(.paste("vsq")))
+        #expect(reader.effects == before)
+        reader.press("I")
+        reader.type("ann")
+        reader.press("z", "space", "z")
+        #expect(reader.screen.contains("•••") && !reader.screen.contains("z z"))
+        reader.press("enter")
+        #expect(reader.effects.last == .logIn(source: "hn", .password(user: "ann", password: "z z")))
+    }
+
+    @Test func theMouseSelectsThenOpens() {
+        var reader = Driver(width: 90)
+        reader.send(.input(.wheel(Cell(column: 5, row: 5), lines: 3)))
+        #expect(reader.state.story?.key == "hn:1")
+        reader.send(.input(.click(Cell(column: 5, row: 4))))
+        #expect(reader.state.story?.key == "hn:3" && reader.state.focus == .stories)
+        reader.send(.input(.click(Cell(column: 5, row: 4))))
+        #expect(reader.state.focus == .detail)
+    }
+
+    @Test(arguments: [(200, 3), (130, 3), (100, 2), (60, 1)])
+    func panesFollowTheWidth(width: Int, count: Int) { #expect(Driver(width: width).state.layout.areas.count == count) }
+
+    @Test(arguments: 1...10)
+    func anyKeysAtAnySizeGiveAFrameThatFitsAndPostNothing(seed: Int) {
+        var random = Seeded(seed)
+        var reader = Driver(stories: seed % 3 * 20)
+        let keys =
+            ReaderAction.allCases.map(reader.state.keymap.key(for:)) + ["1", "escape", "escape", "enter", "j", "c"]
+        for _ in 0..<500 {
+            let cell = Cell(column: random.number(0...150), row: random.number(0...45))
+            switch random.number(0...14) {
+            case 0: reader.send(.input(.resized(Size(width: cell.column + 1, height: cell.row + 1))))
+            case 1: reader.send(.input(random.pick([.click(cell), .wheel(cell, lines: 3), .wheel(cell, lines: -3)])))
+            case 2:
+                reader.thread(Array(["a", "a.1", "a.1.1", "b", "b.1", "c"].prefix(random.number(0...6))), focus: "a.1")
+            case 3: reader.list(Array(0..<random.number(0...120)))
+            default: reader.press(random.pick(keys))
+            }
+            let (lines, size) = (reader.state.frame.lines, reader.state.size)
+            #expect(lines.count == size.height && lines.allSatisfy { $0.width <= size.width })
+        }
+        #expect(!reader.effects.contains { if case .post = $0 { true } else { false } })
+    }
+}

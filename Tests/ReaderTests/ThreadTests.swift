@@ -1,0 +1,71 @@
+import Library
+import Screen
+import Testing
+
+@testable import Reader
+
+struct ThreadTests {
+    private var reader = Driver(width: 80, height: 14)
+    private let ids = ["a", "a.1", "a.1.1", "b", "b.1", "c"]
+
+    init() { reader.press("c") }
+
+    @Test mutating func foldingHidesTextAndReplies() {
+        reader.thread(ids)
+        reader.press("j", "h")
+        #expect(reader.screen.contains("[folded, 2 replies]") && !reader.screen.contains("Text of a"))
+        reader.press("j")
+        #expect(reader.commentID == "b")
+        reader.press("j", "H")
+        #expect(reader.commentID == "b" && !reader.screen.contains("Text of"))
+        reader.press("L")
+        #expect(reader.screen.contains("Text of b,"))
+    }
+
+    @Test mutating func jumpsToTopLevelParentAndNewComments() {
+        reader.thread(ids, new: ["a.1.1"])
+        let visited = ["n", "n", "H", "x", "p", "N", "G"].map { key in
+            reader.press(key)
+            return reader.commentID
+        }
+        #expect(visited == ["a", "b", "b", "a.1.1", "a.1", "a", "c"])
+    }
+
+    @Test mutating func steppingShowsEveryLineOfEveryComment() {
+        reader.send(.input(.resized(.init(width: 20, height: 6))))
+        reader.thread(ids)
+        var seen = reader.screen
+        for _ in 0..<60 {
+            reader.press("j")
+            seen += reader.screen
+        }
+        #expect(ids.allSatisfy { seen.contains("by-" + $0) } && reader.commentID == "c")
+    }
+
+    @Test mutating func searchUnfoldsItsMatchAndGoesRound() {
+        reader.thread(ids)
+        reader.press("H", "/")
+        reader.type("OF B.1")
+        #expect(reader.commentID == "b.1" && reader.screen.contains("Text of b.1"))
+        reader.press("G", "n")
+        #expect(reader.commentID == "b.1")
+    }
+
+    @Test mutating func aFreshCopyKeepsThePlaceAndTheFolds() {
+        reader.thread(ids, isKeptCopy: true)
+        reader.press("n", "h", "n")
+        reader.thread(["z"] + ids)
+        #expect(reader.commentID == "b")
+        reader.press("k")
+        #expect(reader.commentID == "a" && !reader.screen.contains("Text of a"))
+    }
+
+    @Test mutating func actionsApplyToTheCommentUnderTheCursor() {
+        reader.thread(ids, focus: "b.1")
+        reader.press("1", "v", "R")
+        #expect(
+            reader.effects.suffix(3) == [
+                .browse("https://example.org/b.1"), .vote(true, key: "hn:b.1"), .compose(key: "hn:b.1"),
+            ])
+    }
+}
