@@ -3,9 +3,6 @@ import FoundationEssentials
 import Library
 
 extension Aggregator {
-    /// How many feeds may be between request and storage at once. It bounds the memory of a refresh.
-    private static let window = 256
-
     private enum Step: Sendable {
         case fetched(Attempt)
         case abandoned(Feed)
@@ -44,9 +41,10 @@ extension Aggregator {
         progress?(0, total)
         try await withThrowingTaskGroup(of: Step.self) { group in
             var unstored: [Fetch] = []
+            var window = Window(for: waiting)
             var (inHand, answered, isWriting) = (0, 0, false)
             while true {
-                while inHand < Self.window, let feed = waiting.popFirst() {
+                while inHand < window.width, let feed = waiting.popFirst() {
                     inHand += 1
                     group.addTask {
                         (try? await self.attempt(feed, timeout: timeout)).map(Step.fetched) ?? .abandoned(feed)
@@ -66,6 +64,7 @@ extension Aggregator {
                     inHand -= 1
                 case .fetched(let attempt):
                     report.add(attempt)
+                    window.note(attempt.fetch)
                     answered += 1
                     progress?(answered, total)
                     if attempt.isWorthStoring { unstored.append(attempt.fetch) } else { inHand -= 1 }
