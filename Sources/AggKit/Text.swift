@@ -62,18 +62,19 @@ extension String {
             previous = byte
         }
         if isClean, previous != 0x20 { return self }
-        var result = UnicodeScalarView()
+        var result: [UInt8] = []
+        result.reserveCapacity(utf8.count)
         var needsSpace = false
         for scalar in unicodeScalars {
             if scalar.isCollapsibleSpace {
                 needsSpace = !result.isEmpty
             } else if !scalar.isControl {
-                if needsSpace { result.append(" ") }
+                if needsSpace { result.append(0x20) }
                 needsSpace = false
-                result.append(scalar)
+                if scalar.isASCII { result.append(UInt8(scalar.value)) } else { result += scalar.utf8 }
             }
         }
-        return String(result)
+        return String(decoding: result, as: UTF8.self)
     }
 
     /// The lines of the string, whichever of LF, CRLF and CR ends them.

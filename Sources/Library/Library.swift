@@ -22,7 +22,8 @@ package actor Library {
         guard file.status?.size != 0 else { throw AggError.damagedLibrary(file, "it is empty") }
         let connection = try Connection(file: file, isFrozen: isFrozen)
         try Self.migrate(connection, through: migrations)
-        try connection.execute("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA temp_store = MEMORY")
+        // A listing reads most pages once, and reusing a small cache is faster than touching fresh memory.
+        try connection.execute("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -1000; PRAGMA temp_store = MEMORY")
         try connection.execute("PRAGMA journal_size_limit = 4000000")
         openConnection = connection
     }

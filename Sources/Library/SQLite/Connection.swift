@@ -72,7 +72,10 @@ final class Connection {
     }
 
     /// Runs `work` as one transaction that holds the write lock from the start, so it never has to be retried.
-    func write<Value>(_ work: () throws -> Value) throws -> Value { try transaction("BEGIN IMMEDIATE", work) }
+    func write<Value>(_ work: () throws -> Value) throws -> Value {
+        // Changed pages wait in the cache until the commit, so a writer wants a large one.
+        try transaction("PRAGMA cache_size = -16000; BEGIN IMMEDIATE", work)
+    }
 
     /// Runs `work` on one consistent view of the library.
     func read<Value>(_ work: () throws -> Value) throws -> Value { try transaction("BEGIN", work) }

@@ -49,7 +49,8 @@ package struct Excerpt: Sendable, Hashable {
             let byte = UInt8(scalar.value)
             return byte.isAlphanumeric || byte == "+" ? Unicode.Scalar(byte.lowercased) : " "
         }
-        guard scalar.properties.isAlphabetic else { return " " }
+        // Typographic punctuation is by far the commonest of the rest, and properties are slow to look up.
+        guard !(0x2000...0x206F).contains(scalar.value), scalar.properties.isAlphabetic else { return " " }
         let lower = scalar.properties.lowercaseMapping.unicodeScalars.first ?? scalar
         return unaccented[lower] ?? lower
     }
