@@ -24,7 +24,7 @@ package actor Library {
         try Self.migrate(connection, through: migrations)
         // A listing reads most pages once, and reusing a small cache is faster than touching fresh memory.
         try connection.execute("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -1000; PRAGMA temp_store = MEMORY")
-        try connection.execute("PRAGMA journal_size_limit = 4000000")
+        try connection.execute("PRAGMA journal_size_limit = 32000000")
         openConnection = connection
     }
 

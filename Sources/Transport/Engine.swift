@@ -1,9 +1,10 @@
 import AggKit
 import CCurl
+import Glibc
 import Platform
 import Synchronization
 
-/// Drives every transfer of the process through one multi handle on one thread.
+/// Drives any number of transfers through one multi handle on one thread.
 ///
 /// Other threads only post to the mailbox and wake the loop, which is the one call libcurl allows them.
 final class Engine: Sendable {
@@ -20,7 +21,19 @@ final class Engine: Sendable {
         let continuation: Continuation
     }
 
-    static let shared = Result { try Engine(curl: Curl.shared.get()) }
+    /// Handshakes and decompression happen on an engine's thread, so there is one for each core, up to four.
+    private static let count = min(max(sysconf(Int32(_SC_NPROCESSORS_ONLN)), 1), 4)
+    private static let running = Mutex<[Int: Engine]>([:])
+
+    /// The engine that holds the connections to `host`, started on first use.
+    static func serving(_ host: String) throws -> Engine {
+        let slot = Int(StableHash(host).value % UInt64(count))
+        return try running.withLock { running in
+            let engine = try running[slot] ?? Engine(curl: Curl.shared.get())
+            running[slot] = engine
+            return engine
+        }
+    }
 
     private let curl: Curl
     nonisolated(unsafe) private let multi: Curl.Handle
@@ -30,7 +43,7 @@ final class Engine: Sendable {
     private init(curl: Curl) throws {
         guard let multi = curl.multiInit() else { throw Curl.unusable }
         (self.curl, self.multi) = (curl, multi)
-        agg_multi_set_long(curl.multiSetopt, multi, CURLMOPT_MAXCONNECTS, 400)
+        agg_multi_set_long(curl.multiSetopt, multi, CURLMOPT_MAXCONNECTS, 400 / Self.count)
         startBlockingWork { self.run() }
     }
 

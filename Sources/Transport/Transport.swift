@@ -87,7 +87,7 @@ package final class Transport: Sendable {
                 let milliseconds = Int(started.duration(to: .now) / .milliseconds(1))
                 log?("\(exchange.request.method.rawValue) \(exchange.address.redacted): \(outcome), \(milliseconds) ms")
             }
-            let result = try await Engine.shared.get().perform(exchange)
+            let result = try await Engine.serving(host).perform(exchange)
             if log != nil { outcome = "\(result.response.status), \(result.response.body.count) bytes" }
             if let offered = exchange.cookies, let resulting = result.cookies {
                 await jar.record(offered: offered, resulting: resulting)

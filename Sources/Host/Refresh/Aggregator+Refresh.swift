@@ -27,7 +27,7 @@ extension Aggregator {
         return report
     }
 
-    /// Fetches on every core while one writer stores whatever has gathered since its last transaction.
+    /// Fetches on every core while one writer stores what has gathered, a batch to a transaction.
     ///
     /// If cancelled, it stores what has arrived and reports the rest as abandoned. Feeds that could not be
     /// reached are left for ``recordUnreachable(in:evenIfOffline:)``.
@@ -46,16 +46,18 @@ extension Aggregator {
             while true {
                 while inHand < window.width, let feed = waiting.popFirst() {
                     inHand += 1
-                    group.addTask {
+                    // At equal priority this loop, and so the writer, would queue behind every feed to be parsed.
+                    group.addTask(priority: .low) {
                         (try? await self.attempt(feed, timeout: timeout)).map(Step.fetched) ?? .abandoned(feed)
                     }
                 }
                 if !isWriting, !unstored.isEmpty {
                     isWriting = true
-                    group.addTask { [unstored] in
-                        .stored(feeds: unstored.count, newItems: try await library.store(unstored).reduce(0, +))
-                    }
-                    unstored = []
+                    let batch = Array(unstored.prefix(window.batchSize))
+unstored.removeFirst(batch.count)
+group.addTask {
+.stored(feeds: batch.count, newItems: try await library.store(batch).reduce(0, +))
+}
                 }
                 switch try await group.next() {
                 case nil: return

@@ -13,7 +13,7 @@ struct Window {
 
     init(for feeds: some Collection<Feed>) {
         let mostlyUnchanged = feeds.count { $0.validators != nil } > feeds.count / 2
-        widthBeforeAnswers = mostlyUnchanged ? Self.widths.upperBound : 48
+        widthBeforeAnswers = mostlyUnchanged ? Self.widths.upperBound : 96
     }
 
     var width: Int {
@@ -23,7 +23,10 @@ struct Window {
         return min(max(affordable, Self.widths.lowerBound), Self.widths.upperBound)
     }
 
-    mutating func note(_ fetch: Fetch) {
+    /// The most feeds for one transaction. A writer that held the whole window would leave the other cores idle.
+var batchSize: Int { width / 4 }
+
+mutating func note(_ fetch: Fetch) {
         answers += 1
         bytes += (fetch.arrivals ?? []).reduce(0) { $0 + 500 + ($1.item.body?.content.utf8.count ?? 0) }
     }
