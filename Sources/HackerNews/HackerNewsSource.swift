@@ -17,16 +17,16 @@ package struct HackerNewsSource: ThreadSource {
 
     package func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
         let listing = try Listing(feed: request.feed)
-        let standIn = StandIn(context: context)
-        if let offset = request.cursor.flatMap(StandIn.offset(inOwnCursor:)) {
-            return try await standIn.page(of: listing, from: offset)
+        let fallback = Fallback(context: context)
+        if let offset = request.cursor.flatMap(Fallback.offset(inOwnCursor:)) {
+            return try await fallback.page(of: listing, from: offset)
         }
-        return try await standIn.covering {
+        return try await fallback.covering {
             let viewer = listing == .upvoted ? try await Session(context: context).requireUserName() : ""
             let page = try await Site(context: context).page(request.cursor ?? listing.path(viewer: viewer))
             return Page(title: listing.title, items: try page.stories(), next: page.moreLink, isRanked: true)
         } with: { cause in
-            var page = try await standIn.page(of: listing, from: StandIn.offset(inMoreLink: request.cursor))
+            var page = try await fallback.page(of: listing, from: Fallback.offset(inMoreLink: request.cursor))
             page.notice = "\(cause.problem) This list comes from its API, which does not show your votes."
             return page
         }
@@ -34,12 +34,12 @@ package struct HackerNewsSource: ThreadSource {
 
     package func thread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion {
         let id = try Site.validated(request.id)
-        let standIn = StandIn(context: context)
-        if request.isBulk { return try await standIn.thread(id) }
-        return try await standIn.covering {
+        let fallback = Fallback(context: context)
+        if request.isBulk { return try await fallback.thread(id) }
+        return try await fallback.covering {
             try await thread(id, from: Site(context: context))
         } with: { cause in
-            var thread = try await standIn.thread(id)
+            var thread = try await fallback.thread(id)
             thread.notice = "\(cause.problem) \(thread.notice ?? "")"
             return thread
         }

@@ -1,21 +1,21 @@
 import AggKit
 
 /// Answers from the public APIs for when the site throttles or its markup no longer parses.
-struct StandIn {
+struct Fallback {
     let context: SourceContext
 
     private static let pageSize = 30
     private static let cursorPrefix = "api:"
 
-    /// Tries the site, then the stand-in. If both fail, the site's failure is the one to report.
-    func covering<Answer>(_ site: () async throws -> Answer, with standIn: (AggError) async throws -> Answer)
+    /// Tries the site, then the fallback. If both fail, the site's failure is the one to report.
+    func covering<Answer>(_ site: () async throws -> Answer, with fallback: (AggError) async throws -> Answer)
         async throws -> Answer
     {
         do {
             return try await site()
         } catch let cause as AggError where cause.kind == .throttled || cause.kind == .unreadable {
             do {
-                return try await standIn(cause)
+                return try await fallback(cause)
             } catch is AggError {
                 throw cause
             }
