@@ -36,9 +36,9 @@ package struct PluginCheck {
         }
         let (source, context) = (source, context)
         let fetch = { (cursor: String?) in try await source.page(PageRequest(feed: feed, cursor: cursor), in: context) }
-        guard let page = await step("page", { try await fetch(nil) }, Self.summary) else { return [] }
+        guard let page = await step("page", { try await fetch(nil) }, summary: Self.summary) else { return [] }
         inspect(page.items)
-        if let again = await step("page, again", { try await fetch(nil) }, Self.summary) {
+        if let again = await step("page, again", { try await fetch(nil) }, summary: Self.summary) {
             let before = Dictionary(grouping: page.items) { [$0.title, $0.url, $0.body?.content] }
             let renamed = again.items.filter { item in
                 before[[item.title, item.url, item.body?.content]].map { !$0.map(\.id).contains(item.id) } ?? false
@@ -50,14 +50,16 @@ package struct PluginCheck {
                     "Ids change between two runs (now `\(example.id)`), so each refresh would repeat the items.")
             }
         }
-        if let next = page.next, let second = await step("next page", { try await fetch(next) }, Self.summary),
+        if let next = page.next, let second = await step("next page", { try await fetch(next) }, summary: Self.summary),
             !second.items.isEmpty, second.items.map(\.id) == page.items.map(\.id)
         {
             note("next page", .failed, "It repeats the first page; is the cursor used?")
         }
         if !source.descriptor.patterns.isEmpty {
             let stranger = "https://unrelated.invalid/"
-            _ = await step("resolve", { try await source.feed(for: stranger, in: context) }) {
+            _ = await step("resolve") {
+                try await source.feed(for: stranger, in: context)
+            } summary: {
                 $0.map { "claims \($0)" } ?? "declines a stranger"
             }
         }
@@ -83,12 +85,16 @@ package struct PluginCheck {
         let (name, context) = (capability.rawValue, context)
         switch (capability, source, item) {
         case (.threads, let source as any ThreadSource, let item?):
-            _ = await step(name, { try await source.thread(ThreadRequest(id: item.id), in: context) }) {
+            _ = await step(name) {
+                try await source.thread(ThreadRequest(id: item.id), in: context)
+            } summary: {
                 "\($0.comments.count.counting("comment")) on \(item.id)"
             }
         case (.links, let source as any LinkSource, let item?):
             let link = item.discussionURL ?? item.url ?? ""
-            let found = await step(name, { try await source.item(at: link, in: context) }) {
+            let found = await step(name) {
+                try await source.item(at: link, in: context)
+            } summary: {
                 "\(link) is \($0?.id ?? "not recognised")"
             }
             if let found, await !leads(found, to: item) {
@@ -96,19 +102,27 @@ package struct PluginCheck {
             }
         case (.search, let source as any SearchSource, _):
             let words = item?.title?.split(separator: " ").first.map(String.init) ?? "news"
-            _ = await step(name, { try await source.search(SearchRequest(words: words), in: context) }) {
+            _ = await step(name) {
+                try await source.search(SearchRequest(words: words), in: context)
+            } summary: {
                 "\($0.items.count.counting("result")) for `\(words)`"
             }
         case (.discussions, let source as any DiscussionSource, let item?):
-            _ = await step(name, { try await source.discussions(of: item.url ?? "", in: context) }) {
+            _ = await step(name) {
+                try await source.discussions(of: item.url ?? "", in: context)
+            } summary: {
                 "\($0.count) found"
             }
         case (.accounts, let source as any AccountSource, _):
-            _ = await step(name, { try await source.currentUser(in: context) }) {
+            _ = await step(name) {
+                try await source.currentUser(in: context)
+            } summary: {
                 $0.map { "logged in as \($0)" } ?? "logged out"
             }
         case (.inbox, let source as any InboxSource, _):
-            _ = await step(name, { try await source.inbox(in: context) }) {
+            _ = await step(name) {
+                try await source.inbox(in: context)
+            } summary: {
                 $0.count.counting("reply", plural: "replies")
             }
         case (.votes, _, _), (.favorites, _, _), (.replies, _, _):
@@ -124,14 +138,14 @@ package struct PluginCheck {
             == item.id
     }
 
-    private mutating func step<Value>(_ name: String, _ work: () async throws -> Value, _ describe: (Value) -> String)
+    private mutating func step<Value>(_ name: String, _ work: () async throws -> Value, summary: (Value) -> String)
         async -> Value?
     {
         let started = ContinuousClock.now
         defer { findings[findings.count - 1].milliseconds = Int(started.duration(to: .now) / .milliseconds(1)) }
         do {
             let value = try await work()
-            note(name, .passed, describe(value))
+            note(name, .passed, summary(value))
             return value
         } catch {
             let error = AggError(error)

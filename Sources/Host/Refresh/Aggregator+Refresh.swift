@@ -54,10 +54,10 @@ extension Aggregator {
                 if !isWriting, !unstored.isEmpty {
                     isWriting = true
                     let batch = Array(unstored.prefix(window.batchSize))
-unstored.removeFirst(batch.count)
-group.addTask {
-.stored(feeds: batch.count, newItems: try await library.store(batch).reduce(0, +))
-}
+                    unstored.removeFirst(batch.count)
+                    group.addTask {
+                        .stored(feeds: batch.count, newItems: try await library.store(batch).reduce(0, +))
+                    }
                 }
                 switch try await group.next() {
                 case nil: return

@@ -42,7 +42,7 @@ extension Feed {
     func obstacle(at now: Date) -> AggError? {
         if !isEnabled {
             return AggError(
-                .failed, "This imported command is switched off.", remedy: "`agg edit FEED --enable` lets it run.")
+                .failed, "The feed is switched off.", remedy: "`agg edit FEED --enable` switches it on.")
         }
         guard let retryAt, retryAt > now else { return nil }
         return .throttled(by: WebAddress(address)?.host ?? title, until: retryAt)

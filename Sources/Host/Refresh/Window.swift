@@ -24,9 +24,9 @@ struct Window {
     }
 
     /// The most feeds for one transaction. A writer that held the whole window would leave the other cores idle.
-var batchSize: Int { width / 4 }
+    var batchSize: Int { width / 4 }
 
-mutating func note(_ fetch: Fetch) {
+    mutating func note(_ fetch: Fetch) {
         answers += 1
         bytes += (fetch.arrivals ?? []).reduce(0) { $0 + 500 + ($1.item.body?.content.utf8.count ?? 0) }
     }
