@@ -36,7 +36,7 @@ package final class Aggregator: Sendable {
     package let registry: Registry
     package let isOffline: Bool
     let transport: Transport
-    private let defaultFeeds: [String]
+    let defaultFeeds: [String]
     private let openLibrary = Mutex<Library?>(nil)
     private let currentSettings: Mutex<Settings>
 

@@ -57,6 +57,14 @@ import Testing
         #expect(try await other.files(containing: "hunter2") == [])
     }
 
+    @Test func restoringABackupEndsNoSubscriptionButTheDefault() async throws {
+        let other = try Sandbox()
+        for device in [other, box] { try await device.agg("add", "lobsters:hottest") }
+        try await box.agg("remove", "lobsters:hottest")
+        try await other.agg("import", "-", input: box.agg("export", "--json"))
+        #expect(try await other.feeds().map(\.title) == ["Lobsters"])
+    }
+
     @Test func whatFormatOneStoredOpensWhole() async throws {
         try box.home.remove()
         try await box.succeed(["cp", "-r", "\(Fixtures.folder)/format-1/home", "home"])

@@ -25,7 +25,7 @@ extension Command {
                 try name == "-" ? Descriptor.input.readAll(limit: 1_000_000_000) : Path(name).read(limit: 1_000_000_000)
             report = try await call.host.importFile(bytes, name: name == "-" ? "The input" : name)
         }
-        let known = report.alreadySubscribed > 0 ? "; \(report.alreadySubscribed) were here already" : ""
+        let known = report.alreadySubscribed > 0 ? "; \(report.alreadySubscribed) already subscribed" : ""
         call.console.say("Imported \(report.added.counting("feed"))\(known).")
         if !report.kept.isEmpty { call.console.say("Kept \(report.kept.joined(separator: ", ")).") }
         for reason in report.skipped { call.console.warn("Skipped: \(reason)") }

@@ -45,7 +45,7 @@ extension Aggregator {
         var choices: [Choice] = []
         for kind in Choice.Kind.allCases { choices += try await library.standingChoices(kind) }
         // Without this, restoring would bring back a default feed that was removed.
-        choices += try await library.withdrawnSubscriptions()
+        choices += try await library.withdrawnSubscriptions().filter { defaultFeeds.contains($0.key) }
         return try Archive(choices: choices, settings: settings.chosen).jsonText()
     }
 
