@@ -8,6 +8,7 @@ enum Demo {
     /// Subscribes to the sample feeds one by one, so that the refs are the same in every run.
     static func furnish() async throws -> Sandbox {
         let sandbox = try Sandbox()
+        sandbox.sites.inventMissingArticles()
         try await sandbox.logIn()
         try await sandbox.agg("refresh")
         try await sandbox.agg("add", "notes.example.org", "--tag", "blogs")

@@ -18,6 +18,15 @@ package final class SampleWeb: Sendable {
         web.serve("*", Self.file)
     }
 
+    /// Answers each link that has no fixture with a short article, so that every sample story can be read.
+    package func inventMissingArticles() {
+        web.serve("*") { request in
+            let response = try Self.file(for: request)
+            let wantsPage = request.headers["accept"]?.hasPrefix("text/html") == true
+            return response.status == 404 && wantsPage ? .html(try Fixtures.text("web/any-article.html")) : response
+        }
+    }
+
     /// The fixture at the request's path, with or without its extension.
     private static func file(for request: Request) throws -> Response {
         // Mastodon's lists end with an empty page.
