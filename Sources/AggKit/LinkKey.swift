@@ -19,19 +19,7 @@ extension String {
 
     /// The text with every escape decoded but those whose meaning would change.
     private var normalizingEscapes: String {
-        var result: [UInt8] = []
-        var rest = Array(utf8)[...]
-        while let byte = rest.popFirst() {
-            guard byte == "%", rest.count >= 2, rest.prefix(2).allSatisfy(\.isAlphanumeric),
-                let value = UInt8(String(decoding: rest.prefix(2), as: UTF8.self), radix: 16)
-            else {
-                result.append(byte)
-                continue
-            }
-            result += "%/?#&=+".utf8.contains(value) ? [byte] + rest.prefix(2).map(\.lowercased) : [value]
-            rest = rest.dropFirst(2)
-        }
-        return String(validating: result, as: UTF8.self) ?? self
+        String(validating: percentDecodedBytes(keeping: "%/?#&=+"), as: UTF8.self) ?? self
     }
 
     private var isTracking: Bool {

@@ -1,4 +1,5 @@
 import AggKit
+import Glibc
 import Platform
 import PluginKit
 import Subprocess
@@ -77,7 +78,10 @@ actor PluginProcess {
         var buffer: [UInt8] = []
         var breach: String?
         reading: while let chunk = try? child.output.readChunk(), !chunk.isEmpty {
-            for (index, part) in chunk.split(separator: 0x0A, omittingEmptySubsequences: false).enumerated() {
+            // Most chunks of a long message hold no line break, and memchr sees that far faster than `split`.
+            let hasBreak = chunk.withUnsafeBytes { $0.baseAddress.flatMap { memchr($0, 0x0A, chunk.count) } != nil }
+            let parts = hasBreak ? chunk.split(separator: 0x0A, omittingEmptySubsequences: false) : [chunk[...]]
+            for (index, part) in parts.enumerated() {
                 if index > 0 {
                     breach = receive(line: buffer)
                     buffer = []
