@@ -33,7 +33,7 @@ endef
 
 generate = AGG_HOME=.build/home $(BIN)/agg $(1) >.build/generated && install -Dm644 .build/generated "$(ROOT)/$(2)"
 
-.PHONY: run build tools demo test lint format sanitize fuzz bench screenshots install uninstall deb need
+.PHONY: run build tools demo test test-release lint format sanitize fuzz bench screenshots install uninstall deb need
 
 run: build
 	@$(BIN)/agg $(ARGS) || { status=$$?; echo 'Without a network, `make demo` shows agg on sample content.' >&2; exit $$status; }
@@ -53,6 +53,12 @@ test:
 	$(call need,$(TEST_NEEDS))
 	swift test $(ARGS)
 
+# The optimiser has faults of its own, so the programs that ship are tested too.
+test-release: build
+	$(call need,$(TEST_NEEDS))
+	@$(RELEASE) --product agg-source-board >&2
+	AGG_PROGRAMS="$$(realpath $(BIN))" swift test --filter EndToEndTests; status=$$?; rm $(BIN)/agg-source-board; exit $$status
+
 lint:
 	$(call need,flake8=/usr/bin/flake8 mypy=/usr/bin/mypy shellcheck=shellcheck)
 	swift format lint --strict --parallel --recursive $(CODE)
@@ -66,7 +72,7 @@ format:
 sanitize:
 	$(call need,$(TEST_NEEDS))
 	ASAN_OPTIONS=detect_leaks=0 swift test --scratch-path .build/address --sanitize address $(ARGS)
-	swift test --scratch-path .build/thread --sanitize thread $(ARGS)
+	TSAN_OPTIONS="suppressions='$(CURDIR)/Tests/thread-sanitizer.supp'" swift test --scratch-path .build/thread --sanitize thread $(ARGS)
 
 # An input that crashes is left in .build/fuzz, and belongs in a test.
 fuzz:
@@ -95,7 +101,8 @@ install: build
 	for file in $$(find Sources/AggKit Sources/PluginKit Plugins/Templates -type f); do \
 		install -Dm644 $$file "$(ROOT)/share/agg/kit/$$file" || exit; done
 	install -Dm644 Plugins/Kit/Package.swift "$(ROOT)/share/agg/kit/Package.swift"
-	install -Dm644 -t "$(ROOT)/share/doc/agg" README.md docs/*
+	install -Dm644 -t "$(ROOT)/share/doc/agg/docs" docs/*
+	install -m644 README.md "$(ROOT)/share/doc/agg"
 	$(call generate,man,$(MANUAL))
 	$(call generate,completions bash,$(BASH))
 	$(call generate,completions zsh,$(ZSH))

@@ -33,7 +33,7 @@ actor PluginProcess {
         startBlockingWork { self.readOutput() }
     }
 
-    nonisolated var complaints: String { child.complaints }
+    nonisolated var complaints: String { child.errorText.trimmed }
 
     /// - Parameter timeout: The seconds that the plugin itself may spend on the call.
     func call<Parameters, Result>(

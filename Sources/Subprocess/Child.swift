@@ -42,7 +42,10 @@ package final class Child: Sendable {
     }
 
     /// The last of what the program wrote to stderr, as one safe line.
-    package var complaints: String { errorTail.withLock { String(decoding: $0, as: UTF8.self) }.singleLine }
+    package var complaints: String { errorText.singleLine }
+
+    /// The last of what the program wrote to stderr, as it wrote it.
+    package var errorText: String { errorTail.withLock { String(decoding: $0, as: UTF8.self) } }
 
     /// ``complaints`` as a sentence to append to an error, or nothing.
     package var complaintsSentence: String { complaints.nonBlank.map { " It said: \($0)" } ?? "" }

@@ -11,8 +11,8 @@ package final class Sandbox: Sendable {
         package let errors: String
     }
 
-    /// The folder of the programs that were built with this one.
-    package static let programs = Environment.executable.parent
+    /// The folder of the programs under test: those built with this one, unless AGG_PROGRAMS names others.
+    package static let programs = Environment["AGG_PROGRAMS"].map(Path.init) ?? Environment.executable.parent
     package static let agg = (programs / "agg").description
 
     package let folder: Path
@@ -37,13 +37,14 @@ package final class Sandbox: Sendable {
     package var environment: [String: String] {
         let cleared = [
             "no_proxy", "NO_PROXY", "NO_COLOR", "VISUAL", "DISPLAY", "WAYLAND_DISPLAY", "TERMINAL", "TMUX",
-            "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CURRENT_DESKTOP", "DBUS_SESSION_BUS_ADDRESS",
+            "XDG_CURRENT_DESKTOP", "DBUS_SESSION_BUS_ADDRESS",
         ]
         let proxies = ["http_proxy", "https_proxy", "all_proxy"].map { ($0, "http://127.0.0.1:\(web.port)") }
         return Dictionary(uniqueKeysWithValues: cleared.map { ($0, "") } + proxies).merging([
             "HOME": "\(folder)", "AGG_HOME": "\(home)", "CURL_CA_BUNDLE": "\(folder / "roots.pem")",
             "PATH": "\(folder / "bin"):\(Self.programs):\(Environment["PATH"] ?? "")", "BROWSER": "browser",
-            "LC_ALL": "C.UTF-8",
+            "LC_ALL": "C.UTF-8", "XDG_CONFIG_HOME": "\(folder / ".config")",
+            "XDG_DATA_HOME": "\(folder / ".local/share")", "XDG_CACHE_HOME": "\(folder / ".cache")",
         ]) { $1 }
     }
 

@@ -1,0 +1,64 @@
+import AggKit
+import Host
+import Platform
+import PluginHost
+import Rendering
+
+/// A row of `agg plugin list`. As a tuple it crashes optimised Swift 6.2 builds inside the task group.
+private struct SourceSummary: Sendable {
+    let name: String
+    /// `nil` for a built-in source.
+    var executable: Path?
+    var title: String?
+    var abilities: [String] = []
+    var failure: AggError?
+
+    var json: JSON {
+        [
+            "name": JSON(name), "title": JSON(title), "builtin": JSON(executable == nil),
+            "path": JSON(executable?.description), "capabilities": JSON(abilities), "error": JSON(failure?.problem),
+        ]
+    }
+}
+
+extension SourceSummary {
+    init(_ source: some FeedSource, executable: Path? = nil) {
+        self.init(
+            name: source.descriptor.name, executable: executable, title: source.descriptor.title,
+            abilities: ["feeds"] + Capability.allCases.filter(source.capabilities.contains).map(\.rawValue))
+    }
+}
+
+extension Invocation {
+    func listSources() async throws {
+        let sources = await summaries()
+        guard !wantsJSON else { return try console.print(.array(sources.map(\.json))) }
+        let heads = sources.map {
+            [Line($0.name, .strong), Line($0.executable == nil ? "built in" : "plugin", .muted), Line($0.title ?? "")]
+        }
+        let tails = sources.map {
+            $0.failure.map { Line($0.problem, .bad) } ?? Line($0.abilities.joined(separator: ", "), .link)
+        }
+        guard console.isTerminal else { return try console.table(zip(heads, tails).map { $0 + [$1] }) }
+        let lines = Table.lines(heads)
+        let indent = (lines.map(\.width).max() ?? 0) + 2
+        try console.print(
+            zip(lines, tails).flatMap { head, tail in
+                tail.wrapped(to: max(console.width - indent, 12)).enumerated().map {
+                    ($0 == 0 ? head : Line()).fitted(to: indent) + $1
+                }
+            })
+    }
+
+    private func summaries() async -> [SourceSummary] {
+        let catalog = host.registry.plugins
+        let plugins = await catalog.names.concurrentMap(width: 16) { name in
+            do {
+                return try await catalog.source(named: name).map { SourceSummary($0, executable: $0.executable) }
+            } catch {
+                return SourceSummary(name: name, executable: catalog.executable(named: name), failure: AggError(error))
+            }
+        }
+        return host.registry.builtIn.map { SourceSummary($0) } + plugins.compactMap { $0 }
+    }
+}
