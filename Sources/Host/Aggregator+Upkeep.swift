@@ -41,7 +41,8 @@ extension Aggregator {
             try await library.adopt([], switchingOff: commands)
             let bookmarks = try await library.standingChoices(.saved).count
             return "It was damaged and is kept as \(kept). Salvaged \(feeds.count.counting("subscription")) and "
-                + "\(bookmarks.counting("bookmark")), with marks, mutes and views; `agg refresh` brings the items back."
+                + "\(bookmarks.counting("bookmark")), with marks, mutes and views. Any that were only in the damaged part "
+                + "are missing. `agg refresh` brings the items back."
         }
     }
 }

@@ -3,8 +3,8 @@ import Platform
 
 /// Recovers the user's choices from a library that SQLite will no longer open.
 ///
-/// It reads every page on its own and keeps each record shaped like a row of `choices`, so it needs neither the
-/// header nor the schema. Outdated copies from freed pages do no harm, because the later stamp wins.
+/// It reads every page on its own and keeps each record shaped like one that holds a choice, so it needs
+/// neither the header nor the schema. Outdated copies from freed pages do no harm, because the later stamp wins.
 package struct Salvage {
     private let pages: [UInt8]
     private static let pageSize = Library.pageSize
@@ -18,8 +18,8 @@ package struct Salvage {
             pages += log[start..<start + pageSize]
         }
         let salvage = Salvage(pages: pages)
-        return stride(from: 0, to: pages.count, by: pageSize).flatMap(salvage.records(onPageAt:))
-            .compactMap(choice(from:)).filter(\.isWellFormed)
+        return try stride(from: 0, to: pages.count, by: pageSize).flatMap(salvage.records(onPageAt:))
+            .compactMap(Record.init).compactMap(Choice.init(salvaged:)).filter(\.isWellFormed)
     }
 
     private func records(onPageAt start: Int) -> [ArraySlice<UInt8>] {
@@ -47,36 +47,25 @@ package struct Salvage {
         }
         return record.prefix(size)
     }
-
-    private static func choice(from record: ArraySlice<UInt8>) -> Choice? {
-        var header = record
-        guard let headerSize = header.takeVarint(), headerSize < 40 else { return nil }
-        header = header.prefix(max(headerSize - 1, 0))
-        var content = record.dropFirst(headerSize)
-        let types = Array(sequence(state: header) { $0.takeVarint() })
-        func text(_ type: Int) -> String? {
-            guard type >= 13, type % 2 == 1, content.count >= (type - 13) / 2 else { return nil }
-            defer { content = content.dropFirst((type - 13) / 2) }
-            return String(validating: content.prefix((type - 13) / 2), as: UTF8.self)
-        }
-        guard types.count == 6, let kind = text(types[0]).flatMap(Choice.Kind.init), let key = text(types[1]),
-            case let value = text(types[2]), value != nil || types[2] == 0,
-            let width = [1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8, 8: 0, 9: 0][types[3]]
-        else { return nil }
-        return Choice(kind: kind, key: key, value: value, stamp: types[3] == 9 ? 1 : content.prefix(width).bigEndian)
-    }
 }
 
-extension ArraySlice<UInt8> {
-    fileprivate var bigEndian: Int { reduce(0) { $0 &<< 8 | Int($1) } }
-
-    fileprivate mutating func takeVarint() -> Int? {
-        var value = 0
-        for _ in 0..<8 {
-            guard let byte = popFirst() else { return nil }
-            value = value << 7 | Int(byte & 0x7F)
-            if byte < 0x80 { return value }
+extension Choice {
+    /// Reads a row of `choices` or, as a second chance for a subscription, of `feeds`.
+    fileprivate init?(salvaged row: Record) throws {
+        if row.count == 6, let kind = row[text: 0].flatMap(Kind.init), let key = row[text: 1],
+            let stamp = row[integer: 3]
+        {
+            self.init(kind: kind, key: key, value: row[text: 2], stamp: stamp)
+        } else if row.count == 22, row[integer: 3] == 1, let key = row[text: 1], let address = row[text: 2],
+            let tags = row[text: 6]
+        {
+            let subscription = Subscription(
+                address: address.withoutCredentials, name: row[text: 5],
+                tags: tags.split(separator: "\n").map(String.init), wantsFullText: row[integer: 7] == 1)
+            // The lowest stamp, so that any choice that survives wins.
+            self.init(kind: .subscription, key: key, value: try subscription.jsonText(), stamp: 1)
+        } else {
+            return nil
         }
-        return nil
     }
 }
