@@ -16,6 +16,13 @@ import Testing
         }
     }
 
+    @Test func neitherEscapeNorAKeyWithAltQuits() async throws {
+        try await reading { terminal in
+            try await terminal.press("Escape", "M-j", "c")
+            try await terminal.wait(for: "I mute anything")
+        }
+    }
+
     @Test func browsesPagesAndResizes() async throws {
         try await reading { terminal in
             try await terminal.press("j", "s", "c")
@@ -101,7 +108,9 @@ import Testing
         try await reading("hn:top") { terminal in
             try await terminal.press(",", "j", "j", "j", "j", "j", "j", "Enter")
             try await terminal.wait(for: "roomy")
-            try await terminal.press("q", "h", "G", "Q")
+            try await terminal.press("q", "h")
+            try await terminal.wait(for: "Slow Kitchen")
+            try await terminal.press("G", "Q")
             try await terminal.wait(for: "Feeds", isShown: false)
             try await terminal.type("agg tui")
             try await terminal.wait(for: "Slow Kitchen ━")

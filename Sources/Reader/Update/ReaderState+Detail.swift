@@ -34,7 +34,8 @@ extension ReaderState {
         case .next where reading.search != nil, .previous where reading.search != nil: _ = reading.findMatch(direction)
         case .next, .previous:
             guard reading.thread != nil else { return openUnread(forwards: action == .next) }
-            if !reading.jump(direction, where: { $0.depth == 0 }) { notice = Notice("No more top-level comments.") }
+            guard !reading.jump(direction, where: { $0.depth == 0 }) else { break }
+            notice = Notice("No more top-level comments. \(keymap.key(for: .pageDown)) reads on to the next story.")
         case .nextNew:
             if !reading.jump(1, where: \.isNew), !reading.jump(-1, where: \.isNew) {
                 notice = Notice("No other comments are new since your last visit.")
@@ -91,7 +92,7 @@ extension ReaderState {
     }
 
     mutating func follow(_ link: String) {
-        guard settings[.openLinks] == "reader", let detail else { return emit(.browse(link)) }
+        guard settings[.openLinks] == "reader", let detail else { return openInBrowser(link) }
         history.append(detail)
         open(.link(link), mode: .natural)
     }

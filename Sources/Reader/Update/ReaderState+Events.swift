@@ -49,6 +49,10 @@ extension ReaderState {
             isAwaitingRefresh = false
             guard prompt == nil else { return answerPrompt(with: key) }
             notice = nil
+            // Escape dismisses things, and is also how a key with Alt begins, so it stops short of quitting.
+            if key == "escape", keymap[key] == .back, sheet == nil, focus == .stories, listBeforeSearch == nil {
+                return
+            }
             if let action = keymap[key] { return perform(action) }
             if let number = Int(key), sheet == nil { chooseLink(startingWith: number) }
         case .click(let cell): if prompt == nil { click(at: cell) }

@@ -61,8 +61,13 @@ extension ReaderState {
 
     mutating func browse() {
         guard let story, let link = storyLink() else { return }
-        emit(.browse(link))
+        openInBrowser(link)
         setRead(true, story)
+    }
+
+    mutating func openInBrowser(_ link: String) {
+        emit(.browse(link))
+        notice = Notice("Opening \(link)")
     }
 
     mutating func copyLink() {
