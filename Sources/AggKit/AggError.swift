@@ -67,6 +67,10 @@ extension DecodingError {
         case .keyNotFound(let key, let context): return "\(place(context.codingPath + [key])) is missing."
         case .valueNotFound(_, let context): return "\(place(context.codingPath)) is null."
         case .typeMismatch(_, let context): return "\(place(context.codingPath)) has the wrong type."
+        // JSONDecoder reports a number that does not fit its property as a fault of the whole text.
+        case .dataCorrupted(let context)
+        where context.underlyingError.map({ "\($0)" })?.contains("Representable") == true:
+            return "a number has a fraction where a whole one belongs, or is too large."
         case .dataCorrupted(let context) where context.codingPath.isEmpty:
             return "the text is not valid JSON, or is nested too deeply."
         case .dataCorrupted(let context): return "\(place(context.codingPath)) is invalid. \(context.debugDescription)"

@@ -45,8 +45,14 @@ package struct CommandLineTool {
         }
         let named = position.flatMap { position in Command.all.first { $0.name == words[position] } }
         let command = named ?? .list
-        let arguments = try Arguments(
-            words.indices.filter { named == nil || $0 != position }.map { words[$0] }, for: command)
+        let arguments: Arguments
+        do {
+            arguments = try Arguments(
+                words.indices.filter { named == nil || $0 != position }.map { words[$0] }, for: command)
+        } catch var error as AggError where named == nil {
+            error.remedy = "`agg` alone is `agg list`. `agg help` lists the other commands."
+            throw error
+        }
         guard !arguments.has(.help) else {
             try Console().print(named.map(Help.lines(for:)) ?? Help.overview())
             return .done
@@ -57,7 +63,7 @@ package struct CommandLineTool {
             // A first word that is no command is taken for a feed, but may well be a mistyped command.
             guard let word = arguments.operands.first, error.problem.contains("`\(word)`") else { throw error }
             error.problem = "There is no command or feed called `\(word)`."
-            let guess = Spelling.nearest(to: word, among: Command.all.map(\.name))
+            let guess = Command.guess(for: word)
             error.remedy =
                 guess.map { "Did you mean `agg \($0)`?" } ?? "\(error.remedy ?? "") `agg help` lists the commands."
             throw error

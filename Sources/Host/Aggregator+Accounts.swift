@@ -4,6 +4,11 @@ import Platform
 import Transport
 
 extension Aggregator {
+    /// The name that people know a source's site by. Throws if it has no login.
+    package func titleOfAccountSource(_ name: String) async throws -> String {
+        try await registry.source(name, offering: .accounts, as: (any AccountSource).self).descriptor.title
+    }
+
     /// Logs in to a source and returns the user's name there.
     package func logIn(to name: String, with credentials: Credentials) async throws -> String {
         let source = try await registry.source(name, offering: .accounts, as: (any AccountSource).self)

@@ -31,10 +31,21 @@ extension Aggregator {
             remedy: (guess.map { "Did you mean `\($0)`? " } ?? "") + "`agg feeds` lists your subscriptions.")
     }
 
+    /// The subscriptions with any of `tags`, or all of them if there are none.
+    package func subscriptions(tagged tags: [String]) async throws -> [Feed] {
+        var ids: Set<Int> = []
+        for tag in tags {
+            try await library.validate(.tag(tag))
+            ids.formUnion(try await library.feeds(taggedWith: tag).map(\.id))
+        }
+        return try await library.subscriptions().filter { tags.isEmpty || ids.contains($0.id) }
+    }
+
     /// Fetches a feed once and, if that works, subscribes to it.
     package func add(_ text: String, name: String? = nil, tags: [String] = [], wantsFullText: Bool = false)
         async throws -> (feed: Feed, wasSubscribed: Bool, notice: String?)
     {
+        try await applyRefreshInterval()
         var wanted = try await feed(text)
         wanted.isEnabled = true
         if let obstacle = wanted.obstacle(at: .now) { throw obstacle }
@@ -100,6 +111,9 @@ extension Aggregator {
         if text.contains(":") { _ = try await registry.owner(ofFeed: text) }
         if text.contains("/") || Self.looksLikeFile(text) {
             throw AggError(.notFound, "There is no file \(text).", remedy: "Check the path, or give a whole address.")
+        }
+        if try await !library.feeds(taggedWith: text).isEmpty {
+            throw AggError(.misuse, "`\(text)` is a tag, not a feed.", remedy: "Use --tag \(ShellWords.join([text])).")
         }
         let names =
             try await library.subscriptions().map { $0.title.lowercased() } + library.standingChoices(.view).map(\.key)

@@ -38,9 +38,10 @@ extension Aggregator {
             return linked
         }
         guard WebAddress(pasted: text) == nil else { return nil }
+        let example = defaultSource(for: .threads) + ":\(UInt(text) ?? 123)"
         throw AggError(
             .notFound, "There is no item `\(text.withoutCredentials.singleLine)`.",
-            remedy: "Give the ref that a list shows, an id such as SOURCE:123, or a link.")
+            remedy: "Give the ref that a list shows, an id such as \(example), or a link.")
     }
 
     /// As ``findTarget(_:)``, but an unknown address is an error.

@@ -78,8 +78,16 @@ extension Aggregator {
         let discussion = try await using(target.source, for: .threads) { (source: any ThreadSource, context) in
             try await source.thread(ThreadRequest(id: target.id, isBulk: isBulk), in: context)
         }
+        var story = discussion.item
+        // A source may give a thread's story in brief.
+        if let known = target.stored?.item, known.id == story.id {
+            story.title = story.title ?? known.title
+            for link in [\Item.url, \.discussionURL, \.enclosure, \.image] where story[keyPath: link] == nil {
+                story[keyPath: link] = known[keyPath: link]
+            }
+        }
         return try await library.store(
-            discussion, story: Arrival(discussion.item, namespace: target.source),
+            discussion, story: Arrival(story, namespace: target.source),
             under: label(for: "item", of: target.source), isVisit: isVisit)
     }
 }

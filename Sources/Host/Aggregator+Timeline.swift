@@ -28,6 +28,8 @@ extension Aggregator {
         for condition in request.selection.conditions + request.tags.map(Query.tag) {
             try await library.validate(condition)
         }
+        let fetches = fetches && !isOffline && request.selection.scope != .saved
+        if fetches { try await applyRefreshInterval() }
         var named: [Feed] = []
         var views: [String] = []
         for name in request.names {
@@ -39,7 +41,6 @@ extension Aggregator {
         }
         var tagged: [Feed] = []
         for tag in request.tags { tagged += try await library.feeds(taggedWith: tag) }
-        let fetches = fetches && !isOffline && request.selection.scope != .saved
         if !fetches, let missing = named.first(where: { $0.id == 0 }) {
             throw AggError(.notFound, "Nothing is stored for \(missing.key).", remedy: "`agg list FEED` fetches it.")
         }

@@ -52,4 +52,5 @@ package struct Choice: Sendable, Hashable, Codable {
 struct Bookmark: Codable {
     let feed: FeedLabel
     let item: Item
+    let article: Body?
 }

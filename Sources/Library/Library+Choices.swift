@@ -30,12 +30,15 @@ extension Library {
     package func setSaved(_ isSaved: Bool, keys: [String], isUndoable: Bool = false) throws {
         func value(for key: String) throws -> String? {
             guard isSaved, let stored = try item(named: key) else { return nil }
+            func portable(_ body: Body?) -> Body? { body?.content.utf8.count ?? 0 > 200_000 ? nil : body }
             var item = stored.item
-            if item.body?.content.utf8.count ?? 0 > 200_000 { item.body = nil }
-            return try Bookmark(feed: stored.feed, item: item).jsonText()
+            item.body = portable(item.body)
+            return try Bookmark(feed: stored.feed, item: item, article: portable(article(of: stored))).jsonText()
         }
         try database.write {
             let summary = "\(isSaved ? "saving" : "unsaving") \(keys.count.counting("item"))"
+            // A story has one bookmark, which may be on any of its sightings.
+            let keys = isSaved ? keys : Array(Set(try keys + keys.flatMap(savedSightings(of:))))
             guard !isUndoable else { return try undoably(summary, .saved, keys: keys, value: value) }
             for key in keys { try choose(.saved, key, value: value(for: key)) }
         }
@@ -127,6 +130,12 @@ extension Library {
         }
     }
 
+    private func savedSightings(of key: String) throws -> [String] {
+        try database.all(
+            "SELECT key FROM items WHERE story = (SELECT story FROM items WHERE key = \(key)) AND +saved_at"
+        ) { $0.text() }
+    }
+
     private func recordUndo(_ summary: String, restoring choices: [Choice]) throws {
         try database.run("INSERT INTO undo (summary, choices) VALUES (\(summary), \(choices.jsonText()))")
         try database.run("DELETE FROM undo WHERE id <= \(database.lastInsertedID - 20)")
@@ -159,8 +168,12 @@ extension Library {
         case .saved:
             let stamp = choice.value == nil ? nil : choice.stamp
             let isStored = try database.run("UPDATE items SET saved_at = \(stamp) WHERE key = \(key)") > 0
-            guard !isStored, let bookmark = try choice.value.map({ try Bookmark(json: $0.utf8) }) else { return }
-            _ = try store(loose: [Arrival(key: key, item: bookmark.item)], under: bookmark.feed)
+            guard let bookmark = try choice.value.map({ try Bookmark(json: $0.utf8) }) else { return }
+            if !isStored { _ = try store(loose: [Arrival(key: key, item: bookmark.item)], under: bookmark.feed) }
+            guard let text = bookmark.article, let item = try item(named: key), try article(of: item) == nil else {
+                return
+            }
+            try store(article: text, of: item)
         case .subscription: try apply(choice.subscription, to: key)
         case .mute, .view: break
         }

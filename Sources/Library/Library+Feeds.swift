@@ -19,7 +19,7 @@ extension Library {
         }) {
             return feed
         }
-        let named = try feeds(where: "subscribed AND name = \(text) COLLATE NOCASE")
+        let named = try feeds(where: "subscribed AND coalesce(name, title) = \(text) COLLATE NOCASE")
         let matches = named.isEmpty ? try feeds(where: "subscribed AND title = \(text) COLLATE NOCASE") : named
         guard matches.count <= 1 else {
             throw AggError(
@@ -41,6 +41,12 @@ extension Library {
     /// Makes a source's feeds due, because what they show depends on who is logged in.
     package func expireFeeds(of source: String) throws {
         try database.run("UPDATE feeds SET due_at = 0 WHERE instr(key, \(source + ":")) = 1 AND retry_at IS NULL")
+    }
+
+    /// Brings healthy feeds forward, so that none is due later than `interval` after its last fetch.
+    package func makeFeedsDue(within interval: Double) throws {
+        try database.run(
+            "UPDATE feeds SET due_at = min(due_at, fetched_at + \(Int(interval))) WHERE fetched_at AND error IS NULL")
     }
 
     package func feeds(taggedWith tag: String) throws -> [Feed] {

@@ -56,7 +56,10 @@ extension Library {
             return (stored: stored, story: row.optionalInteger())
         }
         guard var stored = found?.stored else { return nil }
-        if let story = found?.story { stored.also = try sightings(of: story, besides: id) }
+        if let story = found?.story {
+            stored.also = try sightings(of: story, besides: id)
+            stored.isSaved = try database.integer("SELECT max(saved_at) FROM items WHERE story = \(story)") != nil
+        }
         return stored
     }
 
@@ -65,12 +68,14 @@ extension Library {
         SELECT e.feed FROM entries e CROSS JOIN feeds c ON c.id = e.feed WHERE e.item = i.id AND c.subscribed LIMIT 1
         """
 
+    /// A copy in a feed that has been removed is worth naming only for its discussion.
     private func sightings(of story: Int, besides id: Int) throws -> [StoredItem.Sighting] {
         try database.all(
             """
             SELECT i.key, f.key, coalesce(f.name, f.title, f.key), i.discussion_url, i.score, i.comments
             FROM items i JOIN feeds f ON f.id = coalesce((\(sql: Self.subscribedCarrier)), i.feed)
-            WHERE i.story = \(story) AND i.id <> \(id) ORDER BY i.comments DESC, i.id
+            WHERE i.story = \(story) AND i.id <> \(id) AND (f.subscribed OR i.discussion_url IS NOT NULL)
+            ORDER BY i.comments DESC, i.id
             """
         ) { row in
             StoredItem.Sighting(

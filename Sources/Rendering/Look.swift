@@ -38,9 +38,12 @@ package struct Look: Sendable, Hashable {
         Line(story.title, story.isRead && dimsRead ? .muted : .plain, link: story.item.url)
     }
 
-    func site(_ story: StoredItem) -> Line? {
-        story.item.url == story.item.discussionURL
-            ? nil : story.item.url.flatMap { WebAddress($0) }.map { Line($0.site, .muted) }
+    /// Where a story is from: the site that it links to or, for a text post or a comment, its author.
+    func origin(_ story: StoredItem) -> Line? {
+        let item = story.item
+        let name =
+            item.url == item.discussionURL ? item.author.map { "by " + $0 } : item.url.flatMap { WebAddress($0)?.site }
+        return name.map { Line($0, .muted) }
     }
 
     func feed(_ feed: FeedLabel) -> Line {

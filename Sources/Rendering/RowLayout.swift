@@ -19,7 +19,7 @@ package struct RowLayout {
         (self.look, self.width) = (look, width)
         self.isRoomy = isRoomy
         refWidth = showsRefs ? widest { $0.ref.map { Line("\($0)") } } : 0
-        siteWidth = width >= 120 ? widest(look.site, limit: width / 7) : 0
+        siteWidth = width >= 120 ? widest(look.origin, limit: width / 7) : 0
         isOneFeed = stories.allSatisfy { $0.feed == stories.first?.feed }
         feedWidth = isOneFeed && width < 120 ? 0 : widest({ look.feed($0.feed) }, limit: max(width / 8, 11))
         pointsWidth = widest { look.points($0, spelledOut: false) }
@@ -67,7 +67,7 @@ package struct RowLayout {
                 ? Line() : Line(alignsRight ? " " : "  ") + (line ?? Line()).fitted(to: width, alignsRight: alignsRight)
         }
         let particulars = [
-            column(look.site(story), siteWidth, alignsRight: false),
+            column(look.origin(story), siteWidth, alignsRight: false),
             column(feed(of: story), feedWidth, alignsRight: false),
             column(look.points(story, spelledOut: false), pointsWidth),
             column(look.comments(story, spelledOut: false), commentsWidth),
@@ -75,7 +75,7 @@ package struct RowLayout {
         ].reduce(Line(), +)
         let room = width - particulars.width
         var title = look.title(story)
-        if siteWidth == 0, let site = look.site(story), title.width + 2 + min(site.width, 16) <= room {
+        if siteWidth == 0, let site = look.origin(story), title.width + 2 + min(site.width, 16) <= room {
             title += Line("  ") + site
         }
         return title.fitted(to: room) + particulars
@@ -92,7 +92,7 @@ package struct RowLayout {
                 look.points(story, spelledOut: isSpelledOut), look.comments(story, spelledOut: isSpelledOut),
                 look.age(story.time).map { Line($0, .muted) },
             ], with: isSpelledOut ? Line(" · ", .muted) : Line(" "))
-        let origin = Line.joining([isOneFeed ? nil : feed(of: story), look.site(story)]).truncated(
+        let origin = Line.joining([isOneFeed ? nil : feed(of: story), look.origin(story)]).truncated(
             to: width - counts.width - 3)
         let title =
             isRoomy ? Array(look.title(story).wrapped(to: width).prefix(3)) : [look.title(story).truncated(to: width)]

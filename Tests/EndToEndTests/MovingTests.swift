@@ -37,6 +37,12 @@ import Testing
         #expect((box.folder / ".newsboat").children.map(\.status) == before)
     }
 
+    @Test func aQueryFeedOnATagBecomesAView() async throws {
+        try (box.folder / ".newsboat/urls").write(##"\##(kitchen) food\##n"query:Meals:tags # \"food\"""##)
+        try await box.agg("import", "--newsboat")
+        #expect(try await box.agg("view") == "Meals\ttag:\"food\"\n")
+    }
+
     @Test(arguments: [true, false])
     func aSecondDeviceGetsAllButSecretsAndCommands(bySync: Bool) async throws {
         try await box.agg("add", "https://me:hunter2@notes.example.org/atom.xml")

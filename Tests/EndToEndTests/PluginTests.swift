@@ -18,6 +18,15 @@ import Testing
         #expect(try await !box.agg("plugin", "list").contains("mine"))
     }
 
+    @Test func aThreadThatLeavesOutItsStorysLinkErasesNothing() async throws {
+        try await box.agg("plugin", "new", "mine", "--lang", "python")
+        try await box.succeed(["sed", "-i", #"s/"item": item/"item": {"id": item["id"]}/"#, "agg-source-mine"])
+        try await box.agg("plugin", "install", "./agg-source-mine")
+        let listed = try await box.rows("list", "mine:sample")
+        try await box.agg("comments", "mine:1", "--json")
+        #expect(try await box.rows("list", "mine:sample") == listed)
+    }
+
     @Test func loginAndVotesCrossThePipeAndShareTheJar() async throws {
         box.web.serve("board.example.org") { request in
             let isKnown = request.cookie("pass") == "granted"

@@ -12,7 +12,8 @@ struct QueryTests {
             "1", "Crème brûlée", url: "https://blog.example.org/1", score: 150, text: "<p>Burnt <b>sugar</b> tips</p>")
         first.author = "Odile Roy"
         try await shelf.fetch("a", [first, story("2", "Sugar in C++", hoursOld: 100, score: 5)])
-        try await shelf.fetch("b", [story("3", "小さな図書館", hoursOld: 2, text: "sugary C, <i class=burnt>don't</i>")])
+        try await shelf.fetch(
+            "b", [story("3", "小さな図書館", hoursOld: 2, text: "검색엔진을 sugary C, <i class=burnt>don't</i>")])
     }
 
     @Test(arguments: [
@@ -22,7 +23,8 @@ struct QueryTests {
         ("site:example.org", "1"),
         ("site:ample.org", ""), ("feed:b", "3"), ("-feed:b is:unread", "12"), ("score:>100", "1"),
         ("-score:>100", "23"),
-        ("since:2d", "13"), ("c++", "2"), ("c", "3"), ("don't", "3"), ("burnt", "1"), ("(tips) AND", ""), ("***", ""),
+        ("since:2d", "13"), ("c++", "2"), ("c", "3"), ("don't", "3"), ("burnt", "1"), ("(tips) AND sugar", "1"),
+        ("검색", "3"), ("***", ""),
     ])
     func finds(query: String, ids: String) async throws {
         #expect(try await shelf.keys(.everything, where: query).map { $0.dropFirst(2) }.sorted().joined() == ids)

@@ -20,6 +20,8 @@ extension Command {
     ) { call in
         let arguments = call.arguments
         try arguments.allowOne(of: passwordInput, cookieInput)
+        let source = call.source(for: .accounts)
+        let site = try await call.host.titleOfAccountSource(source).singleLine
         func secret(_ prompt: String) throws -> String {
             let line =
                 call.console.canAsk
@@ -33,13 +35,13 @@ extension Command {
             credentials = .cookie(value: try secret("Cookie: "))
         } else {
             guard call.console.canAsk || arguments.has(passwordInput),
-                let name = try arguments[user] ?? (call.console.canAsk ? Terminal.ask("User: ") : nil)?.trimmed.nonBlank
+                let name = try arguments[user]
+                    ?? (call.console.canAsk ? Terminal.ask("User on \(site): ") : nil)?.trimmed.nonBlank
             else {
                 throw call.command.misuse("Without a terminal, give --user and --password-stdin, or --cookie-stdin.")
             }
             credentials = .password(user: name, password: try secret("Password: "))
         }
-        let source = call.source(for: .accounts)
         call.console.say("Logged in to \(source) as \(try await call.host.logIn(to: source, with: credentials)).")
         return .done
     }

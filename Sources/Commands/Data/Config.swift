@@ -16,9 +16,9 @@ extension Command {
         name: "config", operands: "[get [NAME] | set NAME VALUE | unset NAME | path]", count: 0...3,
         completion: .words(ConfigVerb.allCases.map(\.rawValue) + Setting.all.map(\.name)), takesQuery: true,
         summary: "Show or change settings", details: "A change is written at once, and a running reader takes it up.",
-        options: [.json],
+        advice: "A change looks like `agg config set limit 10`.", options: [.json],
         examples: [
-            "agg config", "agg config set retention 30d", "agg config set key.save 'f s'", "agg config unset retention",
+            "agg config", "agg config set retention 30d", "agg config set key.save 's *'", "agg config unset retention",
         ]
     ) { call in
         let (settings, console) = (call.host.settings, call.console)
@@ -42,7 +42,11 @@ extension Command {
             try call.wantsJSON ? console.print(JSON(setting, in: settings)) : console.print([Line(settings[setting])])
         case .set:
             try call.require(rest, "NAME", "VALUE")
-            try call.host.set(Setting.named(rest[0]), to: rest[1])
+            let setting = try Setting.named(rest[0])
+            try call.host.set(setting, to: rest[1])
+            for (key, other) in call.host.settings.clashes(of: setting) {
+                console.warn("That takes `\(key)` from \(other.name), which you may want to set too.")
+            }
         case .unset:
             try call.require(rest, "NAME")
             try call.host.set(Setting.named(rest[0]), to: nil)

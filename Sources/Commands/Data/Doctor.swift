@@ -45,6 +45,11 @@ extension Command {
         if host.settings.problems.isEmpty {
             checkups.append(Checkup(subject: "settings", result: .ok, detail: host.home.settings.description))
         }
+        if library.result == .ok {
+            checkups += try await host.library.brokenQueries().map {
+                Checkup(subject: "queries", result: .problem, detail: $0.description)
+            }
+        }
         let plugins = host.registry.plugins
         checkups += await plugins.names.compactMap(plugins.executable(named:)).concurrentMap(width: 16) { file in
             await Checkup.of("plugin") { "\(try await PluginSource(starting: file).descriptor.name): \(file)" }

@@ -52,6 +52,7 @@ extension Command {
         name: "add", operands: "URL|FEED", count: .atLeast(1), completion: .files,
         summary: "Subscribe to a feed and fetch it once",
         details: "Given a web page, it finds the page's feed, or the source that knows the site.",
+        advice: "With --exec, the program goes after `--`.",
         options: [.name, .tag, .fullText] + RecipeOptions.options,
         examples: [
             "agg add example.org --tag blogs", "agg add hn:ask", "agg add https://lobste.rs/t/swift",
@@ -64,7 +65,9 @@ extension Command {
             RecipeOptions.feed(from: call), name: arguments[.name], tags: arguments.all(.tag),
             wantsFullText: arguments.has(.fullText))
         let name = feed.title == feed.key ? feed.key : "\(feed.title) (\(feed.key))"
-        call.console.say("\(wasSubscribed ? "Already subscribed" : "Subscribed") to \(name): \(feed.unread) unread.")
+        let tags = feed.tags.isEmpty ? "" : ", tagged \(feed.tags.joined(separator: ", "))"
+        call.console.say(
+            "\(wasSubscribed ? "Already subscribed" : "Subscribed") to \(name): \(feed.unread) unread\(tags).")
         if let notice { call.console.hint(notice) }
         return .done
     }

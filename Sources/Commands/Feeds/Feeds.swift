@@ -9,15 +9,18 @@ extension Command {
     private static let enable = Option("enable", help: "Fetch it; for an imported command, let it run")
     private static let disable = Option("disable", help: "Stop fetching it")
 
+    private static let failing = Option("failing", help: "Only feeds whose last fetch failed")
+
     static let feeds = Command(
-        name: "feeds", summary: "List subscriptions with their health", options: [.json],
-        examples: ["agg feeds", "agg feeds --json"]
+        name: "feeds", summary: "List subscriptions with their health", options: [ListOptions.tag, failing, .json],
+        examples: ["agg feeds", "agg feeds --failing", "agg feeds --tag blogs --json"]
     ) { call in
-        let feeds = try await call.library.subscriptions()
+        let all = try await call.host.subscriptions(tagged: call.arguments.all(ListOptions.tag))
+        let feeds = all.filter { $0.error != nil || !call.arguments.has(failing) }
         if call.wantsJSON {
             try call.console.print(.array(feeds.map(JSON.init)))
         } else if feeds.isEmpty {
-            call.console.hint("No subscriptions yet. Try `agg add example.org`.")
+            call.console.hint(all.isEmpty ? "No subscriptions yet. Try `agg add example.org`." : "None is failing.")
         } else {
             let sorted = feeds.sorted { $0.title.lowercased() < $1.title.lowercased() }
             let rows = sorted.map { feed in
@@ -71,6 +74,7 @@ extension Command {
         feed.isEnabled = arguments.has(enable) || (feed.isEnabled && !arguments.has(disable))
         try await call.library.subscribe([feed])
         call.console.say("Changed \(feed.title).")
+        for problem in try await call.library.brokenQueries() { call.console.warn(problem.description) }
         return .done
     }
 }

@@ -10,7 +10,7 @@ extension Command {
         name: "refresh", operands: "[FEED...]", count: .atLeast(0), completion: .feeds,
         summary: "Fetch the feeds that are due",
         details: "Even when forced, requests are conditional and a server's Retry-After is honoured.",
-        options: [force, timeout], examples: ["agg refresh", "agg refresh hn:top --force"]
+        options: [force, timeout, ListOptions.tag], examples: ["agg refresh", "agg refresh hn:top --force"]
     ) { call in
         let seconds = try call.arguments.value(timeout, "a number of seconds") {
             Double($0).flatMap { $0 > 0 && $0 <= 86_400 ? $0 : nil }
@@ -25,7 +25,8 @@ extension Command {
             }
         }
         let report = try await call.host.refresh(
-            includesView ? [] : named, isForced: call.arguments.has(force), timeout: seconds,
+            includesView ? [] : named, tags: call.arguments.all(ListOptions.tag), isForced: call.arguments.has(force),
+            timeout: seconds,
             progress: call.console.progress("Fetching"))
         let status = call.conclude(report, hasOtherResults: named.isEmpty && !report.isOffline)
         if report.succeeded + report.failures.count + report.heldBack.count == 0 {

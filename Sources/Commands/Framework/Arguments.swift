@@ -82,6 +82,7 @@ struct Arguments: Sendable {
 
 extension Command {
     func misuse(_ problem: String) -> AggError {
-        AggError(.misuse, problem, remedy: "`agg \(name) --help` shows how to use it.")
+        AggError(
+            .misuse, problem, remedy: (advice.map { $0 + " " } ?? "") + "`agg \(name) --help` shows how to use it.")
     }
 }

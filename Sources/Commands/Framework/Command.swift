@@ -10,6 +10,8 @@ struct Command: Sendable {
     var takesQuery = false
     let summary: String
     var details = ""
+    /// What most often went wrong when the command is misused.
+    var advice: String?
     var options: [Option] = []
     let examples: [String]
     let run: @Sendable (Invocation) async throws -> ExitStatus

@@ -39,7 +39,8 @@ extension Command {
         apply: @escaping @Sendable (Library, _ keys: [String], _ isUndoable: Bool) async throws -> Void
     ) -> Command {
         Command(
-            name: name, operands: "ITEM...", count: .atLeast(0), summary: summary, options: [query], examples: examples
+            name: name, operands: "ITEM...", count: .atLeast(0), summary: summary,
+            advice: "For many items, give a query, such as --where is:unread.", options: [query], examples: examples
         ) { call in
             guard call.operands.isEmpty == call.arguments.has(query) else {
                 throw call.command.misuse("`agg \(name)` needs either items or --where.")
@@ -65,6 +66,11 @@ extension Invocation {
     }
 
     fileprivate func item(_ text: String, adoptsPages: Bool) async throws -> StoredItem {
+        if !adoptsPages, try await library.item(named: text) == nil, try await library.feed(named: text) != nil {
+            let query = ShellWords.join([text.contains(" ") ? "feed:\"\(text)\"" : "feed:" + text.withoutCredentials])
+            throw AggError(
+                .misuse, "That is a feed, not an item.", remedy: "For all of its items, use --where \(query).")
+        }
         if let target = adoptsPages ? try await host.findTarget(text) : try await host.target(text) {
             return try await host.item(target)
         }

@@ -80,7 +80,12 @@ extension Invocation {
         if report.isOffline, report.failures.count > 1 {
             console.warn("None of \(report.failures.count) feeds could be reached. Check your network connection.")
         } else {
-            for failure in report.failures { console.report(failure.error, about: Self.name(of: failure.feed)) }
+            var advised: Set<String?> = []
+            for failure in report.failures {
+                var error = failure.error
+                if !advised.insert(error.remedy).inserted { error.remedy = nil }
+                console.report(error, about: Self.name(of: failure.feed))
+            }
         }
         guard let first = report.failures.first ?? (hasOtherResults ? nil : report.heldBack.first) else { return .done }
         return hasOtherResults || report.succeeded > 0 ? .partial : ExitStatus(first.error)

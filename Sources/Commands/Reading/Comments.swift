@@ -26,7 +26,9 @@ extension Command {
         var url = WebAddress(pasted: text)?.description
         if let target = try await call.host.findTarget(text) { url = try await call.host.item(target).item.url }
         guard let url else { throw AggError(.failed, "The item has no link to look up.") }
-        let found = try await call.host.searchDiscussions(of: url)
+        var found = try await call.host.searchDiscussions(of: url)
+        // Each is a row of its own here.
+        for index in found.indices where !call.wantsJSON { found[index].also = [] }
         try call.print(found)
         if found.isEmpty { call.console.hint("No discussion of \(url.withoutCredentials) was found.") }
         return .done

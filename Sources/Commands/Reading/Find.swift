@@ -4,7 +4,7 @@ import Library
 extension Command {
     static let find = Command(
         name: "find", operands: "QUERY", count: .atLeast(1), takesQuery: true,
-        summary: "Search everything stored, without a request",
+        summary: "Search everything stored, newest first, without a request",
         details: "A query is whole words in any order, \"phrases\", prefix*, -negation and OR, with the fields title:, "
             + "author:, site:, feed:, tag:, is:unread|read|saved, score:>100, comments:>50 and since:2d.",
         options: ListOptions.options,

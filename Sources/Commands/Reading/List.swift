@@ -14,7 +14,7 @@ enum ListOptions {
     static let since = Option("since", "TIME", "Only items newer than 12h, 2d, 3w…")
     static let sort = Option("sort", oneOf: Selection.Order.self, "Interleave feeds, or order by time or points")
     static let query = Option("where", "QUERY", "Only items that match a query")
-    static let count = Option("count", help: "Print only how many items match")
+    static let count = Option("count", help: "Print only how many items match, up to --limit")
 
     static let options = [limit, all, page, unread, saved, tag, since, sort, query, count, .json]
 

@@ -5,12 +5,14 @@ import Library
 extension Command {
     private static let most = Option("limit", "N", "Stop after the first N unread stories, instead of 200")
 
+    private static let everything = Option("all", help: "Take every unread story")
+
     static let prefetch = Command(
         name: "prefetch", operands: "[FEED...]", count: .atLeast(0), completion: .feeds,
         summary: "Store the articles and threads of unread stories, for reading offline",
-        options: [most, ListOptions.all, ListOptions.tag], examples: ["agg prefetch", "agg prefetch hn:top --limit 30"]
+        options: [most, everything, ListOptions.tag], examples: ["agg prefetch", "agg prefetch hn:top --limit 30"]
     ) { call in
-        let limit = call.arguments.has(ListOptions.all) ? nil : try call.arguments.number(most) ?? 200
+        let limit = call.arguments.has(everything) ? nil : try call.arguments.number(most) ?? 200
         var request = TimelineRequest(Selection(.subscriptions, limit: limit))
         (request.names, request.tags) = (call.operands, call.arguments.all(ListOptions.tag))
         request.selection.conditions = [.marked(.unread)]

@@ -46,7 +46,7 @@ extension Command {
     ) { call in
         let command = try call.operands.first.map { name in
             guard let command = all.first(where: { $0.name == name }) else {
-                let guess = Spelling.nearest(to: name, among: all.map(\.name))
+                let guess = guess(for: name)
                 throw AggError(
                     .misuse, "There is no command `\(name)`.",
                     remedy: guess.map { "Did you mean `\($0)`?" } ?? "`agg help` lists them.")

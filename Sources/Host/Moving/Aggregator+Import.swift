@@ -23,7 +23,7 @@ extension Aggregator {
         guard let (entries, isComplete) = try OPML.read(utf8) else {
             throw AggError(
                 .unreadable, "\(name) is neither OPML nor an export of agg's.",
-                remedy: "To follow one feed, use `agg add`.")
+                remedy: "For Newsboat's files, use `agg import --newsboat`; to follow one feed, `agg add`.")
         }
         var report = ImportReport()
         if !isComplete { report.skipped.append("\(name) breaks off early, so any feeds after the break are missing.") }
@@ -46,7 +46,9 @@ extension Aggregator {
         for kind in Choice.Kind.allCases { choices += try await library.standingChoices(kind) }
         // Without this, restoring would bring back a default feed that was removed.
         choices += try await library.withdrawnSubscriptions().filter { defaultFeeds.contains($0.key) }
-        return try Archive(choices: choices, settings: settings.chosen).jsonText()
+        // A library restored for a look around must not join the devices' sync by itself.
+        let portable = settings.chosen.filter { $0.key != Setting.syncFolder.name }
+        return try Archive(choices: choices, settings: portable).jsonText()
     }
 
     /// Subscribes to what another program listed. A feed that is here already only gains tags.
@@ -107,6 +109,7 @@ extension Aggregator {
         for (kind, noun) in [(Choice.Kind.saved, "bookmark"), (.read, "read mark"), (.mute, "mute"), (.view, "view")] {
             report.kept.append(choices.count { $0.kind == kind && $0.value != nil }.counting(noun))
         }
+        if let count = archive.settings?.count, count > 0 { report.kept.append(count.counting("setting")) }
         for (name, value) in (archive.settings ?? [:]).sorted(by: <) {
             do { try set(Setting.named(name), to: value) } catch let error as AggError where error.kind == .misuse {
                 report.skipped.append(error.problem)

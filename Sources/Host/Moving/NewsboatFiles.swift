@@ -31,16 +31,16 @@ package struct NewsboatFiles {
     }
 
     static func lines(of file: Path) throws -> [[String]] {
-        TextDecoding.text(from: try file.read()).lines.map(tokens(in:)).filter { !$0.isEmpty }
+        TextDecoding.text(from: try file.read()).lines.map { tokens(in: $0) }.filter { !$0.isEmpty }
     }
 
     /// Splits a line as Newsboat does: only a leading `"` quotes, and only a leading `#` begins a comment.
-    static func tokens(in line: String) -> [String] {
+    static func tokens(in line: String, hasComments: Bool = true) -> [String] {
         var tokens: [String] = []
         var rest = line[...]
         while true {
             rest = rest.drop { $0 == " " || $0 == "\t" }
-            guard let first = rest.first, first != "#" else { return tokens }
+            guard let first = rest.first, first != "#" || !hasComments else { return tokens }
             guard first == "\"" else {
                 tokens.append(String(rest.prefix { $0 != " " && $0 != "\t" }))
                 rest = rest.drop { $0 != " " && $0 != "\t" }
@@ -59,7 +59,7 @@ package struct NewsboatFiles {
 
     /// A filter expression as a query, if it is only simple conditions joined by `and`.
     static func query(from expression: String) -> String? {
-        let terms = tokens(in: expression).split(separator: "and").map { term -> String? in
+        let terms = tokens(in: expression, hasComments: false).split(separator: "and").map { term -> String? in
             guard term.count == 3, let value = term.last, !value.contains("\"") else { return nil }
             let isLiteral = value.allSatisfy { $0.isLetter || $0.isNumber || $0 == " " }
             return switch (term.first, term.dropFirst().first) {

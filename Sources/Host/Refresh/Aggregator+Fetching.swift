@@ -32,15 +32,22 @@ extension Aggregator {
         return attempt
     }
 
+    /// Due times are set at each fetch, so a change of the setting has to be carried to those already set.
+    func applyRefreshInterval() async throws {
+        let (library, chosen) = (try library, settings[.refreshInterval])
+        guard try await library.note("interval") ?? Setting.refreshInterval.defaultValue != chosen else { return }
+        try await library.makeFeedsDue(within: settings.seconds(.refreshInterval) ?? Feed.never)
+        try await library.setNote("interval", to: chosen)
+    }
+
     private func fetch(of page: Page, for request: PageRequest, feed: Feed, from source: any FeedSource) -> Fetch {
         let prefix = source.descriptor.feedPrefix
         var feed = feed
         if request.isFirstFetch, let canonical = page.canonicalFeed { feed = Feed(address: prefix + canonical) }
         if let moved = page.movedTo { feed.address = prefix + moved }
         if request.cursor == nil {
-            // "Never" still ends: a century keeps the arithmetic plain.
             let chosen = settings.seconds(.refreshInterval)
-            let interval = chosen.map { min($0, max(source.descriptor.refreshInterval ?? $0, 60)) } ?? 3e9
+            let interval = chosen.map { min($0, max(source.descriptor.refreshInterval ?? $0, 60)) } ?? Feed.never
             feed.recordSuccess(page, interval: interval, at: .now)
         } else {
             feed.cursor = page.items.isEmpty || page.next == request.cursor ? nil : page.next

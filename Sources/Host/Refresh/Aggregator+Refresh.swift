@@ -9,17 +9,21 @@ extension Aggregator {
         case stored(feeds: Int, newItems: Int)
     }
 
-    /// Refreshes the named feeds, or all subscriptions, syncing first and pruning afterwards.
+    /// Refreshes the named feeds, or else the subscriptions with `tags`, syncing first and pruning afterwards.
     ///
     /// - Parameter isForced: Whether feeds that are not yet due are fetched too.
-    package func refresh(_ named: [Feed] = [], isForced: Bool, timeout: Double? = nil, progress: Progress? = nil)
+    package func refresh(
+        _ named: [Feed] = [], tags: [String] = [], isForced: Bool, timeout: Double? = nil, progress: Progress? = nil
+    )
         async throws -> RefreshReport
     {
         var report = RefreshReport()
         report.notices = await syncIfConfigured()
         guard !isOffline else { return report }
+        try await applyRefreshInterval()
         let now = Date.now
-        let candidates = named.isEmpty ? try await library.subscriptions().filter { $0.isEnabled && !$0.isGone } : named
+        let candidates =
+            named.isEmpty ? try await subscriptions(tagged: tags).filter { $0.isEnabled && !$0.isGone } : named
         let feeds = candidates.filter { isForced || $0.isDue(at: now) || (!named.isEmpty && $0.error != nil) }
         report.add(try await fetchAll(feeds, timeout: timeout, progress: progress))
         try await recordUnreachable(in: report, evenIfOffline: true)

@@ -6,6 +6,8 @@ import Library
 extension Feed {
     /// No hint from a publisher and no run of failures keeps a feed waiting for longer.
     static let longestWait: Double = 86_400
+    /// The interval `never`. A century keeps the arithmetic plain.
+    static let never: Double = 3e9
     /// Some servers answer 304 to anything, so validators are dropped at this age.
     static let validatorLifetime: Double = 8 * 86_400
 

@@ -29,7 +29,8 @@ package struct Setting: Sendable, Hashable {
     package static let timeout = Setting("timeout", .number(1...3600), "30", "Seconds allowed for each request")
     package static let maxSize = Setting("max-size", .number(1...1000), "100", "Megabytes allowed for each response")
     package static let syncFolder = Setting("sync-folder", .path, "", "The folder that carries changes between devices")
-    package static let rows = Setting("rows", .choice(["compact", "roomy"]), "compact", "One line a story, or more")
+    package static let rows = Setting(
+        "rows", .choice(["compact", "roomy"]), "compact", "How much room each story gets")
     package static let dimRead = Setting("dim-read", .flag, "true", "Dim stories that you have read")
     package static let rememberFeed = Setting("remember-feed", .flag, "true", "Open the reader where you left it")
     package static let openLinks = Setting(

@@ -32,6 +32,16 @@ package struct Settings: Sendable, Hashable {
     /// The length of a span, or `nil` for `never`.
     package func seconds(_ setting: Setting) -> Double? { TimeSpan.seconds(in: self[setting]) }
 
+    /// The keys of `setting` that another action is bound to as well.
+    package func clashes(of setting: Setting) -> [(key: String, other: Setting)] {
+        func keys(_ setting: Setting) -> [Substring] {
+            setting.kind == .keys ? self[setting].split(separator: " ") : []
+        }
+        return Setting.all.filter { $0 != setting }.flatMap { other in
+            keys(other).filter(keys(setting).contains).map { (String($0), other) }
+        }
+    }
+
     /// Changes one line of the file, or removes it for `nil`, and leaves the user's comments alone.
     package static func write(_ setting: Setting, value: String?, to file: Path) throws {
         let replacement = try value.map { ["\(setting.name) = \(try quoted(setting.validated($0)))"] } ?? []

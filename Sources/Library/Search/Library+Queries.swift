@@ -25,6 +25,20 @@ extension Library {
         }
     }
 
+    /// What is wrong with each mute and view that names a feed or a tag that is no longer there.
+    package func brokenQueries() throws -> [AggError] {
+        try (standingChoices(.mute) + standingChoices(.view)).compactMap { choice in
+            do {
+                try validate(Query(choice.kind == .mute ? choice.key : choice.value ?? ""))
+                return nil
+            } catch let error as AggError where error.kind == .misuse {
+                return AggError(
+                    .failed, "The \(choice.kind) `\(choice.key)` no longer works. \(error.problem)",
+                    remedy: "Remove it with `agg \(choice.kind) --remove`, and write it again.")
+            }
+        }
+    }
+
     package func view(named name: String) throws -> Query? { try choice(.view, name)?.value.map(Query.init) }
 
     /// The query with each view that it names replaced by the view's own query.

@@ -32,6 +32,8 @@ private struct QueryParser {
             if !groups.isEmpty, !joinsLast, rest.prefix(while: { !$0.isWhitespace }) == "OR" {
                 rest = rest.dropFirst(2)
                 joinsLast = true
+            } else if !groups.isEmpty, rest.hasPrefix("AND ") {
+                rest = rest.dropFirst(3)
             } else if let term = try term() {
                 if joinsLast { groups[groups.count - 1].append(term) } else { groups.append([term]) }
                 joinsLast = false

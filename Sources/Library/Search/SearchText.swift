@@ -2,7 +2,7 @@ import AggKit
 
 /// Prepares text for FTS5's tokenizer, the same way for what is indexed and what is sought.
 enum SearchText {
-    /// Sets each Chinese and Japanese character apart, so that a phrase search finds words inside unspaced text,
+    /// Sets each Chinese, Japanese and Korean character apart, so that a phrase search finds words inside others,
     /// and keeps `+` and `#` only at the end of a word, so that C++ and C# are not C.
     static func prepare(_ bytes: [UInt8]) -> String {
         var result: [UInt8] = []
@@ -34,8 +34,8 @@ enum SearchText {
         "\"" + prepare(text.utf8.map { $0 == "\"" || $0 == 0 ? 0x20 : $0 }) + "\""
     }
 
-    private static func needsCare(_ byte: UInt8) -> Bool { byte == "+" || byte == "#" || (0xE3...0xE9).contains(byte) }
+    private static func needsCare(_ byte: UInt8) -> Bool { byte == "+" || byte == "#" || (0xE3...0xED).contains(byte) }
 
-    /// Kana and unified ideographs: U+3040 to U+9FFF.
+    /// Kana, ideographs and Hangul: U+3040 to U+D7FF.
     private static func isUnspaced(_ character: ArraySlice<UInt8>) -> Bool { !character.starts(with: [0xE3, 0x80]) }
 }

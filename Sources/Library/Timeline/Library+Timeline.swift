@@ -71,11 +71,11 @@ extension Library {
             ]
         case (nil, _), (.mix, _): return try mixed(selection, feeds: feeds, filter)
         }
-        return try sorted(passes, depth: selection.depth, feed: label, mergesStories: selection.scope != .saved)
+        return try sorted(passes, depth: selection.depth, feed: label)
     }
 
     /// Runs each pass in turn until `depth` distinct stories have come.
-    private func sorted(_ passes: [SQL], depth: Int, feed: Int?, mergesStories: Bool) throws -> [Candidate] {
+    private func sorted(_ passes: [SQL], depth: Int, feed: Int?) throws -> [Candidate] {
         var filter = StoryFilter()
         var result: [Candidate] = []
         for pass in passes {
@@ -87,7 +87,7 @@ extension Library {
                     $0.integer()
                 }
                 for id in ids where result.count < depth {
-                    let story = mergesStories ? try database.integer("SELECT story FROM items WHERE id = \(id)") : nil
+                    let story = try database.integer("SELECT story FROM items WHERE id = \(id)")
                     let candidate = Candidate(id: id, story: story, time: 0, feed: feed)
                     if filter.admits(candidate) { result.append(candidate) }
                 }

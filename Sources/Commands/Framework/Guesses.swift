@@ -1,0 +1,17 @@
+import AggKit
+import Library
+
+extension Command {
+    /// Other programs' words for our commands.
+    private static let synonyms = [
+        "reload": "refresh", "update": "refresh", "fetch": "refresh", "ls": "list", "rm": "remove", "delete": "remove",
+        "unsubscribe": "remove", "sub": "add", "subscribe": "add", "follow": "add", "rename": "edit", "star": "save",
+        "upvote": "vote", "settings": "config", "version": "--version",
+    ]
+
+    /// What to type in place of a first word that is no command.
+    static func guess(for word: String) -> String? {
+        if Ref(word) != nil, word.contains(where: \.isNumber) { return "show " + word }
+        return synonyms[word] ?? Spelling.nearest(to: word, among: all.map(\.name))
+    }
+}
