@@ -87,7 +87,9 @@ bench: tools
 	@$(BIN)/agg-dev bench $(ARGS)
 
 screenshots: tools
-	$(call need,tmux=tmux librsvg2-bin=rsvg-convert fonts-dejavu-core=fc-list)
+	$(call need,tmux=tmux librsvg2-bin=rsvg-convert fontconfig=fc-list)
+	@for font in dejavu-core=DejaVuSansMono noto-cjk=NotoSansCJK symbola=Symbola; do \
+		fc-list | grep -q "$${font#*=}" || $(MAKE) need NEEDS="fonts-$${font%=*}=missing" || exit; done
 	$(BIN)/agg-dev screenshots .build/screenshots
 	cp .build/screenshots/thread-150x34.png docs/reader.png
 

@@ -76,13 +76,16 @@ struct Benchmark {
     }
 
     private func threads() async throws {
+        // Each page is set beforehand by a site of its own, so that setting it is not timed.
+        let typesetter = try SampleWeb()
+        defer { typesetter.web.stop() }
         for count in [517, 2000, 5000] {
-            var forum = try Forum()
-            forum.posts = Farm.thread(comments: count)
-            sandbox.sites.forum.withLock { $0 = forum }
+            typesetter.forum.withLock { $0.posts = Farm.thread(comments: count) }
             let address = "https://\(Forum.host)/item?id=1"
-            let page = try sandbox.web.send(HTTPRequest(address)).text
+            let page = try typesetter.web.send(HTTPRequest(address)).text
             sandbox.web.serve(Forum.host) { _ in .html(page) }
+            let drawn = try await watch.shell("agg comments hn:1 --json | grep -c depth").trimmed
+            guard drawn == "\(count)" else { throw AggError(.failed, "\(drawn) comments came, not \(count).") }
             let hasFloor = Program.find("xmllint") != nil && Program.find("curl") != nil
             let floor = hasFloor ? try await watch.time("curl -s '\(address)' | xmllint --html --noout - 2>&-") : nil
             try Stopwatch.report(
