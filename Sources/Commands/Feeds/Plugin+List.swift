@@ -44,7 +44,11 @@ extension Invocation {
         let indent = (lines.map(\.width).max() ?? 0) + 2
         try console.print(
             zip(lines, tails).flatMap { head, tail in
-                tail.wrapped(to: max(console.width - indent, 12)).enumerated().map {
+                guard console.width - indent >= 20 else {
+                    return [head.truncated(to: console.width)]
+                        + tail.wrapped(to: console.width - 2).map { .spaces(2) + $0 }
+                }
+                return tail.wrapped(to: console.width - indent).enumerated().map {
                     ($0 == 0 ? head : Line()).fitted(to: indent) + $1
                 }
             })
