@@ -50,8 +50,7 @@ extension Aggregator {
             while true {
                 while inHand < window.width, let feed = waiting.popFirst() {
                     inHand += 1
-                    // At equal priority this loop, and so the writer, would queue behind every feed to be parsed.
-                    group.addTask(priority: .low) {
+                    group.addTask {
                         (try? await self.attempt(feed, timeout: timeout)).map(Step.fetched) ?? .abandoned(feed)
                     }
                 }
