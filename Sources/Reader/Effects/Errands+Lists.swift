@@ -40,10 +40,12 @@ extension Errands {
 
     func listing(_ request: ListRequest) async throws -> Listing {
         let library = try host.library
-        var listing = Listing(known: try await library.items(keys: request.knownKeys))
-        guard let selection = try await selection(for: request) else { return listing }
-        let rows = try await library.items(selection)
-        listing.rows = rows
+        var listing = Listing()
+        if let selection = try await selection(for: request) { listing.rows = try await library.items(selection) }
+        // Most of the stories on show are among the rows, and need not be read again.
+        let (rows, shown) = (listing.rows ?? [], Set(request.knownKeys))
+        listing.known = try await library.items(keys: Array(shown.subtracting(rows.map(\.key))))
+        for row in rows where shown.contains(row.key) { listing.known[row.key] = row }
         if case .found(let text) = request.place {
             listing.excerpts = try await library.excerpts(
                 of: Query(text), in: rows.filter { listing.known[$0.key] == nil })
