@@ -23,7 +23,8 @@ struct QueryTests {
         ("site:example.org", "1"),
         ("site:ample.org", ""), ("feed:b", "3"), ("-feed:b is:unread", "12"), ("score:>100", "1"),
         ("-score:>100", "23"),
-        ("since:2d", "13"), ("c++", "2"), ("c", "3"), ("don't", "3"), ("burnt", "1"), ("(tips) AND sugar", "1"),
+        ("since:2d", "13"), ("c++", "2"), ("c", "3"), ("don't", "3"), ("burnt", "1"), ("(tips) AND", ""),
+        ("(tips) AND sugar", "1"),
         ("검색", "3"), ("***", ""),
     ])
     func finds(query: String, ids: String) async throws {
