@@ -33,12 +33,8 @@ extension Aggregator {
 
     /// The subscriptions with any of `tags`, or all of them if there are none.
     package func subscriptions(tagged tags: [String]) async throws -> [Feed] {
-        var ids: Set<Int> = []
-        for tag in tags {
-            try await library.validate(.tag(tag))
-            ids.formUnion(try await library.feeds(taggedWith: tag).map(\.id))
-        }
-        return try await library.subscriptions().filter { tags.isEmpty || ids.contains($0.id) }
+        try await library.validate(.any(tags.map(Query.tag)))
+        return try await library.subscriptions().filter { tags.isEmpty || tags.contains(where: $0.hasTag) }
     }
 
     /// Fetches a feed once and, if that works, subscribes to it.

@@ -25,9 +25,8 @@ extension Aggregator {
         -> (selection: Selection, report: RefreshReport)
     {
         let library = try library
-        for condition in request.selection.conditions + request.tags.map(Query.tag) {
-            try await library.validate(condition)
-        }
+        for condition in request.selection.conditions { try await library.validate(condition) }
+        let tagged = request.tags.isEmpty ? [] : try await subscriptions(tagged: request.tags)
         let fetches = fetches && !isOffline && request.selection.scope != .saved
         if fetches { try await applyRefreshInterval() }
         var named: [Feed] = []
@@ -39,8 +38,6 @@ extension Aggregator {
                 named.append(try await feed(name))
             }
         }
-        var tagged: [Feed] = []
-        for tag in request.tags { tagged += try await library.feeds(taggedWith: tag) }
         if !fetches, let missing = named.first(where: { $0.id == 0 }) {
             throw AggError(.notFound, "Nothing is stored for \(missing.key).", remedy: "`agg list FEED` fetches it.")
         }

@@ -41,6 +41,8 @@ package struct Feed: Sendable, Hashable {
     package var title: String { name ?? ownTitle ?? key }
     package var status: Status { isGone ? .gone : error != nil ? .failing : fetchedAt == nil ? .new : .ok }
 
+    package func hasTag(_ tag: String) -> Bool { tags.contains { $0.lowercased() == tag.lowercased() } }
+
     package var subscription: Subscription {
         Subscription(address: address.withoutCredentials, name: name, tags: tags, wantsFullText: wantsFullText)
     }

@@ -50,9 +50,7 @@ extension Library {
     }
 
     package func feeds(taggedWith tag: String) throws -> [Feed] {
-        try feeds(where: "subscribed AND tags <> ''").filter {
-            $0.tags.contains { $0.lowercased() == tag.lowercased() }
-        }
+        try feeds(where: "subscribed AND tags <> ''").filter { $0.hasTag(tag) }
     }
 
     /// Subscribes to each feed, or changes its name, tags and options if it is subscribed already.

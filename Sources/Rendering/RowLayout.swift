@@ -36,7 +36,6 @@ package struct RowLayout {
         }
         let ref = refWidth == 0 ? Line() : Line(story.ref?.description ?? "", .muted).fitted(to: refWidth + 1)
         let lead = ref + look.badge(story) + Line(" ")
-        let margin = Line.spaces(lead.width)
         let room = width - lead.width
         var lines =
             isRoomy || width < Self.narrowestSingleLine ? stacked(story, width: room) : [columns(story, width: room)]
@@ -47,7 +46,7 @@ package struct RowLayout {
                 + Line(excerpt.after, .muted)
             lines.append(line.truncated(to: room))
         }
-        return lines.enumerated().map { ($0 == 0 ? lead : margin) + $1 } + (isRoomy ? [Line()] : [])
+        return lines.hanging(from: lead) + (isRoomy ? [Line()] : [])
     }
 
     /// The story as one line for a pipe: ref, title, link, feed, points, comments and age, separated by tabs.

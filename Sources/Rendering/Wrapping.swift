@@ -77,3 +77,11 @@ extension String {
         return cells
     }
 }
+
+extension [Line] {
+    /// The lines with `lead` before the first, and the rest indented to match.
+    package func hanging(from lead: Line) -> [Line] {
+        let margin = Line.spaces(lead.width)
+        return enumerated().map { ($0 == 0 ? lead : margin) + $1 }
+    }
+}

@@ -22,7 +22,6 @@ import Testing
         for _ in 0..<2 { try await box.agg("handler", "install", "--https") }
         let desktop = [
             "TERMINAL": "terminal", "DISPLAY": ":99", "XDG_CURRENT_DESKTOP": "X-Generic",
-            "XDG_CONFIG_HOME": "\(box.folder)/.config", "XDG_DATA_HOME": "\(box.folder)/.local/share",
         ]
         // The opener may return first, and what it started must not be ended with it.
         for link in [

@@ -69,7 +69,7 @@ extension Command {
                             to: 10) + Line(checkup.subject).fitted(to: 10)
                     let detail = Line(checkup.detail).wrapped(
                         to: call.console.isTerminal ? call.console.width - 20 : .max, breaksWords: false)
-                    return detail.enumerated().map { ($0 == 0 ? lead : .spaces(20)) + $1 }
+                    return detail.hanging(from: lead)
                 })
         }
         let problems = checkups.count { $0.result == .problem }

@@ -48,9 +48,7 @@ extension Invocation {
                     return [head.truncated(to: console.width)]
                         + tail.wrapped(to: console.width - 2).map { .spaces(2) + $0 }
                 }
-                return tail.wrapped(to: console.width - indent).enumerated().map {
-                    ($0 == 0 ? head : Line()).fitted(to: indent) + $1
-                }
+                return tail.wrapped(to: console.width - indent).hanging(from: head.fitted(to: indent))
             })
     }
 

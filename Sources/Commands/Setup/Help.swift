@@ -32,9 +32,8 @@ enum Help {
 
     private static func definitions(_ rows: [(term: String, meaning: String)], indent: Int) -> [Line] {
         rows.flatMap { term, meaning in
-            Line(meaning).wrapped(to: max(width - indent, 20)).enumerated().map {
-                Line($0 == 0 ? "  " + term : "", .accent).fitted(to: indent) + $1
-            }
+            Line(meaning).wrapped(to: max(width - indent, 20)).hanging(
+                from: Line("  " + term, .accent).fitted(to: indent))
         }
     }
 }
@@ -61,7 +60,7 @@ extension Command {
         name: "whats-new", summary: "Show what this version brings", examples: ["agg whats-new"]
     ) { call in
         let points = WhatsNew.points.flatMap {
-            Line($0).wrapped(to: call.textWidth - 2).enumerated().map { Line($0 == 0 ? "• " : "  ", .accent) + $1 }
+            Line($0).wrapped(to: call.textWidth - 2).hanging(from: Line("• ", .accent))
         }
         try call.console.print([Line(WhatsNew.headline, .strong), Line()] + points)
         return .done

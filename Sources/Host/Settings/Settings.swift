@@ -32,13 +32,15 @@ package struct Settings: Sendable, Hashable {
     /// The length of a span, or `nil` for `never`.
     package func seconds(_ setting: Setting) -> Double? { TimeSpan.seconds(in: self[setting]) }
 
+    /// The keys that a setting binds; none if it is of another kind.
+    package func keys(_ setting: Setting) -> [String] {
+        setting.kind == .keys ? self[setting].split(separator: " ").map(String.init) : []
+    }
+
     /// The keys of `setting` that another action is bound to as well.
     package func clashes(of setting: Setting) -> [(key: String, other: Setting)] {
-        func keys(_ setting: Setting) -> [Substring] {
-            setting.kind == .keys ? self[setting].split(separator: " ") : []
-        }
-        return Setting.all.filter { $0 != setting }.flatMap { other in
-            keys(other).filter(keys(setting).contains).map { (String($0), other) }
+        Setting.all.filter { $0 != setting }.flatMap { other in
+            keys(other).filter(keys(setting).contains).map { ($0, other) }
         }
     }
 

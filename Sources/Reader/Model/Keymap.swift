@@ -9,7 +9,7 @@ struct Keymap: Sendable {
         // A key that the user chose wins over the default that it collides with.
         let chosen = ReaderAction.allCases.filter { settings.chosen[Setting.keys(for: $0).name] != nil }
         for action in ReaderAction.allCases + chosen {
-            bindings[action] = settings[.keys(for: action)].split(separator: " ").map(String.init)
+            bindings[action] = settings.keys(.keys(for: action))
             for key in bindings[action, default: []] { actions[key] = action }
         }
     }

@@ -62,11 +62,6 @@ struct PlaceRow: Sendable, Hashable {
     }
 }
 
-extension CaseIterable where Self: Equatable {
-    /// The case after this one, starting again after the last.
-    var following: Self { Array(Self.allCases).element(after: self) }
-}
-
 extension Array where Element: Equatable {
     /// The element `step` places from `element`, going round.
     func element(after element: Element, step: Int = 1) -> Element {

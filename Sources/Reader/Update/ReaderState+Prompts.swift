@@ -13,7 +13,7 @@ extension ReaderState {
         case ("tab", .find): prompt?.purpose = .search(SiteSearch())
         case ("tab", .search): prompt?.purpose = .find
         case ("up", .search(var search)):
-            search.order = search.order.following
+            search.order = SearchRequest.Order.allCases.element(after: search.order)
             prompt?.purpose = .search(search)
         case ("down", .search(var search)):
             search.span = SiteSearch.spans.element(after: search.span)
