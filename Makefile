@@ -1,9 +1,11 @@
 PREFIX ?= /usr/local
-VERSION := $(shell cut -s -d '"' -f 2 Sources/AggKit/Version.swift)
+VERSION := $(shell cut -s -d '"' -f 2 Sources/Kit/AggKit/Version.swift)
 PLUGINS := $(addprefix agg-source-,bluesky lemmy lobsters mastodon)
 RELEASE := swift build -c release --static-swift-stdlib
 SHARED := swift build -c release --scratch-path .build/shared -Xswiftc -no-toolchain-stdlib-rpath
 RUNTIME = $(shell swiftc -print-target-info | sed -n 's/.*"runtimeResourcePath": "\(.*\)".*/\1/p')/linux
+# The second flag refuses an import that Package.swift does not declare, which keeps front ends from the library.
+STRICT := -Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error
 BIN := .build/release
 ROOT = $(DESTDIR)$(PREFIX)
 MANUAL := share/man/man1/agg.1
@@ -51,13 +53,13 @@ demo: tools
 
 test:
 	$(call need,$(TEST_NEEDS))
-	swift test $(ARGS)
+	swift test $(STRICT) $(ARGS)
 
 # The optimiser has faults of its own, so the programs that ship are tested too.
 test-release: build
 	$(call need,$(TEST_NEEDS))
 	@$(RELEASE) --product agg-source-board >&2
-	AGG_PROGRAMS="$$(realpath $(BIN))" swift test --filter EndToEndTests; status=$$?; rm $(BIN)/agg-source-board; exit $$status
+	AGG_PROGRAMS="$$(realpath $(BIN))" swift test $(STRICT) --filter EndToEndTests; status=$$?; rm $(BIN)/agg-source-board; exit $$status
 
 lint:
 	$(call need,flake8=/usr/bin/flake8 mypy=/usr/bin/mypy shellcheck=shellcheck)
@@ -72,7 +74,7 @@ format:
 sanitize:
 	$(call need,$(TEST_NEEDS))
 	ASAN_OPTIONS=detect_leaks=0 swift test --scratch-path .build/address --sanitize address $(ARGS)
-	TSAN_OPTIONS="suppressions='$(CURDIR)/Tests/thread-sanitizer.supp'" swift test --scratch-path .build/thread --sanitize thread $(ARGS)
+	TSAN_OPTIONS="suppressions='$(CURDIR)/Sources/Development/thread-sanitizer.supp'" swift test --scratch-path .build/thread --sanitize thread $(ARGS)
 
 # An input that crashes is left in .build/fuzz, and belongs in a test.
 fuzz:
@@ -100,7 +102,7 @@ install: build
 	install -Ds -t "$(ROOT)/libexec/agg" $(addprefix .build/shared/release/,$(PLUGINS)) \
 		$$(LD_LIBRARY_PATH="$(RUNTIME)" ldd $(addprefix .build/shared/release/,$(PLUGINS)) | grep -o "$(RUNTIME)/[^ ]*" | sort -u)
 	rm -rf "$(ROOT)/share/agg"
-	for file in $$(find Sources/AggKit Sources/PluginKit Plugins/Templates -type f); do \
+	for file in $$(find Sources/Kit Plugins/Templates -type f); do \
 		install -Dm644 $$file "$(ROOT)/share/agg/kit/$$file" || exit; done
 	install -Dm644 Plugins/Kit/Package.swift "$(ROOT)/share/agg/kit/Package.swift"
 	install -Dm644 -t "$(ROOT)/share/doc/agg/docs" docs/*

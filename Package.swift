@@ -1,81 +1,113 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
-let strict: [SwiftSetting] = [
-    .enableUpcomingFeature("ExistentialAny"), .enableUpcomingFeature("MemberImportVisibility"),
-    .treatAllWarnings(as: .error),
+// A newer compiler or C library may warn where ours do not, so only `make test` and CI turn warnings into errors.
+let settings: [SwiftSetting] = [
+    .enableUpcomingFeature("ExistentialAny"),
+    .enableUpcomingFeature("MemberImportVisibility"),
 ]
 
-func library(_ name: String, _ dependencies: [Target.Dependency], path: String? = nil) -> Target {
-    .target(name: name, dependencies: dependencies, path: path, swiftSettings: strict)
-}
+/// A folder under Sources. A target imports only from its own floor and those below it.
+enum Floor: String {
+    case programs = "Programs"
+    case frontEnds = "FrontEnds"
+    case core = "Core"
+    case builtIn = "BuiltIn"
+    case system = "System"
+    case kit = "Kit"
+    case development = "Development"
 
-func program(_ name: String, _ dependencies: [Target.Dependency], path: String? = nil) -> Target {
-    .executableTarget(name: name, dependencies: dependencies, path: path, swiftSettings: strict)
+    func library(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
+        .target(name: name, dependencies: dependencies, path: path(to: name), swiftSettings: settings)
+    }
+
+    func program(_ name: String, in folder: String, _ dependencies: [Target.Dependency]) -> Target {
+        .executableTarget(name: name, dependencies: dependencies, path: path(to: folder), swiftSettings: settings)
+    }
+
+    func shim(_ name: String, pkgConfig: String? = nil) -> Target {
+        .systemLibrary(name: name, path: path(to: name), pkgConfig: pkgConfig)
+    }
+
+    private func path(to folder: String) -> String { "Sources/\(rawValue)/\(folder)" }
 }
 
 func plugin(_ name: String) -> Target {
-    program("agg-source-" + name.lowercased(), ["PluginKit"], path: "Plugins/" + name)
+    .executableTarget(
+        name: "agg-source-" + name.lowercased(), dependencies: ["PluginKit"], path: "Plugins/" + name,
+        swiftSettings: settings)
 }
 
 func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
-    .testTarget(name: name + "Tests", dependencies: ["AggKit", "StandIn"] + dependencies, swiftSettings: strict)
+    .testTarget(name: name + "Tests", dependencies: ["AggKit", "StandIn"] + dependencies, swiftSettings: settings)
 }
 
-// A target imports only from the floors below its own.
-let product: [Target] = [
-    program("agg", ["Commands", "HackerNews", "Host", "Reader"]),
+let programs: [Target] = [
+    Floor.programs.program("agg", in: "agg", ["Commands", "HackerNews", "Host", "Reader"])
+]
 
-    library(
+let frontEnds: [Target] = [
+    Floor.frontEnds.library(
         "Commands",
         [
             "AggKit", "Desktop", "Host", "Library", "Markup", "Platform", "PluginHost", "Rendering", "Subprocess",
             "Syndication",
         ]),
-    library(
+    Floor.frontEnds.library(
         "Reader", ["AggKit", "Desktop", "Host", "Library", "Markup", "Platform", "Rendering", "Screen", "Subprocess"]),
+    Floor.frontEnds.library("Screen", ["AggKit", "Platform", "Rendering", "Subprocess", "CCurses"]),
+    Floor.frontEnds.library("Rendering", ["AggKit", "Library", "Markup", "Platform"]),
+    Floor.frontEnds.shim("CCurses"),
+]
 
-    library("Screen", ["AggKit", "Platform", "Rendering", "Subprocess", "CCurses"]),
+let core: [Target] = [
+    Floor.core.library(
+        "Host", ["AggKit", "Library", "Markup", "Platform", "PluginHost", "PluginKit", "Syndication", "Transport"]),
+    Floor.core.library("Library", ["AggKit", "Markup", "Platform", "CSQLite"]),
+]
 
-    library(
-        "Host",
-        ["AggKit", "Library", "Markup", "Platform", "PluginHost", "PluginKit", "Syndication", "Transport"]),
-    library("Rendering", ["AggKit", "Library", "Markup", "Platform"]),
+let builtIn: [Target] = [
+    Floor.builtIn.library("HackerNews", ["AggKit", "Markup"]),
+    Floor.builtIn.library("Syndication", ["AggKit", "Markup", "Platform", "Subprocess"]),
+    Floor.builtIn.library("PluginHost", ["AggKit", "Platform", "PluginKit", "Subprocess"]),
+]
 
-    library("HackerNews", ["AggKit", "Markup"]),
-    library("Syndication", ["AggKit", "Markup", "Platform", "Subprocess"]),
-    library("PluginHost", ["AggKit", "Platform", "PluginKit", "Subprocess"]),
-    library("Library", ["AggKit", "Markup", "Platform", "CSQLite"]),
-    library("Desktop", ["AggKit", "Platform", "Subprocess"]),
+let system: [Target] = [
+    Floor.system.library("Desktop", ["AggKit", "Platform", "Subprocess"]),
+    Floor.system.library("Transport", ["AggKit", "Platform", "CCurl"]),
+    Floor.system.library("Markup", ["AggKit", "CXML", "CMarkdown"]),
+    Floor.system.library("Subprocess", ["AggKit", "Platform", "CLinux"]),
+    Floor.system.library("Platform", ["AggKit", "CLinux"]),
+    Floor.system.shim("CCurl"),
+    Floor.system.shim("CLinux"),
+    Floor.system.shim("CMarkdown"),
+    Floor.system.shim("CSQLite"),
+    Floor.system.shim("CXML", pkgConfig: "libxml-2.0"),
+]
 
-    library("Transport", ["AggKit", "Platform", "CCurl"]),
-    library("Markup", ["AggKit", "CXML", "CMarkdown"]),
-    library("Subprocess", ["AggKit", "Platform", "CLinux"]),
-
-    library("Platform", ["AggKit", "CLinux"]),
-    library("PluginKit", ["AggKit"]),
-
-    library("AggKit", []),
-    .systemLibrary(name: "CCurl"),
-    .systemLibrary(name: "CCurses"),
-    .systemLibrary(name: "CLinux"),
-    .systemLibrary(name: "CMarkdown"),
-    .systemLibrary(name: "CSQLite"),
-    .systemLibrary(name: "CXML", pkgConfig: "libxml-2.0"),
+let kit: [Target] = [
+    Floor.kit.library("PluginKit", ["AggKit"]),
+    Floor.kit.library("AggKit", []),
 ]
 
 let plugins = ["Bluesky", "Lemmy", "Lobsters", "Mastodon"].map(plugin)
 
 let development: [Target] = [
-    library("StandIn", ["AggKit", "Platform", "Subprocess", "CSSL"], path: "Tests/StandIn"),
-    .systemLibrary(name: "CSSL", path: "Tests/CSSL"),
-    library(
-        "Fuzzing", ["AggKit", "HackerNews", "Library", "Markup", "Platform", "PluginKit", "Rendering", "Syndication"],
-        path: "Tests/Fuzzing"),
-    program("agg-source-board", ["PluginKit"], path: "Tests/BoardPlugin"),
-    program(
-        "agg-dev", ["AggKit", "Platform", "Rendering", "StandIn", "Subprocess", "Syndication"], path: "Tests/Tools"),
+    Floor.development.library("StandIn", ["AggKit", "Platform", "Subprocess", "CSSL"]),
+    Floor.development.shim("CSSL"),
+    Floor.development.library(
+        "Fuzzing", ["AggKit", "HackerNews", "Library", "Markup", "Platform", "PluginKit", "Rendering", "Syndication"]),
+    Floor.development.program("agg-source-board", in: "BoardPlugin", ["PluginKit"]),
+    Floor.development.program(
+        "agg-dev", in: "Tools", ["AggKit", "Platform", "Rendering", "StandIn", "Subprocess", "Syndication"]),
+]
 
+// It links only with libFuzzer, which `make fuzz` asks for.
+let fuzzer =
+    Context.environment["AGG_FUZZ"] == nil
+    ? [] : [Floor.development.program("agg-fuzz", in: "Fuzzer", ["AggKit", "Fuzzing", "Platform"])]
+
+let suites: [Target] = [
     tests("AggKit", []),
     tests("EndToEnd", ["Platform"]),
     tests("HackerNews", ["HackerNews", "Markup"]),
@@ -88,10 +120,7 @@ let development: [Target] = [
     tests("Syndication", ["Syndication"]),
 ]
 
-// It links only with libFuzzer, which `make fuzz` asks for.
-let fuzzer =
-    Context.environment["AGG_FUZZ"] == nil
-    ? [] : [program("agg-fuzz", ["AggKit", "Fuzzing", "Platform"], path: "Tests/Fuzzer")]
+let floors = [programs, frontEnds, core, builtIn, system, kit, plugins, development, fuzzer, suites]
 
 let package = Package(
     name: "agg",
@@ -99,5 +128,5 @@ let package = Package(
         .library(name: "AggKit", targets: ["AggKit"]),
         .library(name: "PluginKit", targets: ["PluginKit"]),
     ],
-    targets: product + plugins + development + fuzzer
+    targets: Array(floors.joined())
 )

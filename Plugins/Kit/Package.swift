@@ -8,5 +8,8 @@ let package = Package(
         .library(name: "AggKit", targets: ["AggKit"]),
         .library(name: "PluginKit", targets: ["PluginKit"]),
     ],
-    targets: [.target(name: "AggKit"), .target(name: "PluginKit", dependencies: ["AggKit"])]
+    targets: [
+        .target(name: "AggKit", path: "Sources/Kit/AggKit"),
+        .target(name: "PluginKit", dependencies: ["AggKit"], path: "Sources/Kit/PluginKit"),
+    ]
 )

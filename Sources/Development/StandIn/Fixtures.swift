@@ -4,7 +4,7 @@ import Platform
 
 /// The made-up content in the checkout's Fixtures folder.
 package enum Fixtures {
-    package static let checkout = Path(#filePath).parent.parent.parent
+    package static let checkout = Path(#filePath).parent.parent.parent.parent
     package static let folder = checkout / "Fixtures"
 
     private static let epoch = Date.now
