@@ -39,7 +39,8 @@ func plugin(_ name: String) -> Target {
 }
 
 func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
-    .testTarget(name: name + "Tests", dependencies: ["AggKit", "StandIn"] + dependencies, swiftSettings: settings)
+    .testTarget(
+        name: name + "Tests", dependencies: ["AggKit", "StandIn", "Support"] + dependencies, swiftSettings: settings)
 }
 
 let programs: [Target] = [
@@ -51,33 +52,36 @@ let frontEnds: [Target] = [
         "Commands",
         [
             "AggKit", "Desktop", "Host", "Library", "Markup", "Platform", "PluginHost", "Rendering", "Subprocess",
-            "Syndication",
+            "Support", "Syndication",
         ]),
     Floor.frontEnds.library(
-        "Reader", ["AggKit", "Desktop", "Host", "Library", "Markup", "Platform", "Rendering", "Screen", "Subprocess"]),
-    Floor.frontEnds.library("Screen", ["AggKit", "Platform", "Rendering", "Subprocess", "CCurses"]),
-    Floor.frontEnds.library("Rendering", ["AggKit", "Library", "Markup", "Platform"]),
+        "Reader",
+        ["AggKit", "Desktop", "Host", "Library", "Markup", "Platform", "Rendering", "Screen", "Subprocess", "Support"]),
+    Floor.frontEnds.library("Screen", ["AggKit", "Platform", "Rendering", "Subprocess", "Support", "CCurses"]),
+    Floor.frontEnds.library("Rendering", ["AggKit", "Library", "Markup", "Platform", "Support"]),
     Floor.frontEnds.shim("CCurses"),
 ]
 
 let core: [Target] = [
     Floor.core.library(
-        "Host", ["AggKit", "Library", "Markup", "Platform", "PluginHost", "PluginKit", "Syndication", "Transport"]),
-    Floor.core.library("Library", ["AggKit", "Markup", "Platform", "CSQLite"]),
+        "Host",
+        ["AggKit", "Library", "Markup", "Platform", "PluginHost", "PluginKit", "Support", "Syndication", "Transport"]),
+    Floor.core.library("Library", ["AggKit", "Markup", "Platform", "Support", "CSQLite"]),
 ]
 
 let builtIn: [Target] = [
-    Floor.builtIn.library("HackerNews", ["AggKit", "Markup"]),
-    Floor.builtIn.library("Syndication", ["AggKit", "Markup", "Platform", "Subprocess"]),
-    Floor.builtIn.library("PluginHost", ["AggKit", "Platform", "PluginKit", "Subprocess"]),
+    Floor.builtIn.library("HackerNews", ["AggKit", "Markup", "Support"]),
+    Floor.builtIn.library("Syndication", ["AggKit", "Markup", "Platform", "Subprocess", "Support"]),
+    Floor.builtIn.library("PluginHost", ["AggKit", "Platform", "PluginKit", "Subprocess", "Support"]),
 ]
 
 let system: [Target] = [
-    Floor.system.library("Desktop", ["AggKit", "Platform", "Subprocess"]),
-    Floor.system.library("Transport", ["AggKit", "Platform", "CCurl"]),
-    Floor.system.library("Markup", ["AggKit", "CXML", "CMarkdown"]),
-    Floor.system.library("Subprocess", ["AggKit", "Platform", "CLinux"]),
-    Floor.system.library("Platform", ["AggKit", "CLinux"]),
+    Floor.system.library("Desktop", ["AggKit", "Platform", "Subprocess", "Support"]),
+    Floor.system.library("Transport", ["AggKit", "Platform", "Support", "CCurl"]),
+    Floor.system.library("Markup", ["AggKit", "Support", "CMarkdown", "CXML"]),
+    Floor.system.library("Subprocess", ["AggKit", "Platform", "Support", "CLinux"]),
+    Floor.system.library("Platform", ["AggKit", "Support", "CLinux"]),
+    Floor.system.library("Support", ["AggKit"]),
     Floor.system.shim("CCurl"),
     Floor.system.shim("CLinux"),
     Floor.system.shim("CMarkdown"),
@@ -93,13 +97,14 @@ let kit: [Target] = [
 let plugins = ["Bluesky", "Lemmy", "Lobsters", "Mastodon"].map(plugin)
 
 let development: [Target] = [
-    Floor.development.library("StandIn", ["AggKit", "Platform", "Subprocess", "CSSL"]),
+    Floor.development.library("StandIn", ["AggKit", "Platform", "Subprocess", "Support", "CSSL"]),
     Floor.development.shim("CSSL"),
     Floor.development.library(
-        "Fuzzing", ["AggKit", "HackerNews", "Library", "Markup", "Platform", "PluginKit", "Rendering", "Syndication"]),
+        "Fuzzing",
+        ["AggKit", "HackerNews", "Library", "Markup", "Platform", "PluginKit", "Rendering", "Support", "Syndication"]),
     Floor.development.program("agg-source-board", in: "BoardPlugin", ["PluginKit"]),
     Floor.development.program(
-        "agg-dev", in: "Tools", ["AggKit", "Platform", "Rendering", "StandIn", "Subprocess", "Syndication"]),
+        "agg-dev", in: "Tools", ["AggKit", "Platform", "Rendering", "StandIn", "Subprocess", "Support", "Syndication"]),
 ]
 
 // It links only with libFuzzer, which `make fuzz` asks for.

@@ -1,6 +1,7 @@
 import AggKit
 import FoundationEssentials
 import StandIn
+import Support
 import Testing
 
 struct DateTests {

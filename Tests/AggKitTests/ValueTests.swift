@@ -1,5 +1,6 @@
 import AggKit
 import StandIn
+import Support
 import Testing
 
 struct ValueTests {

@@ -2,6 +2,7 @@ import AggKit
 import Glibc
 import Platform
 import StandIn
+import Support
 import Testing
 
 @Suite(.serialized) struct FaultTests {

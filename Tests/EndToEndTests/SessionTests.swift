@@ -1,6 +1,7 @@
 import AggKit
 import Platform
 import StandIn
+import Support
 import Synchronization
 import Testing
 

@@ -1,6 +1,7 @@
 import AggKit
 import Platform
 import StandIn
+import Support
 import Testing
 
 @Suite(.serialized) struct ShellTests {

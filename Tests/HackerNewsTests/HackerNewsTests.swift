@@ -2,6 +2,7 @@ import AggKit
 import HackerNews
 import Markup
 import StandIn
+import Support
 import Synchronization
 import Testing
 

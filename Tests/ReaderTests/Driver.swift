@@ -4,6 +4,7 @@ import Host
 import Markup
 import Rendering
 import Screen
+import Support
 
 @testable import Library
 @testable import Reader

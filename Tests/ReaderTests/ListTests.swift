@@ -4,6 +4,7 @@ import Library
 import Rendering
 import Screen
 import StandIn
+import Support
 import Testing
 
 @testable import Reader

@@ -34,7 +34,8 @@ struct RenderingTests {
                 score: number * number * 7, comments: number)
             return StoredItem(key: "", feed: FeedLabel(key: "", title: random.pick(["Blog", "東京ノート"])), item: item)
         }
-        let layout = RowLayout(for: stories, width: width, look: Look(), isRoomy: false, showsRefs: false)
+        let layout = RowLayout(
+            for: stories, width: width, formatter: StoryFormatter(), isRoomy: false, showsRefs: false)
         let widths = Set(stories.flatMap { layout.lines(for: $0) }.map(\.width))
         #expect(width < RowLayout.narrowestSingleLine ? widths.allSatisfy { $0 <= width } : widths == [width])
     }

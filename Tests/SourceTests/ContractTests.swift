@@ -3,6 +3,7 @@ import HackerNews
 import Platform
 import PluginHost
 import StandIn
+import Support
 import Syndication
 import Testing
 

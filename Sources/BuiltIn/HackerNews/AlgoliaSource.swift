@@ -1,4 +1,5 @@
 import AggKit
+import Support
 
 /// Searches of Hacker News, on demand or as the feeds `hn:search/WORDS`.
 struct AlgoliaSource: SearchSource, DiscussionSource {
@@ -37,7 +38,7 @@ struct AlgoliaSource: SearchSource, DiscussionSource {
         ]
         if let since = request.since { parameters.append(("numericFilters", "created_at_i>\(since.unixTime)")) }
         let results = try await Algolia(http: context.http).search(request.order, parameters)
-        let limit = "Algolia gives only the first 1,000 matches; narrow the search with --since or more words."
+        let limit = "Algolia gives only the first 1,000 matches; narrow the search by time or with more words."
         if results.hits.isEmpty, let message = results.message {
             throw AggError(.failed, "Algolia says: \(message)", remedy: limit)
         }

@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Support
 
 /// The official read-only API, which takes one request for each item.
 struct Firebase {

@@ -1,4 +1,5 @@
 import AggKit
+import Support
 
 /// One of the site's lists of stories, as named by what follows `hn:`.
 enum Listing: Equatable {

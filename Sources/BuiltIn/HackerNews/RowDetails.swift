@@ -1,6 +1,7 @@
 import AggKit
 import FoundationEssentials
 import Markup
+import Support
 
 /// What the rows of stories and of comments have in common.
 extension Element {

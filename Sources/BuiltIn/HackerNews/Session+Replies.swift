@@ -1,5 +1,6 @@
 import AggKit
 import Markup
+import Support
 
 extension Session {
     /// Posts a comment at most once: the thread is searched for it before posting, and again after any doubt.

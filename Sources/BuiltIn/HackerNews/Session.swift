@@ -1,5 +1,6 @@
 import AggKit
 import Markup
+import Support
 
 /// The user's login, which is one cookie in the shared jar.
 struct Session {
@@ -48,8 +49,8 @@ struct Session {
         if response.text.contains("Validation required") || response.text.contains("g-recaptcha") {
             throw AggError(
                 .loginRequired, "Hacker News wants a captcha solved, which a terminal cannot show.",
-                remedy: "Log in with a browser, copy the value of its `user` cookie for \(Site.host), "
-                    + "and paste it into `agg login hn --cookie-stdin`.")
+                remedy: "Log in with a browser, and copy the value of its `user` cookie for \(Site.host).",
+                reason: .needsCookie(source: "hn"))
         }
         guard response.text.contains("Bad login") else { throw AggError.unknownMarkup("the login got no clear answer") }
         throw AggError(

@@ -1,5 +1,6 @@
 import AggKit
 import Markup
+import Support
 
 /// Requests to news.ycombinator.com, with its bare-text refusals turned into errors.
 struct Site {
@@ -62,7 +63,7 @@ extension AggError {
     }
 
     static let notLoggedIn = AggError(
-        .loginRequired, "You are not logged in to Hacker News.", remedy: "Run `agg login hn`.")
+        .loginRequired, "You are not logged in to Hacker News.", reason: .needsLogin(source: "hn"))
     static let sessionExpired = AggError(
-        .loginRequired, "Your Hacker News session has expired.", remedy: "Run `agg login hn` again.")
+        .loginRequired, "Your Hacker News session has expired.", reason: .needsLogin(source: "hn"))
 }

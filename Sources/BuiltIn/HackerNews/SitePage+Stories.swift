@@ -1,5 +1,6 @@
 import AggKit
 import Markup
+import Support
 
 extension SitePage {
     /// The stories of a listing, in order.

@@ -1,5 +1,6 @@
 import AggKit
 import Markup
+import Support
 
 extension SitePage {
     /// A comment as its row gives it, before its parent is known.

@@ -1,5 +1,6 @@
 import AggKit
 import Markup
+import Support
 
 /// One of the site's ordinary pages, and the landmarks that they all share.
 ///

@@ -2,6 +2,7 @@ import AggKit
 import FoundationEssentials
 import Platform
 import PluginKit
+import Support
 
 /// Finds plugins, and remembers their introductions so that routing an address starts none of them.
 package actor PluginCatalog {

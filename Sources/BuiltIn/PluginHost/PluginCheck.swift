@@ -1,4 +1,5 @@
 import AggKit
+import Support
 
 /// Exercises all that a source declares, as `agg plugin check` does. It works on any source, compiled in or not.
 package struct PluginCheck {
@@ -149,7 +150,9 @@ package struct PluginCheck {
             return value
         } catch {
             let error = AggError(error)
-            note(name, error.kind == .loginRequired ? .skipped : .failed, error.problem)
+            // The plugin's stderr is shown once, after all the steps.
+            let detail = (error.cause as? PluginFault)?.summary ?? error.problem
+            note(name, error.kind == .loginRequired ? .skipped : .failed, detail)
             return nil
         }
     }

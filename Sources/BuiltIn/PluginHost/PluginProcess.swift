@@ -3,6 +3,13 @@ import Glibc
 import Platform
 import PluginKit
 import Subprocess
+import Support
+
+/// A plugin's breach of the protocol or of a limit.
+struct PluginFault: Error {
+    /// What went wrong, without what the plugin wrote to stderr.
+    let summary: String
+}
 
 /// One run of a plugin: calls out, and the plugin's own requests in.
 ///
@@ -13,11 +20,18 @@ actor PluginProcess {
     static let requestsPerCall = 1000
 
     private struct Call {
-        let continuation: CheckedContinuation<Message, any Error>
+        let continuation: CheckedContinuation<Answer, any Error>
         let context: SourceContext?
+        var lastRefusal: AggError?
         var requestCount = 0
         /// The plugin's requests that the host is still serving. Waiting for those does not count against it.
         var services: [Int: Task<Void, any Error>] = [:]
+    }
+
+    private struct Answer {
+        let message: Message
+        /// The last error that the host gave to one of the plugin's requests during the call.
+        let lastRefusal: AggError?
     }
 
     private let name: String
@@ -46,7 +60,7 @@ actor PluginProcess {
         let line = try Message.request(method, parameters, id: id)
         let watchdog = Task { try await watch(id, method: method.name, timeout: timeout) }
         defer { watchdog.cancel() }
-        let response = try await withTaskCancellationHandler {
+        let answer = try await withTaskCancellationHandler {
             try await withCheckedThrowingContinuation { continuation in
                 calls[id] = Call(continuation: continuation, context: context)
                 child.send(line)
@@ -55,7 +69,14 @@ actor PluginProcess {
             Task { await self.abandon(id) }
         }
         do {
-            return try response.result()
+            return try answer.message.result()
+        } catch var error as AggError {
+            // The pipe carries neither reason nor cause, so the host's own error gets them back on its return.
+            if let refusal = answer.lastRefusal, refusal.problem == error.problem {
+                error.reason = refusal.reason
+                error.cause = refusal.cause
+            }
+            throw error
         } catch let error as DecodingError {
             throw fault("gave a wrong answer to `\(method.name)`: \(AggError(error).problem)")
         }
@@ -87,7 +108,9 @@ actor PluginProcess {
                     buffer = []
                 }
                 buffer += part
-                if buffer.count > Self.lineLimit { breach = "sent a line of more than 32 MB." }
+                if buffer.count > Self.lineLimit {
+                    breach = "sent a line of more than \(Self.lineLimit / 1_000_000) MB."
+                }
                 if breach != nil { break reading }
             }
         }
@@ -111,7 +134,7 @@ actor PluginProcess {
         guard message.method != nil else {
             if abandoned.remove(message.id) != nil { return nil }
             guard let call = finish(message.id) else { return "answered a call that was not made." }
-            call.continuation.resume(returning: message)
+            call.continuation.resume(returning: Answer(message: message, lastRefusal: call.lastRefusal))
             return nil
         }
         let id = message.call ?? (calls.count == 1 ? calls.keys.first : abandoned.first)
@@ -128,9 +151,21 @@ actor PluginProcess {
         calls[id]?.requestCount += 1
         calls[id]?.services[call.requestCount] = Task {
             defer { calls[id]?.services[call.requestCount] = nil }
-            try await child.send(message.response { try await context.serve(message) })
+            let response = try await message.response { @Sendable in
+                try await self.serve(message, for: id, in: context)
+            }
+            child.send(response)
         }
         return nil
+    }
+
+    private func serve(_ message: Message, for id: Message.ID, in context: SourceContext) async throws -> [UInt8]? {
+        do {
+            return try await context.serve(message)
+        } catch let error as AggError {
+            calls[id]?.lastRefusal = error
+            throw error
+        }
     }
 
     // MARK: Ending
@@ -167,9 +202,11 @@ actor PluginProcess {
     }
 
     private func fault(_ what: String) -> AggError {
-        AggError(
-            .failed, "The plugin \(name) \(what)\(child.complaintsSentence)",
-            remedy: "`agg plugin check \(name.removingPrefix(PluginCatalog.prefix) ?? name)` tests it.")
+        let summary = "The plugin \(name) \(what)"
+        return AggError(
+            .failed, summary + child.complaintsSentence,
+            reason: .pluginFault(plugin: name.removingPrefix(PluginCatalog.prefix) ?? name),
+            cause: PluginFault(summary: summary))
     }
 }
 

@@ -1,6 +1,7 @@
 import AggKit
 import Platform
 import PluginKit
+import Support
 
 /// Starts one plugin when it is first needed, and keeps that one process for all its feeds.
 actor PluginRunner {

@@ -1,5 +1,6 @@
 import AggKit
 import Subprocess
+import Support
 
 /// Programs that print a feed.
 ///

@@ -1,5 +1,6 @@
 import AggKit
 import Markup
+import Support
 
 /// Finds the feeds of a web page.
 enum FeedDiscovery {

@@ -1,5 +1,6 @@
 import AggKit
 import Markup
+import Support
 
 /// Reads RSS, Atom and JSON Feed, as they are really published.
 package enum FeedParser {
@@ -20,6 +21,7 @@ package enum FeedParser {
                     .unreadable, "The feed breaks off before its first item ends.", remedy: "Try again later.")
             }
             page.notice = cutOffNotice
+            page.isCutOff = true
         }
         return page
     }
@@ -28,12 +30,10 @@ package enum FeedParser {
     package static func notAFeed(_ bytes: [UInt8], from origin: String) -> AggError {
         let start = String(decoding: bytes.prefix(2048), as: UTF8.self).lowercased()
         let isPage = ["<html", "<!doctype html", "<body", "<head"].contains { start.contains($0) }
-        let what =
-            start.nonBlank == nil ? "is empty" : isPage ? "is a web page, not a feed" : "is not RSS, Atom or JSON Feed"
-        return AggError(
-            .unreadable, "\(origin) \(what).",
-            remedy: isPage
-                ? "If the feed has moved, `agg add` the site again; `agg add URL --select CSS` follows a page without one."
-                : "Check the address.")
+        guard !isPage else {
+            return AggError(.unreadable, "\(origin) is a web page, not a feed.", reason: .pageInsteadOfFeed)
+        }
+        let what = start.nonBlank == nil ? "is empty" : "is not RSS, Atom or JSON Feed"
+        return AggError(.unreadable, "\(origin) \(what).", remedy: "Check the address.")
     }
 }

@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Support
 
 /// Gives every item of a document an identity that is its own and that survives the next fetch.
 enum ItemIdentity {

@@ -1,6 +1,7 @@
 import AggKit
 import FoundationEssentials
 import Markup
+import Support
 
 /// JSON Feed 1 and 1.1.
 struct JSONFeed: Decodable {
@@ -54,7 +55,8 @@ struct JSONFeed: Decodable {
         else { return nil }
         let items = entries.map { feed.item(from: $0, base: base ?? feed.homePageUrl?.value) }
         var page = Page(title: feed.title?.value.flatMap(FeedText.looseTitle), items: ItemIdentity.distinguish(items))
-        if !isComplete { page.notice = FeedParser.cutOffNotice }
+        page.isCutOff = !isComplete
+        page.notice = isComplete ? nil : FeedParser.cutOffNotice
         return page
     }
 

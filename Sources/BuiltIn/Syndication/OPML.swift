@@ -1,5 +1,6 @@
 import AggKit
 import Markup
+import Support
 
 /// Subscription lists in and out.
 package enum OPML {

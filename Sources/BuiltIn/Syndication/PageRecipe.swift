@@ -1,6 +1,7 @@
 import AggKit
 import FoundationEssentials
 import Markup
+import Support
 
 /// How to read a web page as a feed: a selector for its rows, and selectors for the parts of a row.
 ///
@@ -26,7 +27,7 @@ package struct PageRecipe: Sendable, Hashable {
             if let part = flag.removingPrefix("--").flatMap(Part.init) { selectors[part] = value }
         }
         guard selectors[.select] != nil else {
-            throw AggError(.misuse, "A page needs a selector for its items.", remedy: "Use `agg add URL --select CSS`.")
+            throw AggError(.misuse, "A page needs a selector for its items.", reason: .badSelectors)
         }
     }
 
@@ -50,7 +51,7 @@ package struct PageRecipe: Sendable, Hashable {
         if let part = Part.allCases.first(where: unmatched.contains) ?? (items.isEmpty ? .select : nil) {
             throw AggError(
                 .unreadable, "The selector `\(selectors[part] ?? "")` (--\(part)) matches nothing on the page.",
-                remedy: "The page may have changed; try other selectors with `agg peek URL --select CSS`.")
+                remedy: "The page may have changed.", reason: .badSelectors)
         }
         return Page(title: document.first("title")?.text.singleLine.nonBlank, items: ItemIdentity.distinguish(items))
     }
@@ -116,7 +117,7 @@ private struct Row {
         }
         guard let origin else {
             throw AggError(
-                .misuse, "`\(selector)` is XPath but --select is CSS.", remedy: "Write --select as XPath too.")
+                .misuse, "`\(selector)` is XPath but the selector of the items is CSS.", remedy: "Write both as XPath.")
         }
         return try origin.page.matches(selector, in: origin.match).first.map(Found.init)
     }

@@ -2,6 +2,7 @@ import AggKit
 import FoundationEssentials
 import Markup
 import Platform
+import Support
 
 /// Any RSS, Atom or JSON feed, by its address or in a local file. Its feed ids are the addresses themselves.
 package struct WebFeedSource: FeedSource {
@@ -55,7 +56,7 @@ package struct WebFeedSource: FeedSource {
         guard var page = parsed else { return nil }
         page.isUnchanged = response.status == 304
         // Validators of a cut-off download would keep the rest of it from ever arriving.
-        page.validators = page.notice == nil ? response.validators : nil
+        page.validators = page.isCutOff ? nil : response.validators
         page.lifetime = [page.lifetime, response.lifetime].compactMap { $0 }.max()
         page.movedTo = response.permanentURL
         return page

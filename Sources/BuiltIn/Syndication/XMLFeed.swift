@@ -1,6 +1,7 @@
 import AggKit
 import FoundationEssentials
 import Markup
+import Support
 
 /// Maps RSS 0.9x, 1.0 and 2.0 and Atom 0.3 and 1.0. Feeds borrow freely between them, so one reader serves all.
 struct XMLFeed {
@@ -43,6 +44,7 @@ struct XMLFeed {
         let fields = Fields(of: entry, rootNamespace: root.namespace)
         let guid = fields["guid"] ?? fields["id"] ?? fields["id", .atom]
         var item = Item(id: guid?.text.trimmed ?? entry["rdf:about"]?.trimmed ?? "")
+        item.isCutOff = !entry.isComplete
         item.title = title(in: fields)
         item.url = link(in: fields, base: base) ?? permalink(guid, base: base)
         item.author = author(in: fields) ?? feedAuthor

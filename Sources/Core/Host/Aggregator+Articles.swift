@@ -2,6 +2,7 @@ import AggKit
 import Library
 import Markup
 import Platform
+import Support
 import Synchronization
 
 extension Aggregator {

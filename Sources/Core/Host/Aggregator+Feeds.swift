@@ -2,6 +2,7 @@ import AggKit
 import FoundationEssentials
 import Library
 import Platform
+import Support
 import Syndication
 
 extension Aggregator {

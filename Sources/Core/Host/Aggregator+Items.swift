@@ -1,6 +1,7 @@
 import AggKit
 import Library
 import Platform
+import Support
 
 /// A story or a comment that the user has named. It may not be stored yet.
 package struct ItemTarget: Sendable, Hashable {

@@ -2,6 +2,7 @@ import AggKit
 import Library
 import Markup
 import Platform
+import Support
 
 /// A reply that has not been posted yet. It is a plain file, so an editor's crash or a refusal loses nothing.
 package struct Draft: Sendable, Hashable {

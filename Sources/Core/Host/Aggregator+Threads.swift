@@ -1,5 +1,6 @@
 import AggKit
 import Library
+import Support
 
 extension Aggregator {
     /// The item's thread, fresh if possible and otherwise as it was kept.

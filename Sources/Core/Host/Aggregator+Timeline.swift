@@ -1,6 +1,7 @@
 import AggKit
 import FoundationEssentials
 import Library
+import Support
 import Synchronization
 
 /// What the user asked to see.

@@ -2,6 +2,7 @@ import AggKit
 import FoundationEssentials
 import Library
 import Platform
+import Support
 
 extension Aggregator {
     /// How much is kept that could be fetched again.

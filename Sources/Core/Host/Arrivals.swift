@@ -1,6 +1,7 @@
 import AggKit
 import Library
 import Markup
+import Support
 
 extension Arrival {
     /// Makes an item fit to store: its key, a title if it has none, and single safe lines in place of remote text.

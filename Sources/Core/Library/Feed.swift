@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Support
 
 /// A feed that the library knows, subscribed or merely visited.
 package struct Feed: Sendable, Hashable {

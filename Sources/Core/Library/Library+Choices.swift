@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Support
 
 extension Library {
     /// Marks items read or unread, and with each the other sightings of its story.

@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Support
 
 extension Library {
     package func subscriptions() throws -> [Feed] { try feeds(where: "subscribed") }

@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Support
 
 /// What came of fetching one page of a feed.
 package struct Fetch: Sendable {

@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Support
 
 /// A story with its comments in reading order.
 package struct StoredThread: Sendable, Hashable {

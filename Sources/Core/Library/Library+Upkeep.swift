@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Support
 
 extension Library {
     /// The extracted text of an item's page, if it has been kept.

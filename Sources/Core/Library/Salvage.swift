@@ -1,5 +1,6 @@
 import AggKit
 import Platform
+import Support
 
 /// Recovers the user's choices from a library that SQLite will no longer open.
 ///

@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Support
 
 /// An item with its place in the library and the reader's marks.
 package struct StoredItem: Sendable, Hashable {

@@ -2,6 +2,7 @@ import AggKit
 import Fuzzing
 import Glibc
 import Platform
+import Support
 
 /// `agg-fuzz TARGET CORPUS [libFuzzer's flags]` fuzzes one parser. Alone, it lists them.
 @main

@@ -5,6 +5,7 @@ import Library
 import Markup
 import PluginKit
 import Rendering
+import Support
 import Syndication
 
 /// The parsers of outside data. Each may refuse any input, but must not trap, hang or let a control character out.
@@ -84,7 +85,7 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
 
     private static func rows(_ items: [Item]) -> [Line] {
         let stories = items.map { StoredItem(key: $0.id, feed: FeedLabel(key: "a", title: "A"), item: $0) }
-        let layout = RowLayout(for: stories, width: 90, look: Look(), isRoomy: false, showsRefs: true)
+        let layout = RowLayout(for: stories, width: 90, formatter: StoryFormatter(), isRoomy: false, showsRefs: true)
         return stories.flatMap { layout.lines(for: $0) }
     }
 }

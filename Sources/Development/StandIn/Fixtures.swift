@@ -1,6 +1,7 @@
 import AggKit
 import FoundationEssentials
 import Platform
+import Support
 
 /// The made-up content in the checkout's Fixtures folder.
 package enum Fixtures {

@@ -1,6 +1,7 @@
 import AggKit
 import Platform
 import Subprocess
+import Support
 
 /// A scratch home in which the real `agg` can reach nothing but the sample sites.
 package final class Sandbox: Sendable {

@@ -2,6 +2,7 @@ import AggKit
 import Platform
 import Rendering
 import StandIn
+import Support
 
 /// Pictures of the real reader, taken in tmux.
 enum Screenshots {

@@ -5,6 +5,7 @@ import Library
 import Platform
 import Rendering
 import Screen
+import Support
 
 /// The full-screen reader: a loop that feeds events to the state, runs its effects and draws its frames.
 package enum Reader {

@@ -1,4 +1,5 @@
 import AggKit
+import Support
 
 /// One line of styled text. All that reaches a terminal passes through here, and control characters do not.
 package struct Line: Sendable, Hashable {

@@ -1,9 +1,10 @@
 import AggKit
 import Library
+import Support
 
 /// Sets stories as the rows of a list, with columns as wide as that list needs.
 package struct RowLayout {
-    private var look: Look
+    private var formatter: StoryFormatter
     private let isOneFeed: Bool
     private let width: Int
     private let isRoomy: Bool
@@ -12,34 +13,36 @@ package struct RowLayout {
     /// Below this a row's particulars no longer fit beside its title, and go under it.
     package static let narrowestSingleLine = 76
 
-    package init(for stories: some Collection<StoredItem>, width: Int, look: Look, isRoomy: Bool, showsRefs: Bool) {
+    package init(
+        for stories: some Collection<StoredItem>, width: Int, formatter: StoryFormatter, isRoomy: Bool, showsRefs: Bool
+    ) {
         func widest(_ part: (StoredItem) -> Line?, limit: Int = 20) -> Int {
             min(stories.map { part($0)?.width ?? 0 }.max() ?? 0, limit)
         }
-        (self.look, self.width) = (look, width)
+        (self.formatter, self.width) = (formatter, width)
         self.isRoomy = isRoomy
         refWidth = showsRefs ? widest { $0.ref.map { Line("\($0)") } } : 0
-        siteWidth = width >= 120 ? widest(look.origin, limit: width / 7) : 0
+        siteWidth = width >= 120 ? widest(formatter.origin, limit: width / 7) : 0
         isOneFeed = stories.allSatisfy { $0.feed == stories.first?.feed }
-        feedWidth = isOneFeed && width < 120 ? 0 : widest({ look.feed($0.feed) }, limit: max(width / 8, 11))
-        pointsWidth = widest { look.points($0, spelledOut: false) }
-        commentsWidth = widest { look.comments($0, spelledOut: false) }
-        ageWidth = widest { look.age($0.time).map { Line($0) } }
+        feedWidth = isOneFeed && width < 120 ? 0 : widest({ formatter.feed($0.feed) }, limit: max(width / 8, 11))
+        pointsWidth = widest { formatter.points($0, spelledOut: false) }
+        commentsWidth = widest { formatter.comments($0, spelledOut: false) }
+        ageWidth = widest { formatter.age($0.time).map { Line($0) } }
     }
 
     /// The story's lines. `excerpt` is where a search matched it.
     package func lines(for story: StoredItem, excerpt: Excerpt? = nil, isSelected: Bool = false) -> [Line] {
-        if isSelected, look.dimsRead {
+        if isSelected, formatter.dimsRead {
             var undimmed = self
-            undimmed.look.dimsRead = false
+            undimmed.formatter.dimsRead = false
             return undimmed.lines(for: story, excerpt: excerpt)
         }
         let ref = refWidth == 0 ? Line() : Line(story.ref?.description ?? "", .muted).fitted(to: refWidth + 1)
-        let lead = ref + look.badge(story) + Line(" ")
+        let lead = ref + formatter.badge(story) + Line(" ")
         let room = width - lead.width
         var lines =
             isRoomy || width < Self.narrowestSingleLine ? stacked(story, width: room) : [columns(story, width: room)]
-        if !story.also.isEmpty { lines.append((Line("↳ ", .muted) + look.sightings(story)).truncated(to: room)) }
+        if !story.also.isEmpty { lines.append((Line("↳ ", .muted) + formatter.sightings(story)).truncated(to: room)) }
         if let excerpt {
             let line =
                 Line(excerpt.before, .muted) + Line(excerpt.match, Style(ink: .warning, isBold: true))
@@ -50,11 +53,11 @@ package struct RowLayout {
     }
 
     /// The story as one line for a pipe: ref, title, link, feed, points, comments and age, separated by tabs.
-    package static func plain(_ story: StoredItem, look: Look, excerpt: Excerpt? = nil) -> String {
+    package static func plain(_ story: StoredItem, formatter: StoryFormatter, excerpt: Excerpt? = nil) -> String {
         let item = story.item
         var fields = [
             story.ref?.description, story.title, item.url, story.feed.title, item.score?.counting("point"),
-            item.comments?.counting("comment"), look.age(story.time),
+            item.comments?.counting("comment"), formatter.age(story.time),
         ]
         if let excerpt { fields.append(excerpt.before + excerpt.match + excerpt.after.shortened(to: 60)) }
         return fields.map { Line($0 ?? "-").text }.joined(separator: "\t")
@@ -66,35 +69,37 @@ package struct RowLayout {
                 ? Line() : Line(alignsRight ? " " : "  ") + (line ?? Line()).fitted(to: width, alignsRight: alignsRight)
         }
         let particulars = [
-            column(look.origin(story), siteWidth, alignsRight: false),
+            column(formatter.origin(story), siteWidth, alignsRight: false),
             column(feed(of: story), feedWidth, alignsRight: false),
-            column(look.points(story, spelledOut: false), pointsWidth),
-            column(look.comments(story, spelledOut: false), commentsWidth),
-            column(look.age(story.time).map { Line($0, .muted) }, ageWidth),
+            column(formatter.points(story, spelledOut: false), pointsWidth),
+            column(formatter.comments(story, spelledOut: false), commentsWidth),
+            column(formatter.age(story.time).map { Line($0, .muted) }, ageWidth),
         ].reduce(Line(), +)
         let room = width - particulars.width
-        var title = look.title(story)
-        if siteWidth == 0, let site = look.origin(story), title.width + 2 + min(site.width, 16) <= room {
+        var title = formatter.title(story)
+        if siteWidth == 0, let site = formatter.origin(story), title.width + 2 + min(site.width, 16) <= room {
             title += Line("  ") + site
         }
         return title.fitted(to: room) + particulars
     }
 
     private func feed(of story: StoredItem) -> Line {
-        story.isRead && look.dimsRead ? look.feed(story.feed).restyled { $0 = .muted } : look.feed(story.feed)
+        story.isRead && formatter.dimsRead
+            ? formatter.feed(story.feed).restyled { $0 = .muted } : formatter.feed(story.feed)
     }
 
     private func stacked(_ story: StoredItem, width: Int) -> [Line] {
         let isSpelledOut = width >= 70
         let counts = Line.joining(
             [
-                look.points(story, spelledOut: isSpelledOut), look.comments(story, spelledOut: isSpelledOut),
-                look.age(story.time).map { Line($0, .muted) },
+                formatter.points(story, spelledOut: isSpelledOut), formatter.comments(story, spelledOut: isSpelledOut),
+                formatter.age(story.time).map { Line($0, .muted) },
             ], with: isSpelledOut ? Line(" · ", .muted) : Line(" "))
-        let origin = Line.joining([isOneFeed ? nil : feed(of: story), look.origin(story)]).truncated(
+        let origin = Line.joining([isOneFeed ? nil : feed(of: story), formatter.origin(story)]).truncated(
             to: width - counts.width - 3)
         let title =
-            isRoomy ? Array(look.title(story).wrapped(to: width).prefix(3)) : [look.title(story).truncated(to: width)]
+            isRoomy
+            ? Array(formatter.title(story).wrapped(to: width).prefix(3)) : [formatter.title(story).truncated(to: width)]
         return title + [Line.joining([origin, counts]).truncated(to: width)]
     }
 }

@@ -1,5 +1,6 @@
 import AggKit
 import Markup
+import Support
 
 /// Sets rich text as lines, numbering its links as it goes.
 package struct TextLayout {

@@ -1,10 +1,11 @@
 import AggKit
 import Library
 import Markup
+import Support
 
 /// Sets the comments of a thread, one at a time, so that a reader need set only those on its screen.
 package struct ThreadLayout: Sendable {
-    private let look: Look
+    private let formatter: StoryFormatter
     private let width: Int
     private let textWidth: Int
     private let isInteractive: Bool
@@ -12,8 +13,8 @@ package struct ThreadLayout: Sendable {
     private let viewer: String?
     private let base: String?
 
-    package init(thread: StoredThread, width: Int, textWidth: Int, look: Look, isInteractive: Bool) {
-        (self.look, self.width, self.textWidth, self.isInteractive) = (look, width, textWidth, isInteractive)
+    package init(thread: StoredThread, width: Int, textWidth: Int, formatter: StoryFormatter, isInteractive: Bool) {
+        (self.formatter, self.width, self.textWidth, self.isInteractive) = (formatter, width, textWidth, isInteractive)
         (submitter, viewer, base) = (thread.story.item.author, thread.viewer, thread.story.item.discussionURL)
     }
 
@@ -52,7 +53,7 @@ package struct ThreadLayout: Sendable {
             [
                 isLinked ? Line("▶", .heading) : nil, comment.author.map { Line($0, role == nil ? .strong : .heading) },
                 role.map { Line("[\($0)]", .accent) }, comment.upvoted ? Line("▲", .heading) : nil,
-                look.age(comment.published).map { Line($0, .muted) },
+                formatter.age(comment.published).map { Line($0, .muted) },
                 comment.state == .live ? nil : Line("[\(comment.state.rawValue)]", .bad),
                 comment.isCollapsed && !isInteractive ? Line("[collapsed]", .muted) : nil,
                 entry.isNew ? Line("● new", .good) : nil, isInteractive ? nil : Line(entry.key, .muted),

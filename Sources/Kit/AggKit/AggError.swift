@@ -27,6 +27,10 @@ public struct AggError: Error, Sendable, Hashable, CustomStringConvertible {
     public var remedy: String?
     /// The earliest time at which the site wants another request.
     public var retryDate: Date?
+    /// The error that this one puts into words.
+    package var cause: (any Error)?
+    /// What the host attaches for its own use. Like ``cause``, it does not cross the pipe or count in equality.
+    package var hostDetail: (any Sendable)?
 
     public init(_ kind: Kind, _ problem: String, remedy: String? = nil, retryDate: Date? = nil) {
         self.kind = kind
@@ -38,14 +42,27 @@ public struct AggError: Error, Sendable, Hashable, CustomStringConvertible {
     /// Puts any error into words, leaving an `AggError` as it is.
     public init(_ error: any Error) {
         switch error {
-        case let error as AggError: self = error
+        case let error as AggError:
+            self = error
+            return
         case let error as DecodingError: self.init(.unreadable, error.explanation)
         case is CancellationError: self.init(.failed, "The work was cancelled.")
         default: self.init(.failed, "\(error)")
         }
+        cause = error
     }
 
     public var description: String { remedy.map { "\(problem) \($0)" } ?? problem }
+
+    public static func == (left: AggError, right: AggError) -> Bool {
+        left.kind == right.kind && left.problem == right.problem && left.remedy == right.remedy
+            && left.retryDate == right.retryDate
+    }
+
+    public func hash(into hasher: inout Hasher) {
+        hasher.combine(kind)
+        hasher.combine(problem)
+    }
 
     /// The error for a site that is limiting requests.
     public static func throttled(by host: String, status: Int? = nil, until date: Date?) -> AggError {
@@ -67,9 +84,7 @@ extension DecodingError {
         case .keyNotFound(let key, let context): return "\(place(context.codingPath + [key])) is missing."
         case .valueNotFound(_, let context): return "\(place(context.codingPath)) is null."
         case .typeMismatch(_, let context): return "\(place(context.codingPath)) has the wrong type."
-        // JSONDecoder reports a number that does not fit its property as a fault of the whole text.
-        case .dataCorrupted(let context)
-        where context.underlyingError.map({ "\($0)" })?.contains("Representable") == true:
+        case .dataCorrupted(let context) where context.underlyingError is UnfitNumber:
             return "a number has a fraction where a whole one belongs, or is too large."
         case .dataCorrupted(let context) where context.codingPath.isEmpty:
             return "the text is not valid JSON, or is nested too deeply."

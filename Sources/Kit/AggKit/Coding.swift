@@ -20,6 +20,25 @@ extension JSONDecoder {
         }
         return decoder
     }
+
+    /// Decodes a document, telling a number that does not fit its property from text that is not JSON.
+    package func decodeDocument<Value: Decodable>(_ type: Value.Type, from data: Data) throws -> Value {
+        do {
+            return try decode(type, from: data)
+        } catch DecodingError.dataCorrupted(let context) where context.codingPath.isEmpty {
+            // Both are reported as a fault of the whole text, but only bad text fails whatever the type.
+            _ = try decode(AnyValue.self, from: data)
+            throw DecodingError.dataCorrupted(
+                .init(codingPath: [], debugDescription: context.debugDescription, underlyingError: UnfitNumber()))
+        }
+    }
+}
+
+/// A number in valid JSON that its property cannot hold.
+struct UnfitNumber: Error {}
+
+private struct AnyValue: Decodable {
+    init(from decoder: any Decoder) {}
 }
 
 extension Encodable {
@@ -34,7 +53,7 @@ extension Encodable {
 
 extension Decodable {
     package init(json bytes: some Sequence<UInt8>) throws {
-        self = try JSONDecoder.withLenientDates().decode(Self.self, from: Data(bytes))
+        self = try JSONDecoder.withLenientDates().decodeDocument(Self.self, from: Data(bytes))
     }
 }
 

@@ -90,11 +90,13 @@ public struct HTTPResponse: Sendable, Hashable {
     }
 
     /// When the server says to ask again, from `Retry-After` or a rate limit's reset header.
-    public var retryDate: Date? {
+    public var retryDate: Date? { retryDate(receivedAt: .now) }
+
+    package func retryDate(receivedAt now: Date) -> Date? {
         let names = status == 429 ? ["retry-after", "ratelimit-reset", "x-ratelimit-reset"] : ["retry-after"]
         guard let value = names.lazy.compactMap({ headers[$0] }).first else { return nil }
         // A small number is a delay; a large one is a Unix time.
-        if let seconds = Int(value), seconds < 1_000_000_000 { return Date.now + Double(max(seconds, 0)) }
+        if let seconds = Int(value), seconds < 1_000_000_000 { return now + Double(max(seconds, 0)) }
         return Date(lenient: value)
     }
 
@@ -121,11 +123,13 @@ public struct HTTPResponse: Sendable, Hashable {
         let decoder = JSONDecoder.withLenientDates()
         decoder.keyDecodingStrategy = .convertFromSnakeCase
         do {
-            return try decoder.decode(type, from: Data(body))
+            return try decoder.decodeDocument(type, from: Data(body))
         } catch {
-            throw AggError(
+            var failure = AggError(
                 .unreadable, "The answer from \(host) is not the JSON expected: \(AggError(error).problem)",
                 remedy: "The service may have changed, or may be turning programs away.")
+            failure.cause = error
+            throw failure
         }
     }
 

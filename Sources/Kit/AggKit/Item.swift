@@ -26,6 +26,8 @@ public struct Item: Sendable, Hashable, Codable {
     public var upvoted: Bool?
     /// What tells this item from others to which a careless feed gave the same ``id``.
     package var variant: String? = nil
+    /// Whether the download broke off inside this item, so that any field may be missing.
+    package var isCutOff = false
 
     public init(
         id: String, title: String? = nil, url: String? = nil, discussionURL: String? = nil, author: String? = nil,

@@ -42,6 +42,8 @@ public struct Page: Sendable, Hashable {
     public var movedTo: String?
     /// The feed that the request really meant, such as the one a web page links to. Heeded on a first fetch only.
     public var canonicalFeed: String?
+    /// Whether the download broke off, so that the feed may list more than ``items``.
+    package var isCutOff = false
 
     public init(title: String? = nil, items: [Item], next: String? = nil, isRanked: Bool = false) {
         self.title = title

@@ -13,7 +13,7 @@ extension String {
     public var percentDecoded: String { String(decoding: percentDecodedBytes(keeping: ""), as: UTF8.self) }
 
     /// Escapes of the `reserved` characters stay escapes, in lower case.
-    func percentDecodedBytes(keeping reserved: String) -> [UInt8] {
+    package func percentDecodedBytes(keeping reserved: String) -> [UInt8] {
         var result: [UInt8] = []
         var rest = Array(utf8)[...]
         while let byte = rest.popFirst() {

@@ -90,25 +90,3 @@ public struct WebAddress: Sendable, Hashable, CustomStringConvertible {
 extension UInt8 {
     fileprivate var mayAppearInHost: Bool { isAlphanumeric || self >= 0x80 || "-._~%:[]".utf8.contains(self) }
 }
-
-extension String {
-    /// The string without the `user:password@` of any address in it.
-    package var withoutCredentials: String {
-        guard utf8.contains(where: { $0 == "@" }) else { return self }
-        var result: [UInt8] = []
-        var authorityStart: Int?
-        for byte in utf8 {
-            if byte == "@", let start = authorityStart {
-                result.removeSubrange(start...)
-                continue
-            }
-            result.append(byte)
-            if result.suffix(3).elementsEqual("://".utf8) {
-                authorityStart = result.count
-            } else if byte == "/" || byte == "?" || byte == "#" || byte.isSpace {
-                authorityStart = nil
-            }
-        }
-        return String(decoding: result, as: UTF8.self)
-    }
-}

@@ -1,6 +1,7 @@
 import AggKit
 import Platform
 import Subprocess
+import Support
 
 /// The user's web browser, reached without ever coming back through `agg`'s own link handler.
 package enum Browser {

@@ -1,5 +1,6 @@
 import AggKit
 import Platform
+import Support
 
 /// A file of `[Groups]` and `key=value` lines, such as a desktop entry or `mimeapps.list`.
 ///

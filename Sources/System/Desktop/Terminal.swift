@@ -2,6 +2,7 @@ import AggKit
 import Glibc
 import Platform
 import Subprocess
+import Support
 
 /// The user's terminal emulator, pager and editor.
 package enum Terminal {

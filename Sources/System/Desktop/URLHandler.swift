@@ -1,6 +1,7 @@
 import AggKit
 import Platform
 import Subprocess
+import Support
 
 /// Registers `agg` with the desktop: for `agg://` links and, if asked, for all web links.
 ///
@@ -58,7 +59,7 @@ package struct URLHandler {
             guard words.dropLast(3).last.flatMap(Program.find) != nil else {
                 throw AggError(
                     .failed, "\(file(of: entry)) names a program that has gone.",
-                    remedy: "Run `agg handler install` again.")
+                    reason: .handlerBroken)
             }
             let scheme = entry.schemes.last ?? ""
             if case let current = try await currentDefault(for: scheme), current != entry.id {

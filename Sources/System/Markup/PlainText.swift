@@ -1,6 +1,7 @@
 import AggKit
 import CMarkdown
 import Glibc
+import Support
 
 /// The words of a body without its markup, found in one pass with no tree: for titles and for the search index.
 package enum PlainText {

@@ -1,4 +1,5 @@
 import AggKit
+import Support
 
 /// A body reduced to what a terminal can show. It holds no control characters.
 package struct RichText: Sendable, Hashable {

@@ -1,4 +1,5 @@
 import AggKit
+import Support
 
 /// Turns an HTML tree into the blocks of a ``RichText``.
 struct RichTextBuilder {

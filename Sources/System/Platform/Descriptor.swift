@@ -1,5 +1,6 @@
 import AggKit
 import Glibc
+import Support
 
 /// An open file or pipe. It does not close itself; whoever opened it does.
 package struct Descriptor: Sendable, Hashable {
@@ -72,6 +73,6 @@ extension AggError {
     package static func tooLarge(_ name: String, limit: Int) -> AggError {
         AggError(
             .failed, "Stopped reading \(name) at the limit of \(limit / 1_000_000) MB.",
-            remedy: "If that size is expected, raise it with `agg config set max-size MEGABYTES`.")
+            reason: .tooLarge)
     }
 }

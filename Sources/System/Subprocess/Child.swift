@@ -2,6 +2,7 @@ import AggKit
 import Dispatch
 import Glibc
 import Platform
+import Support
 import Synchronization
 
 /// A running program with pipes on its three streams, in a process group that ends with it.

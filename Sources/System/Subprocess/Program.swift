@@ -1,6 +1,7 @@
 import AggKit
 import Glibc
 import Platform
+import Support
 import Synchronization
 
 /// A program to start. No shell is involved, so an argument is only ever an argument.
@@ -54,7 +55,7 @@ package struct Program: Sendable {
             if ending == .signalled(SIGKILL), started.duration(to: .now) >= .seconds(timeout) {
                 throw AggError(
                     .failed, "`\(name)` did not finish within \(Int(timeout)) s.\(child.complaintsSentence)",
-                    remedy: "Allow more with `agg config set timeout SECONDS`.")
+                    reason: .timedOut)
             }
             return Outcome(ending: ending, output: output, complaints: child.complaints)
         } onCancel: {

@@ -1,5 +1,6 @@
 import AggKit
 import Platform
+import Support
 
 /// The one cookie jar, shared through a private file with every other `agg` process.
 ///

@@ -2,6 +2,7 @@ import AggKit
 import CCurl
 import Glibc
 import Platform
+import Support
 import Synchronization
 
 /// Drives any number of transfers through one multi handle on one thread.

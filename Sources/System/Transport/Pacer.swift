@@ -2,6 +2,7 @@ import AggKit
 import FoundationEssentials
 import Glibc
 import Platform
+import Support
 
 /// Keeps requests to each host polite: few at once, and spaced out where a source asks for that.
 ///

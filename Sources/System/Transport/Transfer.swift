@@ -1,6 +1,7 @@
 import AggKit
 import CCurl
 import Platform
+import Support
 
 /// One request and its response, with no redirect followed.
 struct Exchange: Sendable {
@@ -153,7 +154,7 @@ final class Transfer {
                 remedy: "Check the address and your network connection.")
         case CURLE_OPERATION_TIMEDOUT:
             return AggError(
-                .failed, "\(host) timed out.", remedy: "Try again, or allow more with `agg config set timeout SECONDS`."
+                .failed, "\(host) timed out.", reason: .timedOut
             )
         case CURLE_PEER_FAILED_VERIFICATION, CURLE_SSL_CACERT_BADFILE:
             return AggError(

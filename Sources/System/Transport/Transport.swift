@@ -1,6 +1,7 @@
 import AggKit
 import FoundationEssentials
 import Platform
+import Support
 
 /// Carries every request of the process, with one cookie jar and one pace for each host.
 package final class Transport: Sendable {

@@ -1,6 +1,7 @@
 import AggKit
 import Library
 import Markup
+import Support
 import Syndication
 
 /// What an import brought in and what it left out.

@@ -1,6 +1,7 @@
 import AggKit
 import Library
 import Platform
+import Support
 import Syndication
 
 extension Aggregator {

@@ -1,6 +1,7 @@
 import AggKit
 import Library
 import Platform
+import Support
 
 /// Keeps libraries alike through a folder that some other tool carries between devices.
 ///

@@ -1,6 +1,7 @@
 import AggKit
 import Markup
 import Platform
+import Support
 
 /// Where a Newsboat set-up keeps its files, and the syntax that they share.
 package struct NewsboatFiles {

@@ -1,6 +1,7 @@
 import AggKit
 import FoundationEssentials
 import Library
+import Support
 
 /// When a feed is next fetched, and what its health is meanwhile.
 extension Feed {

@@ -1,4 +1,5 @@
 import AggKit
+import Support
 
 /// One thing that `agg config` can change.
 package struct Setting: Sendable, Hashable {

@@ -1,6 +1,7 @@
 import AggKit
 import Markup
 import Platform
+import Support
 
 /// The user's settings: a file of `name = value` lines, which they may also edit by hand.
 package struct Settings: Sendable, Hashable {

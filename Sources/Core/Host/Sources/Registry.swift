@@ -1,6 +1,7 @@
 import AggKit
 import Glibc
 import PluginHost
+import Support
 
 /// Every source, built in or plugged in, and the routes from ids and addresses to them.
 package struct Registry: Sendable {

@@ -2,6 +2,7 @@ import AggKit
 import FoundationEssentials
 import Platform
 import PluginKit
+import Support
 
 /// Makes a plugin's requests conditional without its knowing: a 304 is answered with the body that was kept.
 ///

@@ -1,4 +1,5 @@
 import AggKit
+import Support
 
 extension Query {
     /// Parses a query. Only a bad value for a field is an error; any other punctuation is just text.

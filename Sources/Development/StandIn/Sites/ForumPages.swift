@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Support
 
 /// The forum in the markup that Hacker News had in November 2026.
 struct ForumPages {

@@ -1,5 +1,6 @@
 import AggKit
 import Platform
+import Support
 
 /// A request as a stand-in site sees it.
 package struct Request: Sendable {

@@ -2,6 +2,7 @@ import AggKit
 import CSSL
 import Glibc
 import Platform
+import Support
 
 /// One client's connection, spoken to in HTTP/1.1 and, after a CONNECT, in TLS.
 final class Peer {

@@ -2,6 +2,7 @@ import AggKit
 import Platform
 import StandIn
 import Subprocess
+import Support
 import Synchronization
 import Syndication
 

@@ -5,6 +5,7 @@ import Library
 import Markup
 import Platform
 import Rendering
+import Support
 
 extension Command {
     private static let textInput = Option("text-stdin", help: "Read the reply from stdin and post it without asking")

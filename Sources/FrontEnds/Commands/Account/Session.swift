@@ -3,6 +3,7 @@ import Desktop
 import Host
 import Platform
 import Rendering
+import Support
 
 extension Command {
     private static let user = Option("user", "NAME", "The name to log in with")

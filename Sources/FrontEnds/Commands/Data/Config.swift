@@ -2,6 +2,7 @@ import AggKit
 import Host
 import Platform
 import Rendering
+import Support
 
 extension Command {
     private enum ConfigVerb: String, CaseIterable {
@@ -75,7 +76,7 @@ extension Command {
         } else {
             let contents = "\(usage.threads.counting("thread")) and \(usage.articles.counting("article"))"
             try call.console.print(
-                "The cache holds \(Look.size(bytes: usage.bytes)): \(contents). The whole library is \(Look.size(bytes: library)).\n"
+                "The cache holds \(StoryFormatter.size(bytes: usage.bytes)): \(contents). The whole library is \(StoryFormatter.size(bytes: library)).\n"
             )
         }
         return .done

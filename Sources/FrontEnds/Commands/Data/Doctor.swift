@@ -5,6 +5,7 @@ import Library
 import Platform
 import PluginHost
 import Rendering
+import Support
 
 private struct Checkup: Sendable {
     enum Result: String {
@@ -18,7 +19,7 @@ private struct Checkup: Sendable {
     /// Runs a check that returns what it found, or throws what is wrong.
     static func of(_ subject: String, _ check: () async throws -> String) async -> Checkup {
         do { return Checkup(subject: subject, result: .ok, detail: try await check()) } catch {
-            return Checkup(subject: subject, result: .problem, detail: AggError(error).description)
+            return Checkup(subject: subject, result: .problem, detail: AggError(error).advised().description)
         }
     }
 }

@@ -2,6 +2,7 @@ import AggKit
 import Host
 import Library
 import Platform
+import Support
 
 extension Command {
     private static let newsboat = Option("newsboat", help: "Move in from Newsboat; the operand, if any, is its folder")

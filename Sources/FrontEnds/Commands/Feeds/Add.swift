@@ -2,6 +2,7 @@ import AggKit
 import Host
 import Library
 import Platform
+import Support
 import Syndication
 
 /// The options that describe a feed rather than name one, which `add` and `peek` share.

@@ -2,6 +2,7 @@ import AggKit
 import Host
 import Library
 import Rendering
+import Support
 
 extension Command {
     private static let untag = Option("untag", "TAG", "Remove a tag", completion: .tags)

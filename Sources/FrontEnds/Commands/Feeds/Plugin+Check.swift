@@ -3,6 +3,7 @@ import Host
 import Platform
 import PluginHost
 import Rendering
+import Support
 
 extension Invocation {
     func checkPlugin(at executable: Path, feed: String?) async throws -> ExitStatus {
@@ -30,7 +31,7 @@ extension Invocation {
                 return [
                     Line(finding.verdict.rawValue, style), Line(finding.step),
                     Line(finding.milliseconds.map { "\($0) ms" } ?? "", .muted),
-                    Line(String(finding.detail.split(separator: " It said: ").first ?? "")),
+                    Line(finding.detail),
                 ]
             }
             try console.print(Table.lines([introduction] + rows, rightAligned: [2]))

@@ -3,6 +3,7 @@ import Host
 import Platform
 import PluginHost
 import Rendering
+import Support
 
 /// A row of `agg plugin list`. As a tuple it crashes optimised Swift 6.2 builds inside the task group.
 private struct SourceSummary: Sendable {

@@ -1,6 +1,7 @@
 import AggKit
 import Host
 import Library
+import Support
 
 extension Command {
     private static let force = Option("force", help: "Fetch feeds that are not yet due too")

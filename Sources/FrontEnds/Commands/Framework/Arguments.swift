@@ -1,4 +1,5 @@
 import AggKit
+import Support
 
 /// The words of a command line, sorted into operands and options.
 struct Arguments: Sendable {

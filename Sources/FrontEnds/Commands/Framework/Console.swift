@@ -3,6 +3,7 @@ import Desktop
 import Host
 import Platform
 import Rendering
+import Support
 import Synchronization
 
 /// The program's three streams. Results go to stdout and all else to stderr; styles go only to a terminal.
@@ -62,6 +63,7 @@ final class Console: Sendable {
     func warn(_ message: String) { tell([Line(message, .warning)]) }
 
     func report(_ error: AggError, about subject: String? = nil) {
+        let error = error.advised()
         let lead = Line((subject ?? "agg") + ": ", Style(ink: .bad, isBold: true))
         tell([lead + Line(error.problem)] + (error.remedy?.lines ?? []).map { Line("  " + $0, .muted) })
     }

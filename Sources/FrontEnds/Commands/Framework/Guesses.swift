@@ -1,5 +1,6 @@
 import AggKit
 import Library
+import Support
 
 extension Command {
     /// Other programs' words for our commands.

@@ -2,6 +2,7 @@ import AggKit
 import Host
 import Library
 import Rendering
+import Support
 
 /// Opens the full-screen reader, at a feed or link if one is given.
 package typealias ReaderLauncher = @Sendable (Aggregator, _ start: String?) async throws -> Void
@@ -17,7 +18,7 @@ struct Invocation: Sendable {
     var operands: [String] { arguments.operands }
     var wantsJSON: Bool { arguments.has(.json) }
     var library: Library { get throws { try host.library } }
-    var look: Look { Look(dimsRead: host.settings.isOn(.dimRead)) }
+    var formatter: StoryFormatter { StoryFormatter(dimsRead: host.settings.isOn(.dimRead)) }
 
     /// The width to set text at.
     var textWidth: Int { min(console.width, host.settings.number(.textWidth)) }

@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Support
 
 /// A value to print for `--json`. Unlike `Codable` it keeps keys in order and writes `null` for what is missing.
 enum JSON {

@@ -1,6 +1,7 @@
 import AggKit
 import Host
 import Library
+import Support
 
 extension Command {
     private static let query = Option("where", "QUERY", "Every stored item that matches; `agg undo` reverses it")

@@ -2,6 +2,7 @@ import AggKit
 import Host
 import Library
 import Rendering
+import Support
 
 extension Command {
     private static let removal = Option("remove", help: "Remove it instead")

@@ -3,11 +3,12 @@ import Host
 import Library
 import Markup
 import Rendering
+import Support
 
 extension Invocation {
     /// Prints a list as JSON, as fitted rows on a terminal, or as one plain line an item in a pipe.
     func print(_ items: [StoredItem], excerpts: [String: Excerpt] = [:]) throws {
-        let look = look
+        let formatter = formatter
         if wantsJSON {
             try console.print(
                 .array(
@@ -21,10 +22,12 @@ extension Invocation {
                     }))
         } else if console.isTerminal {
             let layout = RowLayout(
-                for: items, width: console.width, look: look, isRoomy: host.settings[.rows] == "roomy", showsRefs: true)
+                for: items, width: console.width, formatter: formatter, isRoomy: host.settings[.rows] == "roomy",
+                showsRefs: true)
             try console.print(items.flatMap { layout.lines(for: $0, excerpt: excerpts[$0.key]) })
         } else {
-            try console.print(items.map { RowLayout.plain($0, look: look, excerpt: excerpts[$0.key]) + "\n" }.joined())
+            try console.print(
+                items.map { RowLayout.plain($0, formatter: formatter, excerpt: excerpts[$0.key]) + "\n" }.joined())
         }
     }
 
@@ -32,7 +35,7 @@ extension Invocation {
     func lines(for item: StoredItem, body: Body?) -> [Line] {
         var layout = TextLayout(width: textWidth, isInteractive: false)
         let text = layout.lines(of: RichText(body, base: item.item.url))
-        return look.header(item, width: textWidth, breaksWords: false) + (text.isEmpty ? [] : [Line()] + text)
+        return formatter.header(item, width: textWidth, breaksWords: false) + (text.isEmpty ? [] : [Line()] + text)
     }
 
     /// Fetches and prints a thread, and marks it as seen.
@@ -51,7 +54,7 @@ extension Invocation {
                 "This is the linked comment in its context. `agg comments \(thread.story.key)` shows the whole thread.")
         }
         let layout = ThreadLayout(
-            thread: thread, width: console.width, textWidth: textWidth, look: look, isInteractive: false)
+            thread: thread, width: console.width, textWidth: textWidth, formatter: formatter, isInteractive: false)
         var lines = lines(for: thread.story, body: thread.story.item.body)
         for entry in thread.entries {
             lines += [layout.gap(before: entry)] + layout.lines(for: entry, isLinked: entry.key == thread.focus).lines

@@ -1,6 +1,7 @@
 import AggKit
 import Library
 import Markup
+import Support
 
 /// The shapes that scripts rely on. Keys may be added, but never renamed or removed.
 extension JSON {

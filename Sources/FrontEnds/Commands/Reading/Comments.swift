@@ -1,6 +1,7 @@
 import AggKit
 import Host
 import Library
+import Support
 
 extension Command {
     private static let new = Option("new", help: "Only comments since your last visit, with their ancestors")

@@ -1,6 +1,7 @@
 import AggKit
 import Host
 import Library
+import Support
 
 extension Command {
     private static let most = Option("limit", "N", "Stop after the first N unread stories, instead of 200")

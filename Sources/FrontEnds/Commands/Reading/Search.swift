@@ -1,6 +1,7 @@
 import AggKit
 import FoundationEssentials
 import Host
+import Support
 
 extension Command {
     private static let order = Option("sort", oneOf: SearchRequest.Order.self, "Best matches first, or newest first")

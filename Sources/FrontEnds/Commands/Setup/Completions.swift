@@ -3,6 +3,7 @@ import Host
 import Library
 import Platform
 import Rendering
+import Support
 
 extension Command {
     private enum Subject: String, CaseIterable {

@@ -2,6 +2,7 @@ import AggKit
 import FoundationEssentials
 import Host
 import Library
+import Support
 
 extension Errands {
     private static let lastPlace = "reader.place"

@@ -6,6 +6,7 @@ import Library
 import Platform
 import Rendering
 import Subprocess
+import Support
 
 /// Carries out effects with the host, and reports back in events.
 struct Errands: Sendable {
@@ -28,11 +29,12 @@ struct Errands: Sendable {
             var error = AggError(error)
             if error.kind == .loginRequired {
                 let hint =
-                    error.remedy?.contains("--cookie-stdin") == true
+                    error.reason == .needsCookie(source: "hn")
                     ? " Give no name, to paste a browser's cookie." : ""
                 error.remedy = "Press \(key(for: .login)) to log in.\(hint)"
+                error.reason = nil
             }
-            return .failure(error)
+            return .failure(error.advised())
         }
     }
 
@@ -75,7 +77,7 @@ struct Errands: Sendable {
             send(.settingsChanged(host.settings))
         case .measureCache(let clears):
             if clears { try await host.clearCache() }
-            send(.cacheMeasured(Look.size(bytes: try await host.cacheUsage().bytes)))
+            send(.cacheMeasured(StoryFormatter.size(bytes: try await host.cacheUsage().bytes)))
         case .vote(let isUpvoted, let key): await vote(isUpvoted, on: key)
         case .compose(let key): try await compose(replyTo: key)
         case .edit(let draft): try await edit(draft)

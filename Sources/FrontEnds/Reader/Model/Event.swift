@@ -3,6 +3,7 @@ import FoundationEssentials
 import Host
 import Library
 import Screen
+import Support
 
 /// All that can change the ``ReaderState``.
 enum Event: Sendable {

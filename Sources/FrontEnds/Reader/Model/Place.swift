@@ -1,6 +1,7 @@
 import AggKit
 import FoundationEssentials
 import Library
+import Support
 
 /// What the list of stories shows.
 enum Place: Sendable, Hashable, Codable {

@@ -1,5 +1,6 @@
 import AggKit
 import Host
+import Support
 
 /// A line that the user is typing.
 struct Prompt: Sendable {

@@ -56,7 +56,7 @@ struct ReaderState: Sendable {
         list = StoryList(place)
     }
 
-    var look: Look { Look(now: now, dimsRead: settings.isOn(.dimRead)) }
+    var formatter: StoryFormatter { StoryFormatter(now: now, dimsRead: settings.isOn(.dimRead)) }
     var layout: Layout { Layout(size: size, focus: focus) }
 
     /// The story that an action applies to.
@@ -109,7 +109,7 @@ struct ReaderState: Sendable {
         let rows = StoryRows(self)
         list.scroller.reveal(count: list.rows.count, height: rows.size.height) { rows.lines(at: $0).count }
         let metrics = Reading.Metrics(
-            size: layout.contentSize(of: .detail), textWidth: settings.number(.textWidth), look: look)
+            size: layout.contentSize(of: .detail), textWidth: settings.number(.textWidth), formatter: formatter)
         detail?.reading?.fit(to: metrics)
         if sheet == .settings { sheetScroller.reveal(count: Self.settingRows.count, height: size.height - 2) }
         return exchange(&effects, with: [])

@@ -3,6 +3,7 @@ import Library
 import Markup
 import Rendering
 import Screen
+import Support
 
 /// A story's text and comments as a column of blocks, and the reader's place in it.
 ///
@@ -19,7 +20,7 @@ struct Reading: Sendable {
     struct Metrics: Sendable, Hashable {
         var size = Size(width: 0, height: 0)
         var textWidth = 0
-        var look = Look()
+        var formatter = StoryFormatter()
     }
 
     var story: StoredItem
@@ -85,7 +86,7 @@ struct Reading: Sendable {
         let gap = shownBlock(after: block).flatMap { layout?.gap(before: entries[$0 - 1]) }.map { [$0] } ?? []
         guard block > 0, let layout else {
             let width = min(metrics.size.width, metrics.textWidth)
-            let header = metrics.look.header(story, width: width, breaksWords: true)
+            let header = metrics.formatter.header(story, width: width, breaksWords: true)
             return header + (setBody.lines.isEmpty ? [] : [Line()] + setBody.lines) + gap
         }
         let hidden = folded.contains(block) && !ignoresFolds ? endOfReplies(to: block) - block - 1 : nil
@@ -116,7 +117,7 @@ struct Reading: Sendable {
     private var layout: ThreadLayout? {
         thread.map {
             ThreadLayout(
-                thread: $0, width: metrics.size.width, textWidth: metrics.textWidth, look: metrics.look,
+                thread: $0, width: metrics.size.width, textWidth: metrics.textWidth, formatter: metrics.formatter,
                 isInteractive: true)
         }
     }

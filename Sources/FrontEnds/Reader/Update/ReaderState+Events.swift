@@ -2,6 +2,7 @@ import AggKit
 import Host
 import Library
 import Screen
+import Support
 
 extension ReaderState {
     mutating func handle(_ event: Event) {

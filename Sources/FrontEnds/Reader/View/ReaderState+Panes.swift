@@ -34,7 +34,7 @@ extension ReaderState {
                 default: ("  ", .max)
                 }
             let lead = row.error == nil ? Line(icon, .accent) : Line("! ", .bad)
-            let count = row.unread >= cap ? "\(cap - 1)+" : row.unread > 0 ? Look.compact(row.unread) : ""
+            let count = row.unread >= cap ? "\(cap - 1)+" : row.unread > 0 ? StoryFormatter.compact(row.unread) : ""
             let name = Line(row.title, row.unread > 0 || icon != "  " ? .plain : .muted)
             return Chrome.row(
                 (lead + name).spread(to: size.width, trailing: Line(count, .muted)), width: size.width,

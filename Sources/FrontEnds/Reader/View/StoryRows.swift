@@ -15,7 +15,8 @@ struct StoryRows {
         // Columns are measured over a batch rather than a screen, so that they hold still while it scrolls.
         let start = list.scroller.top / StoryList.batch * StoryList.batch
         layout = RowLayout(
-            for: list.rows.dropFirst(start).prefix(StoryList.batch + size.height), width: size.width, look: state.look,
+            for: list.rows.dropFirst(start).prefix(StoryList.batch + size.height), width: size.width,
+            formatter: state.formatter,
             isRoomy: state.settings[.rows] == "roomy", showsRefs: false)
     }
 

@@ -1,3 +1,5 @@
+import AggKit
+
 /// Splits and joins command lines with a shell's quoting, but expands and runs nothing.
 package enum ShellWords {
     /// The words of `line`, honouring single quotes, double quotes and backslashes.

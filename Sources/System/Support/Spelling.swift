@@ -7,6 +7,11 @@ package enum Spelling {
         return scored.filter { $0.cost <= (word.count > 4 ? 2 : 1) }.min { $0.cost < $1.cost }?.name
     }
 
+    /// The question to put to someone who typed `word`, if a candidate is near it.
+    package static func suggestion(for word: String, among candidates: [String]) -> String? {
+        nearest(to: word, among: candidates).map { "Did you mean `\($0)`?" }
+    }
+
     /// Edit distance, with a swap of neighbours counted as one edit.
     private static func distance(_ first: String, _ second: String) -> Int {
         let (first, second) = (Array(first.utf8), Array(second.utf8))

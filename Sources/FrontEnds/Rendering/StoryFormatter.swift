@@ -1,9 +1,10 @@
 import AggKit
 import FoundationEssentials
 import Library
+import Support
 
-/// The shared look of stories: the small parts from which rows, headers and threads are made.
-package struct Look: Sendable, Hashable {
+/// Words and styles for stories: the small parts from which rows, headers and threads are made.
+package struct StoryFormatter: Sendable, Hashable {
     package var now: Date
     package var dimsRead: Bool
 

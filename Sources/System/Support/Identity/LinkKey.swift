@@ -1,3 +1,5 @@
+import AggKit
+
 extension String {
     /// What two links to one page have in common: no scheme, `www.`, trailing slash or tracking parameters.
     ///

@@ -1,0 +1,59 @@
+import AggKit
+import Support
+
+extension AggError {
+    /// The error with a front end's way out added to its remedy.
+    ///
+    /// - Parameter advice: Words for a reason, if the front end has any.
+    package func advised(by advice: (Reason) -> String? = \.commandLineAdvice) -> AggError {
+        guard let words = reason.flatMap(advice) else { return self }
+        var error = self
+        error.remedy = remedy.map { $0 + " " + words } ?? words
+        error.reason = nil
+        return error
+    }
+}
+
+extension Reason {
+    /// What to type in a shell about it.
+    package var commandLineAdvice: String? {
+        switch self {
+        case .offline: "Try it without --offline."
+        case .timedOut: "Try again, or allow more with `agg config set timeout SECONDS`."
+        case .tooLarge: "If that size is expected, raise it with `agg config set max-size MEGABYTES`."
+        case .pluginFault(let plugin): "`agg plugin check \(plugin)` tests it."
+        case .needsLogin(let source): "Run `agg login \(source)`."
+        case .needsCookie(let source): "Then paste it into `agg login \(source) --cookie-stdin`."
+        case .unknownName: "Give a feed's id, name or address; `agg feeds` lists yours."
+        case .unknownFeed: "`agg feeds` lists your subscriptions."
+        case .unknownTag: "`agg feeds` lists the tags."
+        case .unknownLink: "`agg show URL --article` reads any page, and `agg discuss URL` finds its threads."
+        case .unknownSource: "`agg plugin list` shows those installed."
+        case .unknownSetting: "`agg config` lists them."
+        case .unknownMute: "`agg mute` lists them."
+        case .unknownView: "`agg view` lists them."
+        case .tagInsteadOfFeed(let tag): "Use --tag \(ShellWords.join([tag]))."
+        case .feedInsteadOfItem(let feed): "For all of its items, use --where \(Self.query(forFeed: feed))."
+        case .neverFetched: "`agg list FEED` fetches it."
+        case .switchedOff: "`agg edit FEED --enable` switches it on."
+        case .pageInsteadOfFeed:
+            "If the feed has moved, `agg add` the site again; `agg add URL --select CSS` follows a page without one."
+        case .badSelectors: "Try selectors with `agg peek URL --select CSS`."
+        case .noArticle: "`agg open` hands it to your browser."
+        case .lacksCapability: "`agg plugin list` shows what each can do."
+        case .brokenMute: "Remove it with `agg mute --remove`, and write it again."
+        case .brokenView: "Remove it with `agg view --remove`, and write it again."
+        case .libraryDamaged: "Run `agg doctor` to salvage your subscriptions and bookmarks."
+        case .libraryFault: "Run `agg doctor`."
+        case .notImportable: "For Newsboat's files, use `agg import --newsboat`; to follow one feed, `agg add`."
+        case .noNewsboatFiles: "Name the folder that holds it: `agg import --newsboat DIR`."
+        case .noSyncFolder: "`agg sync --off` stops syncing."
+        case .handlerBroken: "Run `agg handler install` again."
+        case .libraryBusy, .diskFull: nil
+        }
+    }
+
+    private static func query(forFeed name: String) -> String {
+        ShellWords.join([name.contains(" ") ? "feed:\"\(name)\"" : "feed:" + name])
+    }
+}

@@ -1,0 +1,45 @@
+import AggKit
+
+extension String {
+    /// The string without the `user:password@` of any address in it. Feeds' ids depend on the result.
+    package var withoutCredentials: String {
+        guard utf8.contains(where: { $0 == "@" }) else { return self }
+        var result: [UInt8] = []
+        var authorityStart: Int?
+        for byte in utf8 {
+            if byte == "@", let start = authorityStart {
+                result.removeSubrange(start...)
+                continue
+            }
+            result.append(byte)
+            if result.suffix(3).elementsEqual("://".utf8) {
+                authorityStart = result.count
+            } else if byte == "/" || byte == "?" || byte == "#" || byte.isSpace {
+                authorityStart = nil
+            }
+        }
+        return String(decoding: result, as: UTF8.self)
+    }
+
+    /// Text that the user or a file gave as an address, fit to print even if it is malformed.
+    package var redacted: String {
+        guard hasStrayCredentials, let at = lastIndex(of: "@") else { return withoutCredentials.singleLine }
+        let scheme = firstRange(of: "://").map { self[..<$0.upperBound] } ?? ""
+        return (scheme.filter { $0 != "@" } + "…" + self[at...]).singleLine
+    }
+
+    /// Whether a password seems to stand where ``withoutCredentials`` would not find it.
+    ///
+    /// That happens when it holds a `/`, `?` or `#`, or when the address has no scheme.
+    package var hasStrayCredentials: Bool {
+        let rest = withoutCredentials
+        guard let (beforeAt, _) = rest.cut(at: "@") else { return false }
+        if let slashes = rest.firstRange(of: "://") {
+            let host = rest[slashes.upperBound...].prefix { !"/?# ".contains($0) }
+            let hasPassword = host.contains(":") && WebAddress("http://" + host) == nil
+            return hasPassword
+        }
+        guard let (_, password) = beforeAt.cut(at: ":") else { return false }
+        return !password.isEmpty && !password.contains("/")
+    }
+}

@@ -1,0 +1,63 @@
+import AggKit
+
+/// Why something failed, for code to branch on and for each front end to word a way out of.
+///
+/// Below the front ends, a remedy says only what holds on any screen. It names no command, flag or key.
+package enum Reason: Sendable, Hashable {
+    // Requests and programs
+    case offline
+    case timedOut
+    case tooLarge
+    case pluginFault(plugin: String)
+
+    // Sessions
+    case needsLogin(source: String)
+    /// The site turns a password away, but would take a browser's cookie.
+    case needsCookie(source: String)
+
+    // Names
+    /// The text is no feed, view, file or address.
+    case unknownName(String)
+    case unknownFeed
+    case unknownTag
+    case unknownLink
+    case unknownSource
+    case unknownSetting
+    case unknownMute
+    case unknownView
+    case tagInsteadOfFeed(String)
+    case feedInsteadOfItem(String)
+
+    // Feeds and items
+    case neverFetched
+    case switchedOff
+    case pageInsteadOfFeed
+    case badSelectors
+    case noArticle
+    case lacksCapability
+    case brokenMute
+    case brokenView
+
+    // The user's files
+    case libraryDamaged
+    case libraryBusy
+    case libraryFault
+    case diskFull
+    case notImportable
+    case noNewsboatFiles
+    case noSyncFolder
+    case handlerBroken
+}
+
+extension AggError {
+    package init(_ kind: Kind, _ problem: String, remedy: String? = nil, reason: Reason, cause: (any Error)? = nil) {
+        self.init(kind, problem, remedy: remedy)
+        self.reason = reason
+        self.cause = cause
+    }
+
+    package var reason: Reason? {
+        get { hostDetail as? Reason }
+        set { hostDetail = newValue }
+    }
+}

@@ -1,0 +1,56 @@
+import AggKit
+
+extension String {
+    /// The string as one safe line: white space collapsed and trimmed, control characters removed.
+    package var singleLine: String {
+        var isClean = true
+        var previous: UInt8 = 0x20
+        for byte in utf8 {
+            // C2 and E2 begin the non-ASCII controls and spaces.
+            if byte < 0x20 || byte == 0x7F || byte == 0xC2 || byte == 0xE2 || (byte == 0x20 && previous == 0x20) {
+                isClean = false
+                break
+            }
+            previous = byte
+        }
+        if isClean, previous != 0x20 { return self }
+        var result: [UInt8] = []
+        result.reserveCapacity(utf8.count)
+        var needsSpace = false
+        for scalar in unicodeScalars {
+            if scalar.isCollapsibleSpace {
+                needsSpace = !result.isEmpty
+            } else if !scalar.isControl {
+                if needsSpace { result.append(0x20) }
+                needsSpace = false
+                if scalar.isASCII { result.append(UInt8(scalar.value)) } else { result += scalar.utf8 }
+            }
+        }
+        return String(decoding: result, as: UTF8.self)
+    }
+
+    /// The lines of the string, whichever of LF, CRLF and CR ends them.
+    package var lines: [String] {
+        split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" || $0 == "\r" }.map(String.init)
+    }
+
+    /// The string cut to about `limit` characters, at a word if one is near, with an ellipsis.
+    package func shortened(to limit: Int) -> String {
+        guard let end = index(startIndex, offsetBy: limit, limitedBy: endIndex), end < endIndex else { return self }
+        let space = self[..<end].suffix(limit / 3).lastIndex(of: " ")
+        return self[..<(space ?? end)] + "…"
+    }
+}
+
+extension Unicode.Scalar {
+    /// Whether the scalar could drive a terminal or reorder the text around it.
+    @inlinable package var isControl: Bool {
+        value < 0x20 || (0x7F...0x9F).contains(value) || (0x202A...0x202E).contains(value)
+            || (0x2066...0x2069).contains(value) || value == 0x2028 || value == 0x2029
+    }
+
+    fileprivate var isCollapsibleSpace: Bool {
+        value == 0x20 || (0x09...0x0D).contains(value) || value == 0xA0 || value == 0x85 || value == 0x2028
+            || value == 0x2029
+    }
+}
