@@ -44,29 +44,35 @@ func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 }
 
 let programs: [Target] = [
-    Floor.programs.program("agg", in: "agg", ["Commands", "HackerNews", "Host", "Reader"])
+    Floor.programs.program("agg", in: "agg", ["Commands", "HackerNews", "OldHost", "Reader"])
 ]
 
 let frontEnds: [Target] = [
     Floor.frontEnds.library(
         "Commands",
         [
-            "AggKit", "Desktop", "Host", "Library", "Markup", "Platform", "PluginHost", "Rendering", "Subprocess",
+            "AggKit", "Desktop", "OldHost", "OldLibrary", "Markup", "Platform", "PluginHost", "Rendering", "Subprocess",
             "Support", "Syndication",
         ]),
     Floor.frontEnds.library(
         "Reader",
-        ["AggKit", "Desktop", "Host", "Library", "Markup", "Platform", "Rendering", "Screen", "Subprocess", "Support"]),
+        [
+            "AggKit", "Desktop", "OldHost", "OldLibrary", "Markup", "Platform", "Rendering", "Screen", "Subprocess",
+            "Support",
+        ]),
     Floor.frontEnds.library("Screen", ["AggKit", "Platform", "Rendering", "Subprocess", "Support", "CCurses"]),
-    Floor.frontEnds.library("Rendering", ["AggKit", "Library", "Markup", "Platform", "Support"]),
+    Floor.frontEnds.library("Rendering", ["AggKit", "OldLibrary", "Markup", "Platform", "Support"]),
     Floor.frontEnds.shim("CCurses"),
 ]
 
 let core: [Target] = [
     Floor.core.library(
-        "Host",
-        ["AggKit", "Library", "Markup", "Platform", "PluginHost", "PluginKit", "Support", "Syndication", "Transport"]),
-    Floor.core.library("Library", ["AggKit", "Markup", "Platform", "Support", "CSQLite"]),
+        "OldHost",
+        [
+            "AggKit", "OldLibrary", "Markup", "Platform", "PluginHost", "PluginKit", "Support", "Syndication",
+            "Transport",
+        ]),
+    Floor.core.library("OldLibrary", ["AggKit", "Markup", "Platform", "Support", "CSQLite"]),
 ]
 
 let builtIn: [Target] = [
@@ -101,7 +107,10 @@ let development: [Target] = [
     Floor.development.shim("CSSL"),
     Floor.development.library(
         "Fuzzing",
-        ["AggKit", "HackerNews", "Library", "Markup", "Platform", "PluginKit", "Rendering", "Support", "Syndication"]),
+        [
+            "AggKit", "HackerNews", "OldLibrary", "Markup", "Platform", "PluginKit", "Rendering", "Support",
+            "Syndication",
+        ]),
     Floor.development.program("agg-source-board", in: "BoardPlugin", ["PluginKit"]),
     Floor.development.program(
         "agg-dev", in: "Tools", ["AggKit", "Platform", "Rendering", "StandIn", "Subprocess", "Support", "Syndication"]),
@@ -116,11 +125,11 @@ let suites: [Target] = [
     tests("AggKit", []),
     tests("EndToEnd", ["Platform"]),
     tests("HackerNews", ["HackerNews", "Markup"]),
-    tests("Host", ["Host", "Library", "Platform"]),
-    tests("Library", ["Library", "Platform"]),
+    tests("Host", ["OldHost", "OldLibrary", "Platform"]),
+    tests("Library", ["OldLibrary", "Platform"]),
     tests("Markup", ["Markup"]),
-    tests("Reader", ["Host", "Library", "Markup", "Reader", "Rendering", "Screen"]),
-    tests("Rendering", ["Library", "Markup", "Rendering"]),
+    tests("Reader", ["OldHost", "OldLibrary", "Markup", "Reader", "Rendering", "Screen"]),
+    tests("Rendering", ["OldLibrary", "Markup", "Rendering"]),
     tests("Source", ["Fuzzing", "HackerNews", "Platform", "PluginHost", "Syndication"]),
     tests("Syndication", ["Syndication"]),
 ]

@@ -1,10 +1,10 @@
 import AggKit
 import FoundationEssentials
-import Library
+import OldLibrary
 import Platform
 import Testing
 
-@testable import Host
+@testable import OldHost
 
 struct SettingsTests {
     private func withFile(_ bytes: [UInt8], _ work: (Path) throws -> Void) throws {

@@ -1,10 +1,10 @@
 import AggKit
-import Library
+import OldLibrary
 import Platform
 import StandIn
 import Testing
 
-@testable import Host
+@testable import OldHost
 
 struct SyncTests {
     /// A library with its own copy of the shared folder, between which the test carries files.

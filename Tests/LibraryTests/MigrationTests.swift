@@ -2,7 +2,7 @@ import AggKit
 import Platform
 import Testing
 
-@testable import Library
+@testable import OldLibrary
 
 struct MigrationTests {
     private let shelf: Shelf

@@ -1,5 +1,5 @@
 import AggKit
-import Library
+import OldLibrary
 import StandIn
 import Testing
 

@@ -1,6 +1,6 @@
 import AggKit
 import FoundationEssentials
-import Library
+import OldLibrary
 import Platform
 
 /// A library in a scratch folder, with short ways to fill and read it.

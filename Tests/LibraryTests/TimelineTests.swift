@@ -1,6 +1,6 @@
 import AggKit
 import FoundationEssentials
-import Library
+import OldLibrary
 import Testing
 
 struct TimelineTests {

@@ -1,12 +1,12 @@
 import AggKit
 import FoundationEssentials
-import Host
 import Markup
+import OldHost
 import Rendering
 import Screen
 import Support
 
-@testable import Library
+@testable import OldLibrary
 @testable import Reader
 
 /// Plays the world to a reader's state, with no terminal and no library.

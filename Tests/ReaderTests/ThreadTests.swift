@@ -1,4 +1,4 @@
-import Library
+import OldLibrary
 import Screen
 import Testing
 

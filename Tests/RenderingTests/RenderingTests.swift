@@ -1,7 +1,7 @@
 import AggKit
 import FoundationEssentials
-import Library
 import Markup
+import OldLibrary
 import Rendering
 import StandIn
 import Testing

@@ -1,8 +1,8 @@
 import AggKit
 import FoundationEssentials
 import HackerNews
-import Library
 import Markup
+import OldLibrary
 import PluginKit
 import Rendering
 import Support

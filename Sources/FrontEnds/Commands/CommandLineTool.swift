@@ -1,7 +1,7 @@
 import AggKit
 import Desktop
 import Glibc
-import Host
+import OldHost
 import Platform
 import Subprocess
 

@@ -1,6 +1,6 @@
 import AggKit
 import FoundationEssentials
-import Library
+import OldLibrary
 import Support
 
 /// Words and styles for stories: the small parts from which rows, headers and threads are made.

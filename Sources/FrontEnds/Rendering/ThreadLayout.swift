@@ -1,6 +1,6 @@
 import AggKit
-import Library
 import Markup
+import OldLibrary
 import Support
 
 /// Sets the comments of a thread, one at a time, so that a reader need set only those on its screen.

@@ -1,6 +1,6 @@
 import Commands
 import HackerNews
-import Host
+import OldHost
 import Reader
 
 let configuration = Aggregator.Configuration(home: Home(), sources: HackerNewsSource.family, defaultFeeds: ["hn:top"])

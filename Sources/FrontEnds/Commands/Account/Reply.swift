@@ -1,8 +1,8 @@
 import AggKit
 import Desktop
-import Host
-import Library
 import Markup
+import OldHost
+import OldLibrary
 import Platform
 import Rendering
 import Support

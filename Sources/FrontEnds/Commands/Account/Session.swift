@@ -1,6 +1,6 @@
 import AggKit
 import Desktop
-import Host
+import OldHost
 import Platform
 import Rendering
 import Support

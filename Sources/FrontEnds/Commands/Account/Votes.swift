@@ -1,5 +1,5 @@
-import Host
-import Library
+import OldHost
+import OldLibrary
 
 extension Command {
     static let vote = action("vote", "Upvote a story or a comment", done: "Upvoted") {

@@ -1,7 +1,7 @@
 import AggKit
 import Desktop
-import Host
-import Library
+import OldHost
+import OldLibrary
 import Platform
 import PluginHost
 import Rendering

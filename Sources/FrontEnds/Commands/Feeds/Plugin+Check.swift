@@ -1,5 +1,5 @@
 import AggKit
-import Host
+import OldHost
 import Platform
 import PluginHost
 import Rendering

@@ -1,6 +1,6 @@
 import AggKit
-import Host
-import Library
+import OldHost
+import OldLibrary
 import Support
 
 extension Command {

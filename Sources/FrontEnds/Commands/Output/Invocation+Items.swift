@@ -1,7 +1,7 @@
 import AggKit
-import Host
-import Library
 import Markup
+import OldHost
+import OldLibrary
 import Rendering
 import Support
 

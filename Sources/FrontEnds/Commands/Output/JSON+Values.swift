@@ -1,6 +1,6 @@
 import AggKit
-import Library
 import Markup
+import OldLibrary
 import Support
 
 /// The shapes that scripts rely on. Keys may be added, but never renamed or removed.

@@ -1,6 +1,6 @@
 import AggKit
-import Host
-import Library
+import OldHost
+import OldLibrary
 import Platform
 
 /// The options that `list` and `find` share.

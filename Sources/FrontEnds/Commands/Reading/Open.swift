@@ -1,7 +1,7 @@
 import AggKit
 import Desktop
-import Host
-import Library
+import OldHost
+import OldLibrary
 
 extension Command {
     private static let discussion = Option("comments", help: "Open the item's discussion instead of its link")

@@ -1,6 +1,6 @@
 import AggKit
 import FoundationEssentials
-import Host
+import OldHost
 import Support
 
 extension Command {

@@ -1,6 +1,6 @@
 import AggKit
-import Host
-import Library
+import OldHost
+import OldLibrary
 
 extension Command {
     private static let article = Option("article", help: "Show the main text of the linked page, and keep it")

@@ -1,5 +1,5 @@
 import AggKit
-import Host
+import OldHost
 import Rendering
 
 /// Help text, made from the command declarations.

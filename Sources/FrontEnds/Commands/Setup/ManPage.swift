@@ -1,5 +1,5 @@
 import AggKit
-import Host
+import OldHost
 
 extension Command {
     static let manual = Command(name: "man", summary: "Print the man page", examples: ["agg man | man -l -"]) { call in

@@ -1,7 +1,7 @@
 import AggKit
-import Host
-import Library
 import Markup
+import OldHost
+import OldLibrary
 
 extension Errands {
     /// Loads what the detail pane is to show and, unless it is a preview, marks it read.

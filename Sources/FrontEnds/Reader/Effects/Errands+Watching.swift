@@ -1,7 +1,7 @@
 import AggKit
 import FoundationEssentials
-import Host
-import Library
+import OldHost
+import OldLibrary
 import Platform
 
 /// What the reader does of its own accord. Between events all of it sleeps.

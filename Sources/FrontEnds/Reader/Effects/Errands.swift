@@ -1,8 +1,8 @@
 import AggKit
 import Desktop
 import FoundationEssentials
-import Host
-import Library
+import OldHost
+import OldLibrary
 import Platform
 import Rendering
 import Subprocess

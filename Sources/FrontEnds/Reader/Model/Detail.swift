@@ -1,6 +1,6 @@
 import AggKit
-import Library
 import Markup
+import OldLibrary
 
 /// The pane that shows one story: its text, its article or one of its threads.
 struct Detail: Sendable {

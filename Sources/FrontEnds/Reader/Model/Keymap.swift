@@ -1,4 +1,4 @@
-import Host
+import OldHost
 
 /// Which key does what, under the user's settings.
 struct Keymap: Sendable {

@@ -1,5 +1,5 @@
 import AggKit
-import Host
+import OldHost
 import Support
 
 /// A line that the user is typing.

@@ -1,7 +1,7 @@
 import AggKit
 import FoundationEssentials
-import Host
-import Library
+import OldHost
+import OldLibrary
 import Rendering
 import Screen
 

@@ -1,5 +1,5 @@
 import AggKit
-import Library
+import OldLibrary
 
 /// The stories of one place. Once shown, rows keep their order until the user asks for a new one.
 struct StoryList: Sendable {

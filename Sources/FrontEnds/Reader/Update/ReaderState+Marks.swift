@@ -1,7 +1,7 @@
 import AggKit
-import Host
-import Library
 import Markup
+import OldHost
+import OldLibrary
 
 /// Actions on a story. Each shows at once; the library or the site then catches up.
 extension ReaderState {

@@ -1,6 +1,6 @@
 import AggKit
-import Host
-import Library
+import OldHost
+import OldLibrary
 
 extension ReaderState {
     mutating func answerPrompt(with key: String) {

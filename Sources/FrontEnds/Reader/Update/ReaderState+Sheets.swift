@@ -1,4 +1,4 @@
-import Host
+import OldHost
 import Screen
 
 extension ReaderState {

@@ -1,4 +1,4 @@
-import Host
+import OldHost
 import Rendering
 import Screen
 

@@ -1,5 +1,5 @@
-import Host
-import Library
+import OldHost
+import OldLibrary
 import Rendering
 import Screen
 

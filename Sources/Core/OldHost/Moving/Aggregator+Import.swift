@@ -1,6 +1,6 @@
 import AggKit
-import Library
 import Markup
+import OldLibrary
 import Support
 import Syndication
 

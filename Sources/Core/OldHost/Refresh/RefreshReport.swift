@@ -1,5 +1,5 @@
 import AggKit
-import Library
+import OldLibrary
 
 /// Told how many of how many things are done.
 package typealias Progress = @Sendable (_ done: Int, _ total: Int) -> Void

@@ -1,5 +1,5 @@
 import AggKit
-import Library
+import OldLibrary
 
 /// How many feeds may be between request and storage at once, which is what bounds the memory of a refresh.
 ///

@@ -1,6 +1,6 @@
 import AggKit
 import FoundationEssentials
-import Library
+import OldLibrary
 import Support
 
 /// When a feed is next fetched, and what its health is meanwhile.

@@ -1,5 +1,5 @@
 import AggKit
-import Library
+import OldLibrary
 import Platform
 import Support
 import Syndication

@@ -1,6 +1,6 @@
 import AggKit
 import FoundationEssentials
-import Library
+import OldLibrary
 
 /// One attempt at a feed, ready to be stored.
 struct Attempt: Sendable {

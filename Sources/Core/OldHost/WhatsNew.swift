@@ -1,5 +1,5 @@
 import AggKit
-import Library
+import OldLibrary
 
 /// The short notice that follows an upgrade.
 package enum WhatsNew {
