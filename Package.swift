@@ -103,7 +103,7 @@ let kit: [Target] = [
 let plugins = ["Bluesky", "Lemmy", "Lobsters", "Mastodon"].map(plugin)
 
 let development: [Target] = [
-    Floor.development.library("StandIn", ["AggKit", "Platform", "Subprocess", "Support", "CSSL"]),
+    Floor.development.library("StandIn", ["AggKit", "Platform", "Subprocess", "Support", "Transport", "CSSL"]),
     Floor.development.shim("CSSL"),
     Floor.development.library(
         "Fuzzing",

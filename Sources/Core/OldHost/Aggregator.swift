@@ -2,6 +2,7 @@ import AggKit
 import OldLibrary
 import Platform
 import PluginHost
+import Support
 import Synchronization
 import Syndication
 import Transport
@@ -46,7 +47,9 @@ package final class Aggregator: Sendable {
         registry = Registry(
             builtIn: configuration.sources + general,
             plugins: PluginCatalog(folders: home.pluginFolders, cache: home.introductions))
-        transport = Transport(cookieFile: home.cookies, paceFolder: home.paces, log: configuration.log)
+        transport = Transport(
+            cookieFile: home.cookies, paceFolder: home.paces, network: CurlNetwork(), clock: SystemClock(),
+            log: configuration.log)
         currentSettings = Mutex(try Settings(file: home.settings))
     }
 
@@ -114,7 +117,9 @@ package final class Aggregator: Sendable {
         let own = Set(descriptor?.hosts ?? []).union(logins[descriptor?.name ?? ""]?.hosts ?? [])
         let sessions = Set(registry.builtIn.flatMap(\.descriptor.hosts) + logins.values.flatMap(\.hosts))
         // A feed, or a link in one, is a stranger's choice of address, so it never carries a session.
-        var policy = Transport.Policy(cookies: descriptor?.scopesItemsByFeed ?? true ? .except(sessions) : .only(own))
+        var policy = Transport.Policy(
+            cookies: descriptor?.scopesItemsByFeed ?? true
+                ? .openWeb(guarding: sessions) : .own(own, guarding: sessions.subtracting(own)))
         policy.paces = paces
         for declaring in registry.builtIn.map(\.descriptor) + (descriptor.map { [$0] } ?? []) {
             for host in declaring.hosts { policy.paces[host] = declaring.pace ?? policy.paces[host] }

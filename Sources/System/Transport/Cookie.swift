@@ -2,42 +2,58 @@ import AggKit
 import FoundationEssentials
 
 /// One line of a Netscape cookie file, the form in which libcurl takes and gives cookies.
-struct Cookie: Sendable, Hashable {
+package struct Cookie: Sendable, Hashable {
     /// What makes two cookies the same cookie.
-    struct Identity: Hashable {
-        let domain: String
-        let path: String
-        let name: String
+    package struct Identity: Sendable, Hashable {
+        /// In lower case, without a leading dot.
+        package let domain: String
+        package let path: String
+        package let name: String
     }
 
-    let line: String
-    let identity: Identity
-    let value: String
-    private let coversSubdomains: Bool
-    /// Unix seconds, or 0 for a cookie that the site gave no end.
-    private let expiry: Int
+    private static let httpOnlyMark = "#HttpOnly_"
+    private static let tenYears = 10 * 365 * 86_400
 
-    init?(line: String) {
-        let fields = (line.removingPrefix("#HttpOnly_") ?? line)
-            .split(separator: "\t", omittingEmptySubsequences: false).map(String.init)
-        guard fields.count == 7, !fields[0].hasPrefix("#"), let expiry = Int(fields[4]) else { return nil }
+    let line: String
+    package let identity: Identity
+    package let value: String
+    package let isSecure: Bool
+    /// Unix seconds, or 0 for a cookie that the site gave no end.
+    let expiry: Int
+    private let coversSubdomains: Bool
+
+    /// Reads the tab-separated domain, subdomain flag, path, HTTPS flag, expiry, name and value.
+    package init?(line: String) {
+        let text = line.removingPrefix(Self.httpOnlyMark) ?? line
+        let fields = text.split(separator: "\t", omittingEmptySubsequences: false).map(String.init)
+        guard !text.hasPrefix("#"), fields.count == 7, let expiry = Int(fields[4]) else { return nil }
+        let domain = fields[0].removingPrefix(".") ?? fields[0]
         self.line = line
         self.expiry = expiry
-        identity = Identity(domain: fields[0].removingPrefix(".") ?? fields[0], path: fields[2], name: fields[5])
+        identity = Identity(domain: domain.lowercased(), path: fields[2], name: fields[5])
         coversSubdomains = fields[1] == "TRUE"
+        isSecure = fields[3] == "TRUE"
         value = fields[6]
     }
 
     /// A lasting HTTPS-only cookie for exactly `host`, or `nil` if the text could not be one.
-    init?(name: String, value: String, host: String) {
-        guard (name + value).utf8.allSatisfy({ $0 > 0x20 && $0 != ";" }) else { return nil }
-        let expiry = Date.now.unixTime + 10 * 365 * 86_400
-        self.init(line: "#HttpOnly_\(host)\tFALSE\t/\tTRUE\t\(expiry)\t\(name)\t\(value)")
+    init?(name: String, value: String, host: String, now: Date) {
+        let isOneWord = (name + value).utf8.allSatisfy { $0 > 0x20 && $0 != ";" }
+        guard isOneWord else { return nil }
+        let expiry = now.unixTime + Self.tenYears
+        self.init(line: "\(Self.httpOnlyMark)\(host)\tFALSE\t/\tTRUE\t\(expiry)\t\(name)\t\(value)")
     }
 
-    var isExpired: Bool { expiry != 0 && expiry < Date.now.unixTime }
+    func isExpired(at now: Date) -> Bool { expiry != 0 && expiry < now.unixTime }
 
-    func applies(to host: String) -> Bool {
+    package func applies(to host: String) -> Bool {
         host == identity.domain || (coversSubdomains && host.hasSuffix("." + identity.domain))
+    }
+
+    /// The same cookie for exactly `host`.
+    func narrowed(to host: String) -> Cookie? {
+        let mark = line.hasPrefix(Self.httpOnlyMark) ? Self.httpOnlyMark : ""
+        let rest = line.split(separator: "\t", omittingEmptySubsequences: false).dropFirst(2)
+        return Cookie(line: "\(mark)\(host)\tFALSE\t\(rest.joined(separator: "\t"))")
     }
 }

@@ -15,11 +15,15 @@ package actor CookieJar {
     }
 
     private let file: Path
+    private let clock: any WallClock
     private var cookies: [Cookie.Identity: Cookie] = [:]
     private var loadedVersion: String?
     private var unsaved: [Change] = []
 
-    package init(file: Path) { self.file = file }
+    init(file: Path, clock: any WallClock) {
+        self.file = file
+        self.clock = clock
+    }
 
     package func value(named name: String, for host: String) throws -> String? {
         try cookies(for: host).first { $0.identity.name == name }?.value
@@ -29,7 +33,7 @@ package actor CookieJar {
 
     /// Stores a cookie, or removes it when `value` is `nil`.
     package func setValue(_ value: String?, named name: String, for host: String) throws {
-        let cookie = value.flatMap { Cookie(name: name, value: $0, host: host) }
+        let cookie = value.flatMap { Cookie(name: name, value: $0, host: host, now: clock.now) }
         if value != nil, cookie == nil {
             throw AggError(
                 .loginRequired, "That is not a cookie's value.", remedy: "Copy the value alone, as one word.")
@@ -54,7 +58,7 @@ package actor CookieJar {
             for leftover in file.parent.children where leftover.name.hasPrefix(".\(file.name).") {
                 try leftover.remove()
             }
-            let lines = cookies.values.filter { !$0.isExpired }.map(\.line).sorted()
+            let lines = cookies.values.filter { !$0.isExpired(at: clock.now) }.map(\.line).sorted()
             try file.write((["# Netscape HTTP Cookie File"] + lines).joined(separator: "\n") + "\n")
             loadedVersion = file.status?.version
             unsaved = []
@@ -63,12 +67,12 @@ package actor CookieJar {
 
     func cookies(for host: String) throws -> [Cookie] {
         if file.status?.version != loadedVersion { try load() }
-        return cookies.values.filter { $0.applies(to: host) && !$0.isExpired }
+        return cookies.values.filter { $0.applies(to: host) && !$0.isExpired(at: clock.now) }
     }
 
     /// Notes that a response turned the cookies `offered` into `resulting`.
     func record(offered: [Cookie], resulting: [Cookie]) {
-        let kept = resulting.filter { !$0.isExpired }
+        let kept = resulting.filter { !$0.isExpired(at: clock.now) }
         let (before, after) = (Set(offered.map(\.identity)), Set(kept.map(\.identity)))
         let changes =
             before.subtracting(after).map { Change(identity: $0, replacement: nil) }

@@ -12,7 +12,7 @@ final class Engine: Sendable {
     private typealias Continuation = CheckedContinuation<Exchange.Result, any Error>
 
     private enum Message {
-        case start(ticket: Int, Exchange, Continuation)
+        case start(ticket: Int, Exchange, CurlNetwork, Continuation)
         case cancel(ticket: Int)
     }
 
@@ -48,11 +48,11 @@ final class Engine: Sendable {
         startBlockingWork { self.run() }
     }
 
-    func perform(_ exchange: Exchange) async throws -> Exchange.Result {
+    func perform(_ exchange: Exchange, on network: CurlNetwork) async throws -> Exchange.Result {
         let ticket = lastTicket.add(1, ordering: .relaxed).newValue
         return try await withTaskCancellationHandler {
             try await withCheckedThrowingContinuation { continuation in
-                post(.start(ticket: ticket, exchange, continuation))
+                post(.start(ticket: ticket, exchange, network, continuation))
                 // The handler may have run before there was anything to cancel.
                 if Task.isCancelled { post(.cancel(ticket: ticket)) }
             }
@@ -85,9 +85,9 @@ final class Engine: Sendable {
 
     private func handle(_ message: Message, jobs: inout [Curl.Handle: Job]) {
         switch message {
-        case .start(let ticket, let exchange, let continuation):
+        case .start(let ticket, let exchange, let network, let continuation):
             do {
-                let transfer = try Transfer(exchange, curl: curl)
+                let transfer = try Transfer(exchange, on: network, curl: curl)
                 guard curl.multiAdd(multi, transfer.handle) == CURLM_OK else { throw Curl.unusable }
                 jobs[transfer.handle] = Job(ticket: ticket, transfer: transfer, continuation: continuation)
             } catch {

@@ -18,11 +18,15 @@ actor Pacer {
     }
 
     private let folder: Path
+    private let clock: any WallClock
     private var gates: [String: Gate] = [:]
     private var paces: [String: Double] = [:]
     private var schedules: [String: Schedule] = [:]
 
-    init(folder: Path) { self.folder = folder }
+    init(folder: Path, clock: any WallClock) {
+        self.folder = folder
+        self.clock = clock
+    }
 
     /// The gate that limits requests to `host`, having noted a `pace` that a source declares for it.
     func gate(for host: String, pace: Double?) -> Gate {
@@ -37,7 +41,7 @@ actor Pacer {
     func waitForTurn(at host: String) async throws {
         guard let pace = paces[host] else { return }
         while true {
-            let now = Date.now.timeIntervalSince1970
+            let now = clock.now.timeIntervalSince1970
             let before = update(host) { schedule in
                 // A start more than one pace ahead can only mean that the clock was set back.
                 if schedule.nextStart <= now || schedule.nextStart > now + pace * 2 { schedule.nextStart = now + pace }
@@ -46,14 +50,14 @@ actor Pacer {
                 throw AggError.throttled(by: host, until: Date(timeIntervalSince1970: before.heldUntil))
             }
             guard before.nextStart > now else { return }
-            try await Task.sleep(for: .seconds(min(before.nextStart - now, pace)))
+            try await clock.sleep(seconds: min(before.nextStart - now, pace))
         }
     }
 
     /// Keeps every process away from a paced `host` until `date`, a day at most.
     func hold(_ host: String, until date: Date) {
         guard paces[host] != nil else { return }
-        update(host) { $0.heldUntil = min(date, .now + 86_400).timeIntervalSince1970 }
+        update(host) { $0.heldUntil = min(date, clock.now + 86_400).timeIntervalSince1970 }
     }
 
     /// Changes a host's schedule and returns it as it was.

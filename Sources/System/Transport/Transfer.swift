@@ -3,23 +3,6 @@ import CCurl
 import Platform
 import Support
 
-/// One request and its response, with no redirect followed.
-struct Exchange: Sendable {
-    var request: HTTPRequest
-    var address: WebAddress
-    /// The cookies on offer, or `nil` to neither send nor keep any. libcurl decides which of them match.
-    var cookies: [Cookie]?
-    var timeout: Duration
-    var sizeLimit: Int
-    var trustedRoots: String?
-
-    struct Result: Sendable {
-        var response: HTTPResponse
-        /// ``Exchange/cookies`` as the response left them, or `nil` if it set none.
-        var cookies: [Cookie]?
-    }
-}
-
 /// Owns the easy handle of one ``Exchange``. Not `Sendable`: it stays on the engine's thread.
 final class Transfer {
     let handle: Curl.Handle
@@ -32,11 +15,11 @@ final class Transfer {
     private var setsCookies = false
     private var isTooLarge = false
 
-    init(_ exchange: Exchange, curl: Curl) throws {
+    init(_ exchange: Exchange, on network: CurlNetwork, curl: Curl) throws {
         guard let handle = curl.easyInit() else { throw Curl.unusable }
         (self.handle, self.curl, self.exchange) = (handle, curl, exchange)
         errorText.pointee = 0
-        try configureConnection()
+        try configureConnection(on: network)
         try configureRequest()
         try configureCallbacks()
     }
@@ -60,7 +43,7 @@ final class Transfer {
             cookies: setsCookies && exchange.cookies != nil ? storedCookies() : nil)
     }
 
-    private func configureConnection() throws {
+    private func configureConnection(on network: CurlNetwork) throws {
         // A WebAddress is only ever http or https, and libcurl follows no redirect, so no other protocol is reachable.
         var address = exchange.address
         address.path = address.path.percentEncoding { $0 <= 0x20 || $0 >= 0x7F }
@@ -74,7 +57,11 @@ final class Transfer {
         // Without CURLOPT_QUICK_EXIT, giving up on a slow name lookup stalls every other transfer until it ends.
         // A libcurl before 7.87 does not know the option, which costs only that wait.
         agg_easy_set_long(curl.easySetopt, handle, CURLoption(rawValue: 322), 1)
-        if let roots = exchange.trustedRoots { try set(CURLOPT_CAINFO, text: roots) }
+        if let roots = network.trustedRoots { try set(CURLOPT_CAINFO, text: roots) }
+        if let proxy = network.proxy {
+            try set(CURLOPT_PROXY, text: proxy)
+            try set(CURLOPT_NOPROXY, text: "")
+        }
         // libcurl silently resends a request when a reused connection turns out to be dead.
         if exchange.request.method == .post { try set(CURLOPT_FRESH_CONNECT, number: 1) }
     }

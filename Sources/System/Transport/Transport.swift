@@ -21,13 +21,17 @@ package final class Transport: Sendable {
 
     package let jar: CookieJar
     private let pacer: Pacer
-    private let trustedRoots = Environment["CURL_CA_BUNDLE"] ?? Environment["SSL_CERT_FILE"]
+    private let network: any Network
     private let log: (@Sendable (String) -> Void)?
 
     /// - Parameter log: Receives a line for each exchange, with secrets removed.
-    package init(cookieFile: Path, paceFolder: Path, log: (@Sendable (String) -> Void)? = nil) {
-        jar = CookieJar(file: cookieFile)
-        pacer = Pacer(folder: paceFolder)
+    package init(
+        cookieFile: Path, paceFolder: Path, network: any Network, clock: any WallClock,
+        log: (@Sendable (String) -> Void)? = nil
+    ) {
+        self.network = network
+        jar = CookieJar(file: cookieFile, clock: clock)
+        pacer = Pacer(folder: paceFolder, clock: clock)
         self.log = log
     }
 
@@ -46,8 +50,7 @@ package final class Transport: Sendable {
         for _ in 0...Self.redirectLimit {
             access = access.visiting(address.host)
             let exchange = Exchange(
-                request: request, address: address, timeout: remaining, sizeLimit: policy.sizeLimit,
-                trustedRoots: trustedRoots)
+                request: request, address: address, timeout: remaining, sizeLimit: policy.sizeLimit)
             var (response, elapsed) = try await perform(exchange, access: access, pace: policy.paces[address.host])
             guard request.followsRedirects, let target = response.redirectTarget else {
                 response.permanentURL = permanentURL
@@ -88,7 +91,7 @@ package final class Transport: Sendable {
                 let milliseconds = Int(started.duration(to: .now) / .milliseconds(1))
                 log?("\(exchange.request.method.rawValue) \(exchange.address.redacted): \(outcome), \(milliseconds) ms")
             }
-            let result = try await Engine.serving(host).perform(exchange)
+            let result = try await network.perform(exchange)
             if log != nil { outcome = "\(result.response.status), \(result.response.body.count) bytes" }
             if let offered = exchange.cookies, let resulting = result.cookies {
                 await jar.record(offered: offered, resulting: resulting)
@@ -104,19 +107,19 @@ package final class Transport: Sendable {
 /// Whose cookies a request may send and receive.
 package enum CookieAccess: Sendable {
     /// A source's own hosts. A chain of redirects that touches any other host loses the right for good.
-    case only(Set<String>)
+    case own(Set<String>, guarding: Set<String>)
     /// Any host but those that hold a source's session.
-    case except(Set<String>)
+    case openWeb(guarding: Set<String>)
 
     package func allows(_ host: String) -> Bool {
         switch self {
-        case .only(let hosts): hosts.contains(host)
-        case .except(let hosts): !hosts.contains(host)
+        case .own(let hosts, _): hosts.contains(host)
+        case .openWeb(let hosts): !hosts.contains(host)
         }
     }
 
     fileprivate func visiting(_ host: String) -> CookieAccess {
-        if case .only = self, !allows(host) { .only([]) } else { self }
+        if case .own = self, !allows(host) { .own([], guarding: []) } else { self }
     }
 }
 

@@ -25,7 +25,7 @@ final class Services: HTTPClient, CookieStore {
 
     /// The hosts whose cookies are the source's own.
     var ownHosts: Set<String> {
-        guard case .only(let hosts) = policy.withLock(\.cookies) else { return [] }
+        guard case .own(let hosts, _) = policy.withLock(\.cookies) else { return [] }
         return hosts
     }
 
@@ -65,8 +65,8 @@ final class Services: HTTPClient, CookieStore {
 
     private func policy(for host: String) -> Transport.Policy {
         policy.withLock { policy in
-            if othersHosts?.contains(host) == false, case .only(let hosts) = policy.cookies {
-                policy.cookies = .only(hosts.union([host]))
+            if othersHosts?.contains(host) == false, case .own(let hosts, let guarded) = policy.cookies {
+                policy.cookies = .own(hosts.union([host]), guarding: guarded)
             }
             return policy
         }

@@ -1,0 +1,36 @@
+import AggKit
+
+/// Whatever puts a request on the wire. It follows no redirect, keeps no cookie and waits for no turn.
+package protocol Network: Sendable {
+    /// Returns the response whatever its status, and throws only when there is none.
+    func perform(_ exchange: Exchange) async throws -> Exchange.Result
+}
+
+/// One request and its response, with no redirect followed.
+package struct Exchange: Sendable {
+    package struct Result: Sendable {
+        package var response: HTTPResponse
+        /// ``Exchange/cookies`` as the response left them, or `nil` if it set none.
+        package var cookies: [Cookie]?
+
+        package init(response: HTTPResponse, cookies: [Cookie]? = nil) {
+            self.response = response
+            self.cookies = cookies
+        }
+    }
+
+    /// The method, headers and body. Its `url` is where the redirects began; ``address`` is what to ask for.
+    package var request: HTTPRequest
+    package var address: WebAddress
+    /// The cookies on offer, or `nil` to neither send nor keep any. The network decides which of them match.
+    package var cookies: [Cookie]?
+    package var timeout: Duration
+    package var sizeLimit: Int
+
+    /// The address as a response reports it, without credentials.
+    package var responseURL: String {
+        var address = address
+        address.credentials = nil
+        return address.description
+    }
+}
