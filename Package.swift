@@ -132,6 +132,7 @@ let suites: [Target] = [
     tests("Rendering", ["OldLibrary", "Markup", "Rendering"]),
     tests("Source", ["Fuzzing", "HackerNews", "Platform", "PluginHost", "Syndication"]),
     tests("Syndication", ["Syndication"]),
+    tests("Transport", ["Platform", "Transport"]),
 ]
 
 let floors = [programs, frontEnds, core, builtIn, system, kit, plugins, development, fuzzer, suites]

@@ -14,6 +14,10 @@ static inline CURLcode agg_easy_set_callback(void *setopt, CURL *easy, CURLoptio
     return ((__typeof__(&curl_easy_setopt))setopt)(easy, option, value);
 }
 
+static inline CURLcode agg_easy_set_socket_opener(void *setopt, CURL *easy, curl_opensocket_callback value) {
+    return ((__typeof__(&curl_easy_setopt))setopt)(easy, CURLOPT_OPENSOCKETFUNCTION, value);
+}
+
 static inline CURLcode agg_easy_get(void *getinfo, CURL *easy, CURLINFO info, void *result) {
     return ((__typeof__(&curl_easy_getinfo))getinfo)(easy, info, result);
 }

@@ -3,12 +3,12 @@ import FoundationEssentials
 import Platform
 import Support
 
-/// Carries every request of the process, with one cookie jar and one pace for each host.
+/// Carries every request of the process, with one cookie jar and one schedule for each host.
 package final class Transport: Sendable {
     /// The terms on which one source's requests are made.
     package struct Policy: Sendable {
         package var cookies: CookieAccess
-        /// Seconds between requests, by host.
+        /// Seconds to leave after the last paced request, by host.
         package var paces: [String: Double] = [:]
         /// Seconds for a request and its redirects, not counting time spent waiting for a turn.
         package var timeout: Double = 30
@@ -17,11 +17,22 @@ package final class Transport: Sendable {
         package init(cookies: CookieAccess) { self.cookies = cookies }
     }
 
-    package static let redirectLimit = 10
+    /// What came of an exchange, and how long it spent on the network.
+    private struct Attempt {
+        let outcome: Result<HTTPResponse, any Error>
+        let elapsed: Duration
+        /// Whether it timed out so late that this process, and not the server, must have stood still.
+        var wasInterrupted = false
+    }
+
+    /// A running process notices a timeout well within this.
+    private static let longestOverrun = Duration.seconds(2)
 
     package let jar: CookieJar
     private let pacer: Pacer
+    private let gates = Gates()
     private let network: any Network
+    private let clock: any WallClock
     private let log: (@Sendable (String) -> Void)?
 
     /// - Parameter log: Receives a line for each exchange, with secrets removed.
@@ -29,110 +40,82 @@ package final class Transport: Sendable {
         cookieFile: Path, paceFolder: Path, network: any Network, clock: any WallClock,
         log: (@Sendable (String) -> Void)? = nil
     ) {
-        self.network = network
         jar = CookieJar(file: cookieFile, clock: clock)
         pacer = Pacer(folder: paceFolder, clock: clock)
+        self.network = network
+        self.clock = clock
         self.log = log
     }
 
     /// Sends `request`. Redirects are followed here rather than by libcurl, so that each hop is paced and has its
     /// right to cookies judged.
     package func send(_ request: HTTPRequest, policy: Policy) async throws -> HTTPResponse {
-        guard var address = WebAddress(request.url) else {
-            throw AggError(.failed, "`\(request.url.withoutCredentials)` is not an http or https address.")
-        }
-        let origin = address
-        var request = request
+        var chain = try RedirectChain(request, access: policy.cookies)
         var remaining = Duration.seconds(policy.timeout)
-        var access = policy.cookies
-        var permanentURL: String?
-        var isPermanent = true
-        for _ in 0...Self.redirectLimit {
-            access = access.visiting(address.host)
+        while true {
             let exchange = Exchange(
-                request: request, address: address, timeout: remaining, sizeLimit: policy.sizeLimit)
-            var (response, elapsed) = try await perform(exchange, access: access, pace: policy.paces[address.host])
+                request: chain.request, address: chain.address, timeout: remaining, sizeLimit: policy.sizeLimit)
+            let pace = policy.paces[chain.address.host]
+            var attempt = try await attemptInTurn(exchange, access: chain.access, pace: pace)
+            if attempt.wasInterrupted, exchange.request.method == .get {
+                attempt = try await attemptInTurn(exchange, access: chain.access, pace: pace)
+            }
+            var response = try attempt.outcome.get()
             guard request.followsRedirects, let target = response.redirectTarget else {
-                response.permanentURL = permanentURL
+                response.permanentURL = chain.permanentURL
                 return response
             }
-            guard var next = WebAddress(target) else {
-                throw AggError(
-                    .failed, "\(address.host) redirected to an address that is not on the web.",
-                    remedy: "Only http and https are followed; check the address.")
-            }
-            if next.authority == origin.authority, next.scheme == "https" || origin.scheme == "http" {
-                next.credentials = next.credentials ?? origin.credentials
-            } else {
-                request.headers = request.headers.filter { !["authorization", "cookie"].contains($0.key.lowercased()) }
-            }
-            if response.status <= 303 { (request.method, request.body) = (.get, []) }
-            isPermanent = isPermanent && (response.status == 301 || response.status == 308)
-            if isPermanent { permanentURL = next.description }
-            remaining -= elapsed
-            address = next
+            try chain.follow(to: target, status: response.status)
+            // An answer that took longer than its timeout was waiting for this process, which is no fault of the site.
+            if attempt.elapsed < remaining { remaining -= attempt.elapsed }
         }
-        throw AggError(
-            .failed, "\(origin.host) redirected more than \(Self.redirectLimit) times.",
-            remedy: "Open the address in a browser to see where it leads.")
     }
 
-    private func perform(_ exchange: Exchange, access: CookieAccess, pace: Double?) async throws -> (
-        HTTPResponse, Duration
-    ) {
+    private func attemptInTurn(_ exchange: Exchange, access: CookieAccess, pace: Double?) async throws -> Attempt {
         let host = exchange.address.host
-        return try await pacer.gate(for: host, pace: pace).pass {
-            try await pacer.waitForTurn(at: host)
-            var exchange = exchange
-            if access.allows(host) { exchange.cookies = try await jar.cookies(for: host) }
-            let started = ContinuousClock.now
-            var outcome = "no answer"
-            defer {
-                let milliseconds = Int(started.duration(to: .now) / .milliseconds(1))
-                log?("\(exchange.request.method.rawValue) \(exchange.address.redacted): \(outcome), \(milliseconds) ms")
-            }
-            let result = try await network.perform(exchange)
-            if log != nil { outcome = "\(result.response.status), \(result.response.body.count) bytes" }
-            if let offered = exchange.cookies, let resulting = result.cookies {
-                await jar.record(offered: offered, resulting: resulting)
-            }
-            if result.response.status >= 400, let date = result.response.retryDate {
-                await pacer.hold(host, until: date)
-            }
-            return (result.response, started.duration(to: .now))
-        }
-    }
-}
-
-/// Whose cookies a request may send and receive.
-package enum CookieAccess: Sendable {
-    /// A source's own hosts. A chain of redirects that touches any other host loses the right for good.
-    case own(Set<String>, guarding: Set<String>)
-    /// Any host but those that hold a source's session.
-    case openWeb(guarding: Set<String>)
-
-    package func allows(_ host: String) -> Bool {
-        switch self {
-        case .own(let hosts, _): hosts.contains(host)
-        case .openWeb(let hosts): !hosts.contains(host)
+        return try await gates.gate(for: host).pass {
+            if let pace { try await pacer.waitForTurn(at: host, pace: pace) }
+            let attempt = try await gates.transfers.pass { await self.attempt(exchange, access: access) }
+            if pace != nil, case .success(let response) = attempt.outcome { await pacer.heed(response, from: host) }
+            log?(Self.logLine(for: attempt, of: exchange))
+            return attempt
         }
     }
 
-    fileprivate func visiting(_ host: String) -> CookieAccess {
-        if case .own = self, !allows(host) { .own([], guarding: []) } else { self }
+    private func attempt(_ exchange: Exchange, access: CookieAccess) async -> Attempt {
+        let started = ContinuousClock.now
+        let startDate = clock.now
+        do {
+            let response = try await performWithCookies(exchange, access: access)
+            return Attempt(outcome: .success(response), elapsed: started.duration(to: .now))
+        } catch {
+            let elapsed = started.duration(to: .now)
+            // In a paused virtual machine only the time of day moves on.
+            let elapsedByDate = Duration.seconds(clock.now.timeIntervalSince(startDate))
+            let isLate = max(elapsed, elapsedByDate) > exchange.timeout + Self.longestOverrun
+            let isTimeout = (error as? AggError)?.reason == .timedOut
+            return Attempt(outcome: .failure(error), elapsed: elapsed, wasInterrupted: isTimeout && isLate)
+        }
     }
-}
 
-extension WebAddress {
-    /// The address without credentials, and with only those parameter values that are known to be harmless.
-    fileprivate var redacted: String {
-        let harmless: Set = ["id", "p", "page", "how", "next", "n", "query", "tags", "limit", "sort", "day", "site"]
-        var address = self
-        address.credentials = nil
-        address.query = query?.split(separator: "&").map { parameter in
-            guard let name = String(parameter).cut(at: "=")?.before else { return "…" }
-            return harmless.contains(name) ? String(parameter) : name + "=…"
-        }.joined(separator: "&")
-        return address.description.singleLine
+    private func performWithCookies(_ exchange: Exchange, access: CookieAccess) async throws -> HTTPResponse {
+        let host = exchange.address.host
+        var exchange = exchange
+        exchange.cookies = try await jar.offer(to: host, access: access)
+        let result = try await network.perform(exchange)
+        if let offered = exchange.cookies, let resulting = result.cookies {
+            await jar.record(offered: offered, resulting: resulting, from: host, access: access)
+        }
+        return result.response
+    }
+
+    private static func logLine(for attempt: Attempt, of exchange: Exchange) -> String {
+        let outcome =
+            switch attempt.outcome {
+            case .success(let response): "\(response.status), \(response.body.count) bytes"
+            case .failure: "no answer"
+            }
+        let milliseconds = Int(attempt.elapsed / .milliseconds(1))
+        return "\(exchange.request.method.rawValue) \(exchange.address.loggable): \(outcome), \(milliseconds) ms"
     }
 }

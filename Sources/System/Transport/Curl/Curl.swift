@@ -1,6 +1,7 @@
 import AggKit
 import CCurl
 import Glibc
+import Synchronization
 
 /// libcurl's functions, looked up on first use.
 ///
@@ -26,10 +27,19 @@ struct Curl: @unchecked Sendable {
     let multiWakeup: @convention(c) (Handle) -> CURLMcode
     let multiInfoRead: @convention(c) (Handle, UnsafeMutablePointer<Int32>) -> UnsafeMutablePointer<CURLMsg>?
 
-    static let shared = Result { try Curl() }
-
     static let unusable = AggError(
         .failed, "libcurl 7.68 or later could not be loaded.", remedy: "Install it: on Debian, the package libcurl4.")
+
+    private static let loaded = Mutex<Curl?>(nil)
+
+    /// A failure is not remembered, since it may come from a passing lack of descriptors.
+    static func load() throws -> Curl {
+        try loaded.withLock { loaded in
+            let curl = try loaded ?? Curl()
+            loaded = curl
+            return curl
+        }
+    }
 
     private init() throws {
         guard let library = dlopen("libcurl.so.4", RTLD_LAZY) else { throw Self.unusable }

@@ -1,0 +1,30 @@
+import AggKit
+import CCurl
+import Support
+
+extension EasyHandle {
+    private static let connectionRemedy = "Check the address and your network connection."
+
+    /// Puts into words the `code` with which a transfer ended.
+    func failure(_ code: CURLcode, at host: String) -> AggError {
+        let summary = summary(of: code)
+        let detail = errorDetail?.redacted ?? summary
+        switch code {
+        case CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY, CURLE_COULDNT_CONNECT:
+            return AggError(
+                .unreachable, "Could not reach \(host) (\(summary.lowercased())).", remedy: Self.connectionRemedy)
+        case CURLE_OPERATION_TIMEDOUT where !didConnect:
+            return AggError(
+                .unreachable, "Could not reach \(host) (the connection timed out).", remedy: Self.connectionRemedy,
+                reason: .timedOut)
+        case CURLE_OPERATION_TIMEDOUT:
+            return AggError(.failed, "\(host) timed out.", reason: .timedOut)
+        case CURLE_PEER_FAILED_VERIFICATION, CURLE_SSL_CACERT_BADFILE:
+            return AggError(
+                .failed, "The certificate of \(host) could not be verified: \(detail).",
+                remedy: "If a private authority signed it, name that authority's file in CURL_CA_BUNDLE.")
+        default:
+            return AggError(.failed, "The request to \(host) failed: \(detail).", remedy: "Try again later.")
+        }
+    }
+}

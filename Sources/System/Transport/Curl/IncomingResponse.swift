@@ -1,0 +1,41 @@
+import AggKit
+
+/// Gathers a response's headers and body as they arrive, within limits.
+struct IncomingResponse {
+    private static let headerLimit = 200
+    private static let joinedHeaderLimit = 4096
+
+    private(set) var headers: [String: String] = [:]
+    private(set) var body: [UInt8] = []
+    private(set) var setsCookies = false
+    private(set) var isTooLarge = false
+    private let sizeLimit: Int
+
+    init(sizeLimit: Int) { self.sizeLimit = sizeLimit }
+
+    /// Counts bytes after decompression, so that a small download cannot swell past the limit.
+    mutating func receive(body bytes: UnsafeRawBufferPointer) {
+        if body.count + bytes.count > sizeLimit { isTooLarge = true }
+        guard !isTooLarge else { return }
+        body.append(contentsOf: bytes.assumingMemoryBound(to: UInt8.self))
+    }
+
+    mutating func receive(header bytes: UnsafeRawBufferPointer) {
+        // What came before a status line belonged to an interim response.
+        if bytes.starts(with: "HTTP/".utf8) { return headers.removeAll() }
+        guard headers.count < Self.headerLimit else { return }
+        guard let field = String(decoding: bytes, as: UTF8.self).cut(at: ":") else { return }
+        let name = field.before.lowercased()
+        let value = field.after.trimmed
+        switch name {
+        case "set-cookie": setsCookies = true
+        case "link", "cache-control": join(value, to: name)
+        default: headers[name] = value
+        }
+        if name == "content-length", let length = Int(value), length > sizeLimit { isTooLarge = true }
+    }
+
+    private mutating func join(_ value: String, to name: String) {
+        headers[name] = headers[name].map { "\($0.prefix(Self.joinedHeaderLimit)), \(value)" } ?? value
+    }
+}
