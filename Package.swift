@@ -85,6 +85,7 @@ let system: [Target] = [
     Floor.system.library("Desktop", ["AggKit", "Platform", "Subprocess", "Support"]),
     Floor.system.library("Transport", ["AggKit", "Platform", "Support", "CCurl"]),
     Floor.system.library("Markup", ["AggKit", "Support", "CMarkdown", "CXML"]),
+    Floor.system.library("SQLite", ["AggKit", "Platform", "CSQLite"]),
     Floor.system.library("Subprocess", ["AggKit", "Platform", "Support", "CLinux"]),
     Floor.system.library("Platform", ["AggKit", "Support", "CLinux"]),
     Floor.system.library("Support", ["AggKit"]),

@@ -4,3 +4,7 @@
 static inline int agg_bind_text(sqlite3_stmt *statement, int index, const void *text, int length) {
     return sqlite3_bind_text(statement, index, text ? (const char *)text : "", length, SQLITE_TRANSIENT);
 }
+
+static inline void agg_result_text(sqlite3_context *context, const char *text) {
+    sqlite3_result_text(context, text, -1, SQLITE_TRANSIENT);
+}

@@ -9,7 +9,7 @@ extension Path {
         let watch = Descriptor(inotify_init1(Int32(IN_CLOEXEC | IN_NONBLOCK)))
         guard watch.number >= 0 else { throw AggError.system("watch for changes") }
         for folder in folders where folder.exists {
-            let mask = UInt32(IN_MODIFY | IN_MOVED_TO | IN_DELETE)
+            let mask = UInt32(IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_TO | IN_DELETE)
             guard inotify_add_watch(watch.number, folder.description, mask) >= 0 else {
                 defer { watch.close() }
                 throw AggError.system("watch \(folder)")

@@ -1,0 +1,158 @@
+import AggKit
+import CSQLite
+import Platform
+
+/// Owns one SQLite connection and its prepared statements. Not `Sendable`: one thread uses it at a time.
+package final class Connection {
+    private static let statementLimit = 200
+
+    private let handle: OpaquePointer
+    private var statements: [String: Statement] = [:]
+
+    /// Opens a file that exists.
+    package convenience init(file: Path) throws {
+        try self.init(uri: Self.uri(of: file), flags: SQLITE_OPEN_READWRITE)
+    }
+
+    /// Opens a file without locks or side files, as a read-only folder requires. The file must not change meanwhile.
+    package convenience init(frozen file: Path) throws {
+        try self.init(uri: Self.uri(of: file) + "?immutable=1", flags: SQLITE_OPEN_READONLY)
+    }
+
+    /// An empty database in memory.
+    package static func temporary() throws -> Connection {
+        try Connection(uri: ":memory:", flags: SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)
+    }
+
+    private init(uri: String, flags: Int32) throws {
+        var opened: OpaquePointer?
+        let code = sqlite3_open_v2(uri, &opened, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nil)
+        guard code == SQLITE_OK, let opened else {
+            sqlite3_close_v2(opened)
+            throw SQLiteError(code: code, message: String(cString: sqlite3_errstr(code)))
+        }
+        handle = opened
+        try addUnicodeLower()
+    }
+
+    deinit {
+        statements.removeAll()
+        sqlite3_close_v2(handle)
+    }
+
+    package var lastInsertedID: Int { Int(sqlite3_last_insert_rowid(handle)) }
+
+    /// Sets how long a statement waits for another connection's lock before it fails as busy.
+    package func setBusyTimeout(_ timeout: Duration) {
+        sqlite3_busy_timeout(handle, Int32(timeout / .milliseconds(1)))
+    }
+
+    /// A ``temporary()`` database with this one's content.
+    package func temporaryCopy() throws -> Connection {
+        let copy = try Connection.temporary()
+        guard let backup = sqlite3_backup_init(copy.handle, "main", handle, "main") else {
+            throw copy.failure(sqlite3_errcode(copy.handle))
+        }
+        let code = sqlite3_backup_step(backup, -1)
+        sqlite3_backup_finish(backup)
+        guard code == SQLITE_DONE else { throw copy.failure(code) }
+        return copy
+    }
+
+    // MARK: Statements
+
+    /// Runs statements that take no parameters.
+    package func execute(_ script: String) throws {
+        let code = sqlite3_exec(handle, script, nil, nil, nil)
+        guard code == SQLITE_OK else { throw failure(code) }
+    }
+
+    /// Runs one statement and returns how many rows it changed.
+    @discardableResult
+    package func run(_ sql: SQL) throws -> Int {
+        try forEach(sql) { _ in }
+        return Int(sqlite3_changes(handle))
+    }
+
+    package func all<Value>(_ sql: SQL, _ read: (Row) throws -> Value) throws -> [Value] {
+        var values: [Value] = []
+        try forEach(sql) { values.append(try read($0)) }
+        return values
+    }
+
+    package func first<Value>(_ sql: SQL, _ read: (Row) throws -> Value) throws -> Value? { try all(sql, read).first }
+
+    /// The values of a query that has one column, without the nulls.
+    package func integers(_ sql: SQL) throws -> [Int] { try all(sql) { $0.integer(at: 0) }.compactMap { $0 } }
+    package func texts(_ sql: SQL) throws -> [String] { try all(sql) { $0.text(at: 0) }.compactMap { $0 } }
+
+    /// The value of a query that has one column and at most one row.
+    package func integer(_ sql: SQL) throws -> Int? { try integers(sql).first }
+    package func text(_ sql: SQL) throws -> String? { try texts(sql).first }
+
+    package func exists(_ sql: SQL) throws -> Bool { try integer("SELECT EXISTS (\(sql: sql))") == 1 }
+
+    package func forEach(_ sql: SQL, _ visit: (Row) throws -> Void) throws {
+        // Taken out of the cache while it runs, so that `visit` may run the same text again.
+        let statement = try statements.removeValue(forKey: sql.text) ?? prepare(sql.text)
+        defer {
+            statement.reset()
+            if statements.count > Self.statementLimit { statements.removeAll() }
+            statements[sql.text] = statement
+        }
+        var code = statement.bind(sql.arguments)
+        while code == SQLITE_OK || code == SQLITE_ROW {
+            code = sqlite3_step(statement.handle)
+            if code == SQLITE_ROW { try visit(Row(statement: statement)) }
+        }
+        guard code == SQLITE_DONE else { throw failure(code) }
+    }
+
+    // MARK: Transactions
+
+    /// Runs `work` as one transaction that holds the write lock from the start, so it is never busy midway.
+    package func write<Value>(_ work: () throws -> Value) throws -> Value { try transaction("BEGIN IMMEDIATE", work) }
+
+    /// Runs `work` on one consistent view of the database.
+    package func read<Value>(_ work: () throws -> Value) throws -> Value { try transaction("BEGIN", work) }
+
+    private func transaction<Value>(_ opening: SQL, _ work: () throws -> Value) throws -> Value {
+        try run(opening)
+        do {
+            let value = try work()
+            try run("COMMIT")
+            return value
+        } catch {
+            // After some failures SQLite has already rolled back, and then this has nothing to do.
+            sqlite3_exec(handle, "ROLLBACK", nil, nil, nil)
+            throw error
+        }
+    }
+
+    private func prepare(_ text: String) throws -> Statement {
+        var prepared: OpaquePointer?
+        let code = sqlite3_prepare_v2(handle, text, -1, &prepared, nil)
+        guard code == SQLITE_OK, let prepared else { throw failure(code) }
+        return Statement(handle: prepared)
+    }
+
+    /// Adds the function `unicode_lower`, since SQLite's own `lower` knows only ASCII.
+    private func addUnicodeLower() throws {
+        let lower: @convention(c) (OpaquePointer?, Int32, UnsafeMutablePointer<OpaquePointer?>?) -> Void = {
+            context, _, values in
+            guard let text = sqlite3_value_text(values?.pointee) else { return sqlite3_result_null(context) }
+            agg_result_text(context, String(cString: text).lowercased())
+        }
+        let flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC
+        let code = sqlite3_create_function(handle, "unicode_lower", 1, flags, nil, lower, nil, nil)
+        guard code == SQLITE_OK else { throw failure(code) }
+    }
+
+    private func failure(_ code: Int32) -> SQLiteError {
+        SQLiteError(code: code, message: String(cString: sqlite3_errmsg(handle)))
+    }
+
+    private static func uri(of file: Path) -> String {
+        "file:" + file.description.percentEncoding { $0 == "%" || $0 == "?" || $0 == "#" }
+    }
+}

@@ -1,0 +1,26 @@
+import AggKit
+import CSQLite
+import FoundationEssentials
+
+/// The current row of a statement, read by column name. It is valid only inside the closure that receives it.
+package struct Row {
+    let statement: Statement
+
+    package func optionalInteger(_ column: String) -> Int? { integer(at: statement.position(of: column)) }
+    package func optionalText(_ column: String) -> String? { text(at: statement.position(of: column)) }
+    package func integer(_ column: String) -> Int { optionalInteger(column) ?? 0 }
+    package func text(_ column: String) -> String { optionalText(column) ?? "" }
+    package func flag(_ column: String) -> Bool { integer(column) != 0 }
+    package func date(_ column: String) -> Date? { optionalInteger(column).map(Date.init(unixTime:)) }
+
+    func integer(at position: Int32) -> Int? {
+        guard sqlite3_column_type(statement.handle, position) != SQLITE_NULL else { return nil }
+        return Int(sqlite3_column_int64(statement.handle, position))
+    }
+
+    func text(at position: Int32) -> String? {
+        guard let start = sqlite3_column_text(statement.handle, position) else { return nil }
+        let count = Int(sqlite3_column_bytes(statement.handle, position))
+        return String(decoding: UnsafeBufferPointer(start: start, count: count), as: UTF8.self)
+    }
+}
