@@ -66,6 +66,7 @@ let frontEnds: [Target] = [
 ]
 
 let core: [Target] = [
+    Floor.core.library("Model", ["AggKit", "Support"]),
     Floor.core.library(
         "OldHost",
         [

@@ -1,0 +1,24 @@
+/// A feed, subscribed or merely visited.
+package struct Feed: Sendable, Hashable {
+    package let key: FeedKey
+    /// Where it is fetched from now.
+    package var address: FeedAddress
+    package var isStored = false
+    package var isSubscribed = false
+    /// Off if the user says so, or for an imported command or file that they have not yet agreed to.
+    package var isEnabled = true
+    package var options = FeedOptions()
+    package var state = FetchState()
+    package var unread = 0
+
+    package init(key: FeedKey, address: FeedAddress) {
+        self.key = key
+        self.address = address
+    }
+
+    /// A feed that has never been stored.
+    package init(address: FeedAddress) { self.init(key: address.key, address: address) }
+
+    package var title: String { options.name ?? state.title ?? key.description }
+    package var label: FeedLabel { FeedLabel(key: key, title: title) }
+}

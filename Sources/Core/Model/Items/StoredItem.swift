@@ -1,0 +1,55 @@
+import AggKit
+import FoundationEssentials
+
+/// An item with its place in the library and the reader's marks.
+package struct StoredItem: Sendable, Hashable {
+    /// Another feed's copy of the same story.
+    package struct Sighting: Sendable, Hashable {
+        package let key: ItemKey
+        package let feed: FeedLabel
+        package let discussionURL: String?
+        package let score: Int?
+        package let comments: Int?
+
+        package init(key: ItemKey, feed: FeedLabel, discussionURL: String?, score: Int?, comments: Int?) {
+            self.key = key
+            self.feed = feed
+            self.discussionURL = discussionURL
+            self.score = score
+            self.comments = comments
+        }
+    }
+
+    /// `nil` for an item that is not stored.
+    package var ref: Ref?
+    package var key: ItemKey
+    package var feed: FeedLabel
+    /// Listings leave out the body.
+    package var item: Item
+    package var isRead = false
+    package var isSaved = false
+    package var also: [Sighting] = []
+    /// When it was published or, failing that, first seen.
+    package var time: Date?
+
+    package init(key: ItemKey, feed: FeedLabel, item: Item) {
+        self.key = key
+        self.feed = feed
+        self.item = item
+        time = item.published
+    }
+
+    package var title: String { item.title ?? "" }
+
+    /// Whether the item's link is just its own discussion.
+    package var isTextPost: Bool { item.url != nil && item.url == item.discussionURL }
+
+    /// What opening the item leads to.
+    package var link: String? { item.url ?? item.enclosure }
+
+    /// Where the story is discussed on the web: the item's own thread, or else another copy's.
+    package var discussionLink: String? { item.discussionURL ?? also.lazy.compactMap(\.discussionURL).first }
+
+    /// Whether `key` is this item or another sighting of its story.
+    package func isStory(_ key: ItemKey) -> Bool { self.key == key || also.contains { $0.key == key } }
+}

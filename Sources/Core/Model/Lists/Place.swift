@@ -1,0 +1,75 @@
+import AggKit
+import FoundationEssentials
+import Support
+
+/// What a reader's list of stories shows. Its coded form is stored, to reopen the reader there.
+package enum Place: Sendable, Hashable, Codable {
+    case timeline, saved, inbox
+    case view(String)
+    case tag(String)
+    case feed(FeedKey)
+    /// A query over the library.
+    case found(String)
+    case searched(SiteSearch)
+
+    package var title: String {
+        switch self {
+        case .timeline: "Timeline"
+        case .saved: "Saved"
+        case .inbox: "Inbox"
+        case .view(let name): name
+        case .feed(let key): key.description
+        case .tag(let name): "#" + name
+        case .found(let query): "Find: " + query
+        case .searched(let search): "Search: \(search.words) (\(search.summary))"
+        }
+    }
+
+    /// A search is somewhere to come back from, rather than somewhere to reopen the reader.
+    package var isSearch: Bool {
+        switch self {
+        case .found, .searched: true
+        default: false
+        }
+    }
+}
+
+/// A search of a source's own site.
+package struct SiteSearch: Sendable, Hashable, Codable {
+    package static let spans = ["all time", "day", "week", "month", "year"]
+
+    package var source: String
+    package var words = ""
+    package var order = SearchRequest.Order.popular
+    package var span = spans[0]
+
+    package init(source: String) { self.source = source }
+
+    package var summary: String {
+        let period = span == Self.spans[0] ? span : "past " + span
+        return "\(order.rawValue), \(period)"
+    }
+
+    package func request(page: Int, now: Date) -> SearchRequest {
+        SearchRequest(words: words, order: order, since: TimeSpan.seconds(in: span).map { now - $0 }, page: page)
+    }
+}
+
+/// A place with its count, as a sidebar lists it.
+package struct PlaceRow: Sendable, Hashable {
+    /// Counts that take a query stop here.
+    package static let countLimit = 100
+
+    package let place: Place
+    package var title: String
+    package var unread: Int
+    /// Why the feed's last fetch failed.
+    package var error: String?
+
+    package init(_ place: Place, title: String? = nil, unread: Int = 0, error: String? = nil) {
+        self.place = place
+        self.title = title ?? place.title
+        self.unread = unread
+        self.error = error
+    }
+}

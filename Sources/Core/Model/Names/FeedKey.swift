@@ -1,0 +1,44 @@
+import AggKit
+
+/// A feed's id for life: the address that it was first seen at, without credentials.
+package struct FeedKey: Sendable, Hashable, CustomStringConvertible {
+    /// Holds the items that a source gave outside any feed. Nothing fetches it.
+    package enum Shelf: String, Sendable, CaseIterable {
+        case item, search, inbox
+    }
+
+    /// Holds the web pages that the user read or saved by their links.
+    package static let webPages = FeedKey("web:pages")
+
+    package let description: String
+
+    /// A key as it was stored.
+    package init(_ text: String) { description = text }
+
+    package init(_ shelf: Shelf, of source: String) { description = source + ":" + shelf.rawValue }
+
+    /// Which shelf this is the key of, if it is not a feed's.
+    package var shelf: Shelf? { description.cut(at: ":").flatMap { Shelf(rawValue: $0.after) } }
+
+    /// The address that the key was made from.
+    package var address: FeedAddress { FeedAddress(description) }
+}
+
+extension FeedKey: Codable {
+    package init(from decoder: any Decoder) throws { description = try String(from: decoder) }
+    package func encode(to encoder: any Encoder) throws { try description.encode(to: encoder) }
+}
+
+/// Enough of a feed to name it.
+package struct FeedLabel: Sendable, Hashable, Codable {
+    package let key: FeedKey
+    package let title: String
+
+    package init(key: FeedKey, title: String) {
+        self.key = key
+        self.title = title
+    }
+
+    /// Whether the feed has a title other than its key.
+    package var hasTitle: Bool { title != key.description }
+}

@@ -1,0 +1,31 @@
+// The settings that the host acts on. Those for drawing belong to the front ends.
+
+extension Setting<Double?> {
+    package static let refreshInterval = Self(
+        "refresh-interval", defaultSpan: "30m", summary: "How long a feed stays fresh")
+    package static let retention = Self(
+        "retention", defaultSpan: "90d", summary: "How long items stay after they were last seen")
+}
+
+extension Setting<Int> {
+    package static let timeout = Self("timeout", in: 1...3600, default: 30, summary: "Seconds allowed for each request")
+    package static let maxSize = Self(
+        "max-size", in: 1...1000, default: 100, summary: "Megabytes allowed for each response")
+}
+
+extension Setting<String?> {
+    package static let syncFolder = Self(
+        path: "sync-folder", summary: "The folder that carries changes between devices")
+}
+
+extension SettingDefinition {
+    package static let ofHost = [
+        Setting.refreshInterval.definition, Setting.retention.definition, Setting.timeout.definition,
+        Setting.maxSize.definition, Setting.syncFolder.definition,
+    ]
+}
+
+extension Settings {
+    /// The most bytes that one response may have.
+    package var sizeLimit: Int { self[.maxSize] * 1_000_000 }
+}
