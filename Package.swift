@@ -66,6 +66,7 @@ let frontEnds: [Target] = [
 ]
 
 let core: [Target] = [
+    Floor.core.library("Library", ["AggKit", "Markup", "Model", "Platform", "SQLite", "Support"]),
     Floor.core.library("Model", ["AggKit", "Support"]),
     Floor.core.library(
         "OldHost",

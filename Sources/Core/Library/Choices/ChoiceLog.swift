@@ -1,0 +1,158 @@
+import AggKit
+import FoundationEssentials
+import Model
+import SQLite
+
+/// All that the user decided. It outlives content, and is what is exported, synced and salvaged.
+package struct ChoiceLog<Access>: Table {
+    let tables: Tables<Access>
+
+    package func choice(_ kind: Choice.Kind, _ key: String) throws -> Choice? {
+        try choices(where: "key = \(key) AND kind = \(kind.rawValue)").first
+    }
+
+    /// The choices of one kind that still stand, oldest first.
+    package func standing(_ kind: Choice.Kind) throws -> [Choice] {
+        try choices(where: "kind = \(kind.rawValue) AND value IS NOT NULL")
+    }
+
+    /// What other devices need to know: all that stands, with a bounded history of what no longer matters here.
+    package func shareable(history limit: Int = 20_000) throws -> [Choice] {
+        let isCurrent: SQL = "CASE kind WHEN 'read' THEN key IN (SELECT key FROM items) ELSE value IS NOT NULL END"
+        let recent: SQL = """
+            SELECT rowid FROM choices WHERE NOT \(sql: isCurrent) ORDER BY kind = 'read', rowid DESC LIMIT \(limit)
+            """
+        return try choices(where: "\(sql: isCurrent) OR rowid IN (\(sql: recent))").compactMap { try $0.shareable() }
+    }
+
+    /// A number that goes up whenever a choice changes.
+    package func version() throws -> Int {
+        let revisions = try tables.revisions.all()
+        return Set(Choice.Kind.allCases.map(\.topic)).reduce(0) { $0 + revisions[$1, default: 0] }
+    }
+
+    private func choices(where condition: SQL) throws -> [Choice] {
+        var choices: [Choice] = []
+        try database.forEach("SELECT kind, key, value, stamp FROM choices WHERE \(sql: condition) ORDER BY rowid") {
+            row in
+            guard let kind = Choice.Kind(rawValue: row.text("kind")) else { return }
+            choices.append(
+                Choice(kind: kind, key: row.text("key"), value: row.optionalText("value"), stamp: row.integer("stamp")))
+        }
+        return choices
+    }
+}
+
+extension ChoiceLog where Access == ReadWrite {
+    /// Subscribes to a feed, or changes a subscription's address and options.
+    ///
+    /// - Returns: What `origin` was allowed.
+    @discardableResult
+    package func subscribe(to key: FeedKey, at address: FeedAddress, options: FeedOptions, by origin: Origin) throws
+        -> Origin.Admission
+    {
+        let value = try Subscription(address: address, options: options).jsonText()
+        let admission = try choose(.subscription, key.description, value: value, by: origin)
+        if admission != .refused { try tables.feeds.setAddress(address, of: key) }
+        return admission
+    }
+
+    /// Follows a feed to where it has moved, or to new credentials, and passes a move on to other devices.
+    package func move(_ key: FeedKey, to address: FeedAddress) throws {
+        guard Origin.publisher.admission(of: address, as: key) == .allowed else { return }
+        if var choice = try choice(.subscription, key.description), let subscription = try choice.subscription,
+            subscription.address != address.description
+        {
+            var fields = StampedSubscription(subscription, chosenAt: choice.stamp)
+            fields.move(to: address)
+            choice.value = try fields.subscription.jsonText()
+            choice.stamp += 1
+            try record(choice, from: .publisher)
+        }
+        try tables.feeds.setAddress(address, of: key)
+    }
+
+    /// Takes in choices that were made elsewhere, by their stamps.
+    ///
+    /// - Returns: How many were news.
+    @discardableResult
+    package func merge(_ choices: [Choice], from origin: Origin) throws -> Int {
+        var news = 0
+        for incoming in choices.sorted(by: { $0.stamp < $1.stamp }) {
+            guard try incoming.admission(from: origin) != .refused else { continue }
+            let known = try choice(incoming.kind, incoming.key)
+            let merged = try known?.merged(with: incoming) ?? incoming
+            guard merged != known else { continue }
+            try record(merged, from: origin)
+            news += 1
+        }
+        return news
+    }
+
+    /// Makes the choices of a backup anew, as if each were made just now, in the order of their stamps.
+    ///
+    /// - Returns: Those that an import may not make.
+    package func restore(_ choices: [Choice]) throws -> [Choice] {
+        var refused: [Choice] = []
+        var stamp = currentStamp - choices.count
+        for choice in choices.sorted(by: { $0.stamp < $1.stamp }) {
+            stamp += 1
+            let admission = try choose(choice.kind, choice.key, value: choice.value, by: .imported, at: stamp)
+            if admission == .refused { refused.append(choice) }
+        }
+        return refused
+    }
+
+    /// Stamp 0 loses to any real choice, such as a removal on another device.
+    func subscribeByDefault(to feeds: [FeedKey]) throws {
+        for key in feeds {
+            let value = try Subscription(address: key.address).jsonText()
+            try record(Choice(kind: .subscription, key: key.description, value: value, stamp: 0), from: .user)
+        }
+    }
+
+    /// Makes a choice, stamped after the one that it replaces even if this clock is behind the one that made that.
+    @discardableResult
+    func choose(_ kind: Choice.Kind, _ key: String, value: String?, by origin: Origin, at time: Int? = nil) throws
+        -> Origin.Admission
+    {
+        let known = try choice(kind, key)
+        let stamp = max(time ?? currentStamp, (known?.stamp ?? 0) + 1)
+        var choice = Choice(kind: kind, key: key, value: value, stamp: stamp)
+        let admission = try choice.admission(from: origin)
+        guard admission != .refused else { return admission }
+        if let wanted = try choice.subscription {
+            let current = try fields(of: known, key: FeedKey(key))
+            var changed = current
+            changed.change(to: wanted, at: stamp)
+            // A new stamp on the same subscription would undo a removal that is on its way from another device.
+            let isNews = changed != current || known?.value == nil || origin == .imported
+            guard isNews else { return admission }
+            choice.value = try changed.subscription.jsonText()
+        }
+        try record(choice, from: origin)
+        return admission
+    }
+
+    private var currentStamp: Int { Int(now.timeIntervalSince1970 * 1000) }
+
+    private func fields(of known: Choice?, key: FeedKey) throws -> StampedSubscription {
+        guard let known, let subscription = try known.subscription else {
+            return StampedSubscription(newAt: key, after: known?.stamp)
+        }
+        return StampedSubscription(subscription, chosenAt: known.stamp)
+    }
+
+    private func record(_ choice: Choice, from origin: Origin) throws {
+        // A read mark remembers its item's link, so that the story stays read once the item is pruned.
+        let readItem: SQL = "FROM items WHERE key = \(choice.key) AND \(choice.kind == .read)"
+        try database.run(
+            """
+            INSERT OR REPLACE INTO choices (kind, key, value, stamp, origin, link, feed)
+            VALUES (\(choice.kind.rawValue), \(choice.key), \(choice.value), \(choice.stamp), \(origin.rawValue),
+                (SELECT link \(sql: readItem)), (SELECT feed \(sql: readItem)))
+            """)
+        announce(choice.kind.topic)
+        try ChoiceEffects(tables: tables).apply(choice, from: origin)
+    }
+}

@@ -1,0 +1,90 @@
+import AggKit
+import Model
+import SQLite
+import Support
+
+/// What some new choices replaced, which is what undoing them takes.
+package struct Reversal: Sendable {
+    /// How many of the things that were named changed.
+    package let count: Int
+    let choices: [Choice]
+}
+
+/// Makes the choices that can be undone. Each changes only what differs, and says how to reverse that.
+package struct MarkWriter: Table {
+    let tables: Transaction
+
+    /// Marks items read or unread, and with each the other sightings of its story.
+    @discardableResult
+    package func setRead(_ isRead: Bool, _ keys: [ItemKey], by origin: Origin) throws -> Reversal {
+        let changing = try keys.distinct.filter { key in
+            try !database.exists("SELECT 1 FROM items WHERE key = \(key) AND read = \(isRead)")
+        }
+        let sightings = try changing.flatMap { try self.sightings(of: $0) }
+        var before: [Choice] = []
+        for key in (changing + sightings).distinct {
+            before.append(Choice(kind: .read, key: key.description, value: isRead ? nil : "", stamp: 0))
+            try tables.choices.choose(.read, key.description, value: isRead ? "" : nil, by: origin)
+        }
+        return Reversal(count: changing.count, choices: before)
+    }
+
+    /// Saves items, or unsaves their stories. A story's bookmark may be on any of its sightings.
+    @discardableResult
+    package func setSaved(_ isSaved: Bool, _ keys: [ItemKey], by origin: Origin) throws -> Reversal {
+        var count = 0
+        var before: [Choice] = []
+        for key in keys.distinct {
+            let replaced = isSaved ? try save(key, by: origin) : try unsave(key, by: origin)
+            if !replaced.isEmpty { count += 1 }
+            before += replaced
+        }
+        return Reversal(count: count, choices: before)
+    }
+
+    /// Removes subscriptions. Their items stay until retention takes them, so that undoing brings all back.
+    package func unsubscribe(_ feeds: [FeedKey]) throws -> Reversal {
+        let before = try feeds.distinct.flatMap { try set(.subscription, $0.description, to: nil, by: .user) }
+        return Reversal(count: before.count, choices: before)
+    }
+
+    package func setMuted(_ isMuted: Bool, query: String, by origin: Origin) throws -> Reversal {
+        let before = try set(.mute, query, to: isMuted ? "" : nil, by: origin)
+        return Reversal(count: before.count, choices: before)
+    }
+
+    /// Saves a view or, with no query, removes it.
+    @discardableResult
+    package func setView(_ name: String, query: String?, by origin: Origin) throws -> Reversal {
+        let before = try set(.view, name, to: query, by: origin)
+        return Reversal(count: before.count, choices: before)
+    }
+
+    private func save(_ key: ItemKey, by origin: Origin) throws -> [Choice] {
+        guard let stored = try tables.items.item(key) else { return [] }
+        let bookmark = Bookmark(stored, article: try tables.articles.article(of: key))
+        // Saving again is how an article that has been kept since joins the bookmark.
+        if let known = try tables.choices.choice(.saved, key.description)?.bookmark, known.article == bookmark.article {
+            return []
+        }
+        return try set(.saved, key.description, to: bookmark.jsonText(), by: origin)
+    }
+
+    private func unsave(_ key: ItemKey, by origin: Origin) throws -> [Choice] {
+        try ([key] + sightings(of: key)).flatMap { try set(.saved, $0.description, to: nil, by: origin) }
+    }
+
+    /// - Returns: The choice that was replaced, or nothing if it had that value already.
+    private func set(_ kind: Choice.Kind, _ key: String, to value: String?, by origin: Origin) throws -> [Choice] {
+        let known = try tables.choices.choice(kind, key) ?? Choice(kind: kind, key: key, value: nil, stamp: 0)
+        guard known.value != value else { return [] }
+        try tables.choices.choose(kind, key, value: value, by: origin)
+        return [known]
+    }
+
+    private func sightings(of key: ItemKey) throws -> [ItemKey] {
+        let keys = try database.texts(
+            "SELECT key FROM items WHERE story = (SELECT story FROM items WHERE key = \(key))")
+        return keys.map(ItemKey.init)
+    }
+}

@@ -1,0 +1,93 @@
+import Model
+
+/// A subscription that is changed and merged field by field. Of two values for a field, the later stands.
+struct StampedSubscription: Hashable {
+    private var values: Subscription
+    private var stamps: Subscription.Stamps
+
+    /// - Parameter stamp: The stamp of the choice, which serves for every field if they have no sound ones.
+    init(_ subscription: Subscription, chosenAt stamp: Int) {
+        values = subscription
+        values.stamps = nil
+        if let own = subscription.stamps, own.all.allSatisfy({ own.base <= $0 && $0 <= stamp }), own.base >= 0 {
+            stamps = own
+        } else {
+            stamps = Subscription.Stamps(stamp)
+        }
+    }
+
+    /// A subscription of which nothing has been chosen yet, so that it takes its name and tags from any other device.
+    ///
+    /// - Parameter removal: When the feed was last removed. What was chosen before that is forgotten.
+    init(newAt key: FeedKey, after removal: Int?) {
+        values = Subscription(address: key.address)
+        stamps = Subscription.Stamps(removal ?? 0)
+    }
+
+    var subscription: Subscription {
+        var subscription = values
+        subscription.stamps = stamps
+        return subscription
+    }
+
+    /// Takes the values of `wanted`, and stamps those that differ.
+    mutating func change(to wanted: Subscription, at stamp: Int) {
+        if wanted.address != values.address { stamps.address = stamp }
+        if wanted.name != values.name { stamps.name = stamp }
+        if wanted.wantsFullText != values.wantsFullText { stamps.fullText = stamp }
+        for tag in Self.folded(wanted.tags).symmetricDifference(Self.folded(values.tags)) { stamps.tags[tag] = stamp }
+        values = wanted
+        values.stamps = nil
+    }
+
+    /// Follows the publisher to a new address, just late enough to beat the old one but no real choice.
+    mutating func move(to address: FeedAddress) {
+        values.address = address.description
+        stamps.address += 1
+    }
+
+    /// The later value of each field. Tags keep this subscription's order and spelling.
+    func joined(with other: StampedSubscription) -> StampedSubscription {
+        var joined = self
+        joined.stamps.base = max(stamps.base, other.stamps.base)
+        if other.beats(self, stamp: \.address, text: { $0.address }) {
+            joined.values.address = other.values.address
+            joined.stamps.address = other.stamps.address
+        }
+        if other.beats(self, stamp: \.name, text: { $0.name ?? "" }) {
+            joined.values.name = other.values.name
+            joined.stamps.name = other.stamps.name
+        }
+        if other.beats(self, stamp: \.fullText, text: { String($0.wantsFullText) }) {
+            joined.values.wantsFullText = other.values.wantsFullText
+            joined.stamps.fullText = other.stamps.fullText
+        }
+
+        let ownTags = Self.folded(values.tags)
+        let otherTags = Self.folded(other.values.tags)
+        let candidates = values.tags + other.values.tags.filter { !ownTags.contains($0.lowercased()) }
+        joined.values.tags = candidates.filter { spelling in
+            let tag = spelling.lowercased()
+            let isOwn = ownTags.contains(tag) && stamp(ofTag: tag) >= other.stamp(ofTag: tag)
+            let isOthers = otherTags.contains(tag) && other.stamp(ofTag: tag) >= stamp(ofTag: tag)
+            return isOwn || isOthers
+        }
+        let base = joined.stamps.base
+        joined.stamps.tags = stamps.tags.merging(other.stamps.tags, uniquingKeysWith: max).filter { $0.value > base }
+        return joined
+    }
+
+    private func stamp(ofTag tag: String) -> Int { stamps.tags[tag] ?? stamps.base }
+
+    /// Ties are broken by value, so that every device picks the same winner.
+    private func beats(
+        _ other: StampedSubscription, stamp: KeyPath<Subscription.Stamps, Int>, text: (Subscription) -> String
+    ) -> Bool {
+        let own = stamps[keyPath: stamp]
+        let others = other.stamps[keyPath: stamp]
+        guard own == others else { return own > others }
+        return text(other.values).utf8.lexicographicallyPrecedes(text(values).utf8)
+    }
+
+    private static func folded(_ tags: [String]) -> Set<String> { Set(tags.map { $0.lowercased() }) }
+}

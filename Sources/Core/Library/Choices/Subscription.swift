@@ -1,0 +1,53 @@
+import Model
+
+/// The value of a subscription's ``Choice``: the part of a feed that is exported and synced.
+struct Subscription: Hashable, Codable {
+    /// When each field was last chosen, so that changes to different fields on different devices all stand.
+    struct Stamps: Hashable, Codable {
+        /// As of when a tag that is not listed here was present or absent.
+        var base: Int
+        var address: Int
+        var name: Int
+        var fullText: Int
+        /// By the tag in lower case, whether it was added or removed.
+        var tags: [String: Int] = [:]
+
+        /// All fields chosen at one time.
+        init(_ stamp: Int) {
+            base = stamp
+            address = stamp
+            name = stamp
+            fullText = stamp
+        }
+
+        var all: [Int] { [base, address, name, fullText] + tags.values }
+
+        private enum CodingKeys: String, CodingKey {
+            case base, address, name, tags
+            case fullText = "full_text"
+        }
+    }
+
+    /// Without credentials.
+    var address: String
+    var name: String?
+    var tags: [String]
+    var wantsFullText: Bool
+    /// `nil` in a choice made by 1.0, which also reads past it.
+    var stamps: Stamps?
+
+    init(address: FeedAddress, options: FeedOptions = FeedOptions()) {
+        self.address = address.description
+        name = options.name
+        tags = options.tags
+        wantsFullText = options.wantsFullText
+    }
+
+    var feedAddress: FeedAddress { FeedAddress(address) }
+    var options: FeedOptions { FeedOptions(name: name, tags: tags, wantsFullText: wantsFullText) }
+
+    private enum CodingKeys: String, CodingKey {
+        case address, name, tags, stamps
+        case wantsFullText = "full_text"
+    }
+}

@@ -1,0 +1,42 @@
+import AggKit
+import Platform
+import SQLite
+import Support
+
+extension AggError {
+    init(_ error: SQLiteError, in file: Path) {
+        switch error.kind {
+        case .damaged:
+            self = .damagedLibrary(file, error.description)
+        case .busy:
+            self = .busyLibrary(file)
+        case .noSpace:
+            let remedy = "Free some disk space and try again."
+            self.init(.failed, "Could not write \(file): \(error).", remedy: remedy, reason: .diskFull)
+        case .notWritable:
+            let remedy = "Check its folder's permissions."
+            self.init(.failed, "Could not write \(file): \(error).", remedy: remedy)
+        case .other:
+            self.init(.failed, "The library \(file) failed: \(error).", reason: .libraryFault)
+        }
+        cause = error
+    }
+
+    static func damagedLibrary(_ file: Path, _ detail: String) -> AggError {
+        AggError(
+            .unreadable, "The library \(file) is damaged (\(detail)) and has been left as it is.",
+            reason: .libraryDamaged)
+    }
+
+    static func busyLibrary(_ file: Path) -> AggError {
+        AggError(
+            .failed, "Another program is keeping \(file) locked.",
+            remedy: "Let it finish, or end it, and try again.", reason: .libraryBusy)
+    }
+
+    static func newerLibrary(_ file: Path, format: Int) -> AggError {
+        AggError(
+            .failed, "\(file) was written by a newer agg (format \(format)) and has been left as it is.",
+            remedy: "Upgrade agg, or point AGG_HOME at another folder.")
+    }
+}

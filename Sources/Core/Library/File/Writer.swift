@@ -1,0 +1,31 @@
+import Platform
+import SQLite
+
+/// The one connection that writes.
+actor Writer {
+    private let file: LibraryFile
+    private var library: OpenLibrary?
+    private let executor = BlockingExecutor()
+
+    nonisolated var unownedExecutor: UnownedSerialExecutor { executor.asUnownedSerialExecutor() }
+
+    init(file: LibraryFile) { self.file = file }
+
+    /// Runs `work` while the file cannot be replaced. Letting go of the lock wakes the processes that watch.
+    func use<Value: Sendable>(_ work: @Sendable (Connection) throws -> Value) throws -> Value {
+        let library = try library ?? file.openForWriting()
+        self.library = library
+        let lock = try file.lock(.shared)
+        guard library.isCurrent(for: file) else {
+            self.library = nil
+            throw LibraryFile.Locked()
+        }
+        // A newer agg may have migrated it while this one was running.
+        try file.format(of: library.connection)
+        let value = try work(library.connection)
+        lock.release()
+        return value
+    }
+
+    func close() { library = nil }
+}

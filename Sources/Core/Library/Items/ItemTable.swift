@@ -1,0 +1,92 @@
+import AggKit
+import Model
+import SQLite
+
+/// Reads stored items.
+package struct ItemTable<Access>: Table {
+    let tables: Tables<Access>
+
+    /// The item with its body.
+    package func item(_ key: ItemKey) throws -> StoredItem? { try id(of: key).flatMap(loadWithBody) }
+
+    /// The item with that id or ref, or the best one with that link, with its body.
+    package func item(named text: String) throws -> StoredItem? {
+        let id = try id(of: ItemKey(text)) ?? Ref(text)?.id ?? id(ofLink: text)
+        return try id.flatMap(loadWithBody)
+    }
+
+    /// Those of the items that are stored, without their bodies.
+    package func items(_ keys: some Sequence<ItemKey>) throws -> [ItemKey: StoredItem] {
+        var items: [ItemKey: StoredItem] = [:]
+        for key in keys {
+            items[key] = try id(of: key).flatMap { try load($0) }
+        }
+        return items
+    }
+
+    package func body(of key: ItemKey) throws -> Body? {
+        let query: SQL = "SELECT t.format, t.content FROM items i JOIN texts t ON t.id = i.text WHERE i.key = \(key)"
+        return try database.first(query, Body.init).flatMap { $0 }
+    }
+
+    func id(of key: ItemKey) throws -> Int? { try database.integer("SELECT id FROM items WHERE key = \(key)") }
+
+    /// One item without its body, labelled with `feed` or else with a feed that carries it, subscribed if possible.
+    func load(_ id: Int, feed: Int? = nil) throws -> StoredItem? {
+        try database.first(
+            """
+            SELECT i.*, \(sql: FeedLabel.columns)
+            FROM items i JOIN feeds f ON f.id = coalesce(\(feed), (\(sql: .subscribedCarrier)), i.feed)
+            WHERE i.id = \(id)
+            """
+        ) { row in
+            var stored = StoredItem(row)
+            if let story = row.optionalInteger("story") {
+                stored.also = try sightings(of: story, besides: id)
+                stored.isSaved = try database.integer("SELECT max(saved_at) FROM items WHERE story = \(story)") != nil
+            }
+            return stored
+        }
+    }
+
+    private func loadWithBody(_ id: Int) throws -> StoredItem? {
+        guard var stored = try load(id) else { return nil }
+        stored.item.body = try body(of: stored.key)
+        return stored
+    }
+
+    /// A copy in a feed that has been removed is worth naming only for its discussion.
+    private func sightings(of story: Int, besides id: Int) throws -> [StoredItem.Sighting] {
+        try database.all(
+            """
+            SELECT i.key, i.discussion_url, i.score, i.comments, \(sql: FeedLabel.columns)
+            FROM items i JOIN feeds f ON f.id = coalesce((\(sql: .subscribedCarrier)), i.feed)
+            WHERE i.story = \(story) AND i.id <> \(id) AND (f.subscribed OR i.discussion_url IS NOT NULL)
+            ORDER BY i.comments DESC, i.id
+            """, StoredItem.Sighting.init)
+    }
+
+    private func id(ofLink url: String) throws -> Int? {
+        guard let address = WebAddress(pasted: url), let link = IncomingItem.linkHash(address.description) else {
+            return nil
+        }
+        return try database.integer(
+            "SELECT id FROM items WHERE link = \(link) ORDER BY url = \(url) DESC, time DESC LIMIT 1")
+    }
+}
+
+extension ItemTable where Access == ReadWrite {
+    /// Records a vote on a story or on a stored comment.
+    package func setUpvoted(_ isUpvoted: Bool, _ key: ItemKey) throws {
+        try database.run("UPDATE items SET upvoted = \(isUpvoted) WHERE key = \(key)")
+        try database.run("UPDATE comments SET upvoted = \(isUpvoted) WHERE key = \(key)")
+        announce(.items)
+    }
+}
+
+extension SQL {
+    /// Selects a subscribed feed that carries the item `i`.
+    static let subscribedCarrier: SQL = """
+        SELECT e.feed FROM entries e CROSS JOIN feeds c ON c.id = e.feed WHERE e.item = i.id AND c.subscribed LIMIT 1
+        """
+}

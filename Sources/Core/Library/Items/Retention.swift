@@ -1,0 +1,80 @@
+import FoundationEssentials
+import Model
+import SQLite
+
+/// Removes what is no longer wanted. Marks always stay, and so does all that belongs to a bookmark.
+package struct Retention<Access>: Table {
+    let tables: Tables<Access>
+
+    private var isUnsaved: SQL { "item NOT IN (SELECT id FROM items WHERE saved_at IS NOT NULL)" }
+    private var cacheTables: [SQL] { ["threads", "comments", "articles"] }
+
+    /// The threads and articles that ``clearCache()`` would remove.
+    package func cacheUsage() throws -> CacheUsage {
+        let size: SQL = "sum(length(CAST(content AS BLOB)))"
+        return CacheUsage(
+            threads: try total("count(*)", of: "threads"), articles: try total("count(*)", of: "articles"),
+            bytes: try total(size, of: "comments") + total(size, of: "articles"))
+    }
+
+    private func total(_ measure: SQL, of table: SQL) throws -> Int {
+        try database.integer("SELECT \(sql: measure) FROM \(sql: table) WHERE \(sql: isUnsaved)") ?? 0
+    }
+}
+
+extension Retention where Access == ReadWrite {
+    package func clearCache() throws {
+        for table in cacheTables { try database.run("DELETE FROM \(sql: table) WHERE \(sql: isUnsaved)") }
+    }
+
+    /// Removes the items that left their feeds before `cutoff`, and those of feeds that were given up before it.
+    ///
+    /// A subscription's current items stay even while it fails, since nothing would bring them back.
+    package func prune(before cutoff: Date) throws {
+        let isAbandoned: SQL = "NOT subscribed AND fetched_at < \(cutoff) AND coalesce(removed_at, 0) < \(cutoff)"
+        let isOfAbandonedFeed: SQL = "left_at IS NULL AND feed IN (SELECT id FROM feeds WHERE \(sql: isAbandoned))"
+        guard try removeEntries(where: .any(["left_at < \(cutoff)", isOfAbandonedFeed])) else { return }
+        // A server's "unchanged" would otherwise keep the items from ever coming back.
+        try database.run("UPDATE feeds SET etag = NULL, last_modified = NULL WHERE \(sql: isAbandoned)")
+        try tables.index.resetIfMostlyStale()
+    }
+
+    /// Removes what a source showed only because someone was logged in: the inbox, votes, and lists that were visited.
+    package func forgetAccount(on source: String) throws {
+        let isOfSource = SQL.key(ofSource: source)
+        try database.run("UPDATE items SET upvoted = NULL WHERE \(sql: isOfSource) AND upvoted IS NOT NULL")
+        try database.run("UPDATE comments SET upvoted = 0 WHERE \(sql: isOfSource) AND upvoted")
+        try database.run(
+            "UPDATE threads SET viewer = NULL WHERE item IN (SELECT id FROM items WHERE \(sql: isOfSource))")
+        announce(.items)
+
+        let unsubscribed = try tables.feeds.feeds(ofSource: source).filter { !$0.isSubscribed }
+        let visited = unsubscribed.filter { $0.state.fetchedAt != nil }.map(\.key)
+        let inbox = try tables.feeds.id(of: FeedKey(.inbox, of: source))
+        let privateFeeds = try visited.compactMap(tables.feeds.id(of:)) + (inbox.map { [$0] } ?? [])
+        let unsubscribedFeeds = try unsubscribed.compactMap { try tables.feeds.id(of: $0.key) }
+        // A reply that was opened is on another shelf too.
+        let isReply: SQL = "item IN (SELECT item FROM entries WHERE feed = \(inbox))"
+        try removeEntries(
+            where: "feed IN \(list: privateFeeds) OR feed IN \(list: unsubscribedFeeds) AND \(sql: isReply)")
+        for key in visited { try tables.feeds.setState(FetchState(), of: key) }
+    }
+
+    /// Takes unsaved items out of feeds, and out of the library if no feed carries them any more.
+    ///
+    /// - Returns: Whether there was any.
+    @discardableResult
+    private func removeEntries(where condition: SQL) throws -> Bool {
+        let feeds = Set(
+            try database.integers("DELETE FROM entries WHERE (\(sql: condition)) AND \(sql: isUnsaved) RETURNING feed"))
+        guard !feeds.isEmpty else { return false }
+        let orphans: SQL = "FROM items WHERE NOT EXISTS (SELECT 1 FROM entries WHERE item = items.id)"
+        try database.run("DELETE FROM texts WHERE id IN (SELECT text \(sql: orphans))")
+        try database.run("DELETE \(sql: orphans)")
+        for table in cacheTables {
+            try database.run("DELETE FROM \(sql: table) WHERE item NOT IN (SELECT id FROM items)")
+        }
+        for feed in feeds { try tables.feeds.recount(feed) }
+        return true
+    }
+}

@@ -1,0 +1,60 @@
+import SQLite
+
+/// Decides which items are sightings of one story: those with one link, in different feeds.
+struct StoryMatcher: Table {
+    struct Story {
+        let id: Int
+        /// The stored item through which a newcomer joins.
+        let member: Int
+        let isRead: Bool
+    }
+
+    let tables: Transaction
+
+    /// The story with this link, unless `feed` already has a different item with it.
+    ///
+    /// A feed whose items all link to one page is thereby kept from merging with itself, or with anything twice.
+    func joinableStory(link: Int?, feed: Int) throws -> Story? {
+        guard let link else { return nil }
+        let newest: SQL = "SELECT id, story, read FROM items WHERE link = \(link) ORDER BY id DESC LIMIT 1"
+        let stories = try database.all(newest) { row -> Story? in
+            let member = row.integer("id")
+            if let story = row.optionalInteger("story") {
+                let isTaken = try self.feed(feed, carries: story, besides: nil)
+                return isTaken ? nil : Story(id: story, member: member, isRead: row.flag("read"))
+            }
+            let isTaken = try database.exists("SELECT 1 FROM entries WHERE item = \(member) AND feed = \(feed)")
+            return isTaken ? nil : Story(id: try newStoryID(), member: member, isRead: row.flag("read"))
+        }
+        return stories.first.flatMap { $0 }
+    }
+
+    /// Completes a story that a new item has entered. All its sightings are read, or none is.
+    func join(_ story: Story, isRead: Bool) throws {
+        try database.run(
+            "UPDATE items SET story = \(story.id), read = \(isRead) WHERE id = \(story.member) OR story = \(story.id)")
+    }
+
+    func feed(_ feed: Int, carries story: Int, besides item: Int?) throws -> Bool {
+        try database.exists(
+            """
+            SELECT 1 FROM items i CROSS JOIN entries e ON e.item = i.id AND e.feed = \(feed)
+            WHERE i.story = \(story) AND i.id IS NOT \(item)
+            """)
+    }
+
+    /// Whether another feed's copy of the link was read and has since been pruned.
+    func wasReadAndPruned(link: Int?, outside feed: Int) throws -> Bool {
+        guard let link else { return false }
+        return try database.exists(
+            """
+            SELECT 1 FROM choices c WHERE link = \(link) AND value IS NOT NULL AND feed IS NOT \(feed)
+                AND NOT EXISTS (SELECT 1 FROM items WHERE key = c.key)
+            """)
+    }
+
+    /// A story is numbered like the text that is about to be stored, from a counter that never repeats.
+    private func newStoryID() throws -> Int {
+        try database.integer("SELECT seq + 1 FROM sqlite_sequence WHERE name = 'texts'") ?? 1
+    }
+}

@@ -1,0 +1,147 @@
+import AggKit
+import Model
+import Platform
+import SQLite
+import Support
+
+/// Everything that `agg` has stored, in one SQLite file that several processes may use at once.
+///
+/// Reads have connections of their own and never wait for a write. Writes take turns on one connection. The file
+/// is opened on first use, and again if it has been replaced.
+package final class Library: Sendable {
+    /// How long a write waits for its turn. Work that only keeps a listing fresh sets less.
+    @TaskLocal package static var patience = Duration.seconds(60)
+
+    let file: LibraryFile
+    let clock: any WallClock
+    private let bell: Bell
+    private let readers: Readers
+    private let writer: Writer
+    private let writersTurn = Gate(width: 1)
+    private let onWait: (@Sendable () -> Void)?
+
+    /// - Parameters:
+    ///   - defaultFeeds: What a new library is subscribed to.
+    ///   - bell: Is rung after each write.
+    ///   - onWait: Called when another program has kept a read or a write waiting for long enough to notice.
+    package convenience init(
+        file: Path, defaultFeeds: [FeedKey] = [], clock: any WallClock, bell: Bell = Bell(),
+        onWait: (@Sendable () -> Void)? = nil
+    ) {
+        self.init(LibraryFile(path: file, defaultFeeds: defaultFeeds, clock: clock), bell: bell, onWait: onWait)
+    }
+
+    init(_ file: LibraryFile, bell: Bell = Bell(), onWait: (@Sendable () -> Void)? = nil) {
+        self.bell = bell
+        self.file = file
+        self.onWait = onWait
+        clock = file.clock
+        readers = Readers(file: file)
+        writer = Writer(file: file)
+    }
+
+    package var path: Path { file.path }
+
+    /// Whether anything has been stored yet. Asking creates nothing.
+    package var exists: Bool { file.exists }
+
+    /// Runs `work` on one consistent view of the library.
+    package func read<Value: Sendable>(_ work: @escaping @Sendable (Snapshot) throws -> Value) async throws -> Value {
+        try await retryingWhileBusy { [clock] in
+            try await readers.use { connection in
+                try connection.read { try work(Snapshot(database: connection, now: clock.now)) }
+            }
+        }
+    }
+
+    /// Runs `work` as one transaction, all or nothing. Once asked for, it is made even if the task is cancelled.
+    @discardableResult
+    package func write<Value: Sendable>(_ work: @escaping @Sendable (Transaction) throws -> Value) async throws -> Value
+    {
+        try await withWriter { [clock] connection in
+            try connection.write {
+                let transaction = Transaction(database: connection, now: clock.now)
+                let value = try work(transaction)
+                try transaction.revisions.publish()
+                return value
+            }
+        }
+    }
+
+    /// Gives free space back to the file system. It needs room for a copy of the library meanwhile.
+    package func compact() async throws {
+        try await withWriter { connection in
+            try connection.execute("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")
+            try connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        }
+    }
+
+    /// Reads the whole file. If any of it is damaged, puts in its place a new one with the choices found in it.
+    ///
+    /// - Returns: Where the damaged file is kept, or `nil` if there was no damage.
+    package func repair() async throws -> Path? {
+        let wasInterrupted = file.replacement.exists
+        if !wasInterrupted, try await isSound() { return nil }
+        // Connections stay open until after the swap, as closing would fold the log into the damaged file.
+        let kept = try await retryingWhileBusy { [file] in try await blocking { try Rebuild(file: file).run() } }
+        await close()
+        bell.ring()
+        return kept
+    }
+
+    /// Folds the write-ahead log into the file, if no other process has it open.
+    package func close() async {
+        readers.closeIdle()
+        await writer.close()
+    }
+
+    private func isSound() async throws -> Bool {
+        do {
+            return try await read { try $0.database.text("PRAGMA integrity_check(1)") == "ok" }
+        } catch let error as AggError where error.reason == .libraryDamaged {
+            return false
+        }
+    }
+
+    private func withWriter<Value: Sendable>(_ work: @escaping @Sendable (Connection) throws -> Value) async throws
+        -> Value
+    {
+        // A task of its own, so that only the end of patience cancels the wait.
+        let attempt = Task {
+            try await writersTurn.pass { try await retryingWhileBusy { try await writer.use(work) } }
+        }
+        let timer = Task {
+            try await Task.sleep(for: Self.patience)
+            attempt.cancel()
+        }
+        defer { timer.cancel() }
+        do {
+            let value = try await attempt.value
+            bell.ring()
+            return value
+        } catch is CancellationError {
+            throw AggError.busyLibrary(path)
+        }
+    }
+
+    /// Tries `work` until no other process is in its way, and puts SQLite's failures in the user's terms.
+    private func retryingWhileBusy<Value>(_ work: () async throws -> Value) async throws -> Value {
+        let started = ContinuousClock.now
+        var hasGivenNotice = false
+        while true {
+            do {
+                return try await work()
+            } catch is LibraryFile.Locked {
+            } catch let error as SQLiteError {
+                guard error.kind == .busy else { throw AggError(error, in: path) }
+            }
+            let waited = started.duration(to: .now)
+            guard waited < Self.patience else { throw AggError.busyLibrary(path) }
+            if waited > .seconds(1), !hasGivenNotice {
+                hasGivenNotice = true
+                onWait?()
+            }
+            try await Task.sleep(for: .milliseconds(10))
+        }
+    }
+}

@@ -1,0 +1,46 @@
+import Model
+import Support
+
+/// Brings the search index up to date, for one caller at a time.
+package final class Indexer: Sendable {
+    private let library: Library
+    private let turn = Gate(width: 1)
+
+    package init(library: Library) { self.library = library }
+
+    package func update(progress: Progress? = nil) async throws {
+        try await turn.pass {
+            while try await !takeInBacklog(progress: progress) {}
+        }
+    }
+
+    /// - Returns: `false` if another process got there first, and the rest must be counted again.
+    private func takeInBacklog(progress: Progress?) async throws -> Bool {
+        let total = try await library.read { try $0.index.backlog() }
+        guard total > 0 else { return true }
+        var done = 0
+        var next = try await prepareBatch(after: library.read { try $0.index.indexedThrough() })
+        while !next.words.isEmpty {
+            progress?(done, total)
+            let batch = next
+            // The markup of one batch is stripped on another core while SQLite takes in the batch before.
+            async let following = prepareBatch(after: batch.range.upperBound)
+            guard try await library.write({ try $0.index.add(batch.words, covering: batch.range) }) else {
+                return false
+            }
+            done += batch.words.count
+            next = try await following
+        }
+        return true
+    }
+
+    private struct PreparedBatch {
+        let range: ClosedRange<Int>
+        let words: [IndexBatch.Words]
+    }
+
+    private func prepareBatch(after start: Int) async throws -> PreparedBatch {
+        let batch = try await library.read { try $0.index.batch(after: start) }
+        return PreparedBatch(range: batch.start...batch.end, words: batch.words())
+    }
+}

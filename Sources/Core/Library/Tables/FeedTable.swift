@@ -1,0 +1,147 @@
+import AggKit
+import FoundationEssentials
+import Model
+import SQLite
+import Support
+
+/// The feeds that the library knows. Their options are written by the ``ChoiceLog`` alone.
+package struct FeedTable<Access>: Table {
+    let tables: Tables<Access>
+
+    package func subscriptions() throws -> [Feed] { try feeds(where: "subscribed") }
+
+    package func subscriptions(tagged tag: String) throws -> [Feed] {
+        try feeds(where: "subscribed AND tags <> ''").filter { $0.options.hasTag(tag) }
+    }
+
+    package func feed(_ key: FeedKey) throws -> Feed? { try feeds(where: "key = \(key)").first }
+
+    /// The feed that was first seen at `address` or has moved there, a subscription if possible.
+    package func feed(at address: FeedAddress) throws -> Feed? {
+        let matches = try feeds(where: "key = \(address.key) OR address = \(address.withCredentials)")
+        return matches.first(where: \.isSubscribed) ?? matches.first
+    }
+
+    /// The feeds that `text` could mean: the one with that id or address, else those with that name, else that title.
+    package func feeds(named text: String) throws -> [Feed] {
+        if let feed = try feed(at: FeedAddress(text)) { return [feed] }
+        let named = try feeds(where: "subscribed AND coalesce(name, title) = \(text) COLLATE NOCASE")
+        return named.isEmpty ? try feeds(where: "subscribed AND title = \(text) COLLATE NOCASE") : named
+    }
+
+    /// The feeds that a scope names one by one.
+    package func feeds(in scope: Selection.Scope) throws -> [Feed] {
+        switch scope {
+        case .subscriptions: try subscriptions()
+        case .feeds(let keys): try keys.compactMap(feed)
+        case .everything, .saved: []
+        }
+    }
+
+    /// All the feeds and shelves of a source.
+    package func feeds(ofSource name: String) throws -> [Feed] { try feeds(where: SQL.key(ofSource: name)) }
+
+    package func shelves(_ shelf: FeedKey.Shelf) throws -> [FeedKey] {
+        let keys = try database.texts("SELECT key FROM feeds WHERE key LIKE \("%:" + shelf.rawValue)")
+        return keys.map(FeedKey.init).filter { $0.shelf == shelf }
+    }
+
+    /// The subscriptions whose time has come.
+    ///
+    /// - Parameter interval: The user's interval as it is now, which may be shorter than at the last fetch.
+    package func due(interval: Double) throws -> [Feed] {
+        try feeds(where: "subscribed AND enabled AND NOT gone AND \(sql: isDue(interval: interval))")
+    }
+
+    /// Whether the feed's time has come, by the rule of ``due(interval:)``. One that is not stored is due.
+    package func isDue(_ key: FeedKey, interval: Double) throws -> Bool {
+        try database.integer("SELECT coalesce(\(sql: isDue(interval: interval)), 0) FROM feeds WHERE key = \(key)") != 0
+    }
+
+    func id(of key: FeedKey) throws -> Int? { try database.integer("SELECT id FROM feeds WHERE key = \(key)") }
+
+    /// The row ids that `feed:NAME` stands for. A source's name covers all its feeds.
+    package func ids(named name: String) throws -> [Int] {
+        let named = try database.integers(
+            """
+            SELECT id FROM feeds WHERE key = \(name.withoutCredentials) OR address = \(name)
+                OR subscribed AND \(name) COLLATE NOCASE IN (name, title)
+            """)
+        guard named.isEmpty else { return named }
+        return try database.integers("SELECT id FROM feeds WHERE \(sql: .key(ofSource: name))")
+    }
+
+    private func isDue(interval: Double) -> SQL {
+        let clockWasSetBack: SQL = "attempted_at > \(now + FetchState.clockTolerance)"
+        let isStale: SQL = "error IS NULL AND fetched_at + max(\(Int(interval)), coalesce(lifetime, 0)) <= \(now)"
+        return .any(["due_at <= \(now)", clockWasSetBack, isStale])
+    }
+
+    private func feeds(where condition: SQL) throws -> [Feed] {
+        try database.all("SELECT * FROM feeds WHERE \(sql: condition) ORDER BY id", Feed.init)
+    }
+}
+
+extension FeedTable where Access == ReadWrite {
+    /// Adds the feed, unsubscribed, if it is new.
+    package func add(_ key: FeedKey, at address: FeedAddress) throws { _ = try makeID(of: key, at: address) }
+
+    /// Writes all that a fetch may write.
+    package func setState(_ state: FetchState, of key: FeedKey) throws {
+        try database.run(
+            """
+            UPDATE feeds SET title = \(state.title), ranked = \(state.isRanked), cursor = \(state.cursor),
+                etag = \(state.validators?.etag), last_modified = \(state.validators?.lastModified),
+                lifetime = \(state.lifetime.map { Int($0) }), attempted_at = \(state.attemptedAt),
+                fetched_at = \(state.fetchedAt), downloaded_at = \(state.downloadedAt),
+                due_at = \(state.dueAt?.unixTime ?? 0), retry_at = \(state.retryAt), failures = \(state.failures),
+                error = \(state.error), gone = \(state.isGone)
+            WHERE key = \(key)
+            """)
+        announce(.health)
+    }
+
+    package func setEnabled(_ isEnabled: Bool, for key: FeedKey) throws {
+        try database.run("UPDATE feeds SET enabled = \(isEnabled) WHERE key = \(key)")
+        announce(.health)
+    }
+
+    /// Makes a source's feeds due, because what they show depends on who is logged in.
+    package func expire(ofSource name: String) throws {
+        try database.run(
+            """
+            UPDATE feeds SET due_at = 0, etag = NULL, last_modified = NULL
+            WHERE \(sql: .key(ofSource: name)) AND retry_at IS NULL
+            """)
+    }
+
+    func setAddress(_ address: FeedAddress, of key: FeedKey) throws {
+        try database.run("UPDATE feeds SET address = \(address.withCredentials) WHERE key = \(key)")
+    }
+
+    /// The row id of the feed with that key, which is added, unsubscribed, if it is new.
+    func makeID(of key: FeedKey, at address: FeedAddress? = nil) throws -> Int {
+        if let id = try id(of: key) { return id }
+        let address = address ?? key.address
+        try database.run("INSERT INTO feeds (key, address) VALUES (\(key), \(address.withCredentials))")
+        return database.lastInsertedID
+    }
+
+    /// Brings a feed's `newest` and `unread` up to date after its entries have changed.
+    func recount(_ id: Int) throws {
+        let unread: SQL = "FROM entries e JOIN items i ON i.id = e.item WHERE e.feed = feeds.id AND NOT i.read"
+        try database.run(
+            """
+            UPDATE feeds SET newest = (SELECT max(time) FROM entries WHERE feed = feeds.id), unread = CASE
+                WHEN ranked THEN (SELECT count(*) \(sql: unread) AND e.rank IS NOT NULL)
+                ELSE (SELECT count(*) \(sql: unread))
+            END WHERE id = \(id)
+            """)
+        announce(.items)
+    }
+}
+
+extension SQL {
+    /// Whether `key` begins with a source's name and a colon, as a range that an index can answer.
+    static func key(ofSource name: String) -> SQL { "key >= \(name + ":") AND key < \(name + ";")" }
+}

@@ -1,0 +1,49 @@
+import SQLite
+
+/// A small fact that the program keeps for itself.
+package enum Note: Sendable {
+    /// The highest text id in the search index.
+    case indexedThrough
+    /// How many texts had been discarded when the index was last started afresh.
+    case discardedTexts
+    case lastPruning
+    /// The version of `agg` whose news the user has been told.
+    case announcedVersion
+    case readerPlace
+    /// The random part of this device's name in the sync folder.
+    case syncDevice
+    /// The state of the choices, and of this device's file, when that was last written.
+    case syncSentChoices, syncSentFile
+    /// The state of another device's file when it was last merged.
+    case syncReceived(file: String)
+
+    fileprivate var key: String {
+        switch self {
+        case .indexedThrough: "indexed"
+        case .discardedTexts: "discarded"
+        case .lastPruning: "pruned"
+        case .announcedVersion: "version"
+        case .readerPlace: "reader.place"
+        case .syncDevice: "sync.device"
+        case .syncSentChoices: "sync.sent"
+        case .syncSentFile: "sync.file"
+        case .syncReceived(let file): "sync.received." + file
+        }
+    }
+}
+
+package struct NoteTable<Access>: Table {
+    let tables: Tables<Access>
+
+    package func text(_ note: Note) throws -> String? {
+        try database.text("SELECT value FROM notes WHERE key = \(note.key)")
+    }
+
+    func number(_ note: Note) throws -> Int { try text(note).flatMap { Int($0) } ?? 0 }
+}
+
+extension NoteTable where Access == ReadWrite {
+    package func set(_ note: Note, to value: String) throws {
+        try database.run("INSERT OR REPLACE INTO notes (key, value) VALUES (\(note.key), \(value))")
+    }
+}

@@ -1,0 +1,60 @@
+import FoundationEssentials
+import Model
+import SQLite
+
+package enum ReadOnly {}
+package enum ReadWrite {}
+
+/// One consistent view of the library. It is valid only inside ``Library/read(_:)``.
+package typealias Snapshot = Tables<ReadOnly>
+/// The library in the middle of one change. It is valid only inside ``Library/write(_:)``.
+package typealias Transaction = Tables<ReadWrite>
+
+/// The parts of the library. What changes a part exists only where `Access` is ``ReadWrite``.
+package struct Tables<Access> {
+    /// The clock as the transaction began.
+    package let now: Date
+    let database: Connection
+    let changed = ChangedTopics()
+
+    init(database: Connection, now: Date) {
+        self.database = database
+        self.now = now
+    }
+
+    package var feeds: FeedTable<Access> { FeedTable(tables: self) }
+    package var items: ItemTable<Access> { ItemTable(tables: self) }
+    package var threads: ThreadTable<Access> { ThreadTable(tables: self) }
+    package var articles: ArticleTable<Access> { ArticleTable(tables: self) }
+    package var choices: ChoiceLog<Access> { ChoiceLog(tables: self) }
+    package var filters: FilterTable<Access> { FilterTable(tables: self) }
+    package var timeline: TimelineQuery<Access> { TimelineQuery(tables: self) }
+    package var notes: NoteTable<Access> { NoteTable(tables: self) }
+    package var revisions: RevisionTable<Access> { RevisionTable(tables: self) }
+    package var index: SearchIndex<Access> { SearchIndex(tables: self) }
+    package var itemTimes: ItemTimes<Access> { ItemTimes(tables: self) }
+    package var retention: Retention<Access> { Retention(tables: self) }
+}
+
+extension Transaction {
+    package var entries: EntryWriter { EntryWriter(tables: self) }
+    package var marks: MarkWriter { MarkWriter(tables: self) }
+    package var undo: UndoLog { UndoLog(tables: self) }
+    var intake: ItemWriter { ItemWriter(tables: self) }
+}
+
+/// One part of the library, which reaches the others through ``tables``.
+protocol Table {
+    associatedtype Access
+    var tables: Tables<Access> { get }
+}
+
+extension Table {
+    var database: Connection { tables.database }
+    var now: Date { tables.now }
+}
+
+extension SQL.StringInterpolation {
+    mutating func appendInterpolation(_ key: ItemKey) { appendInterpolation(key.description) }
+    mutating func appendInterpolation(_ key: FeedKey) { appendInterpolation(key.description) }
+}
