@@ -18,6 +18,31 @@ struct DateTests {
     @Test(arguments: ["", "soon", "01/02/2026", "2026-02-30", "2026-13-01", "3 Mar 2026 25:61", "0000-00-00"])
     func refusesToGuess(text: String) { #expect(Date(lenient: text) == nil) }
 
+    /// Stored ids are hashed from this text.
+    @Test(arguments: [
+        (0.0, "1970-01-01T00:00:00Z"), (-0.5, "1969-12-31T23:59:59Z"), (951_782_400.9, "2000-02-29T00:00:00Z"),
+        (4_107_542_400, "2100-03-01T00:00:00Z"), (-12_219_292_801, "1582-10-14T23:59:59Z"),
+        (-1e18, "1000-01-01T00:00:00Z"), (1e18, "9999-12-31T23:59:59Z"),
+    ])
+    func writesOneFormOfISO8601(seconds: Double, text: String) {
+        #expect(Date(timeIntervalSince1970: seconds).iso8601Text == text)
+    }
+
+    @Test(arguments: [
+        ("2000-02-29", "2000-02-29T00:00:00Z"), ("1900-02-29", nil), ("2026-04-31", nil), ("2026-01-366", nil),
+        ("2026-01-99999999999999", nil), ("1 Jan 99999999999", nil), ("1 Jan 0999", nil),
+        ("1000-01-01", "1000-01-01T00:00:00Z"), ("9999-12-31 24:00", "9999-12-31T23:59:59Z"),
+        ("2016-12-31T23:59:60Z", "2017-01-01T00:00:00Z"), ("1969-12-31T23:59:59Z", "1969-12-31T23:59:59Z"),
+        ("7 Mar 2026 12:00 ET", "2026-03-07T17:00:00Z"), ("8 Mar 2026 12:00 ET", "2026-03-08T16:00:00Z"),
+        ("24 Oct 2026 12:00 Europe/Paris", "2026-10-24T10:00:00Z"),
+        ("25 Oct 2026 12:00 Europe/Paris", "2026-10-25T11:00:00Z"),
+        ("2 Apr 1960 12:00 Australia/Sydney", "1960-04-02T01:00:00Z"),
+        ("3 Apr 1960 12:00 Australia/Sydney", "1960-04-03T02:00:00Z"),
+    ])
+    func readsTheEdgesOfTheCalendar(written: String, text: String?) {
+        #expect(Date(lenient: written)?.iso8601Text == text)
+    }
+
     @Test func anyMomentSurvivesWritingInAnyZone() {
         var random = Seeded(1)
         for _ in 0..<2000 {
