@@ -22,7 +22,7 @@ package struct CommandLineTool {
         Interruption.install()
         var status = ExitStatus.done
         do {
-            status = try await run(Array(CommandLine.arguments.dropFirst()))
+            status = try await run(Array(Environment.arguments.dropFirst()))
         } catch is Console.Closed {
         } catch {
             let error = AggError(error)

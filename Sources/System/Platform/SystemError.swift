@@ -33,34 +33,3 @@ package func retryingInterrupts<Result: SignedInteger>(_ call: () -> Result) -> 
         if result != -1 || errno != EINTR { return result }
     }
 }
-
-/// The process's environment variables. An empty value counts as unset.
-package enum Environment {
-    package static subscript(name: String) -> String? {
-        getenv(name).flatMap { String(cString: $0).nonBlank }
-    }
-
-    /// Every variable, as a child process would inherit it.
-    package static var all: [String: String] {
-        var variables: [String: String] = [:]
-        var entry = environ
-        while let text = entry.pointee {
-            if let (name, value) = String(cString: text).cut(at: "=") { variables[name] = value }
-            entry += 1
-        }
-        return variables
-    }
-
-    package static var home: Path { Path(Self["HOME"] ?? "/") }
-
-    /// An XDG base directory: the variable's value if it is absolute, else `fallback` under the home.
-    package static func directory(_ variable: String, fallback: String) -> Path {
-        Self[variable].flatMap { $0.hasPrefix("/") ? Path($0) : nil } ?? home / fallback
-    }
-
-    /// The folders of `PATH`.
-    package static var searchPath: [Path] { (Self["PATH"] ?? "").split(separator: ":").map { Path(String($0)) } }
-
-    /// The running program.
-    package static var executable: Path { Path("/proc/self/exe").resolved }
-}
