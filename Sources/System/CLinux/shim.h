@@ -2,8 +2,11 @@
 
 // What glibc offers but Swift's Glibc module leaves out.
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <sys/inotify.h>
 
 int pipe2(int ends[2], int flags);
 int posix_spawn_file_actions_addclosefrom_np(posix_spawn_file_actions_t *actions, int from);
+
+static const int agg_set_signal = __F_SETSIG;

@@ -5,11 +5,12 @@ import Platform
 import Support
 import Synchronization
 
-/// A running program with pipes on its three streams, in a process group that ends with it.
+/// A running program with pipes on its three streams, in a process group that ends with it and with this process.
 package final class Child: Sendable {
     /// What the program prints. Read it from a blocking thread.
     package let output: Descriptor
     private let process: pid_t
+    private let tether: Tether
     private let input: Mutex<Descriptor?>
     private let writes = DispatchQueue(label: "agg.child.input")
     private let errorTail = Mutex<[UInt8]>([])
@@ -19,17 +20,30 @@ package final class Child: Sendable {
     private static let running = Mutex<Set<pid_t>>([])
 
     package init(_ program: Program) throws {
-        let (toChild, fromChild, errors) = (try Pipe(), try Pipe(), try Pipe())
-        let theirs: [Descriptor: Descriptor] = [
-            .input: toChild.reader, .output: fromChild.writer, .error: errors.writer,
-        ]
-        defer { for end in theirs.values { end.close() } }
+        let tether = try Tether()
+        var opened: [Pipe] = []
+        func openPipe() throws -> Pipe {
+            let pipe = try Pipe()
+            opened.append(pipe)
+            return pipe
+        }
+        let toChild: Pipe
+        let fromChild: Pipe
+        let errors: Pipe
         do {
-            process = try program.spawn(streams: theirs, isolation: .group)
+            toChild = try openPipe()
+            fromChild = try openPipe()
+            errors = try openPipe()
+            process = try program.spawn(
+                streams: [.input: toChild.reader, .output: fromChild.writer, .error: errors.writer], isolation: .group)
         } catch {
-            for end in [toChild.writer, fromChild.reader, errors.reader] { end.close() }
+            for end in opened.flatMap({ [$0.reader, $0.writer] }) { end.close() }
+            tether.cut()
             throw error
         }
+        tether.attach(toGroup: process)
+        self.tether = tether
+        for theirs in [toChild.reader, fromChild.writer, errors.writer] { theirs.close() }
         input = Mutex(toChild.writer)
         output = fromChild.reader
         Self.running.withLock { [process] in _ = $0.insert(process) }
@@ -93,6 +107,7 @@ package final class Child: Sendable {
         _ = retryingInterrupts { waitid(P_PID, id_t(process), &info, WEXITED | WNOWAIT) }
         kill()
         Self.running.withLock { _ = $0.remove(process) }
+        tether.cut()
         let ending = Ending(waitingFor: process)
         _ = drained.wait(timeout: .now() + 1)
         outcome.withLock { $0 = ending }

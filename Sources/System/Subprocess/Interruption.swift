@@ -8,7 +8,7 @@ import Synchronization
 package enum Interruption {
     private static let cleanUp = Mutex<(@Sendable () -> Void)?>(nil)
     private static let sources = Mutex<[any DispatchSourceSignal]>([])
-    /// While a pager or an editor has the terminal, Ctrl-C is meant for it.
+    /// While a pager or an editor has the terminal, Ctrl-C and Ctrl-\ are meant for it.
     static let isLentOut = Atomic(false)
 
     /// Call once, at start-up.
@@ -17,9 +17,10 @@ package enum Interruption {
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
         sources.withLock { sources in
-            for number in [SIGINT, SIGTERM, SIGHUP] {
+            for number in [SIGINT, SIGQUIT, SIGTERM, SIGHUP] {
                 // Under nohup the signal is already ignored, and should stay so.
-                guard unsafeBitCast(signal(number, SIG_IGN), to: Int.self) != 1 else { continue }
+                let wasIgnored = unsafeBitCast(signal(number, SIG_IGN), to: Int.self) == 1
+                if wasIgnored { continue }
                 let source = DispatchSource.makeSignalSource(signal: number, queue: DispatchQueue(label: "agg.signal"))
                 source.setEventHandler { end(by: number) }
                 source.activate()
@@ -32,7 +33,8 @@ package enum Interruption {
     package static func setCleanUp(_ work: (@Sendable () -> Void)?) { cleanUp.withLock { $0 = work } }
 
     private static func end(by number: Int32) {
-        guard number != SIGINT || !isLentOut.load(ordering: .relaxed) else { return }
+        let isFromKeyboard = number == SIGINT || number == SIGQUIT
+        if isFromKeyboard, isLentOut.load(ordering: .relaxed) { return }
         Child.killAll()
         cleanUp.withLock { $0?() }
         // Dying of the signal, rather than exiting, is what tells a calling shell to stop too.

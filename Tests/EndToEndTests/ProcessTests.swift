@@ -1,0 +1,39 @@
+import AggKit
+import Platform
+import StandIn
+import Testing
+
+/// How the process itself starts and ends.
+@Suite(.serialized) struct ProcessTests {
+    private let box: Sandbox
+
+    init() throws { box = try Sandbox() }
+
+    @Test(
+        arguments: [("QUIT", 131), ("KILL", 137)], [["peek", "busy:x"], ["add", "--exec", "--", "agg-source-busy"]])
+    func aProgramAndItsChildrenEndWithAgg(end: (signal: String, status: Int32), arguments: [String]) async throws {
+        // Reading waits until agg has taken charge of the program.
+        try box.script(
+            "agg-source-busy",
+            #"read -r line; sleep 100 & printf '%s\n' $$ $! >"$HOME/pids"; kill -\#(end.signal) $PPID; wait"#)
+        let outcome = try await box.run(["prlimit", "--core=0", Sandbox.agg] + arguments)
+        #expect(outcome.status == end.status)
+        let processes = try box.log("pids")
+        #expect(processes.count == 2)
+        for process in processes {
+            try await eventually("process \(process) to end") {
+                (try? Path("/proc/\(process)/status").readText())?.contains("sleeping") != true
+            }
+        }
+    }
+
+    @Test func argumentsSurviveAPreloadedLibrary() async throws {
+        #expect(try await box.succeed(["faketime", "-f", "+0d", Sandbox.agg, "--version"]) == "agg \(aggVersion)\n")
+    }
+
+    @Test func emptyAndNonASCIIArgumentsArriveWhole() async throws {
+        try box.script("maker", #"printf '[%s]\n' "$@" >"$HOME/words"; echo '\#(rss("made"))'"#)
+        try await box.agg("add", "--exec", "--", "maker", "", "é b", "")
+        #expect(try box.log("words") == ["[]", "[é b]", "[]"])
+    }
+}
