@@ -5,6 +5,8 @@ import PluginKit
 import Support
 
 /// Finds plugins, and remembers their introductions so that routing an address starts none of them.
+///
+/// Every look-up checks the file, so a plugin may be installed, replaced or removed at any time.
 package actor PluginCatalog {
     package static let prefix = "agg-source-"
 
@@ -15,10 +17,21 @@ package actor PluginCatalog {
         let date: Date
     }
 
+    /// A plugin's file, as it was when it was looked at.
+    private struct File: Equatable {
+        let path: Path
+        let version: String
+    }
+
+    private struct Loaded {
+        let file: File
+        let runner: PluginRunner
+        var source: PluginSource?
+    }
+
     private let folders: [Path]
     private let cache: Path
-    private var runners: [Path: PluginRunner] = [:]
-    private var sources: [String: PluginSource] = [:]
+    private var loaded: [String: Loaded] = [:]
 
     /// - Parameter folders: Where to look. The first to hold a plugin of some name wins.
     package init(folders: [Path], cache: Path) {
@@ -27,8 +40,10 @@ package actor PluginCatalog {
     }
 
     package static func isValidName(_ name: String) -> Bool {
-        name.utf8.first?.isLetter == true
-            && name.utf8.allSatisfy { ($0.isAlphanumeric || $0 == "-" || $0 == "_") && $0 == $0.lowercased }
+        func isAllowed(_ byte: UInt8) -> Bool {
+            byte.isAlphanumeric ? byte == byte.lowercased : byte == "-" || byte == "_"
+        }
+        return name.utf8.first?.isLetter == true && name.utf8.allSatisfy(isAllowed)
     }
 
     package nonisolated var names: [String] {
@@ -42,43 +57,55 @@ package actor PluginCatalog {
 
     /// The plugin called `name`, or `nil` if there is none. Throws if it cannot introduce itself.
     package func source(named name: String) async throws -> PluginSource? {
-        if let source = sources[name] { return source }
-        guard let executable = executable(named: name) else { return nil }
-        let runner = runners[executable] ?? PluginRunner(executable: executable)
-        runners[executable] = runner
-        let introduction: Wire.Introduction
-        if let remembered = recall(executable)?.introduction {
-            introduction = remembered
-        } else {
-            do {
-                introduction = try await runner.introduction()
-            } catch let error as AggError {
-                remember(nil, of: executable)
-                throw error
-            }
-            remember(introduction, of: executable)
+        let file = file(named: name)
+        if loaded[name]?.file != file {
+            loaded[name] = file.map { Loaded(file: $0, runner: PluginRunner(executable: $0.path)) }
         }
-        sources[name] = PluginSource(executable: executable, introduction: introduction, runner: runner)
-        return sources[name]
+        guard let plugin = loaded[name] else { return nil }
+        if let source = plugin.source { return source }
+        let introduction = try await introduction(of: plugin)
+        let source = PluginSource(executable: plugin.file.path, introduction: introduction, runner: plugin.runner)
+        // The file may have been replaced again while it introduced itself.
+        if loaded[name]?.runner === plugin.runner { loaded[name]?.source = source }
+        return source
     }
 
     /// Every plugin that works. One that has lately failed is not waited for again; using it by name reports why.
     package func workingSources() async -> [PluginSource] {
+        let names = names
+        loaded = loaded.filter { names.contains($0.key) }
         let hopeful = names.filter { name in
-            guard let memory = executable(named: name).flatMap(recall) else { return true }
+            guard let memory = file(named: name).flatMap(recall) else { return true }
             return memory.introduction != nil || memory.date < .now - 86_400
         }
         return await hopeful.concurrentMap(width: 16) { try? await self.source(named: $0) }.compactMap { $0 }
     }
 
-    /// A cache that cannot be read or written only costs starting the plugin.
-    private func recall(_ executable: Path) -> Memory? {
-        guard let memory = try? Memory(json: (cache / executable.name).read()) else { return nil }
-        return memory.version == executable.status?.version ? memory : nil
+    private func file(named name: String) -> File? {
+        guard let path = executable(named: name), let status = path.status else { return nil }
+        return File(path: path, version: status.version)
     }
 
-    private func remember(_ introduction: Wire.Introduction?, of executable: Path) {
-        let memory = Memory(version: executable.status?.version ?? "", introduction: introduction, date: .now)
-        try? (cache / executable.name).write(memory.jsonText())
+    private func introduction(of plugin: Loaded) async throws -> Wire.Introduction {
+        if let remembered = recall(plugin.file)?.introduction { return remembered }
+        do {
+            let introduction = try await plugin.runner.introduction()
+            remember(introduction, of: plugin.file)
+            return introduction
+        } catch let error as AggError {
+            remember(nil, of: plugin.file)
+            throw error
+        }
+    }
+
+    /// A cache that cannot be read or written only costs starting the plugin.
+    private func recall(_ file: File) -> Memory? {
+        guard let memory = try? Memory(json: (cache / file.path.name).read()) else { return nil }
+        return memory.version == file.version ? memory : nil
+    }
+
+    private func remember(_ introduction: Wire.Introduction?, of file: File) {
+        let memory = Memory(version: file.version, introduction: introduction, date: .now)
+        try? (cache / file.path.name).write(memory.jsonText())
     }
 }

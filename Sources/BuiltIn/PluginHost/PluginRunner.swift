@@ -20,6 +20,12 @@ actor PluginRunner {
 
     init(executable: Path) { self.executable = executable }
 
+    /// Calls in hand keep the runner alive, so a plugin that is replaced finishes them first.
+    deinit {
+        // A launch that failed has left no process.
+        if let launch { Task { try? await launch.value.process.stop() } }
+    }
+
     func introduction() async throws -> Wire.Introduction { try await running().introduction }
 
     /// The last of what the plugin wrote to stderr. If it never started, that error has already said it.
