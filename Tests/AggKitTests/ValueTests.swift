@@ -33,4 +33,11 @@ struct ValueTests {
         #expect(Spelling.nearest(to: "serach", among: ["search", "save"]) == "search")
         #expect(Spelling.nearest(to: "zebra", among: ["search", "save"]) == nil)
     }
+
+    @Test(arguments: [(600, "more than 512 levels deep."), (3, "not valid JSON.")])
+    func jsonThatIsTooDeepIsToldFromJSONThatIsWrong(depth: Int, ending: String) throws {
+        let text = String(repeating: "[", count: depth) + "?"
+        let error = try #require(#expect(throws: DecodingError.self) { try [Int](json: text.utf8) })
+        #expect(AggError(error).problem.hasSuffix(ending))
+    }
 }

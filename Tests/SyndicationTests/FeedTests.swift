@@ -134,6 +134,17 @@ struct FeedTests {
         }
     }
 
+    @Test func jsonNestedTooDeeplyIsRefusedWithTheLimit() throws {
+        func feed(depth: Int) -> String.UTF8View {
+            let lists = String(repeating: "[", count: depth - 1) + String(repeating: "]", count: depth - 1)
+            return #"{"version": "https://jsonfeed.org/version/1", "items": [{"id": "["}], "_x": \#(lists)}"#.utf8
+        }
+        #expect(try items(feed(depth: 512)).count == 1)
+        let error = try #require(#expect(throws: AggError.self) { try items(feed(depth: 513)) })
+        #expect(error.problem.contains("more than 512 levels"))
+        #expect(!error.description.contains("again later"))
+    }
+
     @Test(arguments: ["", "<html><body>Hello</body></html>", #"{"error": "no"}"#, "plain words"])
     func otherDocumentsAreNoFeed(text: String) throws { #expect(try FeedParser.parse(Array(text.utf8)) == nil) }
 }

@@ -42,21 +42,22 @@ struct JSONFeed: Decodable {
     static func parse(_ bytes: [UInt8], base: String?) throws -> Page? {
         let decoder = JSONDecoder()
         decoder.keyDecodingStrategy = .convertFromSnakeCase
-        let (json, isComplete) = JSONRepair.repair(TextDecoding.utf8(from: bytes))
+        let repaired = JSONRepair.repair(TextDecoding.utf8(from: bytes))
         let feed: JSONFeed
         do {
-            feed = try decoder.decode(JSONFeed.self, from: Data(json))
+            feed = try decoder.decodeDocument(JSONFeed.self, from: Data(repaired.json))
         } catch {
-            throw AggError(
-                .unreadable, "The JSON cannot be read: \(AggError(error).problem)", remedy: "Try again later.")
+            let remedy = JSONNesting.isTooDeep(repaired.json) ? "Tell its publisher." : "Try again later."
+            throw AggError(.unreadable, "The JSON cannot be read: \(AggError(error).problem)", remedy: remedy)
         }
-        guard let entries = feed.items?.compactMap(\.value),
-            feed.version?.value?.contains("jsonfeed") ?? (feed.title != nil && entries.allSatisfy { $0.id != nil })
-        else { return nil }
+        guard let entries = feed.items?.compactMap(\.value) else { return nil }
+        let namesTheFormat = feed.version?.value?.contains("jsonfeed")
+        let looksLikeAFeed = feed.title != nil && entries.allSatisfy { $0.id != nil }
+        guard namesTheFormat ?? looksLikeAFeed else { return nil }
         let items = entries.map { feed.item(from: $0, base: base ?? feed.homePageUrl?.value) }
         var page = Page(title: feed.title?.value.flatMap(FeedText.looseTitle), items: ItemIdentity.distinguish(items))
-        page.isCutOff = !isComplete
-        page.notice = isComplete ? nil : FeedParser.cutOffNotice
+        page.isCutOff = !repaired.isComplete
+        page.notice = repaired.isComplete ? nil : FeedParser.cutOffNotice
         return page
     }
 

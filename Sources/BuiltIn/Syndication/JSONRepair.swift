@@ -2,8 +2,13 @@ import AggKit
 
 /// Mends the JSON of a feed: junk around it, raw control characters in its strings, and a cut-off end.
 enum JSONRepair {
+    struct Repaired {
+        let json: [UInt8]
+        let isComplete: Bool
+    }
+
     /// The first JSON object in `bytes`. If it breaks off, it is closed after the last whole element of a list.
-    static func repair(_ bytes: [UInt8]) -> (json: [UInt8], isComplete: Bool) {
+    static func repair(_ bytes: [UInt8]) -> Repaired {
         var json: [UInt8] = []
         json.reserveCapacity(bytes.count)
         var depth = 0
@@ -24,10 +29,11 @@ enum JSONRepair {
                 depth += 1
             } else if byte == "}" || byte == "]" {
                 depth -= 1
-                if depth == 0 { return (json, true) }
+                if depth == 0 { return Repaired(json: json, isComplete: true) }
                 if depth == 2, byte == "}" { endOfLastElement = json.count }
             }
         }
-        return (endOfLastElement.map { Array(json[..<$0]) + "]}".utf8 } ?? json, false)
+        let closed = endOfLastElement.map { Array(json[..<$0]) + "]}".utf8 }
+        return Repaired(json: closed ?? json, isComplete: false)
     }
 }

@@ -21,21 +21,29 @@ extension JSONDecoder {
         return decoder
     }
 
-    /// Decodes a document, telling a number that does not fit its property from text that is not JSON.
+    /// Decodes a document, telling too deep a nesting, and a number that does not fit, from text that is not JSON.
     package func decodeDocument<Value: Decodable>(_ type: Value.Type, from data: Data) throws -> Value {
         do {
             return try decode(type, from: data)
         } catch DecodingError.dataCorrupted(let context) where context.codingPath.isEmpty {
-            // Both are reported as a fault of the whole text, but only bad text fails whatever the type.
+            func corruption(_ fault: JSONFault) -> DecodingError {
+                .dataCorrupted(
+                    .init(codingPath: [], debugDescription: context.debugDescription, underlyingError: fault))
+            }
+            if JSONNesting.isTooDeep(data) { throw corruption(.tooDeep) }
+            // All are reported as a fault of the whole text, but only bad text fails whatever the type.
             _ = try decode(AnyValue.self, from: data)
-            throw DecodingError.dataCorrupted(
-                .init(codingPath: [], debugDescription: context.debugDescription, underlyingError: UnfitNumber()))
+            throw corruption(.unfitNumber)
         }
     }
 }
 
-/// A number in valid JSON that its property cannot hold.
-struct UnfitNumber: Error {}
+/// Why JSON that may well be valid cannot be decoded.
+enum JSONFault: Error {
+    /// A number that its property cannot hold.
+    case unfitNumber
+    case tooDeep
+}
 
 private struct AnyValue: Decodable {
     init(from decoder: any Decoder) {}
