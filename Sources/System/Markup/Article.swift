@@ -8,15 +8,18 @@ package struct Article: Sendable {
     /// `nil` when the page has no article.
     package let body: Body?
 
-    package init(page: Element) {
+    /// - Parameter address: Where the page was found, after any redirects. The body's links and pictures are made
+    ///   absolute against it, or against the page's `<base>`.
+    package init(page: Element, address: String? = nil) {
         func meta(_ name: String) -> String? {
             page.first("meta") { ($0["property"] ?? $0["name"]) == name }?["content"]?.singleLine.nonBlank
         }
         title = meta("og:title") ?? (page.first("title") ?? page.first("h1"))?.text.singleLine.nonBlank
         author = meta("author")
+        let base = address.map { LinkBase(of: page, at: $0) }
         // Names such as "sidebar" usually mark clutter, but some sites put them on the article's own wrapper.
-        let strict = ArticleFinder(page: page, trustsNames: true).find()
-        let lenient = strict.length < 500 ? ArticleFinder(page: page, trustsNames: false).find() : strict
+        let strict = ArticleFinder(page: page, trustsNames: true).find(base: base)
+        let lenient = strict.length < 500 ? ArticleFinder(page: page, trustsNames: false).find(base: base) : strict
         let best = lenient.length > strict.length * 2 ? lenient : strict
         body = best.length < 140 ? nil : .html(best.html)
     }

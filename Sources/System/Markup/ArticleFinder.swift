@@ -5,6 +5,12 @@ import AggKit
 /// Each paragraph credits its nearest ancestors. The best-credited element wins, discounted by how much of its
 /// text is links, and brings along those neighbours that look like more of the same.
 struct ArticleFinder {
+    struct Extract {
+        var html = ""
+        /// How many bytes of text outside links it holds.
+        var length = 0
+    }
+
     /// Totals for an element and all that is inside it.
     private struct Tally {
         var text = 0
@@ -31,14 +37,15 @@ struct ArticleFinder {
         score()
     }
 
-    /// The article's HTML and how many bytes of text outside links it holds.
-    func find() -> (html: String, length: Int) {
-        guard let best = bestContainer() else { return ("", 0) }
-        let parts = (best.parent?.children ?? [best]).filter { $0 == best || continues(best, with: $0) }
-        return (
-            parts.map { "<div>\($0.innerHTML(omitting: isClutter))</div>" }.joined(),
-            parts.reduce(0) { $0 + tallies[$1.index].text - tallies[$1.index].linkText }
-        )
+    func find(base: LinkBase?) -> Extract {
+        var extract = Extract()
+        guard let best = bestContainer() else { return extract }
+        let siblings = best.parent?.children ?? [best]
+        for part in siblings where part == best || continues(best, with: part) {
+            extract.html += "<div>\(part.innerHTML(base: base, omitting: isClutter))</div>"
+            extract.length += tallies[part.index].text - tallies[part.index].linkText
+        }
+        return extract
     }
 
     private mutating func measure() {

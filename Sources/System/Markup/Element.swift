@@ -2,6 +2,11 @@ import AggKit
 
 /// An element of a ``Document``.
 package struct Element: Sendable, Hashable {
+    package struct Attribute: Sendable {
+        package let name: String
+        package let value: String
+    }
+
     /// One step of ``Element/walk(_:)``.
     enum Event {
         case open(Element)
@@ -34,9 +39,9 @@ package struct Element: Sendable, Hashable {
     /// The value of an attribute, named with its prefix if it has one.
     package subscript(attribute: String) -> String? { bytes(of: attribute).map { String(decoding: $0, as: UTF8.self) } }
 
-    package var attributes: [(name: String, value: String)] {
+    package var attributes: [Attribute] {
         document.attributes[document.nodes[index].attributes].map {
-            ($0.name, String(decoding: document.attributeValues[$0.value], as: UTF8.self))
+            Attribute(name: $0.name, value: String(decoding: document.attributeValues[$0.value], as: UTF8.self))
         }
     }
 
@@ -143,13 +148,18 @@ package struct Element: Sendable, Hashable {
 
     /// The element's content as HTML, without the descendants that `isOmitted` picks.
     package func innerHTML(omitting isOmitted: (Element) -> Bool = { _ in false }) -> String {
+        innerHTML(base: nil, omitting: isOmitted)
+    }
+
+    /// - Parameter base: If given, addresses are made absolute against it.
+    func innerHTML(base: LinkBase?, omitting isOmitted: (Element) -> Bool) -> String {
         var html = ""
         walk { event in
             switch event {
             case .text(let bytes): html += String(decoding: bytes, as: UTF8.self).escapedForMarkup
             case .open(let element):
                 if isOmitted(element) { return false }
-                html += element.startTag
+                html += element.startTag(base: base)
             case .close(let element): html += element.endTag
             }
             return true
@@ -157,6 +167,14 @@ package struct Element: Sendable, Hashable {
         return html
     }
 
-    var startTag: String { "<\(name)\(attributes.map { " \($0)=\"\($1.escapedForMarkup)\"" }.joined())>" }
-    var endTag: String { ["br", "img", "hr"].contains(name) ? "" : "</\(name)>" }
+    private func startTag(base: LinkBase?) -> String {
+        var tag = "<" + name
+        for attribute in attributes {
+            let value = base?.absolute(attribute) ?? attribute.value
+            tag += " \(attribute.name)=\"\(value.escapedForMarkup)\""
+        }
+        return tag + ">"
+    }
+
+    private var endTag: String { ["br", "img", "hr"].contains(name) ? "" : "</\(name)>" }
 }
