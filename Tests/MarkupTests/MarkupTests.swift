@@ -41,6 +41,12 @@ struct MarkupTests {
         #expect(try Selector(selector).matches(in: page).map(\.text).joined() == texts)
     }
 
+    @Test(arguments: ["<source src=a/>", "<TRACK label='a > b'>", "<wbr>", "<wbr/>", "<embed src=a></embed>"])
+    func aVoidElementHoldsNothing(tag: String) throws {
+        let page = try Document.html(fragment: "<ul><li>\(tag)<b>1</b><li><b>2</b></ul>")
+        #expect(try Selector("ul > li > b").matches(in: page).map(\.text) == ["1", "2"])
+    }
+
     @Test(arguments: ["", "a >", "a[", "a:hover", "a:nth-child(x)", "a)"])
     func aBadSelectorIsMisuse(text: String) {
         #expect(#expect(throws: AggError.self) { try Selector(text) }?.kind == .misuse)

@@ -11,6 +11,12 @@ package struct PageRecipe: Sendable, Hashable {
         case select, title, link, date, author, text
     }
 
+    private struct Reading {
+        let page: Page
+        /// The first part whose selector matched nothing.
+        let unmatched: Part?
+    }
+
     package var url: String
     package var selectors: [Part: String]
 
@@ -37,10 +43,25 @@ package struct PageRecipe: Sendable, Hashable {
         return "page:" + ShellWords.join([url] + flags)
     }
 
+    /// Reads the page as it is written or, if a selector then matches nothing, as a browser shows it.
+    ///
+    /// That order keeps the items of a stored recipe such as `table > tr`, which no browser would match.
     func page(from response: HTTPResponse) throws -> Page {
-        let document = try Document.html(response.body, charset: response.charset)
+        let written = try read(response, implying: [])
+        guard let missingAsWritten = written.unmatched else { return written.page }
+        let shown = try read(response, implying: .all)
+        guard let missingAsShown = shown.unmatched else { return shown.page }
+        // The reading that found rows knows better what is wrong.
+        let part = missingAsShown == .select ? missingAsWritten : missingAsShown
+        throw AggError(
+            .unreadable, "The selector `\(selectors[part] ?? "")` (--\(part)) matches nothing on the page.",
+            remedy: "The page may have changed.", reason: .badSelectors)
+    }
+
+    private func read(_ response: HTTPResponse, implying tags: ImpliedTags) throws -> Reading {
+        let document = try Document.html(response.body, charset: response.charset, implying: tags)
         let base = WebAddress.resolve(document.first("base")?["href"] ?? "", against: response.url)
-        let rows = try rows(in: document, response: response)
+        let rows = try rows(in: document, response: response, implying: tags)
         var unmatched = Set(selectors.keys).subtracting(rows.isEmpty ? [] : [.select])
         let items = try rows.compactMap { row -> Item? in
             var parts: [Part: Found] = [:]
@@ -48,12 +69,10 @@ package struct PageRecipe: Sendable, Hashable {
             unmatched.subtract(parts.keys)
             return item(row: row.found, parts: parts, base: base)
         }
-        if let part = Part.allCases.first(where: unmatched.contains) ?? (items.isEmpty ? .select : nil) {
-            throw AggError(
-                .unreadable, "The selector `\(selectors[part] ?? "")` (--\(part)) matches nothing on the page.",
-                remedy: "The page may have changed.", reason: .badSelectors)
-        }
-        return Page(title: document.first("title")?.text.singleLine.nonBlank, items: ItemIdentity.distinguish(items))
+        let title = document.first("title")?.text.singleLine.nonBlank
+        return Reading(
+            page: Page(title: title, items: ItemIdentity.distinguish(items)),
+            unmatched: Part.allCases.first(where: unmatched.contains) ?? (items.isEmpty ? .select : nil))
     }
 
     private func item(row: Found, parts: [Part: Found], base: String) -> Item? {
@@ -70,12 +89,12 @@ package struct PageRecipe: Sendable, Hashable {
             body: parts[.text].flatMap { .html($0.element?.innerHTML()) ?? .text($0.text) })
     }
 
-    private func rows(in document: Element, response: HTTPResponse) throws -> [Row] {
+    private func rows(in document: Element, response: HTTPResponse, implying tags: ImpliedTags) throws -> [Row] {
         let selector = selectors[.select] ?? ""
         guard Self.isXPath(selector) else {
             return try Selector(selector).matches(in: document).map { Row(found: Found($0)) }
         }
-        let page = try XPathPage(response.body, charset: response.charset)
+        let page = try XPathPage(response.body, charset: response.charset, implying: tags)
         return try page.matches(selector).map { Row(found: try Found($0), origin: (page, $0)) }
     }
 

@@ -33,6 +33,11 @@ final class SAX {
         return recovers || parser.context.pointee.wellFormed != 0 ? document : nil
     }
 
+    /// Spells out what libxml2 does not know of today's HTML.
+    static func preparingHTML(_ utf8: [UInt8], implying tags: ImpliedTags) -> [UInt8] {
+        tags.written(into: Entities.preparingHTML(utf8))
+    }
+
     static func parseHTML(_ bytes: [UInt8]) throws -> Document {
         initialization
         let parser = try SAX(context: htmlNewParserCtxt(), size: bytes.count)
@@ -137,12 +142,14 @@ extension Document {
     }
 
     /// Parses a web page in any encoding.
-    package static func html(_ bytes: [UInt8], charset: String? = nil) throws -> Element {
-        try SAX.parseHTML(Entities.preparingHTML(TextDecoding.utf8(from: bytes, charset: charset))).root
+    package static func html(_ bytes: [UInt8], charset: String? = nil, implying tags: ImpliedTags = .voidEnds) throws
+        -> Element
+    {
+        try SAX.parseHTML(SAX.preparingHTML(TextDecoding.utf8(from: bytes, charset: charset), implying: tags)).root
     }
 
     /// Parses a piece of HTML.
-    package static func html(fragment: String) throws -> Element {
-        try SAX.parseHTML(Entities.preparingHTML(Array("<div>".utf8) + fragment.utf8)).root
+    package static func html(fragment: String, implying tags: ImpliedTags = .voidEnds) throws -> Element {
+        try SAX.parseHTML(SAX.preparingHTML(Array("<div>".utf8) + fragment.utf8, implying: tags)).root
     }
 }

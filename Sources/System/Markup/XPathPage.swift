@@ -20,7 +20,8 @@ package final class XPathPage {
             defer { xmlBufferFree(buffer) }
             htmlNodeDump(buffer, page.document, node)
             let name = String(cString: node.pointee.name)
-            let root = try Document.html(fragment: String(cString: xmlBufferContent(buffer)))
+            // The tree has been written out with every tag that it has.
+            let root = try Document.html(fragment: String(cString: xmlBufferContent(buffer)), implying: [])
             // The fragment parser wraps what it is given in a div.
             return root.first("div")?.first(name) ?? root
         }
@@ -29,9 +30,9 @@ package final class XPathPage {
     private let document: htmlDocPtr
     private let context: xmlXPathContextPtr
 
-    package init(_ bytes: [UInt8], charset: String?) throws {
+    package init(_ bytes: [UInt8], charset: String?, implying tags: ImpliedTags = .voidEnds) throws {
         SAX.initialization
-        let utf8 = Entities.preparingHTML(TextDecoding.utf8(from: bytes, charset: charset))
+        let utf8 = SAX.preparingHTML(TextDecoding.utf8(from: bytes, charset: charset), implying: tags)
         // Our parser refuses a page that is nested too deeply for XPath's recursion.
         _ = try SAX.parseHTML(utf8)
         let parsed = utf8.withUnsafeBytes {

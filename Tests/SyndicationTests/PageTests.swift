@@ -1,0 +1,49 @@
+import AggKit
+import StandIn
+import Syndication
+import Testing
+
+struct PageTests {
+    private static let table = "<table><tr><td><a href=/1>One</a><tr><td><a href=/2>Two</a></table>"
+
+    private func titles(_ html: String, _ selectors: [PageRecipe.Part: String]) async throws -> [String?] {
+        let web = try Web()
+        defer { web.stop() }
+        web.serve("shop.example.org") { _ in .html(html) }
+        let recipe = PageRecipe(url: "https://shop.example.org/", selectors: selectors)
+        let feed = try #require(recipe.feedID.removingPrefix("page:"))
+        return try await PageSource().page(PageRequest(feed: feed), in: web.context).items.map(\.title)
+    }
+
+    @Test(arguments: [
+        "table > tbody > tr", "body > table > tbody > tr > td:nth-child(1)", "/html/body/table/tbody/tr",
+        "table > tr", "//table/tr",
+    ])
+    func rowsAreFoundWithOrWithoutTheImpliedBody(selector: String) async throws {
+        #expect(try await titles(Self.table, [.select: selector]) == ["One", "Two"])
+    }
+
+    @Test func aPartMayNameTheImpliedBody() async throws {
+        let recipe: [PageRecipe.Part: String] = [.select: "div", .title: "tbody > tr:nth-child(2) a"]
+        #expect(try await titles("<div>\(Self.table)</div>", recipe) == ["Two"])
+    }
+
+    @Test func aRecipeThatMatchesThePageAsWrittenGainsNoRows() async throws {
+        let page = "<table><tbody><tr><td>News</tbody></table>" + Self.table
+        #expect(try await titles(page, [.select: "tbody > tr"]) == ["News"])
+    }
+
+    @Test(arguments: [".//picture/img/@alt", ".//picture/source/img/@alt"])
+    func aPictureIsFoundBesideItsSourceOrInsideIt(title: String) async throws {
+        let page = "<div><picture><source srcset=a.webp><img src=a.png alt=Kettle></picture></div>"
+        #expect(try await titles(page, [.select: "//div", .title: title]) == ["Kettle"])
+    }
+
+    @Test(arguments: ["table > tbody > tr", "table > tr"])
+    func theSelectorThatMatchesNothingIsNamed(rows: String) async {
+        let error = await #expect(throws: AggError.self) {
+            try await titles(Self.table, [.select: rows, .title: "h2"])
+        }
+        #expect(error?.problem.contains("`h2` (--title)") == true)
+    }
+}
