@@ -68,7 +68,8 @@ package enum Entities {
         case "quot": return "\""
         case "nbsp": return "\u{A0}"
         default:
-            if let entity = htmlEntityLookup(name) { return text(numbered: entity.pointee.value) }
+            let code = agg_html4_entity(name)
+            if code != 0 { return text(numbered: code) }
             // libxml2 stops at HTML 4's names. CommonMark requires all of HTML5's, so cmark has the table.
             let reference = "&\(name);"
             guard let document = cmark_parse_document(reference, reference.utf8.count, 0) else { return nil }
