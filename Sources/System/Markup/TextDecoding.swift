@@ -13,9 +13,11 @@ package enum TextDecoding {
             return wide
         }
         let labels = [declaredEncoding(in: bytes), charset].compactMap { $0.flatMap(legacyEncoding(labelled:)) }
-        // ISO-2022-JP is all ASCII bytes, and a download may end inside a character.
-        if labels.first != "iso-2022-jp", firstInvalidPosition(in: bytes, from: 0) ?? .max > bytes.count - 4 {
-            return mendingUTF8(bytes)
+        // ISO-2022-JP is all ASCII bytes, so it passes for UTF-8.
+        if labels.first != "iso-2022-jp" {
+            guard let invalid = firstInvalidPosition(in: bytes, from: 0) else { return bytes }
+            let mayEndInsideACharacter = invalid > bytes.count - 4
+            if mayEndInsideACharacter { return mendingUTF8(bytes) }
         }
         return labels.lazy.compactMap { convert(bytes[...], from: $0) }.first ?? mendingUTF8(bytes)
     }
@@ -120,23 +122,11 @@ package enum TextDecoding {
     }
 
     private static func firstInvalidPosition(in bytes: [UInt8], from start: Int) -> Int? {
-        bytes.withUnsafeBytes { bytes in
-            var position = start
-            while position < bytes.count {
-                if position + 8 <= bytes.count,
-                    bytes.loadUnaligned(fromByteOffset: position, as: UInt64.self) & 0x8080_8080_8080_8080 == 0
-                {
-                    position += 8
-                } else if bytes[position] < 0x80 {
-                    position += 1
-                } else {
-                    var rest = bytes[position...].makeIterator()
-                    var parser = UTF8.ForwardParser()
-                    guard case .valid(let scalar) = parser.parseScalar(from: &rest) else { return position }
-                    position += scalar.count
-                }
-            }
+        do {
+            _ = try UTF8Span(validating: bytes.span.extracting(droppingFirst: start))
             return nil
+        } catch {
+            return start + error.byteOffsets.lowerBound
         }
     }
 }

@@ -1,40 +1,58 @@
 import FoundationEssentials
+import Glibc
 
-/// A Gregorian date and time of day with no zone. Plain arithmetic, since a refresh converts thousands.
+/// A Gregorian date and time of day with no zone.
 struct CivilTime {
     var year: Int
     var month: Int
     var day: Int
-    var secondOfDay = 0
+    var hour = 0
+    var minute = 0
+    var second = 0
 
-    /// Days since 1970-01-01.
-    var dayNumber: Int {
-        // Counting from March puts the leap day at the end of the year.
-        let year = month <= 2 ? year - 1 : year
-        let dayOfYear = (153 * ((month + 9) % 12) + 2) / 5 + day - 1
-        return year * 365 + year / 4 - year / 100 + year / 400 + dayOfYear - 719_468
+    /// The Unix time that this would be in UTC. A field past its range, as in 24:00, carries into the next.
+    var seconds: Int {
+        var fields = fields
+        return timegm(&fields)
     }
 
-    /// The Unix time that this would be in UTC.
-    var seconds: Int { dayNumber * 86_400 + secondOfDay }
+    /// From 0 for Sunday.
+    var weekday: Int { Int(normalized.tm_wday) }
 
+    /// Whether the calendar has such a day.
     var isValid: Bool {
-        guard (1000...9999).contains(year), (1...12).contains(month), day >= 1 else { return false }
-        return dayNumber < CivilTime(year: year + month / 12, month: month % 12 + 1, day: 1).dayNumber
+        guard (1000...9999).contains(year), (1...12).contains(month), (1...31).contains(day) else { return false }
+        let isInEveryMonth = day <= 28
+        return isInEveryMonth || CivilTime(year: year, month: month, day: day).normalized.tm_mday == day
+    }
+
+    private var fields: tm {
+        var fields = tm()
+        fields.tm_year = Int32(clamping: year - 1900)
+        fields.tm_mon = Int32(clamping: month - 1)
+        fields.tm_mday = Int32(clamping: day)
+        fields.tm_hour = Int32(clamping: hour)
+        fields.tm_min = Int32(clamping: minute)
+        fields.tm_sec = Int32(clamping: second)
+        return fields
+    }
+
+    private var normalized: tm {
+        var fields = fields
+        timegm(&fields)
+        return fields
     }
 }
 
 extension CivilTime {
-    init(unixTime: Int) {
-        let sinceYearZero = max(unixTime + 719_468 * 86_400, 0)
-        let (era, dayOfEra) = (sinceYearZero / 86_400).quotientAndRemainder(dividingBy: 146_097)
-        let yearOfEra = (dayOfEra - dayOfEra / 1460 + dayOfEra / 36_524 - dayOfEra / 146_096) / 365
-        let dayOfYear = dayOfEra - (365 * yearOfEra + yearOfEra / 4 - yearOfEra / 100)
-        let monthFromMarch = (5 * dayOfYear + 2) / 153
-        month = (monthFromMarch + 2) % 12 + 1
-        year = era * 400 + yearOfEra + (month <= 2 ? 1 : 0)
-        day = dayOfYear - (153 * monthFromMarch + 2) / 5 + 1
-        secondOfDay = sinceYearZero % 86_400
+    fileprivate init(_ date: Date) {
+        var unixTime = date.unixTime
+        var fields = tm()
+        // It fails only for a year that overflows, and `unixTime` keeps within four digits.
+        gmtime_r(&unixTime, &fields)
+        self.init(
+            year: Int(fields.tm_year) + 1900, month: Int(fields.tm_mon) + 1, day: Int(fields.tm_mday),
+            hour: Int(fields.tm_hour), minute: Int(fields.tm_min), second: Int(fields.tm_sec))
     }
 }
 
@@ -44,11 +62,11 @@ extension Date {
 
     package init(unixTime: Int) { self.init(timeIntervalSince1970: Double(unixTime)) }
 
-    /// The time in UTC, as `2026-04-04T19:16:40Z`.
+    /// The time in UTC, as `2026-04-04T19:16:40Z`. Stored ids are hashed from it.
     package var iso8601Text: String {
         func padded(_ number: Int) -> String { number < 10 ? "0\(number)" : "\(number)" }
-        let time = CivilTime(unixTime: unixTime)
-        let clock = [time.secondOfDay / 3600, time.secondOfDay / 60 % 60, time.secondOfDay % 60]
-        return "\(time.year)-\(padded(time.month))-\(padded(time.day))T\(clock.map(padded).joined(separator: ":"))Z"
+        let time = CivilTime(self)
+        let day = "\(time.year)-\(padded(time.month))-\(padded(time.day))"
+        return "\(day)T\(padded(time.hour)):\(padded(time.minute)):\(padded(time.second))Z"
     }
 }

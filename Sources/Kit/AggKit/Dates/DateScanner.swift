@@ -49,7 +49,9 @@ private struct DateScanner {
         guard var time = calendarDay(), time.isValid else { return nil }
         if let clock {
             guard clock.hour <= 24, clock.minute < 60, clock.second <= 60 else { return nil }
-            time.secondOfDay = clock.hour * 3600 + clock.minute * 60 + clock.second
+            time.hour = clock.hour
+            time.minute = clock.minute
+            time.second = clock.second
         }
         return time.seconds - (offset ?? zone?.offset(at: time) ?? 0)
     }

@@ -11,17 +11,17 @@ struct Zone {
 
     /// Seconds east of UTC at a local time, under today's rules and to the day.
     func offset(at time: CivilTime) -> Int {
-        func sunday(onOrAfter day: Int, of month: Int) -> Int {
-            let number = CivilTime(year: time.year, month: month, day: day).dayNumber
-            return number + ((3 - number) % 7 + 7) % 7
+        func isFromSunday(onOrAfter day: Int, of month: Int) -> Bool {
+            guard time.month == month else { return time.month > month }
+            let weekday = CivilTime(year: time.year, month: month, day: day).weekday
+            return time.day >= day + (7 - weekday) % 7
         }
-        let today = time.dayNumber
         let isSummer =
             switch summerTime {
             case .never: false
-            case .american: today >= sunday(onOrAfter: 8, of: 3) && today < sunday(onOrAfter: 1, of: 11)
-            case .european: today >= sunday(onOrAfter: 25, of: 3) && today < sunday(onOrAfter: 25, of: 10)
-            case .australian: today < sunday(onOrAfter: 1, of: 4) || today >= sunday(onOrAfter: 1, of: 10)
+            case .american: isFromSunday(onOrAfter: 8, of: 3) && !isFromSunday(onOrAfter: 1, of: 11)
+            case .european: isFromSunday(onOrAfter: 25, of: 3) && !isFromSunday(onOrAfter: 25, of: 10)
+            case .australian: !isFromSunday(onOrAfter: 1, of: 4) || isFromSunday(onOrAfter: 1, of: 10)
             }
         return standardOffset + (isSummer ? 3600 : 0)
     }
