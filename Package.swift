@@ -1,4 +1,5 @@
 // swift-tools-version: 6.2
+import Glibc
 import PackageDescription
 
 // A newer compiler or C library may warn where ours do not, so only `make test` and CI turn warnings into errors.
@@ -6,6 +7,11 @@ let settings: [SwiftSetting] = [
     .enableUpcomingFeature("ExistentialAny"),
     .enableUpcomingFeature("MemberImportVisibility"),
 ]
+
+// Each shared library adds to the time that agg takes to start, but not every system ships this one's archive.
+let libraryFolders = ["/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib"]
+let hasStaticUTF8Proc = libraryFolders.contains { access($0 + "/libutf8proc.a", R_OK) == 0 }
+let utf8proc = LinkerSetting.linkedLibrary(hasStaticUTF8Proc ? ":libutf8proc.a" : "utf8proc")
 
 /// A folder under Sources. A target imports only from its own floor and those below it.
 enum Floor: String {
@@ -17,8 +23,10 @@ enum Floor: String {
     case kit = "Kit"
     case development = "Development"
 
-    func library(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
-        .target(name: name, dependencies: dependencies, path: path(to: name), swiftSettings: settings)
+    func library(_ name: String, _ dependencies: [Target.Dependency], linking: [LinkerSetting] = []) -> Target {
+        .target(
+            name: name, dependencies: dependencies, path: path(to: name), swiftSettings: settings,
+            linkerSettings: linking)
     }
 
     func program(_ name: String, in folder: String, _ dependencies: [Target.Dependency]) -> Target {
@@ -61,7 +69,8 @@ let frontEnds: [Target] = [
             "Support",
         ]),
     Floor.frontEnds.library("Screen", ["AggKit", "Platform", "Rendering", "Subprocess", "Support", "CCurses"]),
-    Floor.frontEnds.library("Rendering", ["AggKit", "OldLibrary", "Markup", "Platform", "Support"]),
+    Floor.frontEnds.library(
+        "Rendering", ["AggKit", "OldLibrary", "Markup", "Platform", "Support", "CUnicode"], linking: [utf8proc]),
     Floor.frontEnds.shim("CCurses"),
 ]
 
@@ -95,6 +104,7 @@ let system: [Target] = [
     Floor.system.shim("CLinux"),
     Floor.system.shim("CMarkdown"),
     Floor.system.shim("CSQLite"),
+    Floor.system.shim("CUnicode"),
     Floor.system.shim("CXML", pkgConfig: "libxml-2.0"),
 ]
 

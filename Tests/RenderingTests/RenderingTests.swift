@@ -12,6 +12,12 @@ struct RenderingTests {
     @Test(arguments: [("abc", 3), ("漢字", 4), ("👩‍👩‍👧", 2), ("e\u{301}", 1), ("❤️", 2), ("🇯🇵", 2)])
     func measuresCells(text: String, width: Int) { #expect(text.displayWidth == width) }
 
+    @Test(arguments: [
+        ("ｱ", 1), ("Ａ", 2), ("한", 2), ("\u{1112}\u{1161}\u{11AB}", 2), ("か\u{3099}", 2), ("का", 2), ("กี", 1),
+        ("—…“", 3), ("\u{200B}", 0), ("\u{2329}", 2), ("\u{1B001}", 2), ("\u{17000}", 2), ("\u{2EBF0}", 2),
+    ])
+    func measuresScriptsAsTerminalsDo(text: String, width: Int) { #expect(text.displayWidth == width) }
+
     @Test func wrappingFitsAndLosesOnlySpaces() {
         var random = Seeded(7)
         for _ in 0..<1000 {

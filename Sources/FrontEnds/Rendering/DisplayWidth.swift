@@ -1,4 +1,5 @@
 import AggKit
+import CUnicode
 
 extension String {
     /// How many terminal cells the text takes.
@@ -19,24 +20,22 @@ extension String {
 extension Character {
     /// Two cells for East Asian wide characters and emoji, none for a lone mark, otherwise one.
     package var displayWidth: Int {
-        guard let first = unicodeScalars.first, first.value >= 0x300 || utf8.count > 2 else { return 1 }
-        if first.properties.isEmojiPresentation || unicodeScalars.contains("\u{FE0F}") && first.properties.isEmoji {
-            return 2
-        }
+        guard let first = unicodeScalars.first else { return 1 }
+        let isPlainLatin = first.value < 0x300 && utf8.count <= 2
+        if isPlainLatin { return 1 }
+        let asksForEmoji = unicodeScalars.contains("\u{FE0F}") && first.properties.isEmoji
+        if asksForEmoji || first.properties.isEmojiPresentation { return 2 }
         return Swift.min(unicodeScalars.reduce(0) { $0 + $1.cells }, 2)
     }
 }
 
 extension Unicode.Scalar {
     fileprivate var cells: Int {
-        switch value {
-        case 0x2010...0x2027: return 1
-        case 0x1160...0x11FF, 0x3099...0x309A: return 0
-        case 0x1100...0x115F, 0x2E80...0x303E, 0x3041...0x33FF, 0x3400...0x4DBF, 0x4E00...0xA4CF, 0xA960...0xA97F,
-            0xAC00...0xD7A3, 0xF900...0xFAFF, 0xFE10...0xFE19, 0xFE30...0xFE6F, 0xFF01...0xFF60, 0xFFE0...0xFFE6,
-            0x1F200...0x1F2FF, 0x20000...0x3FFFD:
-            return 2
-        default: return [.nonspacingMark, .enclosingMark, .format].contains(properties.generalCategory) ? 0 : 1
-        }
+        // utf8proc calls an ideograph that is newer than itself narrow, but these two planes hold nothing else.
+        if (0x20000...0x3FFFD).contains(value) { return 2 }
+        let cells = Int(utf8proc_charwidth(Int32(value)))
+        // It also gives no cell to a spacing mark, such as Devanagari's vowel signs, where terminals give one.
+        let isSpacingMark = cells == 0 && utf8proc_category(Int32(value)) == UTF8PROC_CATEGORY_MC
+        return isSpacingMark ? 1 : cells
     }
 }

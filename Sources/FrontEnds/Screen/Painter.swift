@@ -31,19 +31,23 @@ struct Painter {
         }
     }
 
+    /// Text that takes exactly the character's `displayWidth` in curses' picture.
+    ///
     /// Curses counts cells scalar by scalar, and terminals disagree on joined emoji. Where its count is not ours,
     /// the first scalar stands for the whole, so that the columns after it stay straight.
     private static func fitting(_ character: Character) -> String {
-        func cells(_ scalar: Unicode.Scalar) -> Int { Int(wcwidth(wchar_t(scalar.value))) }
-        let (scalars, width) = (character.unicodeScalars, character.displayWidth)
-        if scalars.allSatisfy({ cells($0) >= 0 }), scalars.reduce(0, { $0 + cells($1) }) == width {
-            return String(character)
-        }
-        guard let first = scalars.first, case let used = cells(first), used > 0, used <= width else {
+        let width = character.displayWidth
+        let advances = character.unicodeScalars.map(advance)
+        let isPrintable = advances.allSatisfy { $0 >= 0 }
+        if isPrintable, advances.reduce(0, +) == width { return String(character) }
+        guard let first = character.unicodeScalars.first, let used = advances.first, used > 0, used <= width else {
             return String(repeating: "?", count: width)
         }
         return String(first) + String(repeating: " ", count: width - used)
     }
+
+    /// How far curses will move for `scalar`, or -1 if it cannot draw it. No layout depends on this.
+    private static func advance(_ scalar: Unicode.Scalar) -> Int { Int(wcwidth(wchar_t(scalar.value))) }
 
     private static func basicColor(of ink: Style.Ink) -> Int? {
         let colors: [Style.Ink: Int32] = [
