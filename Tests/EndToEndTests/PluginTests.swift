@@ -20,9 +20,13 @@ import Testing
 
     @Test func aThreadThatLeavesOutItsStorysLinkErasesNothing() async throws {
         try await box.agg("plugin", "new", "mine", "--lang", "python")
-        try await box.succeed(["sed", "-i", #"s/"item": item/"item": {"id": item["id"]}/"#, "agg-source-mine"])
+        let plugin = box.folder / "agg-source-mine"
+        let parts = try #require(try plugin.readText()).split(separator: #""item": item"#)
+        try #require(parts.count == 2, "The template has no one place where it answers with the whole item.")
+        try plugin.write(parts.joined(separator: #""item": {"id": item["id"]}"#), permissions: 0o755)
         try await box.agg("plugin", "install", "./agg-source-mine")
         let listed = try await box.rows("list", "mine:sample")
+        try #require(listed.first { $0.id == "mine:1" }?.url != nil)
         try await box.agg("comments", "mine:1", "--json")
         #expect(try await box.rows("list", "mine:sample") == listed)
     }

@@ -58,7 +58,15 @@ struct Subject: CustomTestStringConvertible {
         let web = try Web()
         web.serve("*") { _ in .html("<html><body>Please enable JavaScript.</body></html>", status: status) }
         let source = try await subject.source()
-        await #expect(throws: AggError.self) { try await source.page(PageRequest(feed: subject.feed), in: web.context) }
+        let error = try await #require(throws: AggError.self) {
+            try await source.page(PageRequest(feed: subject.feed), in: web.context)
+        }
+        // A plugin that crashed, or never asked, would throw too.
+        #expect(!web.requests.isEmpty)
+        // Hacker News calls its own faults unreadable, which is what sends it to its APIs.
+        let isUnreadable = status == 200 || ["hn top", "hn 101"].contains(subject.name)
+        #expect(error.kind == (isUnreadable ? .unreadable : .failed), "\(error)")
+        #expect(error.problem.contains("HTTP 500") == (status == 500), "\(error)")
     }
 
     @Test(arguments: Subject.plugins)

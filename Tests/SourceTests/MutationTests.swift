@@ -4,20 +4,34 @@ import Testing
 
 /// A quick, seeded stand-in for `make fuzz`.
 struct MutationTests {
+    private static let insertions = [
+        "\u{1B}[2J", "\u{9B}", "\0", "<", "&#27;", "\"", "99999999999999999999", "-", "\u{301}", "]]>", "\u{202E}",
+        "javascript:",
+    ]
+
     @Test(arguments: FuzzTarget.allCases)
-    func damagedInputIsSurvivedAndStaysText(target: FuzzTarget) async {
+    func everySeedIsRead(target: FuzzTarget) async {
+        for seed in target.seeds { #expect(await target.run(Array(seed.utf8)) == .read, "\(seed)") }
+    }
+
+    @Test(arguments: FuzzTarget.allCases)
+    func damagedInputIsRefusedOrReadSoundly(target: FuzzTarget) async {
         var random = Seeded(5)
-        let insertions = [
-            "\u{1B}[2J", "\u{9B}", "\0", "<", "&#27;", "\"", "99999999999999999999", "-", "\u{301}", "]]>",
-        ]
+        var readCount = 0
         for _ in 0..<300 {
             var bytes = Array(random.pick(target.seeds).utf8)
             for _ in 0..<random.number(1...4) {
                 let start = random.number(0...bytes.count)
                 let end = min(start + random.pick([0, 0, 1, 5, 400]), bytes.count)
-                bytes.replaceSubrange(start..<end, with: random.pick(insertions).utf8)
+                bytes.replaceSubrange(start..<end, with: random.pick(Self.insertions).utf8)
             }
-            #expect(await target.run(bytes).allSatisfy(\.isInert), "\(String(decoding: bytes, as: UTF8.self))")
+            switch await target.run(bytes) {
+            case .read: readCount += 1
+            case .refused: break
+            case .broke(let promise):
+                Issue.record("\(promise): \(String(decoding: bytes, as: UTF8.self).debugDescription)")
+            }
         }
+        #expect(readCount > 0, "Nothing got past the parser, so none of its promises was checked.")
     }
 }

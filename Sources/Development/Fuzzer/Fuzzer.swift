@@ -26,7 +26,8 @@ enum Fuzzer {
     }
 
     fileprivate static func test(_ bytes: [UInt8]) {
-        precondition(waitForTask { await target?.run(bytes).allSatisfy(\.isInert) } == true)
+        let verdict = waitForTask { await target?.run(bytes) }
+        if case .broke(let promise) = verdict { fatalError(promise) }
     }
 }
 

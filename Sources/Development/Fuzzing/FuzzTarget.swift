@@ -8,9 +8,15 @@ import Rendering
 import Support
 import Syndication
 
-/// The parsers of outside data. Each may refuse any input, but must not trap, hang or let a control character out.
+/// The parsers of outside data. Each may refuse any input, but must not trap, hang or break a promise about what
+/// it reads.
 package enum FuzzTarget: String, Sendable, CaseIterable {
     case feeds, dates, pages, text, selectors, queries, messages
+
+    package enum Verdict: Sendable, Equatable {
+        case read, refused
+        case broke(promise: String)
+    }
 
     /// Inputs that get deep into the parser, for mutation to start from.
     package var seeds: [String] {
@@ -26,11 +32,15 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
         case .pages:
             [
                 """
+                <table id=hnmain><tr class=athing id=1><td><span class=titleline><a href=x>t</a></span></tr>\
+                <tr><td class=subtext><span class=score>1 point</span><a href="item?id=1">discuss</a></tr></table>
+                """,
+                """
                 <table id=hnmain><table class=fatitem><tr class=athing id=1><td><span class=titleline><a href=x>t</a></span></tr>\
                 <tr><td class=subtext><span class=score>1 point</span><a href="item?id=1">1 comment</a></tr></table>\
                 <tr class="athing comtr" id=2><td class=ind indent=1><img width=40></td><td><span class=comhead>[dead]</span>\
                 <div class=comment><div class=commtext>c</div></div></tr><a class=morelink href="?p=2&n=31">More</a></table>
-                """
+                """,
             ]
         case .text:
             [
@@ -47,47 +57,132 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
         }
     }
 
-    /// Feeds `bytes` to the parser, and returns the lines that a terminal would then be sent.
-    package func run(_ bytes: [UInt8]) async -> [Line] {
-        do { return try await parse(bytes) } catch { return [Line(AggError(error).description)] }
-    }
-
-    private func parse(_ bytes: [UInt8]) async throws -> [Line] {
-        let text = String(decoding: bytes, as: UTF8.self)
-        switch self {
-        case .feeds:
-            _ = try OPML.read(bytes)
-            return Self.rows(try FeedParser.parse(bytes, address: "https://example.org/a/b")?.items ?? [])
-        case .dates: return [Line(Date(lenient: text)?.iso8601Text ?? ""), Line(text.linkKey)]
-        case .pages:
-            let world = CannedWorld(body: bytes)
-            let context = SourceContext(http: world, cookies: world, store: world)
-            guard let source = HackerNewsSource.family.first as? any ThreadSource else { return [] }
-            return try await Self.rows(source.page(PageRequest(feed: "top"), in: context).items)
-                + source.thread(ThreadRequest(id: "1"), in: context).nestedComments.map { Line($0.comment.id) }
-        case .text:
-            _ = Article(page: try Document.html(bytes))
-            var layout = TextLayout(width: bytes.count % 60, isInteractive: true)
-            return [Body.Format.html, .markdown, .text].flatMap {
-                layout.lines(of: RichText(Body(text, format: $0), base: "https://example.org/"))
-            }
-        case .selectors:
-            let page = try Document.html(fragment: "<div class=a><p id=c><a href=x><i>1</i></a></p><p>2</p></div>")
-            return try Selector(text).matches(in: page).map { Line($0.text) }
-        case .queries: return [Line(Excerpt(of: try Query(text), in: text)?.match ?? "")]
-        case .messages:
-            let message = try Message(line: bytes)
-            let page: Page = try message.result()
-            return try Self.rows(page.items)
-                + (message.result() as Discussion).nestedComments.map { Line($0.comment.id) }
+    /// Feeds `bytes` to the parser, checks what it gives, and lays that out for a terminal.
+    package func run(_ bytes: [UInt8]) async -> Verdict {
+        do {
+            return try await parse(bytes) ? .read : .refused
+        } catch let broken as BrokenPromise {
+            return .broke(promise: broken.promise)
+        } catch is AggError, is DecodingError {
+            return .refused
+        } catch {
+            return .broke(promise: "A refusal can be put into words, unlike \(error)")
         }
     }
 
-    private static func rows(_ items: [Item]) -> [Line] {
-        let stories = items.map { StoredItem(key: $0.id, feed: FeedLabel(key: "a", title: "A"), item: $0) }
-        let layout = RowLayout(for: stories, width: 90, formatter: StoryFormatter(), isRoomy: false, showsRefs: true)
-        return stories.flatMap { layout.lines(for: $0) }
+    /// Returns whether the parser found anything.
+    private func parse(_ bytes: [UInt8]) async throws -> Bool {
+        let text = String(decoding: bytes, as: UTF8.self)
+        switch self {
+        case .feeds: return try Self.parseFeed(bytes)
+        case .dates: return try Self.parseDate(text)
+        case .pages: return try await Self.parseSitePage(bytes)
+        case .text: return try Self.parseBody(text)
+        case .selectors: return try Self.parseSelector(text)
+        case .queries:
+            _ = Excerpt(of: try Query(text), in: text)
+            return true
+        case .messages: return try Self.parseMessage(bytes)
+        }
     }
+
+    private static func parseFeed(_ bytes: [UInt8]) throws -> Bool {
+        let entries = try OPML.read(bytes)?.entries ?? []
+        try require(entries.allSatisfy { $0.address.isInert }, "An outline's address has no controls")
+        let items = try FeedParser.parse(bytes, address: "https://example.org/a/b")?.items ?? []
+        for item in items {
+            try require(!item.id.isEmpty, "A feed's item has an id")
+            try require(item.title?.isInert != false, "A feed's title has no controls")
+        }
+        try layOut(items)
+        return !entries.isEmpty || !items.isEmpty
+    }
+
+    private static func parseDate(_ text: String) throws -> Bool {
+        _ = text.linkKey
+        guard let date = Date(lenient: text) else { return false }
+        try require(Date(lenient: date.iso8601Text)?.unixTime == date.unixTime, "A date survives being written")
+        return true
+    }
+
+    private static func parseSitePage(_ bytes: [UInt8]) async throws -> Bool {
+        let world = CannedWorld(body: bytes)
+        let context = SourceContext(http: world, cookies: world, store: world)
+        guard let source = HackerNewsSource.family.first as? any ThreadSource else { return false }
+        do {
+            try await layOut(source.page(PageRequest(feed: "top"), in: context).items)
+        } catch is AggError {
+            // What is no listing may be a thread.
+            try await checkNesting(of: source.thread(ThreadRequest(id: "1"), in: context))
+        }
+        return true
+    }
+
+    private static func parseBody(_ text: String) throws -> Bool {
+        let base = "https://example.org/"
+        _ = Article(page: try Document.html(Array(text.utf8), implying: .all), address: base)
+        var layout = TextLayout(width: text.utf8.count % 60, isInteractive: true)
+        var hasWords = false
+        for format in [Body.Format.html, .markdown, .text] {
+            let richText = RichText(Body(text, format: format), base: base)
+            for span in richText.blocks.flatMap(\.spans) {
+                try require(span.text.filter { $0 != "\n" }.isInert, "Rich text has no controls")
+                guard let link = span.link else { continue }
+                try require(WebAddress(link) != nil || link.hasPrefix("mailto:"), "A link is to the web or to mail")
+            }
+            let lines = layout.lines(of: richText)
+            try require(lines.allSatisfy(\.text.isInert), "A line has no controls")
+            hasWords = hasWords || !lines.isEmpty
+        }
+        return hasWords
+    }
+
+    private static func parseSelector(_ text: String) throws -> Bool {
+        let page = try Document.html(fragment: "<div class=a><p id=c><a href=x><i>1</i></a></p><p>2</p></div>")
+        let matches = try Selector(text).matches(in: page)
+        try require(matches == page.descendants.filter(matches.contains), "Matches come once each, in the page's order")
+        return true
+    }
+
+    private static func parseMessage(_ bytes: [UInt8]) throws -> Bool {
+        let message = try Message(line: bytes)
+        do {
+            try layOut((message.result() as Page).items)
+            try checkNesting(of: message.result())
+        } catch let error as AggError where error.kind == .gone {
+            // The error is the message's own content.
+        }
+        return true
+    }
+
+    private static func checkNesting(of discussion: Discussion) throws {
+        let nested = discussion.nestedComments
+        let ids = Set(discussion.comments.map(\.id))
+        try require(nested.map(\.comment.id).sorted() == ids.sorted(), "Each comment is shown once")
+        var previousDepth = -1
+        for depth in nested.map(\.depth) {
+            try require(depth <= previousDepth + 1, "A reply is one level below its parent")
+            previousDepth = depth
+        }
+    }
+
+    private static func layOut(_ items: [Item]) throws {
+        let width = 90
+        let stories = items.map { StoredItem(key: $0.id, feed: FeedLabel(key: "a", title: "A"), item: $0) }
+        let layout = RowLayout(for: stories, width: width, formatter: StoryFormatter(), isRoomy: false, showsRefs: true)
+        for line in stories.flatMap({ layout.lines(for: $0) }) {
+            try require(line.text.isInert, "A row has no controls")
+            try require(line.width <= width, "A row fits its width")
+        }
+    }
+
+    private static func require(_ isKept: Bool, _ promise: String) throws {
+        if !isKept { throw BrokenPromise(promise: promise) }
+    }
+}
+
+private struct BrokenPromise: Error {
+    let promise: String
 }
 
 /// Answers every request with one body.
@@ -101,7 +196,7 @@ private struct CannedWorld: HTTPClient, CookieStore, KeyValueStore {
     func setValue(_ value: String?, for key: String) {}
 }
 
-extension Line {
+extension String {
     /// Whether a terminal would take all of it as text.
-    package var isInert: Bool { !text.unicodeScalars.contains(where: \.isControl) }
+    fileprivate var isInert: Bool { !unicodeScalars.contains(where: \.isControl) }
 }
