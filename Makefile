@@ -14,14 +14,20 @@ ZSH := share/zsh/site-functions/_agg
 FISH := share/fish/vendor_completions.d/agg.fish
 FUZZ_SECONDS ?= 30
 CODE := Package.swift Sources Plugins Tests
-PYTHON := Plugins/Templates/python/plugin.py
+CHECKS := Sources/Development/Checks
+PYTHON := Plugins/Templates/python/plugin.py $(wildcard $(CHECKS)/*.py)
+COVERAGE := .build/coverage
+# agg leaves by _exit or a signal, so its counters must go to the file as it runs: LLVM's continuous mode.
+COUNTING := -Xswiftc -profile-generate -Xswiftc -profile-coverage-mapping -Xswiftc -Xllvm -Xswiftc -runtime-counter-relocation
+# The LLVM tools beside the compiler, since a system's own may not read its profiles.
+LLVM = $(RUNTIME)/../../../bin
 
 # Each need is a Debian package, then the pkg-config name or the program that shows it is there.
 BUILD_NEEDS := pkg-config=pkg-config libcurl4-openssl-dev=libcurl libxml2-dev=libxml-2.0 libsqlite3-dev=sqlite3 \
-	libncurses-dev=ncursesw libcmark-dev=libcmark
+	libncurses-dev=ncursesw libcmark-dev=libcmark libutf8proc-dev=libutf8proc
 TOOL_NEEDS := $(BUILD_NEEDS) libssl-dev=libssl openssl=/usr/bin/openssl
 TEST_NEEDS := $(TOOL_NEEDS) tmux=tmux xdg-utils=xdg-open libglib2.0-bin=/usr/bin/gio python3=python3 \
-	zsh=zsh fish=fish newsboat=newsboat sqlite3=sqlite3
+	zsh=zsh fish=fish newsboat=newsboat sqlite3=sqlite3 faketime=faketime
 
 define need
 @missing=; for pair in $(1); do \
@@ -35,7 +41,7 @@ endef
 
 generate = AGG_HOME=.build/home $(BIN)/agg $(1) >.build/generated && install -Dm644 .build/generated "$(ROOT)/$(2)"
 
-.PHONY: run build tools demo test test-release lint format sanitize fuzz bench screenshots install uninstall deb need
+.PHONY: run build tools demo test test-release api coverage lint format sanitize fuzz bench screenshots install uninstall deb need
 
 run: build
 	@$(BIN)/agg $(ARGS) || { status=$$?; echo 'Without a network, `make demo` shows agg on sample content.' >&2; exit $$status; }
@@ -60,6 +66,19 @@ test-release: build
 	$(call need,$(TEST_NEEDS))
 	@$(RELEASE) --product agg-source-board >&2
 	AGG_PROGRAMS="$$(realpath $(BIN))" swift test $(STRICT) --filter EndToEndTests; status=$$?; rm $(BIN)/agg-source-board; exit $$status
+
+api:
+	$(call need,python3=python3)
+	python3 $(CHECKS)/api.py $(ARGS)
+
+coverage:
+	$(call need,$(TEST_NEEDS))
+	swift build --build-tests --scratch-path $(COVERAGE) $(COUNTING)
+	rm -rf $(COVERAGE)/counts
+	LLVM_PROFILE_FILE='$(CURDIR)/$(COVERAGE)/counts/%c%m.profraw' swift test --skip-build --scratch-path $(COVERAGE)
+	$(LLVM)/llvm-profdata merge -sparse -o $(COVERAGE)/all.profdata $(COVERAGE)/counts/*.profraw
+	$(LLVM)/llvm-cov export -summary-only -instr-profile $(COVERAGE)/all.profdata $(COVERAGE)/debug/*.xctest \
+		$(addprefix -object $(COVERAGE)/debug/,agg $(PLUGINS)) | python3 $(CHECKS)/coverage.py 90 Host Library Transport
 
 lint:
 	$(call need,flake8=/usr/bin/flake8 mypy=/usr/bin/mypy shellcheck=shellcheck)
