@@ -20,7 +20,9 @@ struct BlueskySource: ThreadSource, LinkSource {
                 .failed, "Bluesky shows hashtags only to those logged in.", remedy: "Follow a custom feed instead.")
         }
         let path = path(of: text)
-        return path.count == 1 || (path.count == 3 && path[1] != "post") ? path.joined(separator: "/") : nil
+        let isProfile = path.count == 1
+        let isFeedOrList = path.count == 3 && path[1] != "post"
+        return isProfile || isFeedOrList ? path.joined(separator: "/") : nil
     }
 
     func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
@@ -34,7 +36,9 @@ struct BlueskySource: ThreadSource, LinkSource {
             let collection = collections.first(where: { $0.value == path[1] })?.key
         {
             let uri = "at://\(try await did(of: path[0], in: context))/\(collection)/\(path[2])"
-            let (method, name) = path[1] == "feed" ? ("getFeed", "feed") : ("getListFeed", "list")
+            let isFeed = path[1] == "feed"
+            let method = isFeed ? "getFeed" : "getListFeed"
+            let name = isFeed ? "feed" : "list"
             timeline = try await call("app.bsky.feed." + method, [(name, uri)] + paging, in: context)
         } else {
             throw AggError(

@@ -65,7 +65,8 @@ struct Post: Decodable {
         var result = warning.map { "<p><b>\($0)</b></p>" } ?? ""
         var position = 0
         for facet in (record.facets ?? []).sorted(by: { $0.index.byteStart < $1.index.byteStart }) {
-            let (start, end) = (facet.index.byteStart, facet.index.byteEnd)
+            let start = facet.index.byteStart
+            let end = facet.index.byteEnd
             guard let link = facet.features.compactMap(\.uri).first, position <= start, start < end, end <= bytes.count
             else { continue }
             result += html(position..<start) + "<a href=\"\(link.escapedForMarkup)\">\(html(start..<end))</a>"

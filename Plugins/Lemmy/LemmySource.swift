@@ -21,20 +21,23 @@ struct LemmySource: ThreadSource, LinkSource {
 
     func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
         let path = request.feed.split(separator: "/").map(String.init)
-        guard let host = path.first, path.count == 1 || ((3...4).contains(path.count) && path[1] == "c") else {
+        let isCommunity = (3...4).contains(path.count) && path[1] == "c"
+        guard let host = path.first, path.count == 1 || isCommunity else {
             throw AggError(.misuse, "There is no feed lemmy:\(request.feed).", remedy: "Try lemmy:HOST/c/COMMUNITY.")
         }
         let sort = path.count == 4 ? path[3] : "Hot"
         var parameters = [("sort", sort), ("limit", String(pageSize))]
-        if path.count > 1 { parameters.append(("community_name", path[2])) }
+        if isCommunity { parameters.append(("community_name", path[2])) }
         // Some versions page by cursor and the rest by number, so our cursor says which it is.
         if let (name, value) = request.cursor?.cut(at: "=") { parameters.append((name, value)) }
         let list: PostList = try await API(host: host, context: context).get("post/list", parameters)
         let number = request.cursor.map { $0.removingPrefix("page=").flatMap { Int($0) } } ?? 1
         let next = list.nextPage.map { "page_cursor=" + $0 } ?? number.map { "page=\($0 + 1)" }
+        let isShortPage = list.posts.count < pageSize && list.nextPage == nil
+        let isLastPage = isShortPage || list.posts.isEmpty
         return Page(
-            title: path.count > 1 ? "!\(path[2])" : host, items: list.posts.map { $0.item(on: host) },
-            next: list.posts.count < pageSize && list.nextPage == nil || list.posts.isEmpty ? nil : next,
+            title: isCommunity ? "!\(path[2])" : host, items: list.posts.map { $0.item(on: host) },
+            next: isLastPage ? nil : next,
             isRanked: sort != "New")
     }
 

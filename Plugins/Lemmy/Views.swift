@@ -58,6 +58,11 @@ struct CommentView: Decodable {
         return Comment(
             id: "\(host)/comment/\(comment.id)", parent: parent.map { "\(host)/comment/\($0)" }, author: creator.name,
             published: comment.published, body: .markdown(comment.content),
-            state: comment.removed ? .flagged : comment.deleted ? .deleted : .live)
+            state: state)
+    }
+
+    private var state: Comment.State {
+        if comment.removed { return .flagged }
+        return comment.deleted ? .deleted : .live
     }
 }

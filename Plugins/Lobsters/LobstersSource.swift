@@ -15,7 +15,8 @@ struct LobstersSource: ThreadSource, LinkSource {
         if path.dropLast().last == "page" { path.removeLast(2) }
         if path.count == 2, path[0] == "u" { path = ["~" + path[1]] }
         if path.count == 1, path[0].hasPrefix("~") { path.append("stories") }
-        return path.isEmpty ? "hottest" : isListing(path) ? path.joined(separator: "/") : nil
+        if path.isEmpty { return "hottest" }
+        return isListing(path) ? path.joined(separator: "/") : nil
     }
 
     func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {

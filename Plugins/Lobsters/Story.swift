@@ -33,7 +33,12 @@ struct Remark: Decodable {
     var comment: Comment {
         Comment(
             id: shortId, parent: parentComment, author: commentingUser.name, published: createdAt, body: .html(html),
-            state: isModerated ? .flagged : isDeleted ? .deleted : .live)
+            state: state)
+    }
+
+    private var state: Comment.State {
+        if isModerated { return .flagged }
+        return isDeleted ? .deleted : .live
     }
 }
 

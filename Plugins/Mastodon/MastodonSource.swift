@@ -18,9 +18,9 @@ struct MastodonSource: ThreadSource, LinkSource {
         guard let address = WebAddress(pasted: text), !address.path.hasSuffix(".rss") else { return nil }
         var path = address.segments
         if path.count == 2, path[0] == "users" { path = ["@" + path[1]] }
-        guard path.count == 1 && path[0].hasPrefix("@") || path.count == 2 && path[0] == "tags",
-            try await isMastodon(address, in: context)
-        else { return nil }
+        let isAccount = path.count == 1 && path[0].hasPrefix("@")
+        let isTag = path.count == 2 && path[0] == "tags"
+        guard isAccount || isTag, try await isMastodon(address, in: context) else { return nil }
         return ([address.authority] + path).joined(separator: "/")
     }
 
@@ -66,9 +66,12 @@ struct MastodonSource: ThreadSource, LinkSource {
     }
 
     func item(at link: String, in context: SourceContext) async throws -> ItemLink? {
-        guard let address = WebAddress(pasted: link), case let path = address.segments, let id = path.last,
-            path.count == 2 && path[0].hasPrefix("@") || path.count == 4 && path[2] == "statuses",
-            id.allSatisfy({ $0.isLetter || $0.isNumber }), try await isMastodon(address, in: context)
+        guard let address = WebAddress(pasted: link) else { return nil }
+        let path = address.segments
+        let isUnderAccount = path.count == 2 && path[0].hasPrefix("@")
+        let isUnderStatuses = path.count == 4 && path[2] == "statuses"
+        guard isUnderAccount || isUnderStatuses, let id = path.last, id.allSatisfy({ $0.isLetter || $0.isNumber }),
+            try await isMastodon(address, in: context)
         else { return nil }
         return ItemLink(id: "\(address.authority)/\(id)")
     }

@@ -46,7 +46,8 @@ struct DateTests {
     @Test func anyMomentSurvivesWritingInAnyZone() {
         var random = Seeded(1)
         for _ in 0..<2000 {
-            let (moment, hours) = (random.number(-2_000_000_000...9_000_000_000), random.number(-9...9))
+            let moment = random.number(-2_000_000_000...9_000_000_000)
+            let hours = random.number(-9...9)
             let local = Date(unixTime: moment + hours * 3600)
             #expect(local.iso8601Text == local.ISO8601Format())
             let text = local.iso8601Text.dropLast() + "\(hours < 0 ? "-" : "+")0\(abs(hours)):00"

@@ -31,10 +31,12 @@ struct HackerNewsTests {
 
     @Test(arguments: ["top", "new"])
     func followsEitherKindOfMoreLinkToTheEnd(feed: String) async throws {
-        var (ids, cursor): (Set<String>, String?) = ([], nil)
+        var ids: Set<String> = []
+        var cursor: String?
         repeat {
             let page = try await source.page(PageRequest(feed: feed, cursor: cursor), in: context)
-            (ids, cursor) = (ids.union(page.items.map(\.id)), page.next)
+            ids.formUnion(page.items.map(\.id))
+            cursor = page.next
         } while cursor != nil
         #expect(ids.count == 64)
     }

@@ -21,7 +21,8 @@ struct RenderingTests {
     @Test func wrappingFitsAndLosesOnlySpaces() {
         var random = Seeded(7)
         for _ in 0..<1000 {
-            let (text, width) = (random.text(from: Self.pieces, count: 0...30), random.number(2...40))
+            let text = random.text(from: Self.pieces, count: 0...30)
+            let width = random.number(2...40)
             let line = Line(text, .link) + Line(" end")
             let lines = line.wrapped(to: width)
             #expect(lines.allSatisfy { $0.width <= width })

@@ -92,7 +92,8 @@ struct Subject: CustomTestStringConvertible {
         func items(_ subject: Subject) async throws -> [Item] {
             try await subject.source().page(PageRequest(feed: subject.feed), in: sites.web.context).items
         }
-        let (toots, posts) = try await (items(Subject.plugins[2]), items(Subject.plugins[3]))
+        let toots = try await items(Subject.plugins[2])
+        let posts = try await items(Subject.plugins[3])
         #expect(toots[1].author == "moss (boosted by ivy)" && toots[1].title == "CW: injury")
         #expect(posts[1].author == "lu.example.org (reposted by kit.example.org)")
         #expect(posts[0].title == "Notes from a café" && posts[0].url == "https://kit.example.org/notes")

@@ -65,7 +65,8 @@ struct Algolia {
         if root.type == "comment", let story = root.storyId {
             root = try await http.json(from: Self.origin + "items/\(story)")
         }
-        let (page, comments) = (Site.url(ofItem: String(root.id)), root.comments)
+        let page = Site.url(ofItem: String(root.id))
+        let comments = root.comments
         let story = Item(
             id: String(root.id), title: root.title, url: root.url?.nonBlank ?? page, discussionURL: page,
             author: root.author, published: root.createdAtI, score: root.points, comments: comments.count,

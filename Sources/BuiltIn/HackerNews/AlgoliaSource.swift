@@ -42,9 +42,10 @@ struct AlgoliaSource: SearchSource, DiscussionSource {
         if results.hits.isEmpty, let message = results.message {
             throw AggError(.failed, "Algolia says: \(message)", remedy: limit)
         }
+        let exceedsLimit = (results.nbHits ?? 0) > Self.hitLimit
         return SearchResults(
             items: results.hits.map(\.item), total: results.nbHits, pages: results.nbPages,
-            notice: results.nbHits ?? 0 > Self.hitLimit ? limit : nil)
+            notice: exceedsLimit ? limit : nil)
     }
 
     func discussions(of url: String, in context: SourceContext) async throws -> [Item] {

@@ -12,7 +12,10 @@ struct Firebase {
         let kids: [Int]?
         let dead, deleted: Bool?
 
-        var state: Comment.State { deleted == true ? .deleted : dead == true ? .dead : .live }
+        var state: Comment.State {
+            if deleted == true { return .deleted }
+            return dead == true ? .dead : .live
+        }
 
         var item: Item {
             let page = Site.url(ofItem: String(id))

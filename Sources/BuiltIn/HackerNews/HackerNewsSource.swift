@@ -52,7 +52,8 @@ package struct HackerNewsSource: ThreadSource {
         var thread = Discussion(item: try page.threadStory(), comments: [], focus: story == nil ? nil : id)
         thread.viewer = page.viewer
         var rows = try page.commentRows()
-        if rows.isEmpty, thread.item.comments ?? 0 > 0 { throw AggError.unknownMarkup("no comment rows were found") }
+        let claimsComments = (thread.item.comments ?? 0) > 0
+        if rows.isEmpty, claimsComments { throw AggError.unknownMarkup("no comment rows were found") }
         var visited: Set = [page.url]
         while let link = page.moreLink, visited.insert(link).inserted {
             guard visited.count <= Self.threadPageLimit else {

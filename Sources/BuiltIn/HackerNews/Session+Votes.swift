@@ -4,6 +4,11 @@ import Markup
 /// Votes and favourites follow the page's own links, whose form changes, and are then checked, because the site
 /// can drop one without a word.
 extension Session {
+    private struct FavoriteLink {
+        let url: String
+        let isFavorite: Bool
+    }
+
     func setVote(_ isUpvoted: Bool, on id: String) async throws {
         let links = VoteLinks(of: id, in: try await itemPage(id).root)
         guard links.isUpvoted != isUpvoted else { return }
@@ -30,11 +35,11 @@ extension Session {
         }
     }
 
-    private func favoriteLink(of id: String, on page: SitePage) throws -> (url: String, isFavorite: Bool) {
+    private func favoriteLink(of id: String, on page: SitePage) throws -> FavoriteLink {
         let links = page.root.all("a").lazy.compactMap(\.target).filter { $0.hasPrefix("fave") }
         guard let link = links.compactMap({ WebAddress(Site.origin + $0) }).first(where: { $0[parameter: "id"] == id })
         else { throw AggError(.failed, "Hacker News offers no way to make hn:\(id) a favourite.") }
-        return (link.description, link[parameter: "un"] != nil)
+        return FavoriteLink(url: link.description, isFavorite: link[parameter: "un"] != nil)
     }
 
     private func follow(_ link: String) async throws {

@@ -34,7 +34,8 @@ extension SitePage {
     private func commentCount(in details: Element) -> Int? {
         details.all("a").lazy.filter { $0.target?.hasPrefix("item?id=") == true }.compactMap { link in
             let label = link.text.singleLine
-            return label == "discuss" ? 0 : label.contains("comment") ? label.leadingNumber : nil
+            if label == "discuss" { return 0 }
+            return label.contains("comment") ? label.leadingNumber : nil
         }.first
     }
 }

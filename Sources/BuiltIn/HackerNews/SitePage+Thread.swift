@@ -70,8 +70,9 @@ extension SitePage {
 
     /// Before the text had a class, it was the only cell with plain content below the story's details.
     private func unmarkedText(after row: Element) -> Element? {
-        sequence(first: row, next: \.nextSibling).dropFirst().lazy.compactMap(\.children.last).first {
-            !$0.hasClass("subtext") && $0.first("form") == nil && $0.first("table") == nil && !$0.isBlank
+        sequence(first: row, next: \.nextSibling).dropFirst().lazy.compactMap(\.children.last).first { cell in
+            let isPlain = cell.first("form") == nil && cell.first("table") == nil
+            return isPlain && !cell.hasClass("subtext") && !cell.isBlank
         }
     }
 }

@@ -23,19 +23,21 @@ package struct PluginCheck {
         -> [Finding]
     {
         var check = PluginCheck(source: source, context: context)
-        let items = await check.listing(feed ?? source.descriptor.feeds.first)
+        let items = await check.exercisePages(of: feed ?? source.descriptor.feeds.first)
+        let mostDiscussed = items.max { ($0.comments ?? 0) < ($1.comments ?? 0) }
         for capability in Capability.allCases where source.capabilities.contains(capability) {
-            await check.exercise(capability, with: items.max { $0.comments ?? 0 < $1.comments ?? 0 })
+            await check.exercise(capability, with: mostDiscussed)
         }
         return check.findings
     }
 
-    private mutating func listing(_ feed: String?) async -> [Item] {
+    private mutating func exercisePages(of feed: String?) async -> [Item] {
         guard let feed else {
             note("page", .failed, "It names no feed to try. List one under `feeds`, or pass --feed.")
             return []
         }
-        let (source, context) = (source, context)
+        let source = source
+        let context = context
         let fetch = { (cursor: String?) in try await source.page(PageRequest(feed: feed, cursor: cursor), in: context) }
         guard let page = await step("page", { try await fetch(nil) }, summary: Self.summary) else { return [] }
         inspect(page.items)
@@ -75,15 +77,15 @@ package struct PluginCheck {
         if let item = items.first(where: { $0.title?.nonBlank == nil && $0.body == nil }) {
             note("items", .warning, "`\(item.id)` has neither a title nor a body.")
         }
-        if let url = items.flatMap({ [$0.url, $0.discussionURL] }).compactMap({ $0 }).first(where: {
-            WebAddress($0) == nil
-        }) {
+        let addresses = items.flatMap { [$0.url, $0.discussionURL] }.compactMap { $0 }
+        if let url = addresses.first(where: { WebAddress($0) == nil }) {
             note("items", .warning, "`\(url)` is not an absolute http or https address.")
         }
     }
 
     private mutating func exercise(_ capability: Capability, with item: Item?) async {
-        let (name, context) = (capability.rawValue, context)
+        let name = capability.rawValue
+        let context = context
         switch (capability, source, item) {
         case (.threads, let source as any ThreadSource, let item?):
             _ = await step(name) {
@@ -135,8 +137,8 @@ package struct PluginCheck {
     /// A link may name an item by an alias, as long as the thread then gives the item's own id.
     private func leads(_ link: ItemLink?, to item: Item) async -> Bool {
         guard let link, link.id != item.id else { return link != nil }
-        return (try? await (source as? any ThreadSource)?.thread(ThreadRequest(id: link.id), in: context))?.item.id
-            == item.id
+        let thread = try? await (source as? any ThreadSource)?.thread(ThreadRequest(id: link.id), in: context)
+        return thread?.item.id == item.id
     }
 
     private mutating func step<Value>(_ name: String, _ work: () async throws -> Value, summary: (Value) -> String)

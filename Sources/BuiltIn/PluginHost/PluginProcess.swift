@@ -137,7 +137,9 @@ actor PluginProcess {
             call.continuation.resume(returning: Answer(message: message, lastRefusal: call.lastRefusal))
             return nil
         }
-        let id = message.call ?? (calls.count == 1 ? calls.keys.first : abandoned.first)
+        // A plugin that takes one call at a time need not say which it is serving.
+        let impliedCall = calls.count == 1 ? calls.keys.first : abandoned.first
+        let id = message.call ?? impliedCall
         if let id, abandoned.contains(id) {
             Task { try await child.send(message.response { throw CancellationError() }) }
             return nil

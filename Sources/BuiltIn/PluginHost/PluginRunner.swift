@@ -43,7 +43,7 @@ actor PluginRunner {
                     try await running.process.call(method, parameters, in: context, timeout: context.timeout)
                 }
                 // A plugin that takes one call at a time must finish this one before it can be sent another.
-                let isConcurrent = running.introduction.concurrency ?? 1 > 1
+                let isConcurrent = (running.introduction.concurrency ?? 1) > 1
                 return try await withTaskCancellationHandler {
                     try await call.value
                 } onCancel: {
@@ -54,7 +54,10 @@ actor PluginRunner {
     }
 
     private func running() async throws -> Running {
-        if let failedAt, failedAt.duration(to: .now) > Self.restAfterFailure { (launch, self.failedAt) = (nil, nil) }
+        if let failedAt, failedAt.duration(to: .now) > Self.restAfterFailure {
+            launch = nil
+            self.failedAt = nil
+        }
         let launch = launch ?? Task { try await start() }
         self.launch = launch
         do {

@@ -17,7 +17,8 @@ package struct CommandSource: FeedSource {
         let title = kind == .exec ? "A program that prints a feed" : "A download piped through a program"
         var descriptor = SourceDescriptor(name: kind.rawValue, title: title)
         descriptor.scopesItemsByFeed = true
-        (self.descriptor, self.kind) = (descriptor, kind)
+        self.descriptor = descriptor
+        self.kind = kind
     }
 
     /// The id of the feed that `command` prints, having read `url` on stdin if one is given.

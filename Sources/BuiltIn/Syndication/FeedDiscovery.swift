@@ -9,14 +9,17 @@ enum FeedDiscovery {
         let page = try Document.html(response.body, charset: response.charset)
         let base = WebAddress.resolve(page.first("base")?["href"] ?? "", against: response.url)
         var seen: Set<String> = []
+        var main: [String] = []
+        var ofComments: [String] = []
         // Not only in the head: YouTube puts the link far down the body.
-        let links = page.all("link").filter(announcesFeed).compactMap { link -> (url: String, isComments: Bool)? in
-            guard let href = link["href"]?.singleLine.nonBlank else { return nil }
+        for link in page.all("link") where announcesFeed(link) {
+            guard let href = link["href"]?.singleLine.nonBlank else { continue }
             let url = WebAddress.resolve(href.removingPrefix("feed://").map { "https://" + $0 } ?? href, against: base)
-            guard WebAddress(url) != nil, seen.insert(url).inserted else { return nil }
-            return (url, url.contains("/comments/") || link["title"]?.lowercased().contains("comments") == true)
+            guard WebAddress(url) != nil, seen.insert(url).inserted else { continue }
+            let isComments = url.contains("/comments/") || link["title"]?.lowercased().contains("comments") == true
+            if isComments { ofComments.append(url) } else { main.append(url) }
         }
-        return (links.filter { !$0.isComments } + links.filter(\.isComments)).map(\.url)
+        return main + ofComments
     }
 
     /// Where blog engines put a feed, for sites that do not say.

@@ -25,7 +25,8 @@ enum FeedText {
         if element["mode"] == "base64", let data = Data(base64Encoded: element.text.filter { !$0.isWhitespace }) {
             return Body(String(decoding: data, as: UTF8.self), format: type.contains("html") ? .html : .text)
         }
-        if element.hasChildren || (type.contains("xhtml") && element["mode"] != "escaped") {
+        let isInlineXHTML = type.contains("xhtml") && element["mode"] != "escaped"
+        if isInlineXHTML || element.hasChildren {
             return .html(element.innerHTML())
         }
         return type.contains("html") ? .html(element.text) : .text(element.text)

@@ -21,7 +21,7 @@ enum ItemIdentity {
             for var sameLink in byLink.values {
                 if keepsLatestVersion {
                     let latest = sameLink.max {
-                        items[$0].published ?? .distantPast < items[$1].published ?? .distantPast
+                        (items[$0].published ?? .distantPast) < (items[$1].published ?? .distantPast)
                     }
                     dropped.formUnion(sameLink.filter { $0 != latest })
                 }

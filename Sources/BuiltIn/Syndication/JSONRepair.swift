@@ -12,7 +12,8 @@ enum JSONRepair {
         var json: [UInt8] = []
         json.reserveCapacity(bytes.count)
         var depth = 0
-        var (isInString, isEscaped) = (false, false)
+        var isInString = false
+        var isEscaped = false
         var endOfLastElement: Int?
         for byte in bytes.drop(while: { $0 != "{" }) {
             if isInString, byte < 0x20 {

@@ -95,7 +95,7 @@ package struct PageRecipe: Sendable, Hashable {
             return try Selector(selector).matches(in: document).map { Row(found: Found($0)) }
         }
         let page = try XPathPage(response.body, charset: response.charset, implying: tags)
-        return try page.matches(selector).map { Row(found: try Found($0), origin: (page, $0)) }
+        return try page.matches(selector).map { Row(found: try Found($0), origin: Row.Origin(page: page, match: $0)) }
     }
 
     fileprivate static func isXPath(_ selector: String) -> Bool {
@@ -108,13 +108,19 @@ private struct Found {
     let element: Element?
     let text: String
 
-    init(_ element: Element) { (self.element, text) = (element, element.text) }
-    init(_ match: XPathPage.Match) throws { (element, text) = (try match.element(), match.text) }
+    init(_ element: Element) {
+        self.element = element
+        text = element.text
+    }
+    init(_ match: XPathPage.Match) throws {
+        element = try match.element()
+        text = match.text
+    }
 
     var anchor: Element? {
         guard let element else { return nil }
-        return element["href"] != nil
-            ? element : element.first("a") { $0["href"] != nil } ?? element.ancestors.first { $0.name == "a" }
+        if element["href"] != nil { return element }
+        return element.first("a") { $0["href"] != nil } ?? element.ancestors.first { $0.name == "a" }
     }
 
     var date: Date? {
@@ -124,15 +130,21 @@ private struct Found {
 }
 
 private struct Row {
+    /// Where XPath found the row, which is where it looks for the row's parts.
+    struct Origin {
+        let page: XPathPage
+        let match: XPathPage.Match
+    }
+
     let found: Found
-    var origin: (page: XPathPage, match: XPathPage.Match)?
+    var origin: Origin?
 
     func first(_ selector: String) throws -> Found? {
         guard PageRecipe.isXPath(selector) else {
             let selector = try Selector(selector)
             guard let element = found.element else { return nil }
-            return (selector.matches(in: element).first ?? (selector.describes(element) ? element : nil)).map(
-                Found.init)
+            if let inner = selector.matches(in: element).first { return Found(inner) }
+            return selector.describes(element) ? Found(element) : nil
         }
         guard let origin else {
             throw AggError(

@@ -39,11 +39,19 @@ enum Vocabulary: Hashable {
 
 /// The children of a channel or an entry, looked up by vocabulary and name in any letter case.
 struct Fields {
-    private let children: [(vocabulary: Vocabulary, name: String, element: Element)]
+    private struct Field {
+        let vocabulary: Vocabulary
+        let name: String
+        let element: Element
+    }
+
+    private let children: [Field]
 
     init(of parent: Element, rootNamespace: String) {
         children = parent.children.flatMap { $0.name == "group" ? $0.children : [$0] }.filter(\.isComplete).map {
-            (Vocabulary(namespace: $0.namespace, ofRoot: rootNamespace), $0.name.lowercased(), $0)
+            Field(
+                vocabulary: Vocabulary(namespace: $0.namespace, ofRoot: rootNamespace), name: $0.name.lowercased(),
+                element: $0)
         }
     }
 

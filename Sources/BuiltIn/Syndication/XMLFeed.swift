@@ -32,12 +32,13 @@ struct XMLFeed {
             let name = element.name.lowercased()
             guard name == "item" || name == "entry" else { return false }
             // An entry that breaks off is kept only with its own id, by which the next fetch will complete it.
-            guard
-                element.isComplete
-                    || element.children.contains(where: { ["guid", "id"].contains($0.name) && $0.isComplete })
-            else { return false }
+            guard element.isComplete || hasWholeID(element) else { return false }
             return [.core, .atom].contains(Vocabulary(namespace: element.namespace, ofRoot: root.namespace))
         }
+    }
+
+    private func hasWholeID(_ entry: Element) -> Bool {
+        entry.children.contains { ["guid", "id"].contains($0.name) && $0.isComplete }
     }
 
     private func item(from entry: Element, base: String?, feedAuthor: String?) -> Item {
@@ -53,10 +54,7 @@ struct XMLFeed {
         item.enclosure = enclosure(in: fields, base: base)
         item.image = image(in: fields, base: base)
         item.comments = fields["comments", .slash].flatMap { Int32($0.text.trimmed) }.map(Int.init)
-        item.discussionURL =
-            fields["comments"].flatMap { address($0.text, in: $0, base: base) }.flatMap { WebAddress($0)?.description }
-            ?? links(in: fields, relation: "replies").first { $0["type"] == "text/html" }
-            .flatMap { address($0["href"], in: $0, base: base) }
+        item.discussionURL = discussion(in: fields, base: base)
         return item
     }
 
@@ -101,8 +99,9 @@ struct XMLFeed {
     // MARK: Addresses
 
     private func link(in fields: Fields, base: String?) -> String? {
-        let written = fields.all("link").first {
-            $0["href"] == nil && !$0.isBlank && $0["rel"] ?? "alternate" == "alternate"
+        let written = fields.all("link").first { link in
+            let isAlternate = (link["rel"] ?? "alternate") == "alternate"
+            return isAlternate && link["href"] == nil && !link.isBlank
         }
         if let written { return address(written.text, in: written, base: base) }
         let alternates = links(in: fields, relation: "alternate")
@@ -113,15 +112,24 @@ struct XMLFeed {
     private func links(in fields: Fields, relation: String) -> [Element] {
         (fields.all("link") + fields.all("link", in: .atom)).filter { link in
             let given = link["rel"]?.nonBlank?.trimmed.lowercased() ?? "alternate"
-            return link["href"]?.nonBlank != nil
-                && (given.removingPrefix("http://www.iana.org/assignments/relation/") ?? given) == relation
+            let name = given.removingPrefix("http://www.iana.org/assignments/relation/") ?? given
+            return name == relation && link["href"]?.nonBlank != nil
         }
     }
 
     private func permalink(_ guid: Element?, base: String?) -> String? {
         guard let guid, (guid["isPermaLink"] ?? guid["ispermalink"])?.lowercased() != "false" else { return nil }
         let text = guid.text.trimmed
-        return WebAddress(text) != nil || (!isAtom && text.hasPrefix("/")) ? address(text, in: guid, base: base) : nil
+        let isPath = !isAtom && text.hasPrefix("/")
+        let isLink = isPath || WebAddress(text) != nil
+        return isLink ? address(text, in: guid, base: base) : nil
+    }
+
+    private func discussion(in fields: Fields, base: String?) -> String? {
+        let written = fields["comments"].flatMap { address($0.text, in: $0, base: base) }
+        if let page = written.flatMap({ WebAddress($0) }) { return page.description }
+        let replies = links(in: fields, relation: "replies").first { $0["type"] == "text/html" }
+        return replies.flatMap { address($0["href"], in: $0, base: base) }
     }
 
     private func enclosure(in fields: Fields, base: String?) -> String? {

@@ -21,7 +21,8 @@ enum Fuzzer {
         }
         for seed in target.seeds { try (Path(CommandLine.arguments[2]) / StableHash(seed).hex).write(seed) }
         print("Fuzzing \(target)")
-        var (count, arguments) = (CommandLine.argc - 1, CommandLine.unsafeArgv + 1)
+        var count = CommandLine.argc - 1
+        var arguments = CommandLine.unsafeArgv + 1
         exit(drive(&count, &arguments, testOneInput))
     }
 

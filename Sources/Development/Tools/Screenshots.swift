@@ -37,14 +37,19 @@ private struct TerminalPicture {
     private let paper: String
     private let defaultInk: String
     private var shapes = ""
-    private var (ink, band): (Int?, Int?)
-    private var (isBold, isItalic) = (false, false)
-    private var size = (columns: 0, rows: 0)
+    private var ink: Int?
+    private var band: Int?
+    private var isBold = false
+    private var isItalic = false
+    private var columns = 0
+    private var rows = 0
 
     init(_ capture: String, isLight: Bool) {
-        (paper, defaultInk) = isLight ? ("#fdfdfb", "#202020") : ("#16181d", "#dcdfe4")
+        paper = isLight ? "#fdfdfb" : "#16181d"
+        defaultInk = isLight ? "#202020" : "#dcdfe4"
         for (row, line) in capture.lines.dropLast().enumerated() {
-            var (rest, column) = (line[...], 0)
+            var rest = line[...]
+            var column = 0
             while let character = rest.popFirst() {
                 if character == "\u{1B}" {
                     let codes = rest.dropFirst().prefix { $0 != "m" }
@@ -55,13 +60,14 @@ private struct TerminalPicture {
                     column += character.displayWidth
                 }
             }
-            size = (max(size.columns, column), row + 1)
+            columns = max(columns, column)
+            rows = row + 1
         }
     }
 
     var svg: String {
-        let width = size.columns * Self.cell.width + 2 * Self.margin
-        let height = size.rows * Self.cell.height + 2 * Self.margin
+        let width = columns * Self.cell.width + 2 * Self.margin
+        let height = rows * Self.cell.height + 2 * Self.margin
         return """
             <svg xmlns="http://www.w3.org/2000/svg" width="\(width)" height="\(height)" font-size="15" \
             font-family="DejaVu Sans Mono"><rect width="100%" height="100%" rx="8" fill="\(paper)"/>\(shapes)</svg>
@@ -72,7 +78,11 @@ private struct TerminalPicture {
         var codes = codes
         while let code = codes.popFirst() {
             switch code {
-            case 0: (ink, band, isBold, isItalic) = (nil, nil, false, false)
+            case 0:
+                ink = nil
+                band = nil
+                isBold = false
+                isItalic = false
             case 1, 22: isBold = code == 1
             case 3, 23: isItalic = code == 3
             case 38, 48:
@@ -86,7 +96,8 @@ private struct TerminalPicture {
     }
 
     private mutating func draw(_ character: Character, column: Int, row: Int) {
-        let (x, y) = (Self.margin + column * Self.cell.width, Self.margin + row * Self.cell.height)
+        let x = Self.margin + column * Self.cell.width
+        let y = Self.margin + row * Self.cell.height
         if let band {
             let width = Self.cell.width * character.displayWidth
             shapes +=

@@ -17,7 +17,8 @@ package struct Line: Sendable, Hashable {
 
     package mutating func append(_ text: String, _ style: Style = .plain, link: String? = nil) {
         guard !text.isEmpty else { return }
-        let (text, link) = (text.withoutControls, link?.withoutControls)
+        let text = text.withoutControls
+        let link = link?.withoutControls
         if let last = runs.indices.last, runs[last].style == style, runs[last].link == link {
             runs[last].text += text
         } else {

@@ -19,7 +19,8 @@ package struct RowLayout {
         func widest(_ part: (StoredItem) -> Line?, limit: Int = 20) -> Int {
             min(stories.map { part($0)?.width ?? 0 }.max() ?? 0, limit)
         }
-        (self.formatter, self.width) = (formatter, width)
+        self.formatter = formatter
+        self.width = width
         self.isRoomy = isRoomy
         refWidth = showsRefs ? widest { $0.ref.map { Line("\($0)") } } : 0
         siteWidth = width >= 120 ? widest(formatter.origin, limit: width / 7) : 0
@@ -65,8 +66,9 @@ package struct RowLayout {
 
     private func columns(_ story: StoredItem, width: Int) -> Line {
         func column(_ line: Line?, _ width: Int, alignsRight: Bool = true) -> Line {
-            width == 0
-                ? Line() : Line(alignsRight ? " " : "  ") + (line ?? Line()).fitted(to: width, alignsRight: alignsRight)
+            guard width != 0 else { return Line() }
+            let gap = Line(alignsRight ? " " : "  ")
+            return gap + (line ?? Line()).fitted(to: width, alignsRight: alignsRight)
         }
         let particulars = [
             column(formatter.origin(story), siteWidth, alignsRight: false),

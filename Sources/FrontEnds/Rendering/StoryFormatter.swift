@@ -5,6 +5,18 @@ import Support
 
 /// Words and styles for stories: the small parts from which rows, headers and threads are made.
 package struct StoryFormatter: Sendable, Hashable {
+    private struct AgeUnit {
+        let suffix: String
+        let minutes: Int
+        /// Below this many, the next smaller unit is used.
+        var least = 1
+    }
+
+    private static let ageUnits = [
+        AgeUnit(suffix: "y", minutes: 525_600), AgeUnit(suffix: "mo", minutes: 43_200, least: 2),
+        AgeUnit(suffix: "d", minutes: 1440), AgeUnit(suffix: "h", minutes: 60), AgeUnit(suffix: "m", minutes: 1),
+    ]
+
     package var now: Date
     package var dimsRead: Bool
 
@@ -17,13 +29,17 @@ package struct StoryFormatter: Sendable, Hashable {
     package func age(_ date: Date?) -> String? {
         guard let date else { return nil }
         let minutes = (now.unixTime - date.unixTime) / 60
-        let units = [(525_600, "y", 1), (43_200, "mo", 2), (1440, "d", 1), (60, "h", 1), (1, "m", 1)]
-        return units.first { minutes >= $0.0 * $0.2 }.map { "\(minutes / $0.0)\($0.1)" } ?? "now"
+        guard let unit = Self.ageUnits.first(where: { minutes >= $0.minutes * $0.least }) else { return "now" }
+        return "\(minutes / unit.minutes)\(unit.suffix)"
     }
 
     /// A count in at most four cells.
     package static func compact(_ number: Int) -> String {
-        number < 10_000 ? String(number) : number < 1_000_000 ? "\(number / 1000)k" : "\(min(number / 1_000_000, 999))M"
+        switch number {
+        case ..<10_000: String(number)
+        case ..<1_000_000: "\(number / 1000)k"
+        default: "\(min(number / 1_000_000, 999))M"
+        }
     }
 
     package static func size(bytes: Int) -> String {
@@ -32,7 +48,9 @@ package struct StoryFormatter: Sendable, Hashable {
 
     /// A star for a saved story and a dot for an unread one. It does not rely on colour.
     func badge(_ story: StoredItem) -> Line {
-        story.isSaved ? Line("★", .warning) : story.isRead || story.ref == nil ? Line(" ") : Line("•", .accent)
+        if story.isSaved { return Line("★", .warning) }
+        let isUnread = !story.isRead && story.ref != nil
+        return isUnread ? Line("•", .accent) : Line(" ")
     }
 
     func title(_ story: StoredItem) -> Line {
@@ -52,13 +70,11 @@ package struct StoryFormatter: Sendable, Hashable {
     }
 
     func points(_ story: StoredItem, spelledOut: Bool) -> Line? {
-        let isUpvoted = story.item.upvoted == true
-        return story.item.score.map { score in
-            let text =
-                spelledOut
-                ? (isUpvoted ? "▲ " : "") + score.counting("point") : Self.compact(score) + (isUpvoted ? "▲" : "△")
-            return Line(text, isUpvoted ? .heading : story.isRead && dimsRead && !spelledOut ? .muted : .accent)
-        }
+        guard let score = story.item.score else { return nil }
+        let text = spelledOut ? score.counting("point") : Self.compact(score)
+        if story.item.upvoted == true { return Line(spelledOut ? "▲ " + text : text + "▲", .heading) }
+        if spelledOut { return Line(text, .accent) }
+        return Line(text + "△", story.isRead && dimsRead ? .muted : .accent)
     }
 
     func comments(_ story: StoredItem, spelledOut: Bool) -> Line? {

@@ -14,7 +14,9 @@ package struct Style: Sendable, Hashable {
     package var isHighlighted = false
 
     package init(ink: Ink = .plain, isBold: Bool = false, isReversed: Bool = false) {
-        (self.ink, self.isBold, self.isReversed) = (ink, isBold, isReversed)
+        self.ink = ink
+        self.isBold = isBold
+        self.isReversed = isReversed
     }
 
     package static let plain = Style()
@@ -59,5 +61,11 @@ package enum Theme: String, Sendable {
     }
 
     /// The background of the cursor's row, which can be chosen only when the terminal's own is known.
-    package var highlight: Int? { self == .dark ? 237 : self == .light ? 254 : nil }
+    package var highlight: Int? {
+        switch self {
+        case .dark: 237
+        case .light: 254
+        case .auto, .mono: nil
+        }
+    }
 }

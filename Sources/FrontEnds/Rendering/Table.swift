@@ -10,16 +10,16 @@ package enum Table {
             widths[widest] -= 1
         }
         return rows.map { row in
-            let used = row.lastIndex { !$0.isEmpty } ?? 0
-            return row.prefix(used + 1).enumerated().reduce(Line()) { line, cell in
-                let (column, content) = cell
-                guard widths[column] > 0 else { return line }
+            let lastUsed = row.lastIndex { !$0.isEmpty } ?? 0
+            var line = Line()
+            for (column, content) in row.prefix(lastUsed + 1).enumerated() where widths[column] > 0 {
                 let isRight = rightAligned.contains(column)
-                let set =
-                    column == used && !isRight
-                    ? content.truncated(to: widths[column]) : content.fitted(to: widths[column], alignsRight: isRight)
-                return line.isEmpty ? set : line + Line("  ") + set
+                let needsPadding = isRight || column < lastUsed
+                let width = widths[column]
+                if !line.isEmpty { line += Line("  ") }
+                line += needsPadding ? content.fitted(to: width, alignsRight: isRight) : content.truncated(to: width)
             }
+            return line
         }
     }
 }

@@ -58,11 +58,17 @@ package struct TextLayout {
         }
     }
 
+    private static func style(of span: RichText.Span) -> Style {
+        if span.isImage { return .muted }
+        if span.link != nil { return .link }
+        return span.isCode ? .good : .plain
+    }
+
     /// The block's text, split only where it forces a break.
     private mutating func rows(of block: RichText.Block) -> [Line] {
         var rows = [Line()]
         for (index, span) in block.spans.enumerated() {
-            var style: Style = span.isImage ? .muted : span.link != nil ? .link : span.isCode ? .good : .plain
+            var style = Self.style(of: span)
             if block.quoteDepth > 0, style == .plain { style = .muted }
             style.isBold = span.isStrong || block.kind == .heading
             style.isItalic = span.isEmphasized

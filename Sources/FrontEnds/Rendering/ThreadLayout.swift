@@ -14,8 +14,13 @@ package struct ThreadLayout: Sendable {
     private let base: String?
 
     package init(thread: StoredThread, width: Int, textWidth: Int, formatter: StoryFormatter, isInteractive: Bool) {
-        (self.formatter, self.width, self.textWidth, self.isInteractive) = (formatter, width, textWidth, isInteractive)
-        (submitter, viewer, base) = (thread.story.item.author, thread.viewer, thread.story.item.discussionURL)
+        self.formatter = formatter
+        self.width = width
+        self.textWidth = textWidth
+        self.isInteractive = isInteractive
+        submitter = thread.story.item.author
+        viewer = thread.viewer
+        base = thread.story.item.discussionURL
     }
 
     /// A comment's heading and text, indented to its depth, and the targets of its numbered links.
@@ -45,10 +50,14 @@ package struct ThreadLayout: Sendable {
         Line(String(String(repeating: "│ ", count: min(entry.depth, max(width / 6, 1))).dropLast()), .muted)
     }
 
+    private func role(of author: String) -> String? {
+        if author == viewer { return "you" }
+        return author == submitter ? "OP" : nil
+    }
+
     private func heading(of entry: StoredThread.Entry, isLinked: Bool) -> Line {
         let comment = entry.comment
-        let role =
-            comment.author == nil ? nil : comment.author == viewer ? "you" : comment.author == submitter ? "OP" : nil
+        let role = comment.author.flatMap(role(of:))
         return Line.joining(
             [
                 isLinked ? Line("▶", .heading) : nil, comment.author.map { Line($0, role == nil ? .strong : .heading) },

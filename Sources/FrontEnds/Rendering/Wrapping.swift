@@ -27,11 +27,13 @@ extension Line {
         guard self.width > width else { return [self] }
         let bytes = runs.flatMap(\.text.utf8)
         var lines: [Line] = []
-        var (start, used) = (0, 0)
+        var start = 0
+        var used = 0
         for (position, cells) in runs.flatMap(\.text.cellsByByte).enumerated() where cells > 0 {
             if used > 0, used + Int(cells) > width {
                 lines.append(part(start..<position, of: bytes))
-                (start, used) = (position, 0)
+                start = position
+                used = 0
             }
             used += Int(cells)
         }
@@ -41,7 +43,8 @@ extension Line {
     private static func endOfLine(from start: Int, bytes: [UInt8], cells: [UInt8], width: Int, breaksWords: Bool) -> Int
     {
         var lastBreak: Int?
-        var (used, followsWide) = (0, false)
+        var used = 0
+        var followsWide = false
         for position in start..<bytes.count where cells[position] > 0 {
             let isWide = cells[position] == 2
             if position > start, bytes[position] == 0x20 || isWide || followsWide { lastBreak = position }

@@ -3,7 +3,10 @@ package struct Size: Sendable, Hashable {
     package var width: Int
     package var height: Int
 
-    package init(width: Int, height: Int) { (self.width, self.height) = (width, height) }
+    package init(width: Int, height: Int) {
+        self.width = width
+        self.height = height
+    }
 }
 
 /// A character cell, counted from the top left.
@@ -11,7 +14,10 @@ package struct Cell: Sendable, Hashable {
     package var column: Int
     package var row: Int
 
-    package init(column: Int, row: Int) { (self.column, self.row) = (column, row) }
+    package init(column: Int, row: Int) {
+        self.column = column
+        self.row = row
+    }
 }
 
 /// Something that happened at the terminal.

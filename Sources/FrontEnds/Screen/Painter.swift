@@ -25,7 +25,8 @@ struct Painter {
         for run in line.runs {
             let style = run.style
             let pair = 1 + (Self.inks.firstIndex(of: style.ink) ?? 0) * 2 + (style.isHighlighted ? 1 : 0)
-            let isDim = style.ink == .muted && (theme == .mono || agg_colors() < 256)
+            let lacksGrey = theme == .mono || agg_colors() < 256
+            let isDim = style.ink == .muted && lacksGrey
             agg_set_style(theme == .mono ? 0 : Int16(pair), style.isBold, style.isItalic, style.isReversed, isDim)
             addstr(run.text.isASCII ? run.text : run.text.map(Self.fitting).joined())
         }

@@ -26,7 +26,8 @@ struct URIReference {
                 result.query = query ?? base.query
             } else if !path.hasPrefix("/") {
                 let folder = base.path.lastIndex(of: "/").map { String(base.path[...$0]) }
-                result.path = (folder ?? (base.authority == nil ? "" : "/")) + path
+                let root = base.authority == nil ? "" : "/"
+                result.path = (folder ?? root) + path
             }
         }
         result.path = Self.removingDotSegments(from: result.path)
@@ -53,12 +54,17 @@ extension URIReference {
     init(_ text: String) {
         self.init()
         var rest = text
-        if let parts = rest.cut(at: "#") { (rest, fragment) = (parts.before, parts.after) }
-        if let parts = rest.cut(at: "?") { (rest, query) = (parts.before, parts.after) }
-        if let parts = rest.cut(at: ":"), parts.before.utf8.first?.isLetter == true,
-            parts.before.utf8.allSatisfy({ $0.isAlphanumeric || $0 == "+" || $0 == "-" || $0 == "." })
-        {
-            (scheme, rest) = (parts.before, parts.after)
+        if let parts = rest.cut(at: "#") {
+            rest = parts.before
+            fragment = parts.after
+        }
+        if let parts = rest.cut(at: "?") {
+            rest = parts.before
+            query = parts.after
+        }
+        if let parts = rest.cut(at: ":"), Self.isScheme(parts.before) {
+            scheme = parts.before
+            rest = parts.after
         }
         if let afterSlashes = rest.removingPrefix("//") {
             let parts = afterSlashes.cut(at: "/")
@@ -66,5 +72,10 @@ extension URIReference {
             rest = parts.map { "/" + $0.after } ?? ""
         }
         path = rest
+    }
+
+    private static func isScheme(_ text: String) -> Bool {
+        guard text.utf8.first?.isLetter == true else { return false }
+        return text.utf8.allSatisfy { $0.isAlphanumeric || $0 == "+" || $0 == "-" || $0 == "." }
     }
 }

@@ -34,7 +34,9 @@ public struct WebAddress: Sendable, Hashable, CustomStringConvertible {
         guard !authority.isEmpty, authority.utf8.allSatisfy(\.mayAppearInHost) else { return nil }
         self.scheme = scheme
         host = authority.lowercased()
-        (path, query, fragment) = (parts.path, parts.query, parts.fragment)
+        path = parts.path
+        query = parts.query
+        fragment = parts.fragment
     }
 
     /// Parses an address as people paste it, taking `example.org/x` to mean `https://example.org/x`.

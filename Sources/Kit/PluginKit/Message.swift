@@ -98,7 +98,8 @@ package struct Message: Sendable {
         do {
             if let response = try await dispatch() { return response }
         } catch {
-            let (code, error) = (error is DecodingError ? -32602 : -32000, AggError(error))
+            let code = error is DecodingError ? -32602 : -32000
+            let error = AggError(error)
             let detail = Failure.Detail(kind: error.kind.rawValue, remedy: error.remedy, retry: error.retryDate)
             failure = Failure(code: code, message: error.problem, data: detail)
         }

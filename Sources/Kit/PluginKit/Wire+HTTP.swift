@@ -17,14 +17,19 @@ extension Wire {
         }
 
         init(_ request: HTTPRequest) {
-            (url, method, headers) = (request.url, request.method, request.headers)
-            (body, base64) = Wire.encode(request.body)
+            url = request.url
+            method = request.method
+            headers = request.headers
+            let encoded = EncodedBody(request.body)
+            body = encoded.text
+            base64 = encoded.base64
             followsRedirects = request.followsRedirects
         }
 
         package var request: HTTPRequest {
             HTTPRequest(
-                url, method: method ?? .get, headers: headers ?? [:], body: Wire.decode(body, base64),
+                url, method: method ?? .get, headers: headers ?? [:],
+                body: EncodedBody(text: body, base64: base64).bytes,
                 followsRedirects: followsRedirects ?? true)
         }
     }
@@ -44,25 +49,35 @@ extension Wire {
         }
 
         package init(_ response: HTTPResponse) {
-            (url, permanentURL, status, headers) = (
-                response.url, response.permanentURL, response.status, response.headers
-            )
-            (body, base64) = Wire.encode(response.body)
+            url = response.url
+            permanentURL = response.permanentURL
+            status = response.status
+            headers = response.headers
+            let encoded = EncodedBody(response.body)
+            body = encoded.text
+            base64 = encoded.base64
         }
 
         package var response: HTTPResponse {
-            var response = HTTPResponse(url: url, status: status, headers: headers, body: Wire.decode(body, base64))
+            var response = HTTPResponse(
+                url: url, status: status, headers: headers, body: EncodedBody(text: body, base64: base64).bytes)
             response.permanentURL = permanentURL
             return response
         }
     }
+}
 
-    /// A body travels as text when it is UTF-8, which spares most plugins any decoding.
-    private static func encode(_ bytes: [UInt8]) -> (String?, Data?) {
-        String(validating: bytes, as: UTF8.self).map { ($0, nil) } ?? (nil, Data(bytes))
-    }
+/// A body travels as text when it is UTF-8, which spares most plugins any decoding.
+private struct EncodedBody {
+    let text: String?
+    let base64: Data?
 
-    private static func decode(_ text: String?, _ data: Data?) -> [UInt8] {
-        data.map(Array.init) ?? Array((text ?? "").utf8)
+    var bytes: [UInt8] { base64.map(Array.init) ?? Array((text ?? "").utf8) }
+}
+
+extension EncodedBody {
+    init(_ bytes: [UInt8]) {
+        text = String(validating: bytes, as: UTF8.self)
+        base64 = text == nil ? Data(bytes) : nil
     }
 }

@@ -21,9 +21,15 @@ extension Wire {
 
         init(_ source: any FeedSource) {
             let descriptor = source.descriptor
-            (version, name, title, concurrency) = (Wire.version, descriptor.name, descriptor.title, 16)
-            (feeds, patterns, hosts) = (descriptor.feeds, descriptor.patterns, descriptor.hosts)
-            (pace, refreshInterval) = (descriptor.pace, descriptor.refreshInterval)
+            version = Wire.version
+            name = descriptor.name
+            title = descriptor.title
+            concurrency = 16
+            feeds = descriptor.feeds
+            patterns = descriptor.patterns
+            hosts = descriptor.hosts
+            pace = descriptor.pace
+            refreshInterval = descriptor.refreshInterval
             capabilityNames = source.capabilities.map(\.rawValue).sorted()
         }
 

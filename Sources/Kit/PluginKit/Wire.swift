@@ -56,14 +56,20 @@ package enum Wire {
         let id: String
         let on: Bool
 
-        package init(id: String, on: Bool) { (self.id, self.on) = (id, on) }
+        package init(id: String, on: Bool) {
+            self.id = id
+            self.on = on
+        }
     }
 
     package struct Reply: Codable, Sendable {
         let id: String
         let text: String
 
-        package init(id: String, text: String) { (self.id, self.text) = (id, text) }
+        package init(id: String, text: String) {
+            self.id = id
+            self.text = text
+        }
     }
 
     package struct Login: Codable, Sendable {
@@ -71,7 +77,9 @@ package enum Wire {
 
         package init(_ credentials: Credentials) {
             switch credentials {
-            case .password(let user, let password): (self.user, self.password) = (user, password)
+            case .password(let user, let password):
+                self.user = user
+                self.password = password
             case .cookie(let value): cookie = value
             }
         }

@@ -42,8 +42,8 @@ package enum Terminal {
     /// Lets the user edit `file` in $VISUAL or $EDITOR.
     package static func edit(_ file: Path) throws {
         let chosen = (Environment["VISUAL"] ?? Environment["EDITOR"]).map(ShellWords.split)
-        guard let command = chosen ?? ["editor", "nano", "vi"].first(where: { Program.find($0) != nil }).map({ [$0] })
-        else {
+        let installed = ["editor", "nano", "vi"].first { Program.find($0) != nil }
+        guard let command = chosen ?? installed.map({ [$0] }) else {
             throw AggError(.failed, "No editor was found.", remedy: "Name one in EDITOR.")
         }
         let ending = try Program(command + [file.description]).runInForeground()

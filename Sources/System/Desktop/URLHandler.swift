@@ -106,7 +106,9 @@ package struct URLHandler {
         let codes = ["%u", "%U", "%f", "%F"]
         // The address only ever becomes a whole argument, never part of one that might be a shell's script.
         let command = words.map { codes.contains($0) ? url : $0.replacing("%%", with: "%") }
-        return words.isEmpty ? nil : words.contains(where: codes.contains) ? command : command + [url]
+        guard !words.isEmpty else { return nil }
+        let placesAddress = words.contains(where: codes.contains)
+        return placesAddress ? command : command + [url]
     }
 
     private func register(_ entry: Entry) async throws {

@@ -67,7 +67,8 @@ struct ArticleFinder {
                 if element.name == "a", element["href"]?.hasPrefix("#") == false {
                     tallies[current].linkText = tallies[current].text
                 }
-                let (own, parent) = (tallies[current], open.last ?? 0)
+                let own = tallies[current]
+                let parent = open.last ?? 0
                 tallies[parent].text += own.text
                 tallies[parent].linkText += own.linkText
                 tallies[parent].commas += own.commas
@@ -84,21 +85,23 @@ struct ArticleFinder {
             guard tally.text >= 25, Self.blocks.contains(element.name) else { continue }
             // Text that lies loose between blocks is a paragraph of the element itself.
             let loose = tally.hasBlocks ? element.ownText.utf8.count { !$0.isSpace } : 0
-            guard loose >= 80 || (!tally.hasBlocks && element.name != "li") else { continue }
+            let isParagraph = !tally.hasBlocks && element.name != "li"
+            guard isParagraph || loose >= 80 else { continue }
             let share = tally.hasBlocks ? Double(loose) / Double(tally.text) : 1
             let length = Double(tally.text) * share / 100
             let credit = 2 + Double(tally.commas) * share + (tally.hasBlocks ? length : min(length, 3))
             let heirs = (tally.hasBlocks ? [element] : []) + element.ancestors.prefix(4)
             for (level, heir) in heirs.enumerated() {
-                let start = scores[heir] ?? weight(of: heir) + (heir.name == "div" || heir.name == "article" ? 5 : 0)
-                scores[heir] = start + credit / (level < 2 ? Double(level + 1) : Double(level * 3))
+                let distance = Double(level < 2 ? level + 1 : level * 3)
+                scores[heir] = (scores[heir] ?? startingScore(of: heir)) + credit / distance
             }
         }
         for (element, score) in scores { scores[element] = score * (1 - tallies[element.index].linkDensity) }
     }
 
     private func bestContainer() -> Element? {
-        let ranked = scores.sorted { ($0.value, $1.key.index) > ($1.value, $0.key.index) }
+        // Of two with one score, the earlier wins.
+        let ranked = scores.sorted { $0.value == $1.value ? $0.key.index < $1.key.index : $0.value > $1.value }
         guard let (first, topScore) = ranked.first else { return nil }
         var best = first
         // An article split into sections has several strong candidates under one ancestor.
@@ -121,17 +124,15 @@ struct ArticleFinder {
         let tally = tallies[sibling.index]
         if sibling.name == "p" { return tally.text > 70 && tally.linkDensity < 0.25 }
         let isAlike = sibling["class"] != nil && sibling["class"] == best["class"] && tally.linkDensity < 0.3
-        return isAlike || scores[sibling] ?? 0 >= max(10, (scores.values.max() ?? 0) * 0.2)
+        if isAlike { return true }
+        let topScore = scores.values.max() ?? 0
+        return (scores[sibling] ?? 0) >= max(10, topScore * 0.2)
     }
 
     /// Whether an element is left out before any scoring.
     private func isUnwanted(_ element: Element) -> Bool {
-        if Self.neverContent.contains(element.name) || element["hidden"] != nil || element["aria-hidden"] == "true"
-            || Self.clutterRoles.contains(element["role"] ?? "")
-            || element["style"]?.filter({ $0 != " " }).contains("display:none") == true
-        {
-            return true
-        }
+        if Self.neverContent.contains(element.name) || element.isHidden { return true }
+        if Self.clutterRoles.contains(element["role"] ?? "") { return true }
         guard trustsNames, !["html", "body", "a", "article", "main", "code", "span"].contains(element.name) else {
             return false
         }
@@ -142,20 +143,31 @@ struct ArticleFinder {
 
     /// Whether an element inside the article is left out of it.
     private func isClutter(_ element: Element) -> Bool {
-        if isDropped[element.index] || element.name == "h1" && element == page.first("h1") { return true }
+        if isDropped[element.index] { return true }
+        let isHeadline = element.name == "h1" && element == page.first("h1")
+        if isHeadline { return true }
         guard ["div", "section", "ul", "table", "form", "header"].contains(element.name) else { return false }
-        let (tally, weight) = (tallies[element.index], weight(of: element))
+        let tally = tallies[element.index]
+        let weight = weight(of: element)
         if element.name == "table", element.first("th") != nil { return false }
         if weight < 0, tally.text < 1000 { return true }
-        return tally.commas < 10
-            && (tally.inputs > 0 || tally.linkDensity > (weight > 0 || element.name == "ul" ? 0.6 : 0.35))
+        let readsAsProse = tally.commas >= 10
+        if readsAsProse { return false }
+        let mayHoldManyLinks = weight > 0 || element.name == "ul"
+        return tally.inputs > 0 || tally.linkDensity > (mayHoldManyLinks ? 0.6 : 0.35)
+    }
+
+    private func startingScore(of element: Element) -> Double {
+        let isUsualContainer = element.name == "div" || element.name == "article"
+        return weight(of: element) + (isUsualContainer ? 5 : 0)
     }
 
     private func weight(of element: Element) -> Double {
         guard trustsNames else { return 0 }
         let words = Self.words(naming: element)
-        return (words.isDisjoint(with: Self.contentWords) ? 0 : 25)
-            - (words.isDisjoint(with: Self.clutterWords) && words.isDisjoint(with: Self.doubtfulWords) ? 0 : 25)
+        let suggestsContent = !words.isDisjoint(with: Self.contentWords)
+        let suggestsClutter = !words.isDisjoint(with: Self.clutterWords) || !words.isDisjoint(with: Self.doubtfulWords)
+        return (suggestsContent ? 25 : 0) - (suggestsClutter ? 25 : 0)
     }
 
     private static func words(naming element: Element) -> Set<String> {
@@ -178,5 +190,10 @@ struct ArticleFinder {
 }
 
 extension Element {
+    fileprivate var isHidden: Bool {
+        if self["hidden"] != nil || self["aria-hidden"] == "true" { return true }
+        return self["style"]?.filter { $0 != " " }.contains("display:none") == true
+    }
+
     fileprivate func contains(_ other: Element) -> Bool { (index..<end).contains(other.index) }
 }

@@ -5,6 +5,12 @@ import Glibc
 
 /// HTML's character references.
 package enum Entities {
+    struct Reference {
+        let text: String
+        /// The position after its `;`.
+        let end: Int
+    }
+
     /// `text` with each reference decoded once. An ampersand that begins none is left alone.
     package static func decode(_ text: String) -> String {
         guard text.utf8.contains(where: { $0 == "&" }) else { return text }
@@ -26,22 +32,23 @@ package enum Entities {
         }
     }
 
-    /// The text of the reference whose `&` is at `position`, and the position after its `;`.
-    static func reference(in bytes: [UInt8], at position: Int) -> (text: String, end: Int)? {
+    /// The reference whose `&` is at `position`.
+    static func reference(in bytes: [UInt8], at position: Int) -> Reference? {
         let isNumeric = bytes[orZero: position + 1] == "#"
         let start = position + (isNumeric ? 2 : 1)
         var end = start
         while end < start + 32, bytes[orZero: end].isAlphanumeric { end += 1 }
         guard end > start, bytes[orZero: end] == ";" else { return nil }
-        guard isNumeric else { return text(named: bytes.string(start..<end)).map { ($0, end + 1) } }
+        guard isNumeric else { return text(named: bytes.string(start..<end)).map { Reference(text: $0, end: end + 1) } }
         let isHex = bytes[start].lowercased == "x"
-        guard let code = UInt32(bytes.string(start + (isHex ? 1 : 0)..<end), radix: isHex ? 16 : 10) else { return nil }
+        let digits = bytes.string((isHex ? start + 1 : start)..<end)
+        guard let code = UInt32(digits, radix: isHex ? 16 : 10) else { return nil }
         if (0xD800...0xDBFF).contains(code), let pair = surrogatePair(code, in: bytes, at: end + 1) { return pair }
-        return (text(numbered: code), end + 1)
+        return Reference(text: text(numbered: code), end: end + 1)
     }
 
     /// Some generators write an emoji as the two halves of its UTF-16 form.
-    private static func surrogatePair(_ high: UInt32, in bytes: [UInt8], at position: Int) -> (String, Int)? {
+    private static func surrogatePair(_ high: UInt32, in bytes: [UInt8], at position: Int) -> Reference? {
         guard bytes.has("&#", at: position), let end = bytes.find(";", from: position, before: position + 9) else {
             return nil
         }
@@ -49,7 +56,7 @@ package enum Entities {
         guard let low = digits.removingPrefix("x").map({ UInt16($0, radix: 16) }) ?? UInt16(digits),
             UTF16.isTrailSurrogate(low)
         else { return nil }
-        return (String(decoding: [UInt16(high), low], as: UTF16.self), end + 1)
+        return Reference(text: String(decoding: [UInt16(high), low], as: UTF16.self), end: end + 1)
     }
 
     private static func text(numbered code: UInt32) -> String {
@@ -81,14 +88,16 @@ package enum Entities {
 
     private static func replacingReferences(in bytes: [UInt8], with transform: (String) -> String) -> [UInt8] {
         var result: [UInt8] = []
-        var (copied, position) = (0, 0)
+        var copied = 0
+        var position = 0
         while let ampersand = bytes.find("&", from: position) {
             position = ampersand + 1
-            guard let (text, end) = reference(in: bytes, at: ampersand) else { continue }
+            guard let reference = reference(in: bytes, at: ampersand) else { continue }
             if copied == 0 { result.reserveCapacity(bytes.count) }
             result += bytes[copied..<ampersand]
-            result += transform(text).utf8
-            (copied, position) = (end, end)
+            result += transform(reference.text).utf8
+            copied = reference.end
+            position = reference.end
         }
         if copied == 0 { return bytes }
         result += bytes[copied...]

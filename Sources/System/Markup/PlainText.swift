@@ -33,9 +33,9 @@ package enum PlainText {
             let special = html.skipping(from: position) { $0 != "<" && $0 != "&" }
             text += html[position..<special]
             guard special < html.count else { break }
-            if html[special] == "&", let (decoded, end) = Entities.reference(in: html, at: special) {
-                text += decoded.utf8
-                position = end
+            if html[special] == "&", let reference = Entities.reference(in: html, at: special) {
+                text += reference.text.utf8
+                position = reference.end
             } else if html[special] == "<", let end = endOfTag(in: html, at: special) {
                 if separatesWords(html, at: special) { text.append(0x20) }
                 position = end

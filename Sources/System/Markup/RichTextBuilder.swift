@@ -148,7 +148,12 @@ struct RichTextBuilder {
         guard element["width"] != "1", let link = link(element["src"]) else { return }
         endSpan()
         let description = (element["alt"] ?? element["title"])?.singleLine.nonBlank
-        let kind = element.name == "img" ? "image" : element.name == "iframe" ? "embedded page" : element.name
+        let kind =
+            switch element.name {
+            case "img": "image"
+            case "iframe": "embedded page"
+            default: element.name
+            }
         spans.append(RichText.Span(text: description.map { "\(kind): \($0)" } ?? kind, isImage: true, link: link))
         followsSpace = false
     }
@@ -176,10 +181,17 @@ struct RichTextBuilder {
         while pending.last?.isSpace == true { pending.removeLast() }
         if spans.isEmpty, pending.first == 0x0A { pending = Array(pending.drop { $0 == "\n" }) }
         endSpan()
-        defer { (spans, followsSpace) = ([], true) }
+        defer {
+            spans = []
+            followsSpace = true
+        }
         guard spans.contains(where: { $0.text.unicodeScalars.contains { !$0.properties.isWhitespace } }) else { return }
         var block = RichText.Block(spans: spans, quoteDepth: quoteDepth, listDepth: lists.count, marker: marker)
-        block.kind = preformattedDepth > 0 ? .code : headingDepth > 0 ? .heading : .paragraph
+        if preformattedDepth > 0 {
+            block.kind = .code
+        } else if headingDepth > 0 {
+            block.kind = .heading
+        }
         if block.kind == .paragraph, !spans[0].isCode, spans[0].text.utf8.first == 0x3E {
             // Where there is no markup for quoting, people begin the paragraph with ">".
             let lead = spans[0].text.prefix { $0 == ">" || $0 == " " }

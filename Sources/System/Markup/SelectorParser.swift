@@ -10,6 +10,12 @@ extension Selector {
 }
 
 private struct SelectorParser {
+    /// The positions `step × n + offset`.
+    private struct Formula {
+        let step: Int
+        let offset: Int
+    }
+
     let whole: String
     var rest: Substring
 
@@ -34,7 +40,7 @@ private struct SelectorParser {
     private mutating func step(depth: Int) throws -> Selector.Step {
         var step = Selector.Step()
         skipSpaces()
-        step.combinator = take(">") ? .child : take("+") ? .nextSibling : take("~") ? .laterSibling : .descendant
+        step.combinator = combinator()
         skipSpaces()
         let isUniversal = take("*")
         if !isUniversal, let name = identifier() { step.conditions.append(.name(name.lowercased())) }
@@ -42,6 +48,12 @@ private struct SelectorParser {
         guard isUniversal || !step.conditions.isEmpty else { throw failure("an element, a class or an id") }
         skipSpaces()
         return step
+    }
+
+    private mutating func combinator() -> Selector.Combinator {
+        if take(">") { return .child }
+        if take("+") { return .nextSibling }
+        return take("~") ? .laterSibling : .descendant
     }
 
     private mutating func condition(depth: Int) throws -> Selector.Condition? {
@@ -71,14 +83,15 @@ private struct SelectorParser {
     private mutating func pseudoClass(depth: Int) throws -> Selector.Condition {
         let start = rest
         let name = try name().lowercased()
-        let (ofType, fromEnd) = (name.hasSuffix("-of-type"), name.contains("last"))
+        let ofType = name.hasSuffix("-of-type")
+        let fromEnd = name.contains("last")
         switch name {
         case "first-child", "last-child", "first-of-type", "last-of-type":
             return .position(step: 0, offset: 1, ofType: ofType, fromEnd: fromEnd)
         case "nth-child", "nth-last-child", "nth-of-type", "nth-last-of-type":
             try expect("(")
-            let (step, offset) = try formula()
-            return .position(step: step, offset: offset, ofType: ofType, fromEnd: fromEnd)
+            let formula = try formula()
+            return .position(step: formula.step, offset: formula.offset, ofType: ofType, fromEnd: fromEnd)
         case "not", "has":
             try expect("(")
             let inner = try list(depth: depth + 1)
@@ -93,16 +106,19 @@ private struct SelectorParser {
         }
     }
 
-    private mutating func formula() throws -> (step: Int, offset: Int) {
+    private mutating func formula() throws -> Formula {
         let written = rest.prefix { $0 != ")" }
         let text = written.filter { $0 != " " }.lowercased()
-        let parts = ["odd": ("2", "1"), "even": ("2", "0")][text] ?? text.cut(at: "n") ?? ("0", text)
-        guard !text.isEmpty, let step = Int32(["", "+", "-"].contains(parts.0) ? parts.0 + "1" : parts.0),
-            let offset = Int32(parts.1.isEmpty ? "0" : parts.1)
-        else { throw failure("a position such as `2` or `2n+1`") }
+        let spelledOut = ["odd": "2n+1", "even": "2n"][text] ?? text
+        let parts = spelledOut.cut(at: "n") ?? (before: "0", after: spelledOut)
+        let stepText = ["", "+", "-"].contains(parts.before) ? parts.before + "1" : parts.before
+        let offsetText = parts.after.isEmpty ? "0" : parts.after
+        guard !text.isEmpty, let step = Int32(stepText), let offset = Int32(offsetText) else {
+            throw failure("a position such as `2` or `2n+1`")
+        }
         rest = rest.dropFirst(written.count)
         try expect(")")
-        return (Int(step), Int(offset))
+        return Formula(step: Int(step), offset: Int(offset))
     }
 
     private mutating func name() throws -> String {

@@ -7,10 +7,8 @@ package enum TextDecoding {
     /// the `charset` of the response. Bytes that fit none of those are read as Windows-1252.
     package static func utf8(from bytes: [UInt8], charset: String? = nil) -> [UInt8] {
         if bytes.starts(with: [0xEF, 0xBB, 0xBF]) { return mendingUTF8(Array(bytes.dropFirst(3))) }
-        if let (encoding, markLength) = wideEncoding(of: bytes),
-            let wide = convert(bytes[markLength...], from: encoding)
-        {
-            return wide
+        if let wide = wideEncoding(of: bytes), let converted = convert(bytes[wide.markLength...], from: wide.name) {
+            return converted
         }
         let labels = [declaredEncoding(in: bytes), charset].compactMap { $0.flatMap(legacyEncoding(labelled:)) }
         // ISO-2022-JP is all ASCII bytes, so it passes for UTF-8.
@@ -37,15 +35,21 @@ package enum TextDecoding {
 
     private static let windowsExtras = Array("€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ".unicodeScalars)
 
-    private static func wideEncoding(of bytes: [UInt8]) -> (name: String, markLength: Int)? {
+    private struct WideEncoding {
+        let name: String
+        /// How many bytes its byte order mark takes.
+        let markLength: Int
+    }
+
+    private static func wideEncoding(of bytes: [UInt8]) -> WideEncoding? {
         guard bytes.count >= 2 else { return nil }
-        if bytes.starts(with: [0xFF, 0xFE, 0, 0]) { return ("UTF-32LE", 4) }
-        if bytes.starts(with: [0, 0, 0xFE, 0xFF]) { return ("UTF-32BE", 4) }
-        if bytes.starts(with: [0xFF, 0xFE]) { return ("UTF-16LE", 2) }
-        if bytes.starts(with: [0xFE, 0xFF]) { return ("UTF-16BE", 2) }
+        if bytes.starts(with: [0xFF, 0xFE, 0, 0]) { return WideEncoding(name: "UTF-32LE", markLength: 4) }
+        if bytes.starts(with: [0, 0, 0xFE, 0xFF]) { return WideEncoding(name: "UTF-32BE", markLength: 4) }
+        if bytes.starts(with: [0xFF, 0xFE]) { return WideEncoding(name: "UTF-16LE", markLength: 2) }
+        if bytes.starts(with: [0xFE, 0xFF]) { return WideEncoding(name: "UTF-16BE", markLength: 2) }
         switch bytes.prefix(4).map({ $0 == 0 }) {
-        case [false, true, false, true]: return ("UTF-16LE", 0)
-        case [true, false, true, false]: return ("UTF-16BE", 0)
+        case [false, true, false, true]: return WideEncoding(name: "UTF-16LE", markLength: 0)
+        case [true, false, true, false]: return WideEncoding(name: "UTF-16BE", markLength: 0)
         default: return nil
         }
     }
@@ -96,13 +100,15 @@ package enum TextDecoding {
             var inputLeft = source.count
             withUnsafeTemporaryAllocation(of: CChar.self, capacity: 65_536) { chunk in
                 while inputLeft > 0 {
-                    var (output, outputLeft) = (chunk.baseAddress, chunk.count)
+                    var output = chunk.baseAddress
+                    var outputLeft = chunk.count
                     let isStuck = iconv(converter, &input, &inputLeft, &output, &outputLeft) == -1 && errno != E2BIG
                     result += UnsafeRawBufferPointer(chunk).prefix(chunk.count - outputLeft)
                     guard isStuck else { continue }
                     result += "\u{FFFD}".utf8
                     let unit = min(encoding.hasPrefix("UTF-16") ? 2 : 1, inputLeft)
-                    (input, inputLeft) = (input?.advanced(by: unit), inputLeft - unit)
+                    input = input?.advanced(by: unit)
+                    inputLeft -= unit
                 }
             }
         }

@@ -166,9 +166,9 @@ struct XMLRepair {
             try copyText(0..<value.count, of: value, depth: depth + 1)
             return index + name.utf8.count + 2
         }
-        guard let (text, end) = Entities.reference(in: bytes, at: index) else { return nil }
-        for byte in text.utf8 { copy(byte) }
-        return end
+        guard let reference = Entities.reference(in: bytes, at: index) else { return nil }
+        for byte in reference.text.utf8 { copy(byte) }
+        return reference.end
     }
 
     private static func localName(_ name: String) -> String { (name.cut(at: ":")?.after ?? name).lowercased() }

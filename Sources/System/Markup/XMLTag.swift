@@ -2,15 +2,20 @@ import AggKit
 
 /// A start tag, read as forgivingly as a person would.
 struct XMLTag {
+    struct Attribute {
+        let name: String
+        let value: Range<Int>
+    }
+
     let name: String
-    private(set) var attributes: [(name: String, value: Range<Int>)] = []
+    private(set) var attributes: [Attribute] = []
     /// Whether it ends in `/>`.
     private(set) var isEmpty = false
     /// The position after its `>`.
     private(set) var end = 0
 
     /// How far one attribute's value may run.
-    private static let reach = 20_000
+    private static let valueLimit = 20_000
 
     /// Reads the tag whose `<` is at `start`, or returns `nil` if that `<` is only text.
     init?(in bytes: [UInt8], at start: Int) {
@@ -49,7 +54,7 @@ struct XMLTag {
         guard let last = isQuoted ? Self.closingQuote(in: bytes, opening: first) : Self.endOfWord(in: bytes, at: first)
         else { return nil }
         if !attributes.contains(where: { $0.name == name }) {
-            attributes.append((name, first + (isQuoted ? 1 : 0)..<last))
+            attributes.append(Attribute(name: name, value: (isQuoted ? first + 1 : first)..<last))
         }
         return last + (isQuoted ? 1 : 0)
     }
@@ -62,7 +67,7 @@ struct XMLTag {
     /// Exporters leave quotes, and whole tags, unescaped in values. A quote ends one only if the tag goes on after it.
     private static func closingQuote(in bytes: [UInt8], opening: Int) -> Int? {
         let quote = bytes[opening]
-        let limit = min(opening + reach, bytes.count)
+        let limit = min(opening + valueLimit, bytes.count)
         var position = opening + 1
         while position < limit {
             if bytes[position] == quote, continuesTag(bytes, at: position + 1) { return position }

@@ -11,7 +11,9 @@ package final class XPathPage {
         package let text: String
 
         fileprivate init(node: xmlNodePtr?, page: XPathPage, text: String) {
-            (self.node, self.page, self.text) = (node, page, text)
+            self.node = node
+            self.page = page
+            self.text = text
         }
 
         /// The match as an element of its own small document, or `nil` if it is text or an attribute.
@@ -44,7 +46,8 @@ package final class XPathPage {
             throw AggError(.unreadable, "The page is empty.", remedy: "Check the address.")
         }
         context.pointee.error = { _, _ in }
-        (document, self.context) = (parsed, context)
+        document = parsed
+        self.context = context
     }
 
     deinit {

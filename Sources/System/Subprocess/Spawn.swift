@@ -33,7 +33,8 @@ struct Pipe {
         var ends: [Int32] = [0, 0]
         // A child that inherited another child's pipe would keep it from ever closing.
         guard pipe2(&ends, O_CLOEXEC) == 0 else { throw AggError.system("create a pipe") }
-        (reader, writer) = (Descriptor(ends[0]), Descriptor(ends[1]))
+        reader = Descriptor(ends[0])
+        writer = Descriptor(ends[1])
     }
 }
 
@@ -64,7 +65,12 @@ extension Program {
         sigfillset(&signals)
         posix_spawnattr_setsigdefault(&attributes, &signals)
         let newSession: Int32 = 0x80  // POSIX_SPAWN_SETSID, which Glibc hides behind _GNU_SOURCE.
-        let placement = isolation == .group ? POSIX_SPAWN_SETPGROUP : isolation == .session ? newSession : 0
+        let placement: Int32 =
+            switch isolation {
+            case .none: 0
+            case .group: POSIX_SPAWN_SETPGROUP
+            case .session: newSession
+            }
         posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | placement))
 
         let variables = Environment.all.merging(environment) { $1 }.map { "\($0)=\($1)" }

@@ -1,7 +1,12 @@
 /// Lets a limited number of tasks through at once, in the order they came.
 package actor Gate {
+    private struct Waiter {
+        let ticket: Int
+        let continuation: CheckedContinuation<Void, any Error>
+    }
+
     private var vacancies: Int
-    private var waiters: [(ticket: Int, continuation: CheckedContinuation<Void, any Error>)] = []
+    private var waiters: [Waiter] = []
     private var lastTicket = 0
 
     package init(width: Int) { vacancies = width }
@@ -28,7 +33,7 @@ package actor Gate {
         lastTicket += 1
         let ticket = lastTicket
         try await withTaskCancellationHandler {
-            try await withCheckedThrowingContinuation { waiters.append((ticket, $0)) }
+            try await withCheckedThrowingContinuation { waiters.append(Waiter(ticket: ticket, continuation: $0)) }
         } onCancel: {
             Task { await self.abandon(ticket) }
         }

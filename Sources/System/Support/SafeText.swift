@@ -7,7 +7,9 @@ extension String {
         var previous: UInt8 = 0x20
         for byte in utf8 {
             // C2 and E2 begin the non-ASCII controls and spaces.
-            if byte < 0x20 || byte == 0x7F || byte == 0xC2 || byte == 0xE2 || (byte == 0x20 && previous == 0x20) {
+            let mayBeControl = byte < 0x20 || byte == 0x7F || byte == 0xC2 || byte == 0xE2
+            let repeatsSpace = byte == 0x20 && previous == 0x20
+            if mayBeControl || repeatsSpace {
                 isClean = false
                 break
             }

@@ -15,7 +15,8 @@ package enum ShellWords {
                 continue
             }
             if word == nil { word = .init() }
-            if scalar == quote || (quote == nil && (scalar == "'" || scalar == "\"")) {
+            let opensQuote = quote == nil && (scalar == "'" || scalar == "\"")
+            if opensQuote || scalar == quote {
                 quote = quote == nil ? scalar : nil
                 continue
             }

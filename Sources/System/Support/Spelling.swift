@@ -3,8 +3,13 @@ package enum Spelling {
     /// The candidate that `word` begins, or that is a slip or two away from it.
     package static func nearest(to word: String, among candidates: [String]) -> String? {
         let word = word.lowercased()
-        let scored = candidates.map { (name: $0, cost: word.count > 2 && $0.hasPrefix(word) ? 1 : distance(word, $0)) }
-        return scored.filter { $0.cost <= (word.count > 4 ? 2 : 1) }.min { $0.cost < $1.cost }?.name
+        func cost(of candidate: String) -> Int {
+            let isAbbreviated = word.count > 2 && candidate.hasPrefix(word)
+            return isAbbreviated ? 1 : distance(word, candidate)
+        }
+        let tolerance = word.count > 4 ? 2 : 1
+        let scored = candidates.map { (name: $0, cost: cost(of: $0)) }
+        return scored.filter { $0.cost <= tolerance }.min { $0.cost < $1.cost }?.name
     }
 
     /// The question to put to someone who typed `word`, if a candidate is near it.
@@ -14,7 +19,8 @@ package enum Spelling {
 
     /// Edit distance, with a swap of neighbours counted as one edit.
     private static func distance(_ first: String, _ second: String) -> Int {
-        let (first, second) = (Array(first.utf8), Array(second.utf8))
+        let first = Array(first.utf8)
+        let second = Array(second.utf8)
         guard abs(first.count - second.count) <= 2 else { return .max }
         var costs = [Array(0...second.count)]
         for row in first.indices {

@@ -9,7 +9,8 @@ extension Forum {
         if faults.contains(.unknownMarkup) { return .html("<html><body><div id='app'></div></body></html>") }
         let viewer = request.cookie("user").flatMap { sessions.contains($0) ? Self.user : nil }
         let pages = ForumPages(forum: self, viewer: viewer)
-        let (path, number) = (request.address.segments.first ?? "news", request["p"].flatMap { Int($0) } ?? 1)
+        let path = request.address.segments.first ?? "news"
+        let number = request["p"].flatMap { Int($0) } ?? 1
         switch path {
         case "item": return .html(post(request["id"]).map { pages.item($0, page: number) } ?? "No such item.")
         case "login": return logIn(request)

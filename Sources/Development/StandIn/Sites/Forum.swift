@@ -13,8 +13,17 @@ package struct Forum: Sendable {
         package var mark: String?
 
         package init(id: Int, parent: Int? = nil, by: String, title: String? = nil, text: String? = nil) {
-            (self.id, self.parent, self.by, self.title, self.text) = (id, parent, by, title, text)
+            self.id = id
+            self.parent = parent
+            self.by = by
+            self.title = title
+            self.text = text
         }
+    }
+
+    struct NestedPost {
+        let post: Post
+        let depth: Int
     }
 
     package enum Fault: Sendable {
@@ -44,7 +53,8 @@ package struct Forum: Sendable {
         for number in 0..<56 {
             let title = forms[number % 4] + subjects[number % 7] + (number < 28 ? "" : ", part 2")
             var story = Post(id: 2000 + number, by: ["bo", "cy", "dee"][number % 3], title: title)
-            (story.url, story.score) = ("https://essays.example.org/\(number)", 90 - number)
+            story.url = "https://essays.example.org/\(number)"
+            story.score = 90 - number
             story.time -= Double(number + 5) * 1500
             posts.append(story)
         }
@@ -59,10 +69,10 @@ package struct Forum: Sendable {
     func replies(to id: Int) -> [Post] { posts.filter { $0.parent == id } }
 
     /// Every comment under `id`, in display order.
-    func tree(under id: Int) -> [(post: Post, depth: Int)] {
+    func tree(under id: Int) -> [NestedPost] {
         let children = Dictionary(grouping: posts, by: \.parent)
-        func walk(_ id: Int, depth: Int) -> [(post: Post, depth: Int)] {
-            children[id, default: []].flatMap { [($0, depth)] + walk($0.id, depth: depth + 1) }
+        func walk(_ id: Int, depth: Int) -> [NestedPost] {
+            children[id, default: []].flatMap { [NestedPost(post: $0, depth: depth)] + walk($0.id, depth: depth + 1) }
         }
         return walk(id, depth: 0)
     }

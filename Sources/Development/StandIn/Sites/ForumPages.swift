@@ -37,12 +37,14 @@ struct ForumPages {
             : #"<tr class="athing" id="\#(post.id)">\#(commentCells(post, isOwnPage: true))</tr>"#
         let form = post.mark == "job" ? "" : Self.commentForm(parent: post.id, token: Self.token(for: post.id))
         let remaining = forum.tree(under: post.id).dropFirst((number - 1) * forum.threadPageSize)
-        let rows = remaining.prefix(forum.threadPageSize).map { comment, depth in
-            """
-            <tr class="athing comtr\(comment.mark == "collapsed" ? " coll" : "")" id="\(comment.id)"><td><table><tr>\
-            <td class="ind" indent="\(depth)"><img src="s.gif" height="1" width="\(depth * 40)"></td>\
-            \(commentCells(comment))</tr></table></td></tr>
-            """
+        let rows = remaining.prefix(forum.threadPageSize).map { nested in
+            let comment = nested.post
+            let depth = nested.depth
+            return """
+                <tr class="athing comtr\(comment.mark == "collapsed" ? " coll" : "")" id="\(comment.id)"><td><table><tr>\
+                <td class="ind" indent="\(depth)"><img src="s.gif" height="1" width="\(depth * 40)"></td>\
+                \(commentCells(comment))</tr></table></td></tr>
+                """
         }
         let more = remaining.count > rows.count ? moreRow("item?id=\(post.id)&amp;p=\(number + 1)") : ""
         return page(

@@ -19,7 +19,8 @@ struct Certificate {
 
     private init() throws {
         let folder = try Path.makeTemporaryDirectory()
-        let (key, file) = (folder / "key.pem", folder / "certificate.pem")
+        let key = folder / "key.pem"
+        let file = folder / "certificate.pem"
         let names = Self.hosts.map { "DNS:" + $0 }.joined(separator: ",")
         let request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2"
         let script = "\(request) -subj /CN=stand-in -addext 'subjectAltName=\(names)' -keyout \"$0\" -out \"$1\" 2>&-"
@@ -28,7 +29,8 @@ struct Certificate {
             SSL_CTX_use_certificate_chain_file(context, file.description) == 1,
             SSL_CTX_use_PrivateKey_file(context, key.description, SSL_FILETYPE_PEM) == 1
         else { throw AggError(.failed, "No certificate could be made.", remedy: "Install openssl.") }
-        (self.text, self.context) = (text, context)
+        self.text = text
+        self.context = context
         try folder.remove()
     }
 }

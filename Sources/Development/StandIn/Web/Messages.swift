@@ -29,7 +29,9 @@ package struct Response: Sendable {
     package var hangsUp = false
 
     package init(_ text: String = "", status: Int = 200, headers: [String: String] = [:]) {
-        (self.status, self.headers, body) = (status, headers, Array(text.utf8))
+        self.status = status
+        self.headers = headers
+        body = Array(text.utf8)
     }
 
     package static func html(_ text: String, status: Int = 200) -> Response {

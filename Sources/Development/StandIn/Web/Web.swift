@@ -14,7 +14,8 @@ package final class Web: Sendable {
         signal(SIGPIPE, SIG_IGN)
         let listener = Descriptor(socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0))
         var address = sockaddr_in()
-        (address.sin_family, address.sin_addr.s_addr) = (sa_family_t(AF_INET), INADDR_LOOPBACK.bigEndian)
+        address.sin_family = sa_family_t(AF_INET)
+        address.sin_addr.s_addr = INADDR_LOOPBACK.bigEndian
         var length = socklen_t(MemoryLayout<sockaddr_in>.size)
         let isBound = withUnsafeMutablePointer(to: &address) { pointer in
             pointer.withMemoryRebound(to: sockaddr.self, capacity: 1) {
@@ -22,7 +23,8 @@ package final class Web: Sendable {
             }
         }
         guard isBound, listen(listener.number, 1024) == 0 else { throw AggError.system("listen on loopback") }
-        (self.listener, port) = (listener, Int(address.sin_port.bigEndian))
+        self.listener = listener
+        port = Int(address.sin_port.bigEndian)
         startBlockingWork { self.acceptConnections() }
     }
 

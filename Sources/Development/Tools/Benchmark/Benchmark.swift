@@ -8,6 +8,13 @@ import Syndication
 
 /// The tasks of docs/performance.md, beside the peers that are installed.
 struct Benchmark {
+    /// Another feed reader, and its shell commands.
+    private struct Peer {
+        let name: String
+        let emptying: String
+        let refresh: String
+    }
+
     private let sandbox: Sandbox
     private let watch: Stopwatch
 
@@ -37,10 +44,13 @@ struct Benchmark {
         let memory = try peak()
         let search = try await watch.time("agg find \(Farm.rareWord)", runs: 1)
         let disk = try await watch.shell("du -sm home | cut -f 1").trimmed
-        var (coldPeers, unchangedPeers): ([String], [String]) = ([], [])
-        for (name, emptying, command) in try peers(for: farm) where Program.find(name) != nil {
-            coldPeers.append("\(name) \(Stopwatch.text(try await watch.time(command, runs: 3, before: emptying)))")
-            unchangedPeers.append("\(name) \(Stopwatch.text(try await watch.time(command, runs: 3)))")
+        var coldPeers: [String] = []
+        var unchangedPeers: [String] = []
+        for peer in try peers(for: farm) where Program.find(peer.name) != nil {
+            let whenCold = try await watch.time(peer.refresh, runs: 3, before: peer.emptying)
+            let whenUnchanged = try await watch.time(peer.refresh, runs: 3)
+            coldPeers.append("\(peer.name) \(Stopwatch.text(whenCold))")
+            unchangedPeers.append("\(peer.name) \(Stopwatch.text(whenUnchanged))")
         }
         try Stopwatch.report(
             "Cold refresh: 500 feeds, 15,000 items", cold, ([memory] + coldPeers).joined(separator: ", "))
@@ -116,7 +126,7 @@ struct Benchmark {
     ]
 
     private func reader(_ load: String, _ arguments: String, landmark: String) async throws {
-        var runs: [(firstFrame: Double, keys: [Double])] = []
+        var runs: [Stopwatch.ReaderTimes] = []
         for _ in 0..<3 { runs.append(try await watch.reader(arguments, landmark: landmark)) }
         let keys = runs.flatMap(\.keys).sorted()
         try Stopwatch.report("Reader's first frame, \(load)", runs.map(\.firstFrame).median)
@@ -133,7 +143,7 @@ struct Benchmark {
 
     /// Each peer with many requests at once, conditional requests and, for Newsboat, the statistics without which
     /// SQLite plans its updates badly.
-    private func peers(for farm: Farm) throws -> [(name: String, emptying: String, command: String)] {
+    private func peers(for farm: Farm) throws -> [Peer] {
         let feeds = farm.addresses.enumerated().map { "feed \($0) \($1) '' utf-8" }.joined(separator: "\n")
         try (sandbox.folder / "sfeedrc").write(
             """
@@ -148,8 +158,11 @@ struct Benchmark {
         }
         let tuning = "sqlite3 cache.db \"INSERT INTO sqlite_stat1 VALUES \(statistics.joined(separator: ", "))\""
         return [
-            ("newsboat", "rm -f cache.db && \(newsboat) print-unread && \(tuning)", "\(newsboat) reload"),
-            ("sfeed", "rm -rf sfeed tags && mkdir tags", "LC_ALL=C sfeed_update ./sfeedrc"),
+            Peer(
+                name: "newsboat", emptying: "rm -f cache.db && \(newsboat) print-unread && \(tuning)",
+                refresh: "\(newsboat) reload"),
+            Peer(
+                name: "sfeed", emptying: "rm -rf sfeed tags && mkdir tags", refresh: "LC_ALL=C sfeed_update ./sfeedrc"),
         ]
     }
 

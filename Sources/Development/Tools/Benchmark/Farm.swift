@@ -32,7 +32,8 @@ struct Farm: Sendable {
         web.serve("*") { request in
             let number = Int(request.address.segments.first ?? "") ?? 0
             let isCurrent = request.headers["if-none-match"] == "\"1\""
-            let body = isCurrent ? "" : number < ready.count ? ready[number] : feed(number)
+            var body = ""
+            if !isCurrent { body = number < ready.count ? ready[number] : feed(number) }
             return Response(body, status: isCurrent ? 304 : 200, headers: ["ETag": "\"1\""]).delayed(by: 0.1)
         }
     }

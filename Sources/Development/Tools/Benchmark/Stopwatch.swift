@@ -6,6 +6,12 @@ import Subprocess
 
 /// Times whole processes in a sandbox and prints the results as the rows of a Markdown table.
 struct Stopwatch {
+    /// In seconds.
+    struct ReaderTimes {
+        let firstFrame: Double
+        let keys: [Double]
+    }
+
     let sandbox: Sandbox
 
     /// The median wall time of a shell command, in seconds.
@@ -26,11 +32,13 @@ struct Stopwatch {
     func shell(_ command: String) async throws -> String { try await sandbox.succeed(["sh", "-c", command]) }
 
     /// Seconds until the reader shows `landmark`, and then the seconds for each of 200 presses of `j`.
-    func reader(_ arguments: String, landmark: String) async throws -> (firstFrame: Double, keys: [Double]) {
-        var (ours, theirs): (Int32, Int32) = (0, 0)
+    func reader(_ arguments: String, landmark: String) async throws -> ReaderTimes {
+        var ours: Int32 = 0
+        var theirs: Int32 = 0
         var size = winsize(ws_row: 50, ws_col: 200, ws_xpixel: 0, ws_ypixel: 0)
         guard openpty(&ours, &theirs, nil, nil, &size) == 0 else { throw AggError.system("open a terminal") }
-        let (terminal, device) = (Descriptor(ours), Path("/proc/self/fd/\(theirs)").resolved)
+        let terminal = Descriptor(ours)
+        let device = Path("/proc/self/fd/\(theirs)").resolved
         defer { for end in [ours, theirs] { close(end) } }
         var environment = sandbox.environment
         environment["TERM"] = "xterm-256color"
@@ -58,7 +66,7 @@ struct Stopwatch {
                 _ = try read()
                 return pressed.duration(to: .now) / .seconds(1)
             }
-            return (firstFrame, keys)
+            return ReaderTimes(firstFrame: firstFrame, keys: keys)
         }
     }
 

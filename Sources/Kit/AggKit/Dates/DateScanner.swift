@@ -15,13 +15,22 @@ extension Date {
 
 /// Picks the clock, zone, month name and numbers out of a date in whatever order they come.
 private struct DateScanner {
-    private typealias Number = (value: Int, digits: Int)
+    private struct Number {
+        var value = 0
+        var digits = 0
+    }
+
+    private struct Clock {
+        var hour: Int
+        let minute: Int
+        let second: Int
+    }
 
     private let bytes: [UInt8]
     private var position = 0
     private var numbers: [Number] = []
     private var namedMonth: Int?
-    private var clock: (hour: Int, minute: Int, second: Int)?
+    private var clock: Clock?
     private var offset: Int?
     private var zone: Zone?
 
@@ -61,7 +70,7 @@ private struct DateScanner {
     }
 
     private mutating func readNumber() -> Number {
-        var number: Number = (0, 0)
+        var number = Number()
         while peek().isDigit {
             if number.digits < 15 { number.value = number.value * 10 + Int(peek() - 0x30) }
             number.digits += 1
@@ -79,12 +88,15 @@ private struct DateScanner {
     private mutating func readNumberOrClock() {
         let number = readNumber()
         if clock == nil, number.digits <= 2, let minute = readNumber(after: ":") {
-            clock = (number.value, minute, readNumber(after: ":") ?? 0)
+            clock = Clock(hour: number.value, minute: minute, second: readNumber(after: ":") ?? 0)
             _ = readNumber(after: ".")
         } else if numbers.isEmpty, number.digits == 8 {
-            numbers = [(number.value / 10_000, 4), (number.value / 100 % 100, 2), (number.value % 100, 2)]
+            numbers = [
+                Number(value: number.value / 10_000, digits: 4), Number(value: number.value / 100 % 100, digits: 2),
+                Number(value: number.value % 100, digits: 2),
+            ]
         } else if clock == nil, numbers.count == 3, number.digits == 6 {
-            clock = (number.value / 10_000, number.value / 100 % 100, number.value % 100)
+            clock = Clock(hour: number.value / 10_000, minute: number.value / 100 % 100, second: number.value % 100)
         } else {
             numbers.append(number)
         }
@@ -94,14 +106,15 @@ private struct DateScanner {
         let sign = peek() == "-" ? -1 : 1
         position += 1
         let number = readNumber()
-        let (hours, minutes) =
-            number.digits > 2 ? (number.value / 100, number.value % 100) : (number.value, readNumber(after: ":") ?? 0)
+        let includesMinutes = number.digits > 2
+        let hours = includesMinutes ? number.value / 100 : number.value
+        let minutes = includesMinutes ? number.value % 100 : readNumber(after: ":") ?? 0
         if hours < 24, minutes < 60 { offset = sign * (hours * 3600 + minutes * 60) }
     }
 
     private mutating func readWord() {
         let start = position
-        while peek().isLetter || peek() >= 0x80 || (clock != nil && (peek() == "/" || peek() == "_")) { position += 1 }
+        while continuesWord(peek()) { position += 1 }
         let word = String(decoding: bytes[start..<position], as: UTF8.self).lowercased()
         if let hour = clock?.hour, word == "am" || word == "pm" {
             if hour <= 12 { clock?.hour = hour % 12 + (word == "pm" ? 12 : 0) }
@@ -113,12 +126,20 @@ private struct DateScanner {
         }
     }
 
+    private func continuesWord(_ byte: UInt8) -> Bool {
+        if byte.isLetter || byte >= 0x80 { return true }
+        // A zone such as America/New_York comes only after the clock.
+        return clock != nil && (byte == "/" || byte == "_")
+    }
+
     private func calendarDay() -> CivilTime? {
         func year(_ number: Number) -> Int {
-            number.digits > 2 ? number.value : number.value + (number.value < 50 ? 2000 : 1900)
+            if number.digits > 2 { return number.value }
+            return number.value + (number.value < 50 ? 2000 : 1900)
         }
         guard numbers.count >= 2 else { return nil }
-        let (first, second) = (numbers[0], numbers[1])
+        let first = numbers[0]
+        let second = numbers[1]
         if let month = namedMonth {
             return first.digits == 4
                 ? CivilTime(year: first.value, month: month, day: second.value)

@@ -28,7 +28,8 @@ extension String {
         let (name, value) = lowercased().cut(at: "=") ?? (lowercased(), "")
         if name.hasPrefix("utm_") || Self.trackingNames.contains(name) { return true }
         // These two names also pick a branch or a data set, so the value decides.
-        return (name == "ref" || name == "source") && (value.hasPrefix("rss") || Self.referrers.contains(value))
+        guard name == "ref" || name == "source" else { return false }
+        return value.hasPrefix("rss") || Self.referrers.contains(value)
     }
 
     private static let trackingNames: Set = [
