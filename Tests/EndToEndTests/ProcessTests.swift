@@ -27,8 +27,12 @@ import Testing
         }
     }
 
+    /// Only a static runtime loses them, so this bites in `make test-release`.
     @Test func argumentsSurviveAPreloadedLibrary() async throws {
-        #expect(try await box.succeed(["faketime", "-f", "+0d", Sandbox.agg, "--version"]) == "agg \(aggVersion)\n")
+        // The library calls `setenv` on loading only when its own launcher has not gone before it.
+        let library = try await box.succeed(["faketime", "-f", "+0d", "printenv", "LD_PRELOAD"]).trimmed
+        let version = try await box.succeed(["env", "LD_PRELOAD=" + library, Sandbox.agg, "--version"])
+        #expect(version == "agg \(aggVersion)\n")
     }
 
     @Test func emptyAndNonASCIIArgumentsArriveWhole() async throws {
