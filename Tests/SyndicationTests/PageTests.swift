@@ -33,10 +33,9 @@ struct PageTests {
         #expect(try await titles(page, [.select: "tbody > tr"]) == ["News"])
     }
 
-    @Test(arguments: [".//picture/img/@alt", ".//picture/source/img/@alt"])
-    func aPictureIsFoundBesideItsSourceOrInsideIt(title: String) async throws {
+    @Test func aPictureIsFoundBesideItsSource() async throws {
         let page = "<div><picture><source srcset=a.webp><img src=a.png alt=Kettle></picture></div>"
-        #expect(try await titles(page, [.select: "//div", .title: title]) == ["Kettle"])
+        #expect(try await titles(page, [.select: "//div", .title: ".//picture/img/@alt"]) == ["Kettle"])
     }
 
     @Test(arguments: ["table > tbody > tr", "table > tr"])

@@ -50,6 +50,8 @@ final class DocumentBuilder {
     private var depth = 0
     private var pendingAttributes = 0
     private(set) var isTooDeep = false
+    /// How many elements the parser left open.
+    private(set) var depthAtEnd = 0
 
     init(expectedSize: Int) { text.reserveCapacity(expectedSize) }
 
@@ -81,13 +83,18 @@ final class DocumentBuilder {
     }
 
     func finish() throws -> Document {
-        guard !isTooDeep else {
-            throw AggError(
-                .unreadable, "The markup is nested more than \(Document.depthLimit) levels deep.",
-                remedy: "No real document is; tell its publisher.")
-        }
+        guard !isTooDeep else { throw AggError.tooDeep(limit: Document.depthLimit) }
+        depthAtEnd = depth
         while current != 0 { close() }
         close()
         return Document(nodes: nodes, attributes: attributes, attributeValues: attributeValues, text: text)
+    }
+}
+
+extension AggError {
+    static func tooDeep(limit: Int) -> AggError {
+        AggError(
+            .unreadable, "The markup is nested more than \(limit) levels deep.",
+            remedy: "No real document is; tell its publisher.")
     }
 }

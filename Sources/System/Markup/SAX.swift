@@ -12,6 +12,9 @@ final class SAX {
     /// libxml2 interns URIs, so a pointer stands for its string.
     private var namespaces: [(pointer: UnsafePointer<xmlChar>, uri: String)] = []
 
+    /// Where newer versions of libxml2, such as 2.15, stop reading XML whatever the options.
+    private static let libraryDepthLimit = 2048
+
     static let initialization: Void = xmlInitParser()
 
     /// Parses XML, returning `nil` if it is not well formed and `recovers` is off.
@@ -30,6 +33,8 @@ final class SAX {
             let flags = options.reduce(recovers ? XML_PARSE_RECOVER.rawValue : 0, |)
             return xmlCtxtReadMemory(context, start, count, nil, nil, Int32(flags))
         }
+        // Repaired XML closes all that it opens, so the parser gave up here.
+        if recovers, parser.builder.depthAtEnd >= libraryDepthLimit { throw AggError.tooDeep(limit: libraryDepthLimit) }
         return recovers || parser.context.pointee.wellFormed != 0 ? document : nil
     }
 
