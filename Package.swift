@@ -75,6 +75,12 @@ let frontEnds: [Target] = [
 ]
 
 let core: [Target] = [
+    Floor.core.library(
+        "Host",
+        [
+            "AggKit", "Library", "Markup", "Model", "Platform", "PluginHost", "PluginKit", "Support", "Syndication",
+            "Transport",
+        ]),
     Floor.core.library("Library", ["AggKit", "Markup", "Model", "Platform", "SQLite", "Support"]),
     Floor.core.library("Model", ["AggKit", "Support"]),
     Floor.core.library(

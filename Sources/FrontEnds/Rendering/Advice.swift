@@ -43,6 +43,8 @@ extension Reason {
         case .lacksCapability: "`agg plugin list` shows what each can do."
         case .brokenMute: "Remove it with `agg mute --remove`, and write it again."
         case .brokenView: "Remove it with `agg view --remove`, and write it again."
+        case .untranslatedMute: "Write it again with `agg mute`."
+        case .untranslatedView: "Write it again with `agg view`."
         case .libraryDamaged: "Run `agg doctor` to salvage your subscriptions and bookmarks."
         case .libraryFault: "Run `agg doctor`."
         case .notImportable: "For Newsboat's files, use `agg import --newsboat`; to follow one feed, `agg add`."

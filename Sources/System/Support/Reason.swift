@@ -37,6 +37,9 @@ package enum Reason: Sendable, Hashable {
     case lacksCapability
     case brokenMute
     case brokenView
+    /// Another reader's rule or saved query has no exact form here.
+    case untranslatedMute
+    case untranslatedView
 
     // The user's files
     case libraryDamaged

@@ -31,6 +31,21 @@ extension String {
         return String(decoding: result, as: UTF8.self)
     }
 
+    /// JSON text with the controls escaped that JSON allows raw in a string, but that a terminal would obey.
+    package var escapingControlsForJSON: String {
+        // C2 and E2 begin the non-ASCII controls.
+        guard utf8.contains(where: { $0 == 0x7F || $0 == 0xC2 || $0 == 0xE2 }) else { return self }
+        var result = String.UnicodeScalarView()
+        for scalar in unicodeScalars {
+            if scalar.isControl {
+                result += ("\\u" + String(0x10000 + scalar.value, radix: 16).dropFirst()).unicodeScalars
+            } else {
+                result.append(scalar)
+            }
+        }
+        return String(result)
+    }
+
     /// The lines of the string, whichever of LF, CRLF and CR ends them.
     package var lines: [String] {
         split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" || $0 == "\r" }.map(String.init)

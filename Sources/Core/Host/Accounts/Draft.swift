@@ -1,0 +1,39 @@
+import AggKit
+import Markup
+import Model
+import Platform
+import Support
+
+/// A reply that has not been posted yet. It is a plain file, so an editor's crash or a refusal loses nothing.
+package struct Draft: Sendable, Hashable {
+    /// Everything from this line on is for the writer's eyes only.
+    private static let divider = "------ Write above this line. What follows is not posted. ------"
+
+    package let target: ItemTarget
+    package let file: Path
+
+    /// What has been written so far.
+    package func text() throws -> String? {
+        let lines = (try file.readText() ?? "").lines.prefix { $0.trimmed != Self.divider }
+        // Leading spaces stay: they are how code is marked.
+        var text = lines.drop { $0.nonBlank == nil }.joined(separator: "\n")
+        while text.last?.isWhitespace == true { text.removeLast() }
+        return text.nonBlank
+    }
+
+    /// Replaces the draft. An earlier, different text is kept beside it.
+    package func write(_ text: String) throws {
+        if let earlier = try self.text(), earlier.trimmed != text.trimmed {
+            try file.move(to: file + ".\(StableHash(earlier).hex.prefix(6))")
+        }
+        try file.write(text)
+    }
+
+    /// Sets the file out for an editor: any text so far, then the parent, quoted.
+    func setOut(quoting parent: StoredItem) throws {
+        let parentText = RichText(parent.item.body).plainText.nonBlank ?? parent.title
+        var lines = [try text() ?? "", "", Self.divider, "\(parent.item.author ?? "Someone") wrote:", ""]
+        lines += parentText.lines.map { "> " + $0 }
+        try file.write(lines.joined(separator: "\n") + "\n")
+    }
+}

@@ -1,0 +1,78 @@
+import AggKit
+import Library
+import Model
+import Platform
+import Support
+
+/// The one stream of changes, from this process and from others. Between changes it costs nothing.
+package struct ChangeWatcher: Sendable {
+    private struct State {
+        let inode: UInt?
+        let revisions: [Topic: Int]
+        let settings: Settings
+
+        func changes(since earlier: State) -> Changes {
+            let wasReplaced = inode != earlier.inode
+            var changes = Changes(Topic.allCases.filter { wasReplaced || revisions[$0] != earlier.revisions[$0] })
+            if settings != earlier.settings { changes.insert(.settings) }
+            return changes
+        }
+    }
+
+    /// The first change is told at once. Those that follow within so many seconds are told together.
+    private static let pause = 0.2
+
+    let library: Library
+    let settings: SettingsStore
+    let home: Home
+    let bell: Bell
+    let clock: any WallClock
+
+    /// What changes from now on.
+    ///
+    /// - Parameter onProblem: Is told when a change may have been missed. The stream goes on.
+    package func watch(onProblem: @escaping @Sendable (AggError) -> Void) async throws -> AsyncStream<Changes> {
+        let rings = bell.rings()
+        let first = try await state()
+        let others = ringForOtherProcesses(onProblem: onProblem)
+        // Another process may have written before its folder was being watched.
+        bell.ring()
+        return AsyncStream { continuation in
+            let telling = Task {
+                var known = first
+                for await _ in rings {
+                    do {
+                        let latest = try await state()
+                        let changes = latest.changes(since: known)
+                        known = latest
+                        guard !changes.isEmpty else { continue }
+                        continuation.yield(changes)
+                    } catch {
+                        if !Task.isCancelled { onProblem(AggError(error)) }
+                    }
+                    try await clock.sleep(seconds: Self.pause)
+                }
+            }
+            continuation.onTermination = { _ in
+                telling.cancel()
+                others?.cancel()
+            }
+        }
+    }
+
+    private func ringForOtherProcesses(onProblem: (AggError) -> Void) -> Task<Void, Never>? {
+        do {
+            if home.configuration.parent.isWritable { try home.configuration.createDirectory() }
+            let writes = try Path.changes(in: [home.data, home.configuration])
+            return Task { for await _ in writes { bell.ring() } }
+        } catch {
+            onProblem(AggError(error))
+            return nil
+        }
+    }
+
+    private func state() async throws -> State {
+        let revisions = try await library.read { try $0.revisions.all() }
+        return State(inode: library.path.inode, revisions: revisions, settings: settings.current)
+    }
+}

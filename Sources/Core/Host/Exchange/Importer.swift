@@ -1,0 +1,151 @@
+import AggKit
+import Library
+import Markup
+import Model
+import Support
+import Syndication
+
+/// What an import brought in and what it left out.
+package struct ImportReport: Sendable {
+    package var added = 0
+    package var alreadySubscribed = 0
+    /// Feeds that run a command or read a file, which stay off until the user enables them.
+    package var switchedOff: [FeedKey] = []
+    /// Anything else that was kept, in words.
+    package var kept: [String] = []
+    /// What was left out, and why.
+    package var skipped: [AggError] = []
+
+    mutating func skip(_ problem: String, remedy: String? = nil) {
+        skipped.append(AggError(.unreadable, problem, remedy: remedy))
+    }
+}
+
+/// Takes in OPML or a backup, without making a request.
+package struct Importer: Sendable {
+    /// A feed as another program lists it.
+    struct Listed: Sendable {
+        let address: String
+        var name: String?
+        var tags: [String] = []
+    }
+
+    struct Subscribed: Sendable {
+        var report = ImportReport()
+        /// By the address as it was listed.
+        var feeds: [String: FeedLabel] = [:]
+    }
+
+    let library: Library
+    let settings: SettingsStore
+
+    /// - Parameter name: What to call the file in messages.
+    package func importFile(_ bytes: [UInt8], name: String) async throws -> ImportReport {
+        let utf8 = TextDecoding.utf8(from: bytes)
+        let isJSON = utf8.first { !$0.isSpace } == UInt8(ascii: "{")
+        if isJSON { return try await restore(Archive(reading: utf8, name: name)) }
+        guard let outline = try OPML.read(utf8) else {
+            throw AggError(.unreadable, "\(name) is neither OPML nor an export of agg's.", reason: .notImportable)
+        }
+        let listed = outline.entries.map { Listed(address: $0.address, name: $0.title, tags: $0.tags) }
+        var report = try await subscribe(to: listed).report
+        if !outline.isComplete { report.skip("\(name) breaks off early, so any feeds after the break are missing.") }
+        return report
+    }
+
+    /// A feed that is here already keeps its name and only gains tags.
+    func subscribe(to listed: [Listed]) async throws -> Subscribed {
+        try await library.write { transaction in
+            var result = Subscribed()
+            for entry in listed {
+                guard let address = Self.address(entry.address) else {
+                    result.report.skip("`\(entry.address.redacted)` is not an address that can be fetched.")
+                    continue
+                }
+                result.feeds[entry.address] = try subscribe(
+                    to: entry, at: address, in: transaction, report: &result.report)
+            }
+            return result
+        }
+    }
+
+    private func subscribe(
+        to entry: Listed, at address: FeedAddress, in transaction: Transaction, report: inout ImportReport
+    )
+        throws -> FeedLabel?
+    {
+        var feed = try transaction.feeds.feed(at: address) ?? Feed(address: address)
+        feed.options = feed.options.applying(FeedEdit(name: feed.options.name ?? entry.name, addedTags: entry.tags))
+        let admission = try transaction.choices.subscribe(
+            to: feed.key, at: feed.isSubscribed ? feed.address : address, options: feed.options, by: .imported)
+        guard admission != .refused else {
+            report.skipped.append(Self.disguised(feed.key.description))
+            return nil
+        }
+        if feed.isSubscribed {
+            report.alreadySubscribed += 1
+        } else {
+            report.added += 1
+            if admission == .switchedOff { report.switchedOff.append(feed.key) }
+        }
+        return feed.label
+    }
+
+    private func restore(_ archive: Archive) async throws -> ImportReport {
+        var report = try await library.write { transaction in
+            var report = ImportReport()
+            let before = Set(try transaction.feeds.subscriptions().map(\.key))
+            let refused = try transaction.choices.restore(archive.choices)
+            let after = try transaction.feeds.subscriptions()
+            report.added = after.count { !before.contains($0.key) }
+            report.switchedOff = after.filter { !$0.isEnabled && $0.address.isLocal }.map(\.key)
+            report.skipped = refused.map { Self.disguised($0.key) }
+            return report
+        }
+        if archive.unreadEntries > 0 {
+            report.skip("\(archive.unreadEntries.counting("entry", plural: "entries")) could not be understood.")
+        }
+        let nouns: KeyValuePairs<Choice.Kind, String> = [
+            .saved: "bookmark", .read: "read mark", .mute: "mute", .view: "view",
+        ]
+        for (kind, noun) in nouns {
+            report.kept.append(archive.choices.count { $0.kind == kind && $0.value != nil }.counting(noun))
+        }
+        try restoreSettings(archive.settings ?? [:], report: &report)
+        return report
+    }
+
+    private func restoreSettings(_ values: [String: String], report: inout ImportReport) throws {
+        var restored = 0
+        for (name, text) in values.sorted(by: <) {
+            do {
+                let definition = try settings.definitions.named(name)
+                // Everything is written to that folder, so only the user may choose it.
+                guard definition != Setting.syncFolder.definition else {
+                    throw AggError(.misuse, "`\(definition.name)` is never imported.")
+                }
+                try settings.set(definition, to: text)
+                restored += 1
+            } catch let error as AggError where error.kind == .misuse {
+                report.skip(error.problem)
+            }
+        }
+        if restored > 0 { report.kept.append(restored.counting("setting")) }
+    }
+
+    private static func address(_ text: String) -> FeedAddress? {
+        if let linked = FeedAddress(feedLink: text) { return linked }
+        if Registry.isLocation(text) { return FeedAddress(text) }
+        // A plugin's feed is kept even if the plugin is not installed yet.
+        if let parts = text.cut(at: ":"), !parts.after.hasPrefix("//"),
+            parts.before.utf8.allSatisfy({ $0.isAlphanumeric || $0 == "-" || $0 == "_" })
+        {
+            return FeedAddress(text)
+        }
+        return WebAddress(pasted: text).map { FeedAddress($0.description) }
+    }
+
+    private static func disguised(_ key: String) -> AggError {
+        AggError(.unreadable, "`\(key.redacted)` would run a command or read a file that its id does not show.")
+    }
+}

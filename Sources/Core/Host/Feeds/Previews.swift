@@ -1,0 +1,53 @@
+import AggKit
+import Library
+import Model
+import Platform
+import Support
+import Syndication
+
+/// Shows the first page of a feed in its own order, and stores nothing.
+package struct Previews: Sendable {
+    package struct Preview: Sendable {
+        package let title: String?
+        package let items: [StoredItem]
+        /// Names the next page.
+        package let next: String?
+        package let notice: String?
+    }
+
+    let library: Library
+    let resolver: FeedResolver
+    let fetcher: Fetcher
+
+    package func preview(_ text: String) async throws -> Preview {
+        let mayBeStored = library.exists && !Path(text).exists
+        var request = mayBeStored ? try await resolver.feed(named: text) : try await resolver.unstoredFeed(named: text)
+        if let obstacle = request.feed.obstacle(at: fetcher.clock.now) { throw obstacle }
+        request.feed.state = FetchState()
+        let fetched = try await fetcher.attempt(request).result.get()
+
+        var feed = fetched.key == request.feed.key ? request.feed : Feed(key: fetched.key, address: fetched.address)
+        feed.state.recordSuccess(fetched.page, interval: fetched.interval, at: fetcher.clock.now)
+        let keys = fetched.items.map(\.key)
+        let known = library.exists ? try await library.read { try $0.items.items(keys) } : [:]
+        let items = fetched.items.map { Self.preview(of: $0, in: feed.label, known: known[$0.key]) }
+        return Preview(title: feed.state.title, items: items, next: fetched.page.next, notice: fetched.page.notice)
+    }
+
+    /// The feed in `bytes`.
+    package func preview(bytes: [UInt8]) throws -> Preview {
+        guard let page = try FeedParser.parse(bytes) else { throw FeedParser.notAFeed(bytes, from: "The input") }
+        let label = FeedLabel(key: FeedKey("-"), title: page.title ?? "-")
+        let incoming = WebFeedSource().incomingItems(page.items, inFeed: label.key)
+        let items = incoming.map { Self.preview(of: $0, in: label, known: nil) }
+        return Preview(title: page.title, items: items, next: nil, notice: page.notice)
+    }
+
+    /// An item as it has just come, with the ref and marks of the library's copy.
+    private static func preview(of incoming: IncomingItem, in feed: FeedLabel, known: StoredItem?) -> StoredItem {
+        var preview = known ?? StoredItem(key: incoming.key, feed: feed, item: incoming.item)
+        preview.feed = feed
+        preview.item = incoming.item
+        return preview
+    }
+}

@@ -1,0 +1,82 @@
+import AggKit
+import Library
+import Model
+import Support
+
+/// Adds, changes and removes subscriptions.
+package struct Subscriptions: Sendable {
+    package struct Addition: Sendable {
+        package let feed: Feed
+        package let wasSubscribed: Bool
+        package let notice: String?
+    }
+
+    package struct Removal: Sendable {
+        package let feeds: [Feed]
+        package let undo: UndoOffer?
+    }
+
+    let library: Library
+    let resolver: FeedResolver
+    let fetches: Fetches
+    let caller: Origin
+
+    /// The subscriptions with any of `tags`, or all of them if there are none.
+    package func all(tagged tags: [String] = []) async throws -> [Feed] {
+        try await library.read { try $0.subscriptions(taggedWithAny: tags) }
+    }
+
+    /// Fetches a feed once and, if that works, subscribes to it.
+    package func add(_ text: String, with edit: FeedEdit = FeedEdit()) async throws -> Addition {
+        var request = try await resolver.feed(named: text)
+        try requireRight(toEnable: request.feed)
+        request.feed.isEnabled = true
+        let outcome = try await fetches.fetchOne(request)
+        return try await library.write { [request] transaction in
+            let stored = try transaction.feeds.feed(outcome.key) ?? request.feed
+            var edit = edit
+            edit.isEnabled = true
+            let feed = try apply(edit, to: stored, at: outcome.address, in: transaction)
+            return Addition(feed: feed, wasSubscribed: stored.isSubscribed, notice: outcome.notice)
+        }
+    }
+
+    /// - Returns: The subscription as it then is.
+    package func edit(_ text: String, _ edit: FeedEdit) async throws -> Feed {
+        let key = try await resolver.subscription(named: text).key
+        return try await library.write { transaction in
+            // It is read again here, since a refresh or a sync may have changed it meanwhile.
+            guard let feed = try transaction.feeds.feed(key), feed.isSubscribed else {
+                throw AggError(.notFound, "You are no longer subscribed to `\(key)`.", reason: .unknownFeed)
+            }
+            if edit.isEnabled == true { try requireRight(toEnable: feed) }
+            return try apply(edit, to: feed, at: feed.address, in: transaction)
+        }
+    }
+
+    /// Unsubscribes. Bookmarks stay, and so do the items until retention takes them.
+    package func remove(_ names: [String]) async throws -> Removal {
+        var named: [Feed] = []
+        for name in names { named.append(try await resolver.subscription(named: name)) }
+        let feeds = named.distinct
+        let undo = try await library.write { transaction in
+            let reversal = try transaction.marks.unsubscribe(feeds.map(\.key))
+            let subject = feeds.count == 1 ? feeds[0].title : feeds.count.counting("feed")
+            return try transaction.undo.record(reversal, summary: "removing \(subject)")
+        }
+        return Removal(feeds: feeds, undo: undo)
+    }
+
+    private func requireRight(toEnable feed: Feed) throws {
+        guard caller.admission(of: feed.address, as: feed.key) == .allowed else { throw AggError.localFeedRefused }
+    }
+
+    /// The caller's right to the address has been checked by now, or the address is the subscription's own.
+    private func apply(_ edit: FeedEdit, to feed: Feed, at address: FeedAddress, in transaction: Transaction) throws
+        -> Feed
+    {
+        try transaction.choices.subscribe(to: feed.key, at: address, options: feed.options.applying(edit), by: .user)
+        if let isEnabled = edit.isEnabled { try transaction.feeds.setEnabled(isEnabled, for: feed.key) }
+        return try transaction.feeds.feed(feed.key) ?? feed
+    }
+}

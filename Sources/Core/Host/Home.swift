@@ -1,0 +1,33 @@
+import Platform
+
+/// Where `agg` keeps things: the XDG directories, or all under `AGG_HOME`.
+package struct Home: Sendable {
+    let configuration: Path
+    let data: Path
+    let cache: Path
+
+    package init(root: Path) {
+        configuration = root
+        data = root
+        cache = root / "cache"
+    }
+
+    /// The home that the environment names.
+    package init() {
+        let root = Environment["AGG_HOME"].map { Path($0).resolved }
+        configuration = root ?? Environment.directory("XDG_CONFIG_HOME", fallback: ".config") / "agg"
+        data = root ?? Environment.directory("XDG_DATA_HOME", fallback: ".local/share") / "agg"
+        cache = root.map { $0 / "cache" } ?? Environment.directory("XDG_CACHE_HOME", fallback: ".cache") / "agg"
+    }
+
+    package var settings: Path { configuration / "config" }
+    package var library: Path { data / "library.db" }
+    package var plugins: Path { data / "plugins" }
+    var cookies: Path { data / "cookies.txt" }
+    var logins: Path { data / "logins.json" }
+    var sourceStores: Path { data / "sources" }
+    var drafts: Path { data / "drafts" }
+    var responses: Path { cache / "responses" }
+    var introductions: Path { cache / "plugins" }
+    var paces: Path { cache / "pace" }
+}

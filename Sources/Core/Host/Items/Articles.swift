@@ -1,0 +1,83 @@
+import AggKit
+import Library
+import Markup
+import Model
+import Support
+
+/// The main text of the pages that items link to.
+package struct Articles: Sendable {
+    /// A web page that has been made an item.
+    struct StoredPage {
+        let item: StoredItem
+        /// Why only its link was kept.
+        let problem: AggError?
+    }
+
+    private static let webPages = FeedLabel(key: .webPages, title: "Web")
+
+    let library: Library
+    let sources: Sources
+
+    /// The item's article. It is kept, so it is fetched only once.
+    package func article(of item: StoredItem) async throws -> Body { try await article(of: item, paces: [:]) }
+
+    /// - Parameter paces: Seconds between requests, by host.
+    func article(of item: StoredItem, paces: [String: Double]) async throws -> Body {
+        let kept = try await library.read { snapshot in
+            // A text post links to its own thread, and its body is all the article there is.
+            try snapshot.articles.article(of: item.key) ?? (item.isTextPost ? snapshot.items.body(of: item.key) : nil)
+        }
+        if let kept { return kept }
+        guard let url = item.item.url else { throw AggError(.failed, "The item has no link to fetch an article from.") }
+        let body = try Self.body(of: await download(url, paces: paces), at: url)
+        try await library.write { try $0.articles.store(body, of: item.key) }
+        return body
+    }
+
+    /// Makes any web page an item, with its article if it has one.
+    ///
+    /// - Parameter needsArticle: Whether to fail without an article, rather than keep just the link.
+    func storePage(_ text: String, needsArticle: Bool) async throws -> StoredPage {
+        let url = WebAddress(pasted: text)?.description ?? text
+        var item = Item(id: url.withoutCredentials.linkKey, url: url)
+        var body: Body?
+        var problem: AggError?
+        do {
+            let article = try await download(url, paces: [:])
+            item.title = article.title
+            item.author = article.author
+            body = try Self.body(of: article, at: url)
+        } catch let error as AggError where !needsArticle {
+            problem = error
+        }
+        let incoming = IncomingItem(item, namespace: "web", authority: .partial)
+        let stored = try await library.write { [body] transaction in
+            let stored = try transaction.entries.shelve(one: incoming, under: Self.webPages)
+            if let body { try transaction.articles.store(body, of: stored.key) }
+            return stored
+        }
+        return StoredPage(item: stored, problem: problem)
+    }
+
+    private func download(_ url: String, paces: [String: Double]) async throws -> Article {
+        let request = HTTPRequest(url, headers: ["Accept": "text/html, application/xhtml+xml, */*;q=0.5"])
+        let response = try await sources.openWeb(paces: paces).send(request).requiringSuccess()
+        let type = response.headers["content-type"]?.lowercased()
+        let beginsWithTag = response.body.first { !$0.isSpace } == UInt8(ascii: "<")
+        guard type?.contains("html") ?? beginsWithTag else {
+            let instead = type?.split(separator: ";").first.map { " but \($0)" } ?? ""
+            throw AggError(.unreadable, "The link is not an HTML page\(instead).", reason: .noArticle)
+        }
+        let page = try Document.html(response.body, charset: TextDecoding.charset(inContentType: type))
+        return Article(page: page, address: response.url)
+    }
+
+    private static func body(of article: Article, at url: String) throws -> Body {
+        guard let body = article.body else {
+            throw AggError(
+                .unreadable, "No article was found on \(url.redacted).", remedy: "It may need scripts or a login.",
+                reason: .noArticle)
+        }
+        return body
+    }
+}

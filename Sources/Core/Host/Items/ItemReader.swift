@@ -1,0 +1,106 @@
+import AggKit
+import Library
+import Model
+import Support
+
+/// Gets the item that the user means, and decides what of it to show.
+package struct ItemReader: Sendable {
+    /// An item's text, with a word on why it is not the one that was hoped for.
+    package struct Text: Sendable {
+        package let body: Body?
+        package var notice: String?
+    }
+
+    /// The side of a story that suits it best.
+    package enum Side: Sendable {
+        case text(Text)
+        case article
+        case thread
+    }
+
+    /// An item to mark, with why only its link is known, if that is so.
+    package struct Markable: Sendable {
+        package let key: ItemKey
+        package var problem: AggError?
+    }
+
+    let library: Library
+    let sources: Sources
+    let resolver: ItemResolver
+    let threads: Threads
+    let articles: Articles
+
+    /// The item itself, fetched and stored if need be. A comment becomes an item of its own.
+    package func item(_ target: ItemTarget) async throws -> StoredItem {
+        if let stored = target.stored { return stored }
+        let kept = try await threads.keptThread(target)
+        let thread = if let kept { kept } else { try await threads.fetchAndKeep(target, isBulk: false) }
+        guard let comment = thread.entries.first(where: { $0.key == target.key })?.comment else { return thread.story }
+        let item = Item(
+            id: comment.id, url: target.link?.url, discussionURL: target.link?.url ?? thread.story.item.discussionURL,
+            author: comment.author, published: comment.published, body: comment.body, upvoted: comment.upvoted)
+        let label = try await sources.registry.label(of: .item, source: target.source)
+        let incoming = IncomingItem(item, namespace: target.source, authority: .partial)
+        return try await library.write { try $0.entries.shelve(one: incoming, under: label) }
+    }
+
+    /// The item with that id, ref or link.
+    package func item(named text: String) async throws -> StoredItem { try await item(resolver.target(text)) }
+
+    /// As ``item(named:)``, but any other web page that has an article becomes an item too.
+    package func itemOrPage(named text: String) async throws -> StoredItem {
+        if let target = try await resolver.findTarget(text) { return try await item(target) }
+        return try await articles.storePage(text, needsArticle: true).item
+    }
+
+    /// What to put a mark on. Any web page can be saved, even one that cannot be read just now.
+    package func markable(named text: String, for mark: Marks.Mark) async throws -> Markable {
+        guard mark == .saved else {
+            try await refuseFeed(named: text)
+            return Markable(key: try await item(named: text).key)
+        }
+        if let target = try await resolver.findTarget(text) { return Markable(key: try await item(target).key) }
+        let page = try await articles.storePage(text, needsArticle: false)
+        return Markable(key: page.item.key, problem: sources.isOffline ? nil : page.problem)
+    }
+
+    /// The item's own text.
+    package func body(of item: StoredItem) async throws -> Body? {
+        try await library.read { try $0.items.body(of: item.key) }
+    }
+
+    /// Whatever text is stored for the item: its own, or else its article.
+    package func storedText(of item: StoredItem) async throws -> Body? {
+        try await library.read { try $0.items.body(of: item.key) ?? $0.articles.article(of: item.key) }
+    }
+
+    /// The item's article if its feed is set to that and it can be had, and otherwise what is stored.
+    package func preferredText(of item: StoredItem) async throws -> Text {
+        let stored = try await storedText(of: item) ?? item.item.body
+        let feed = try await library.read { try $0.feeds.feed(item.feed.key) }
+        guard feed?.options.wantsFullText == true else { return Text(body: stored) }
+        do {
+            return Text(body: try await articles.article(of: item))
+        } catch let error as AggError {
+            return Text(body: stored, notice: "\(error.problem) This is the feed's own text.")
+        }
+    }
+
+    /// A text post is best read with its comments, and a bare link as its article or its comments.
+    package func bestSide(of story: StoredItem, prefersArticles: Bool) async throws -> Side {
+        let text = try await preferredText(of: story)
+        let hasText = text.body != nil
+        if hasText, !story.isTextPost { return .text(text) }
+        let wantsArticle = prefersArticles && !story.isTextPost
+        if !wantsArticle, await sources.registry.offers(.threads, source: story.key.source) { return .thread }
+        return hasText || story.item.url == nil ? .text(text) : .article
+    }
+
+    private func refuseFeed(named text: String) async throws {
+        let isFeed = try await library.read {
+            try $0.items.item(named: text) == nil && !$0.feeds.feeds(named: text).isEmpty
+        }
+        guard isFeed else { return }
+        throw AggError(.misuse, "That is a feed, not an item.", reason: .feedInsteadOfItem(text.withoutCredentials))
+    }
+}

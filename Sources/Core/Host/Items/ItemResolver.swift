@@ -1,0 +1,70 @@
+import AggKit
+import Library
+import Model
+import Support
+
+/// Works out which story or comment the user means by an id, a ref or a link.
+package struct ItemResolver: Sendable {
+    let library: Library
+    let sources: Sources
+
+    private var registry: Registry { sources.registry }
+
+    /// The target, or `nil` for a web address that nothing here knows.
+    package func findTarget(_ text: String) async throws -> ItemTarget? {
+        if let linked = try await target(linkedBy: text, among: registry.builtIn) { return try await loaded(linked) }
+        if let stored = try await library.read({ try $0.items.item(named: text) }) { return ItemTarget(stored) }
+        // An id of a feed's item means nothing to any source.
+        if registry.isID(text), !text.hasPrefix("feed:") { return ItemTarget(key: ItemKey(text)) }
+        if text.contains("/"), let linked = try await target(linkedBy: text, among: registry.workingPlugins()) {
+            return try await loaded(linked)
+        }
+        guard WebAddress(pasted: text) == nil else { return nil }
+        let example = ItemKey(source: registry.usualSource(for: .threads) ?? "source", id: String(UInt(text) ?? 123))
+        throw AggError(
+            .notFound, "There is no item `\(text.redacted)`.",
+            remedy: "Give the ref that a list shows, an id such as \(example), or a link.")
+    }
+
+    /// As ``findTarget(_:)``, but an unknown address is an error.
+    package func target(_ text: String) async throws -> ItemTarget {
+        if let target = try await findTarget(text) { return target }
+        throw AggError(.notFound, "No stored item has the link \(text.redacted).", reason: .unknownLink)
+    }
+
+    package func target(_ key: ItemKey) async throws -> ItemTarget { try await loaded(ItemTarget(key: key)) }
+
+    /// The item that a link leads to, if a source names the link's host as its own. It opens no library.
+    package func linkedTarget(_ text: String) async throws -> ItemTarget? {
+        if let linked = try await target(linkedBy: text, among: registry.builtIn) { return linked }
+        let claimants = Registry.nominees(for: text, among: await registry.workingPlugins()).filter(\.isExact)
+        return try await target(linkedBy: text, among: claimants.map(\.source))
+    }
+
+    /// The item that any source reads in a link, whether or not it is stored.
+    package func threadTarget(linkedBy text: String) async throws -> ItemTarget? {
+        let linked = try await target(linkedBy: text, among: registry.builtIn)
+        if linked != nil || !text.contains("/") { return linked }
+        return try await target(linkedBy: text, among: registry.workingPlugins())
+    }
+
+    private func target(linkedBy text: String, among candidates: [any FeedSource]) async throws -> ItemTarget? {
+        for nominee in Registry.nominees(for: text, among: candidates)
+        where nominee.source.capabilities.contains(.links) {
+            guard let source = nominee.source as? any LinkSource else { continue }
+            do {
+                guard let link = try await source.item(at: text, in: sources.context(for: source)) else { continue }
+                return ItemTarget(link, source: source.descriptor.name)
+            } catch is AggError where !nominee.isExact {
+                continue
+            }
+        }
+        return nil
+    }
+
+    private func loaded(_ target: ItemTarget) async throws -> ItemTarget {
+        var loaded = target
+        loaded.stored = try await library.read { try $0.items.item(target.key) }
+        return loaded
+    }
+}

@@ -1,0 +1,138 @@
+import AggKit
+import Library
+import Model
+import Support
+
+/// Finds, fetches and keeps the threads in which stories are discussed.
+package struct Threads: Sendable {
+    /// How long a thread that has arrived waits to be kept, before it is shown without that.
+    private static let patience = Duration.seconds(2)
+
+    let library: Library
+    let sources: Sources
+    let resolver: ItemResolver
+
+    private var registry: Registry { sources.registry }
+
+    /// The item's thread, fresh if possible and otherwise as it was kept.
+    package func thread(_ target: ItemTarget) async throws -> StoredThread {
+        let discussion: Discussion
+        do {
+            discussion = try await download(target, isBulk: false)
+        } catch let error as AggError where error.kind != .misuse && error.kind != .loginRequired {
+            guard var kept = try await keptThread(target) else { throw error }
+            if !sources.isOffline { kept.notice = "\(error.problem) This is the copy kept from before." }
+            return kept
+        }
+        var thread = try await keepUnlessLocked(discussion, of: target)
+        thread.focus = target.focus ?? thread.focus
+        return thread
+    }
+
+    package func keptThread(_ target: ItemTarget) async throws -> StoredThread? {
+        guard var thread = try await library.read({ try $0.threads.thread(containing: target.key) }) else { return nil }
+        thread.focus = target.focus ?? thread.focus
+        return thread
+    }
+
+    /// The threads of a story, busiest first after its own. The sources are asked if the library knows of none.
+    package func discussions(of target: ItemTarget) async throws -> [ItemTarget] {
+        var found = try await knownDiscussions(of: target)
+        if found.isEmpty, !sources.isOffline, let url = target.stored?.item.url {
+            found = try await searchDiscussions(of: url).map(ItemTarget.init)
+        }
+        guard !found.isEmpty else { throw Self.noDiscussion(of: target.stored) }
+        return found
+    }
+
+    /// The thread that the user means by `text`, which may be a blog post that is discussed elsewhere.
+    package func discussion(named text: String) async throws -> ItemTarget {
+        if let target = try await resolver.findTarget(text) { return try await discussions(of: target)[0] }
+        let url = WebAddress(pasted: text)?.description ?? text
+        guard let story = try await searchDiscussions(of: url).first else { throw Self.noDiscussion(of: nil) }
+        return ItemTarget(story)
+    }
+
+    /// Asks every source that can search by link, and returns the stories that really have it, busiest first.
+    package func searchDiscussions(of url: String) async throws -> [StoredItem] {
+        var stories = try await library.read { snapshot -> [StoredItem] in
+            guard let stored = try snapshot.items.item(named: url) else { return [] }
+            let sightings = try stored.also.compactMap { try snapshot.items.items([$0.key]).values.first }
+            return ([stored] + sightings).filter { $0.item.discussionURL != nil }
+        }
+        let candidates = sources.isOffline ? [] : await registry.all()
+        for case let source as any DiscussionSource in candidates where source.capabilities.contains(.discussions) {
+            let hits = try await source.discussions(of: url, in: sources.context(for: source))
+            let matching = hits.filter { $0.url?.linkKey == url.linkKey }.sorted(by: Self.isBusier)
+            let found = try await library.shelve(matching, on: .item, of: source.descriptor.name, in: registry)
+            let foundKeys = Set(found.map(\.key))
+            stories = stories.filter { !foundKeys.contains($0.key) } + found
+        }
+        return stories.sorted { Self.isBusier($0.item, than: $1.item) }
+    }
+
+    /// What an action is really for: the comment that a link points to, or a blog post's discussion.
+    func subject(of capability: Capability, for target: ItemTarget) async throws -> ItemTarget {
+        if let focus = target.focus { return ItemTarget(key: focus) }
+        if await registry.offers(capability, source: target.source) { return target }
+        for discussion in try await knownDiscussions(of: target) {
+            if await registry.offers(capability, source: discussion.source) { return discussion }
+        }
+        return target
+    }
+
+    /// The threads that the story, its other sightings and its links name.
+    func knownDiscussions(of target: ItemTarget) async throws -> [ItemTarget] {
+        guard let stored = target.stored else { return [target] }
+        var found: [ItemTarget] = []
+        for candidate in [target] + stored.also.map({ ItemTarget(key: $0.key) }) {
+            if await registry.offers(.threads, source: candidate.source) { found.append(candidate) }
+        }
+        guard found.first != target else { return found }
+        // A feed may link its items to a thread, as aggregators' own feeds do.
+        for case let url? in [stored.item.discussionURL, stored.item.url] {
+            guard let linked = try await resolver.linkedTarget(url) else { continue }
+            if !found.contains(where: { $0.key == linked.key }) { found.insert(linked, at: 0) }
+        }
+        return found
+    }
+
+    /// Fetches and keeps a thread that nobody is looking at.
+    func fetchAndKeep(_ target: ItemTarget, isBulk: Bool) async throws -> StoredThread {
+        try await keep(download(target, isBulk: isBulk), of: target)
+    }
+
+    private func download(_ target: ItemTarget, isBulk: Bool) async throws -> Discussion {
+        try await sources.using(target.source, for: .threads) { (source: any ThreadSource, context) in
+            try await source.thread(ThreadRequest(id: target.id, isBulk: isBulk), in: context)
+        }
+    }
+
+    private func keep(_ discussion: Discussion, of target: ItemTarget) async throws -> StoredThread {
+        let label = try await registry.label(of: .item, source: target.source)
+        let story = IncomingItem(discussion.item, namespace: target.source, authority: .partial)
+        return try await library.write { transaction in
+            try transaction.threads.store(discussion, of: transaction.entries.shelve(one: story, under: label))
+        }
+    }
+
+    private func keepUnlessLocked(_ discussion: Discussion, of target: ItemTarget) async throws -> StoredThread {
+        do {
+            return try await Library.$patience.withValue(Self.patience) { try await keep(discussion, of: target) }
+        } catch let error as AggError where error.reason == .libraryBusy {
+            let incoming = IncomingItem(discussion.item, namespace: target.source, authority: .partial)
+            let label = try await registry.label(of: .item, source: target.source)
+            let story = StoredItem(key: incoming.key, feed: label, item: incoming.item)
+            var thread = StoredThread(discussion, of: story) { _ in false }
+            thread.notice = "\(error.problem) This thread was not kept."
+            return thread
+        }
+    }
+
+    private static func isBusier(_ item: Item, than other: Item) -> Bool { item.comments ?? 0 > other.comments ?? 0 }
+
+    private static func noDiscussion(of story: StoredItem?) -> AggError {
+        let remedy = story?.item.discussionURL.map { "Its own comments are on the web: \($0)" }
+        return AggError(.notFound, "No discussion of that story was found.", remedy: remedy)
+    }
+}

@@ -1,0 +1,87 @@
+import AggKit
+import Library
+import Model
+import Support
+
+/// Mutes and views.
+package struct Filters: Sendable {
+    package struct Muting: Sendable {
+        /// How many stored items match.
+        package let matches: Int
+        /// `nil` if the query was muted already.
+        package let undo: UndoOffer?
+    }
+
+    let library: Library
+    let timeline: Timeline
+
+    package func mutes() async throws -> [String] { try await library.read { try $0.filters.mutes() } }
+
+    package func views() async throws -> [View] { try await library.read { try $0.filters.views() } }
+
+    package func mute(_ text: String) async throws -> Muting {
+        let query = text.singleLine
+        let matches = try await timeline.keys(matching: Query(query)).count
+        let undo = try await library.write { transaction in
+            let reversal = try transaction.marks.setMuted(true, query: query, by: .user)
+            return try transaction.undo.record(reversal, summary: "muting \(query)")
+        }
+        return Muting(matches: matches, undo: undo)
+    }
+
+    package func unmute(_ text: String) async throws {
+        let query = text.singleLine
+        try await library.write { transaction in
+            let reversal = try transaction.marks.setMuted(false, query: query, by: .user)
+            guard try transaction.undo.record(reversal, summary: "unmuting \(query)") != nil else {
+                throw AggError(.notFound, "There is no mute `\(query)`.", reason: .unknownMute)
+            }
+        }
+    }
+
+    package func saveView(_ view: View) async throws {
+        let name = view.name.singleLine
+        let query = view.query.singleLine
+        try await library.write { transaction in
+            guard !name.isEmpty, !name.contains(":"), try transaction.feeds.feeds(named: name).isEmpty else {
+                throw AggError(
+                    .misuse, "`\(name)` could be taken for a feed.", remedy: "Choose another name, without a colon.")
+            }
+            try transaction.check(Query(query))
+            let reversal = try transaction.marks.setView(name, query: query, by: .user)
+            _ = try transaction.undo.record(reversal, summary: "saving the view \(name)")
+        }
+    }
+
+    package func removeView(named text: String) async throws {
+        let name = text.singleLine
+        try await library.write { transaction in
+            let reversal = try transaction.marks.setView(name, query: nil, by: .user)
+            guard try transaction.undo.record(reversal, summary: "removing the view \(name)") != nil else {
+                throw AggError(.notFound, "There is no view `\(name)`.", reason: .unknownView)
+            }
+        }
+    }
+
+    /// What is wrong with each mute and view that names a feed or a tag that is no longer there.
+    package func problems() async throws -> [AggError] {
+        try await library.read { snapshot in
+            func problem(with query: String, of subject: String, reason: Reason) throws -> AggError? {
+                do {
+                    try snapshot.check(Query(query))
+                    return nil
+                } catch let error as AggError where error.kind == .misuse {
+                    return AggError(
+                        .failed, "\(subject) no longer works. \(error.problem)", reason: reason, cause: error)
+                }
+            }
+            let ofMutes = try snapshot.filters.mutes().compactMap { query in
+                try problem(with: query, of: "The mute `\(query)`", reason: .brokenMute)
+            }
+            let ofViews = try snapshot.filters.views().compactMap { view in
+                try problem(with: view.query, of: "The view `\(view.name)`", reason: .brokenView)
+            }
+            return ofMutes + ofViews
+        }
+    }
+}

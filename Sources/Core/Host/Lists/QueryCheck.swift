@@ -1,0 +1,25 @@
+import AggKit
+import Library
+import Model
+import Support
+
+extension Tables {
+    /// Throws a misuse error if the query names a feed or a tag that does not exist.
+    func check(_ query: Query) throws {
+        for leaf in query.leaves {
+            if case .feed(let name) = leaf, try feeds.ids(named: name).isEmpty, try filters.view(named: name) == nil {
+                throw AggError(
+                    .misuse, "`feed:\(name.withoutCredentials)` names no feed in the library.", reason: .unknownFeed)
+            }
+            if case .tag(let name) = leaf, try feeds.subscriptions(tagged: name).isEmpty {
+                throw AggError(.misuse, "No subscription has the tag `\(name)`.", reason: .unknownTag)
+            }
+        }
+    }
+
+    /// The subscriptions with any of `tags`, or all of them if there are none.
+    func subscriptions(taggedWithAny tags: [String]) throws -> [Feed] {
+        try check(.any(tags.map(Query.tag)))
+        return try feeds.subscriptions().filter { tags.isEmpty || tags.contains(where: $0.options.hasTag) }
+    }
+}

@@ -1,0 +1,76 @@
+import AggKit
+import FoundationEssentials
+import Library
+import Model
+
+/// A page of a feed that someone wants.
+struct FetchRequest: Sendable {
+    /// The feed as it was stored when it was asked for.
+    var feed: Feed
+    /// Where to fetch it from: the stored address, or the same with other credentials.
+    let address: FeedAddress
+    /// Whether the page after those stored is wanted, rather than the first.
+    var isContinuation = false
+
+    /// - Parameter asked: What the feed was asked for by, whose credentials are taken up if it has any.
+    init(_ feed: Feed, askedForAs asked: FeedAddress? = nil) {
+        self.feed = feed
+        if let asked, asked.hasCredentials, asked.key == feed.key || asked.key == feed.address.key {
+            address = asked
+        } else {
+            address = feed.address
+        }
+    }
+
+    var cursor: String? { isContinuation ? feed.state.cursor : nil }
+}
+
+/// A page that a source gave, ready to be stored.
+struct FetchedPage: Sendable {
+    /// Differs from the key that was asked for when a web page led to its feed.
+    let key: FeedKey
+    /// Where the feed is to be fetched from next time.
+    let address: FeedAddress
+    /// Without its items.
+    let page: Page
+    let items: [IncomingItem]
+    /// Seconds until the feed is due again, by the user's or the source's word.
+    let interval: Double
+}
+
+/// One try at a ``FetchRequest``.
+struct Attempt: Sendable {
+    let request: FetchRequest
+    let startedAt: Date
+    let result: Result<FetchedPage, AggError>
+
+    var failure: AggError? {
+        guard case .failure(let error) = result else { return nil }
+        return error
+    }
+
+    var page: FetchedPage? {
+        guard case .success(let page) = result else { return nil }
+        return page
+    }
+}
+
+/// What came of an ``Attempt``, for all who wanted it.
+struct FetchOutcome: Sendable {
+    let key: FeedKey
+    let address: FeedAddress
+    let title: String
+    let failure: AggError?
+    let notice: String?
+    let newItems: Int
+
+    init(_ attempt: Attempt, newItems: Int = 0) {
+        let feed = attempt.request.feed
+        key = attempt.page?.key ?? feed.key
+        address = attempt.page?.address ?? attempt.request.address
+        title = feed.options.name ?? attempt.page?.page.cleanTitle ?? feed.title
+        failure = attempt.failure
+        notice = attempt.page?.page.notice
+        self.newItems = newItems
+    }
+}

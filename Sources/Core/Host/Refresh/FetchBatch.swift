@@ -1,0 +1,155 @@
+import AggKit
+import Library
+import Model
+import Support
+
+/// Fetches some feeds on every core while the writer stores what has gathered, several to a transaction.
+struct FetchBatch {
+    private enum Step: Sendable {
+        case fetched(Attempt)
+        case stored([FetchRequest], [FetchOutcome])
+        /// Another caller fetched and stored it.
+        case shared(FetchRequest, FetchOutcome)
+        /// This caller or the other one gave up.
+        case dropped(FetchRequest)
+    }
+
+    private typealias Group = ThrowingTaskGroup<Step, any Error>
+
+    private let fetches: Fetches
+    private let timeout: Double?
+    private let onAnswer: @Sendable () -> Void
+
+    private var waiting: ArraySlice<FetchRequest>
+    private var unstored: [Attempt] = []
+    /// The flights that this batch leads and has yet to end.
+    private var leading: Set<Flights.ID> = []
+    /// How many feeds are between request and storage.
+    private var inHand = 0
+    private var isWriting = false
+    private var limit: InFlightLimit
+    private var report = RefreshReport()
+
+    init(_ requests: [FetchRequest], using fetches: Fetches, timeout: Double?, onAnswer: @escaping @Sendable () -> Void)
+    {
+        self.fetches = fetches
+        self.timeout = timeout
+        self.onAnswer = onAnswer
+        let now = fetches.fetcher.clock.now
+        var seen: Set<FeedKey> = []
+        var allowed: [FetchRequest] = []
+        for request in requests where seen.insert(request.feed.key).inserted {
+            if let obstacle = request.feed.obstacle(at: now) {
+                report.heldBack.append(RefreshReport.Failure(feed: request.feed, error: obstacle))
+                onAnswer()
+            } else {
+                allowed.append(request)
+            }
+        }
+        waiting = Self.spreadOverHosts(allowed)[...]
+        limit = InFlightLimit(for: allowed)
+    }
+
+    mutating func run() async throws -> RefreshReport {
+        defer { for id in leading { fetches.flights.end(id, with: nil) } }
+        try await withThrowingTaskGroup(of: Step.self) { group in
+            while true {
+                startFetches(in: &group)
+                startWrite(in: &group)
+                guard let step = try await group.next() else { return }
+                take(step)
+            }
+        }
+        return report
+    }
+
+    private mutating func startFetches(in group: inout Group) {
+        while inHand < limit.width, let request = waiting.popFirst() {
+            inHand += 1
+            switch fetches.flights.join(Flights.ID(request)) {
+            case .leader:
+                leading.insert(Flights.ID(request))
+                group.addTask { [fetcher = fetches.fetcher, timeout] in
+                    do {
+                        return .fetched(try await fetcher.attempt(request, timeout: timeout))
+                    } catch is CancellationError {
+                        return .dropped(request)
+                    }
+                }
+            case .follower(let outcomes):
+                group.addTask {
+                    for await outcome in outcomes { return .shared(request, outcome) }
+                    return .dropped(request)
+                }
+            }
+        }
+    }
+
+    private mutating func startWrite(in group: inout Group) {
+        guard !isWriting, !unstored.isEmpty else { return }
+        isWriting = true
+        let attempts = Array(unstored.prefix(limit.batchSize))
+        unstored.removeFirst(attempts.count)
+        group.addTask { [library = fetches.library] in
+            let outcomes = try await library.write { transaction in
+                let recorder = FetchRecorder(transaction: transaction)
+                return try attempts.map { FetchOutcome($0, newItems: try recorder.record($0)) }
+            }
+            return .stored(attempts.map(\.request), outcomes)
+        }
+    }
+
+    private mutating func take(_ step: Step) {
+        switch step {
+        case .fetched(let attempt):
+            take(attempt)
+        case .stored(let requests, let outcomes):
+            isWriting = false
+            for (request, outcome) in zip(requests, outcomes) { finish(request, with: outcome) }
+        case .shared(let request, let outcome):
+            onAnswer()
+            finish(request, with: outcome)
+        case .dropped(let request):
+            release(request, with: nil)
+            if Task.isCancelled {
+                report.abandoned.append(request.feed)
+            } else {
+                waiting.append(request)
+            }
+        }
+    }
+
+    private mutating func take(_ attempt: Attempt) {
+        onAnswer()
+        limit.note(attempt)
+        guard let failure = attempt.failure else { return unstored.append(attempt) }
+        let countsAgainstFeed = attempt.request.feed.isStored && !attempt.request.isContinuation
+        if countsAgainstFeed, failure.kind != .unreachable { return unstored.append(attempt) }
+        if countsAgainstFeed { report.unreached.append(attempt) }
+        finish(attempt.request, with: FetchOutcome(attempt))
+    }
+
+    private mutating func finish(_ request: FetchRequest, with outcome: FetchOutcome) {
+        report.add(outcome, of: request.feed)
+        release(request, with: outcome)
+    }
+
+    private mutating func release(_ request: FetchRequest, with outcome: FetchOutcome?) {
+        inHand -= 1
+        if let id = leading.remove(Flights.ID(request)) { fetches.flights.end(id, with: outcome) }
+    }
+
+    /// Takes one feed from each host in turn, so that one host's queue cannot take up the whole limit.
+    private static func spreadOverHosts(_ requests: [FetchRequest]) -> [FetchRequest] {
+        var counts: [String: Int] = [:]
+        var rounds: [[FetchRequest]] = []
+        for request in requests {
+            let host = request.address.host ?? "\(request.address.kind)"
+            let round = counts[host, default: 0]
+            counts[host] = round + 1
+            if round == rounds.count { rounds.append([]) }
+            rounds[round].append(request)
+        }
+        return Array(rounds.joined())
+    }
+}

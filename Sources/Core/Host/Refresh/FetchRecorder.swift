@@ -1,0 +1,78 @@
+import AggKit
+import FoundationEssentials
+import Library
+import Model
+
+/// Writes an attempt onto the feed as it is now, which may not be as it was when the attempt began.
+///
+/// Items and validators go in one transaction, so that validators never get ahead of their items.
+struct FetchRecorder {
+    let transaction: Transaction
+
+    /// - Returns: How many items are new to the library.
+    func record(_ attempt: Attempt) throws -> Int {
+        switch attempt.result {
+        case .failure(let error):
+            try recordFailure(of: attempt) { $0.recordFailure(error, at: transaction.now) }
+            return 0
+        case .success(let fetched):
+            try transaction.feeds.add(fetched.key, at: fetched.address)
+            guard let feed = try transaction.feeds.feed(fetched.key) else { return 0 }
+            if attempt.request.isContinuation { return try recordContinuation(fetched, of: attempt, in: feed) }
+            return try recordFirstPage(fetched, of: attempt, in: feed)
+        }
+    }
+
+    func recordOutage(_ attempt: Attempt) throws {
+        guard let error = attempt.failure else { return }
+        try recordFailure(of: attempt) { $0.recordOutage(error, at: transaction.now) }
+    }
+
+    /// A mistyped feed leaves no trace, and a failure at some other address says nothing about the stored one.
+    private func recordFailure(of attempt: Attempt, _ change: (inout FetchState) -> Void) throws {
+        guard let feed = try transaction.feeds.feed(attempt.request.feed.key), feed.address == attempt.request.address,
+            !isOvertaken(attempt, in: feed)
+        else { return }
+        var state = feed.state
+        state.attemptedAt = attempt.startedAt
+        change(&state)
+        try transaction.feeds.setState(state, of: feed.key)
+    }
+
+    private func recordFirstPage(_ fetched: FetchedPage, of attempt: Attempt, in feed: Feed) throws -> Int {
+        let hasNewerCopy = isOvertaken(attempt, in: feed) && feed.state.error == nil
+        guard !hasNewerCopy else { return 0 }
+        let isAddressUnchanged = feed.address == attempt.request.feed.address
+        if isAddressUnchanged, fetched.address != feed.address {
+            try transaction.choices.move(feed.key, to: fetched.address)
+        }
+
+        var state = feed.state
+        state.attemptedAt = attempt.startedAt
+        state.recordSuccess(fetched.page, interval: fetched.interval, at: transaction.now)
+        try transaction.feeds.setState(state, of: feed.key)
+        if fetched.page.isUnchanged { return 0 }
+        // What a cut-off download lacks has not left the feed.
+        if fetched.page.isCutOff {
+            return try transaction.entries.append(fetched.items, to: feed.key, isRanked: state.isRanked)
+        }
+        return try transaction.entries.replace(with: fetched.items, in: feed.key, isRanked: state.isRanked)
+    }
+
+    private func recordContinuation(_ fetched: FetchedPage, of attempt: Attempt, in feed: Feed) throws -> Int {
+        let cursor = attempt.request.cursor
+        let followsStoredPages = feed.state.cursor == cursor
+        guard followsStoredPages else { return 0 }
+        let isLastPage = fetched.items.isEmpty || fetched.page.next == cursor
+        var state = feed.state
+        state.cursor = isLastPage ? nil : fetched.page.next
+        try transaction.feeds.setState(state, of: feed.key)
+        return try transaction.entries.append(fetched.items, to: feed.key, isRanked: state.isRanked)
+    }
+
+    /// Whether an attempt that began later has been recorded already. One from the future is a wrong clock's.
+    private func isOvertaken(_ attempt: Attempt, in feed: Feed) -> Bool {
+        guard let recorded = feed.state.attemptedAt else { return false }
+        return recorded > attempt.startedAt && recorded <= transaction.now
+    }
+}

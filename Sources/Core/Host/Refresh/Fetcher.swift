@@ -1,0 +1,81 @@
+import AggKit
+import Library
+import Model
+import Support
+
+/// Asks a feed's source for one page. It stores nothing.
+struct Fetcher: Sendable {
+    /// No source may ask to be fetched more often, in seconds.
+    private static let shortestInterval: Double = 60
+
+    let sources: Sources
+    let settings: SettingsStore
+    let clock: any WallClock
+
+    /// How long a feed stays fresh by the user's word, in seconds.
+    var chosenInterval: Double { settings[.refreshInterval] ?? FetchState.never }
+
+    /// Throws only if cancelled.
+    func attempt(_ request: FetchRequest, timeout: Double? = nil) async throws -> Attempt {
+        let startedAt = clock.now
+        do {
+            let page = try await fetch(request, timeout: timeout)
+            return Attempt(request: request, startedAt: startedAt, result: .success(page))
+        } catch {
+            try Task.checkCancellation()
+            return Attempt(request: request, startedAt: startedAt, result: .failure(AggError(error)))
+        }
+    }
+
+    private func fetch(_ request: FetchRequest, timeout: Double?) async throws -> FetchedPage {
+        let route = try await sources.registry.route(to: request.address)
+        let source = route.source
+        let isFirstFetch = !request.feed.isStored
+        let validators = request.isContinuation ? nil : request.feed.state.validators(at: clock.now)
+        var page = try await source.page(
+            PageRequest(feed: route.feed, cursor: request.cursor, validators: validators, isFirstFetch: isFirstFetch),
+            in: sources.context(for: source, timeout: timeout))
+
+        var key = request.feed.key
+        var address = request.address
+        if isFirstFetch, let canonical = redirection(to: page.canonicalFeed, of: source) {
+            key = canonical.key
+            address = canonical
+        }
+        address = redirection(to: page.movedTo, of: source) ?? address
+        let items = source.incomingItems(page.items, inFeed: key)
+        page.items = []
+        return FetchedPage(key: key, address: address, page: page, items: items, interval: interval(for: source))
+    }
+
+    /// The address that a source's word for a feed stands for, if a publisher may send us there.
+    private func redirection(to feed: String?, of source: any FeedSource) -> FeedAddress? {
+        guard let feed else { return nil }
+        let address = FeedAddress(source.descriptor.feedPrefix + feed)
+        return Origin.publisher.admission(of: address, as: address.key) == .allowed ? address : nil
+    }
+
+    /// A source may shorten the user's interval, unless that is `never`.
+    private func interval(for source: any FeedSource) -> Double {
+        guard let chosen = settings[.refreshInterval] else { return FetchState.never }
+        guard let wanted = source.descriptor.refreshInterval else { return chosen }
+        return min(chosen, max(wanted, Self.shortestInterval))
+    }
+}
+
+extension FeedSource {
+    /// The items of one of this source's feeds, with their keys.
+    func incomingItems(_ items: [Item], inFeed feed: FeedKey) -> [IncomingItem] {
+        guard descriptor.scopesItemsByFeed else {
+            // The same item may come in several of its feeds, and in brief in some.
+            return items.map { IncomingItem($0, namespace: descriptor.name, authority: .partial) }
+        }
+        let namespace = feed.itemNamespace
+        return items.map { IncomingItem($0, namespace: namespace, authority: .whole) }
+    }
+}
+
+extension FeedKey {
+    /// What the keys of the feed's items begin with, if their ids mean nothing outside it.
+    var itemNamespace: String { "feed:" + StableHash(description).hex.prefix(12) }
+}

@@ -1,0 +1,42 @@
+import AggKit
+import Library
+import Model
+
+/// Fetches feeds and stores what comes.
+struct Fetches: Sendable {
+    let library: Library
+    let fetcher: Fetcher
+    let flights: Flights
+
+    /// If cancelled, it stores what has arrived and reports the rest as abandoned. Feeds that could not be reached
+    /// are left for ``recordUnreachable(in:)``, since only the whole report shows whose fault that was.
+    func fetchAll(_ requests: [FetchRequest], timeout: Double? = nil, onAnswer: @escaping @Sendable () -> Void = {})
+        async throws -> RefreshReport
+    {
+        var batch = FetchBatch(requests, using: self, timeout: timeout, onAnswer: onAnswer)
+        return try await batch.run()
+    }
+
+    /// Fetches and stores one feed, or throws why not.
+    func fetchOne(_ request: FetchRequest) async throws -> FetchOutcome {
+        let report = try await fetchAll([request])
+        if let failure = (report.heldBack + report.failures).first { throw failure.error }
+        guard let outcome = report.outcomes[request.feed.key] else { throw CancellationError() }
+        return outcome
+    }
+
+    /// Counts not being reached against each feed, unless the whole network was down.
+    func recordUnreachable(in report: RefreshReport) async throws {
+        guard !report.unreached.isEmpty else { return }
+        try await library.write { transaction in
+            let recorder = FetchRecorder(transaction: transaction)
+            for attempt in report.unreached {
+                if report.isOffline {
+                    try recorder.recordOutage(attempt)
+                } else {
+                    _ = try recorder.record(attempt)
+                }
+            }
+        }
+    }
+}

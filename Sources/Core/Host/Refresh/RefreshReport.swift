@@ -1,0 +1,57 @@
+import AggKit
+import Model
+
+/// What came of refreshing some feeds.
+package struct RefreshReport: Sendable {
+    package struct Failure: Sendable {
+        /// As it was before the fetch.
+        package let feed: Feed
+        package let error: AggError
+
+        /// Whether the feed was working until now.
+        package var isNews: Bool { feed.state.error == nil }
+    }
+
+    package private(set) var succeeded = 0
+    package private(set) var newItems = 0
+    package private(set) var failures: [Failure] = []
+    /// Feeds that were not asked, because their servers want a pause or they are switched off.
+    package internal(set) var heldBack: [Failure] = []
+    /// Feeds that had not answered when the waiting ended.
+    package internal(set) var abandoned: [Feed] = []
+    package internal(set) var notices: [String] = []
+    /// What went wrong beside the fetching, such as a sync that failed.
+    package internal(set) var problems: [AggError] = []
+    /// By the key that was asked for.
+    private(set) var outcomes: [FeedKey: FetchOutcome] = [:]
+    /// The failures that have not been recorded yet.
+    var unreached: [Attempt] = []
+
+    /// Whether nothing at all could be reached, which is the network's failure rather than the feeds'.
+    package var isOffline: Bool {
+        succeeded == 0 && !failures.isEmpty && failures.allSatisfy { $0.error.kind == .unreachable }
+    }
+
+    mutating func add(_ outcome: FetchOutcome, of feed: Feed) {
+        outcomes[feed.key] = outcome
+        newItems += outcome.newItems
+        if let notice = outcome.notice { notices.append("\(outcome.title): \(notice)") }
+        if let error = outcome.failure {
+            failures.append(Failure(feed: feed, error: error))
+        } else {
+            succeeded += 1
+        }
+    }
+
+    mutating func add(_ other: RefreshReport) {
+        succeeded += other.succeeded
+        newItems += other.newItems
+        failures += other.failures
+        heldBack += other.heldBack
+        abandoned += other.abandoned
+        notices += other.notices
+        problems += other.problems
+        unreached += other.unreached
+        outcomes.merge(other.outcomes) { _, newer in newer }
+    }
+}

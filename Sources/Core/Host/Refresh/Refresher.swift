@@ -1,0 +1,183 @@
+import AggKit
+import Library
+import Model
+import Support
+
+/// Decides which feeds to fetch, and syncs and tidies up around the fetching.
+package struct Refresher: Sendable {
+    /// A list, after what was due for it has been fetched.
+    package struct FreshList: Sendable {
+        package let selection: Selection
+        package let report: RefreshReport
+    }
+
+    /// For how many seconds a list waits for feeds of which it has a copy already, and for the library's lock.
+    private static let patience: Double = 2
+    private static let pageLimit = 40
+
+    let library: Library
+    let timeline: Timeline
+    let fetches: Fetches
+    let sync: Sync
+    let upkeep: Upkeep
+
+    private var fetcher: Fetcher { fetches.fetcher }
+    private var isOffline: Bool { fetcher.sources.isOffline }
+
+    // MARK: Refreshing
+
+    /// Refreshes the named feeds and views, or else the subscriptions, narrowed to those with `tags`.
+    ///
+    /// - Parameter isForced: Whether feeds that are not yet due are fetched too.
+    package func refresh(
+        names: [String] = [], tags: [String] = [], isForced: Bool, timeout: Double? = nil, progress: Progress? = nil
+    ) async throws -> RefreshReport {
+        try await refresh(timeout: timeout, progress: progress) {
+            let resolved = try await timeline.resolve(
+                TimelineRequest(Selection(.subscriptions), names: names, tags: tags))
+            return try await wanted(for: resolved, isForced: isForced)
+        }
+    }
+
+    /// Refreshes what is due or, if forced, all that a place shows.
+    package func refresh(_ place: Place, isForced: Bool, progress: Progress? = nil) async throws -> RefreshReport {
+        guard isForced, let scope = try await timeline.selection(for: place)?.scope, case .feeds = scope else {
+            return try await refresh(isForced: isForced, progress: progress)
+        }
+        return try await refresh(timeout: nil, progress: progress) {
+            let feeds = try await library.read { try $0.feeds.feeds(in: scope) }
+            return Wanted(named: feeds.filter { $0.isSubscribed || $0.key.shelf == nil }.map { FetchRequest($0) })
+        }
+    }
+
+    /// - Parameter choose: Runs after the sync, which may bring feeds.
+    private func refresh(timeout: Double?, progress: Progress?, choose: () async throws -> Wanted)
+        async throws -> RefreshReport
+    {
+        var report = RefreshReport()
+        report.problems = await sync.runIfConfigured()
+        guard !isOffline else { return report }
+        let requests = try await choose().all
+        let counter = ProgressCounter(total: requests.count, report: progress)
+        report.add(try await fetches.fetchAll(requests, timeout: timeout, onAnswer: counter.advance))
+        try await fetches.recordUnreachable(in: report)
+        try await upkeep.afterRefresh()
+        return report
+    }
+
+    // MARK: Fetching for a list
+
+    /// Fetches what is due for a list, without keeping it waiting for long.
+    package func freshen(_ request: TimelineRequest, progress: Progress? = nil) async throws -> FreshList {
+        guard !isOffline, request.selection.scope != .saved else {
+            return FreshList(selection: try await timeline.selection(for: request), report: RefreshReport())
+        }
+        let resolved = try await timeline.resolve(request)
+        let wanted = try await wanted(for: resolved, isForced: false)
+        var report = try await fetchUnlessLocked(wanted, progress: progress)
+        let selection = resolved.selection(storedKeys: report.outcomes.mapValues(\.key))
+        let wentWell = report.failures.isEmpty && report.problems.isEmpty
+        if request.fetchesMorePages, selection.conditions.isEmpty, wentWell {
+            report.add(try await fetchPages(toFill: selection))
+        }
+        return FreshList(selection: selection, report: report)
+    }
+
+    /// Fetches further pages of a place's feeds, until it has one more row or they have none.
+    package func fetchMore(for place: Place) async throws -> RefreshReport {
+        guard var selection = try await timeline.selection(for: place) else { return RefreshReport() }
+        selection.limit = try await timeline.count(selection) + 1
+        return try await fetchPages(toFill: selection)
+    }
+
+    private func fetchPages(toFill selection: Selection) async throws -> RefreshReport {
+        var report = RefreshReport()
+        guard let limit = selection.limit, !isOffline else { return report }
+        for _ in 0..<Self.pageLimit where report.failures.isEmpty {
+            guard try await timeline.count(selection) < limit else { break }
+            let feeds = try await library.read { snapshot in
+                try snapshot.feeds.feeds(in: selection.scope).filter { feed in
+                    feed.state.cursor != nil && feed.obstacle(at: snapshot.now) == nil
+                }
+            }
+            guard !feeds.isEmpty else { break }
+            var requests = feeds.map { FetchRequest($0) }
+            for index in requests.indices { requests[index].isContinuation = true }
+            report.add(try await fetches.fetchAll(requests))
+        }
+        return report
+    }
+
+    /// What is stored is shown even if another program holds the library, unless a named feed has nothing stored.
+    private func fetchUnlessLocked(_ wanted: Wanted, progress: Progress?) async throws -> RefreshReport {
+        guard !wanted.all.isEmpty else { return RefreshReport() }
+        guard wanted.named.allSatisfy(\.feed.isStored) else { return try await fetchInTime(wanted, progress: progress) }
+        do {
+            return try await Library.$patience.withValue(.seconds(Self.patience)) {
+                try await fetchInTime(wanted, progress: progress)
+            }
+        } catch let error as AggError where error.reason == .libraryBusy {
+            var report = RefreshReport()
+            report.problems = [AggError(.failed, "\(error.problem) Showing what is stored.", reason: .libraryBusy)]
+            return report
+        }
+    }
+
+    /// Waits for feeds that were named or have never been fetched, and for the rest only while patience lasts.
+    private func fetchInTime(_ wanted: Wanted, progress: Progress?) async throws -> RefreshReport {
+        let hasRows = try await timeline.count(Selection(.subscriptions, limit: 1)) > 0
+        let optional = wanted.others.filter { hasRows && $0.feed.state.status != .new }
+        let awaited = wanted.named + wanted.others.filter { !hasRows || $0.feed.state.status == .new }
+        let counter = ProgressCounter(total: wanted.all.count, report: progress)
+
+        let background = Task { try await fetches.fetchAll(optional, onAnswer: counter.advance) }
+        let deadline = Task { try await fetcher.clock.sleep(seconds: Self.patience) }
+        defer {
+            background.cancel()
+            deadline.cancel()
+        }
+        var report = try await fetches.fetchAll(awaited, onAnswer: counter.advance)
+        Task {
+            _ = await deadline.result
+            background.cancel()
+        }
+        report.add(try await background.value)
+
+        // Without a network a list stays quick, and leaves the feeds' health alone.
+        if !report.isOffline { try await fetches.recordUnreachable(in: report) }
+        report.problems += await sync.runIfConfigured()
+        try await upkeep.afterRefresh()
+        return report
+    }
+
+    // MARK: Choosing feeds
+
+    private struct Wanted: Sendable {
+        var named: [FetchRequest] = []
+        /// Subscriptions that were not named.
+        var others: [FetchRequest] = []
+
+        var all: [FetchRequest] { named + others }
+    }
+
+    private func wanted(for list: ResolvedRequest, isForced: Bool) async throws -> Wanted {
+        let interval = fetcher.chosenInterval
+        return try await library.read { snapshot in
+            var wanted = Wanted()
+            // Naming a feed is how the user tries a failing one again, or gives it new credentials.
+            wanted.named = try list.feeds.filter { request in
+                let isRetry = request.feed.state.error != nil || request.address != request.feed.address
+                return try isForced || isRetry || snapshot.feeds.isDue(request.feed.key, interval: interval)
+            }
+            guard list.coversSubscriptions else { return wanted }
+            let candidates =
+                isForced
+                ? try snapshot.feeds.subscriptions().filter { $0.isEnabled && !$0.state.isGone }
+                : try snapshot.feeds.due(interval: interval)
+            let namedKeys = Set(list.feeds.map(\.feed.key))
+            let others = candidates.filter { list.passesTags($0.key) && !namedKeys.contains($0.key) }
+            wanted.others = others.map { FetchRequest($0) }
+            return wanted
+        }
+    }
+}

@@ -1,0 +1,73 @@
+import AggKit
+import Markup
+import Model
+import Platform
+import Support
+
+/// A file of `name = value` lines, which the user may also edit by hand.
+struct SettingsFile: Sendable {
+    private struct Assignment {
+        let definition: SettingDefinition
+        let text: String
+    }
+
+    let path: Path
+    let definitions: [SettingDefinition]
+
+    func read() throws -> Settings {
+        var settings = Settings()
+        for (index, line) in try lines().enumerated() {
+            do {
+                guard let assignment = try assignment(in: line) else { continue }
+                try settings.choose(assignment.text, for: assignment.definition)
+            } catch var problem as AggError {
+                problem.problem = "\(path), line \(index + 1): \(problem.problem)"
+                problem.remedy = problem.remedy ?? "The line is ignored until it is mended."
+                settings.problems.append(problem)
+            }
+        }
+        return settings
+    }
+
+    /// Changes one line, or removes it for `nil`, and leaves the user's comments alone.
+    func write(_ text: String?, for definition: SettingDefinition) throws {
+        let newLine = try text.map { "\(definition.name) = \(Self.quoted(try definition.validated($0)))" }
+        try (path.parent / ".config.lock").withLock { _ in
+            var lines = try lines()
+            while lines.last == "" { lines.removeLast() }
+            // A line that cannot be parsed is about some other setting, and is the user's to mend.
+            let oldLines = lines.indices.filter { (try? assignment(in: lines[$0]))?.definition == definition }
+            for index in oldLines.reversed() { lines.remove(at: index) }
+            if let newLine { lines.insert(newLine, at: oldLines.first ?? lines.count) }
+            try path.write(lines.map { $0 + "\n" }.joined())
+        }
+    }
+
+    private func lines() throws -> [String] {
+        path.exists ? TextDecoding.text(from: try path.read(limit: 1_000_000)).lines : []
+    }
+
+    private func assignment(in line: String) throws -> Assignment? {
+        let line = String(line.drop(while: \.isWhitespace))
+        let isComment = line.hasPrefix("#") || line.hasPrefix(";")
+        guard !line.isEmpty, !isComment else { return nil }
+        guard let sides = line.cut(at: "=") else {
+            throw AggError(.misuse, "`\(line.singleLine.shortened(to: 40))` is not of the form `name = value`.")
+        }
+        return Assignment(
+            definition: try definitions.named(sides.before.singleLine), text: Self.bare(sides.after.trimmed))
+    }
+
+    /// The value without its quotes or, if it has none, without a comment after it.
+    private static func bare(_ value: String) -> String {
+        let beginsWithQuote = value.first == "\"" || value.first == "'"
+        if beginsWithQuote, value.count >= 2, value.first == value.last { return String(value.dropFirst().dropLast()) }
+        guard let comment = value.firstRange(of: " #") else { return value }
+        return String(value[..<comment.lowerBound]).trimmed
+    }
+
+    private static func quoted(_ value: String) -> String {
+        let needsQuotes = value.contains { "#\"'".contains($0) } || value != value.trimmed
+        return needsQuotes ? "\"\(value)\"" : value
+    }
+}

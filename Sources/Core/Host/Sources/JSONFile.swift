@@ -1,0 +1,36 @@
+import AggKit
+import Platform
+
+/// A small private dictionary on disk that several processes may change.
+struct JSONFile<Value: Codable>: Sendable {
+    let file: Path
+
+    func read() throws -> [String: Value] {
+        guard file.exists else { return [:] }
+        do {
+            return try [String: Value](json: file.read())
+        } catch let error as DecodingError {
+            throw AggError(
+                .unreadable, "\(file) is damaged: \(AggError(error).problem)", remedy: "Delete it and log in again.")
+        }
+    }
+
+    func set(_ value: Value?, for key: String) throws {
+        try (file + ".lock").withLock { _ in
+            var values = try read()
+            values[key] = value
+            try file.write(values.jsonText())
+        }
+    }
+}
+
+extension JSONFile: KeyValueStore where Value == String {
+    func value(for key: String) throws -> String? { try read()[key] }
+
+    func setValue(_ value: String?, for key: String) throws {
+        guard (file.status?.size ?? 0) + (value?.utf8.count ?? 0) < 1_000_000 || value == nil else {
+            throw AggError(.failed, "The source's store, \(file), has reached its limit of 1 MB.")
+        }
+        try set(value, for: key)
+    }
+}

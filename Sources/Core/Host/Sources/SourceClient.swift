@@ -1,0 +1,89 @@
+import AggKit
+import Synchronization
+import Transport
+
+/// What stands behind a ``SourceContext``: the shared transport and jar, held to one source's rights.
+final class SourceClient: HTTPClient, CookieStore {
+    private let transport: Transport
+    private let currentPolicy: Mutex<Transport.Policy>
+    private let isOffline: Bool
+    private let cache: ResponseCache?
+    /// During a login, any host that the source contacts becomes its own, unless it holds another's session.
+    private let claimsHosts: Bool
+
+    init(transport: Transport, policy: Transport.Policy, isOffline: Bool, cache: ResponseCache?, claimsHosts: Bool) {
+        self.transport = transport
+        self.isOffline = isOffline
+        self.cache = cache
+        self.claimsHosts = claimsHosts
+        currentPolicy = Mutex(policy)
+    }
+
+    var policy: Transport.Policy { currentPolicy.withLock { $0 } }
+
+    /// The hosts whose cookies are the source's own.
+    var ownHosts: Set<String> {
+        guard case .own(let hosts, _) = policy.cookies else { return [] }
+        return hosts
+    }
+
+    func send(_ request: HTTPRequest) async throws -> HTTPResponse {
+        guard !isOffline else { throw AggError.offline }
+        let host = WebAddress(request.url)?.host
+        if let host { try await claimIfLoggingIn(host) }
+        let cache = try await cache(for: request, to: host)
+        let kept = cache?.response(to: request)
+        var conditional = request
+        if let kept { conditional.makeConditional(on: kept.validators) }
+
+        let response = try await transport.send(conditional, policy: policy)
+        if let host, ownHosts.contains(host) { try await transport.jar.save() }
+        if let kept, response.status == 304 { return kept }
+        cache?.keep(response, to: request)
+        return response
+    }
+
+    func cookie(named name: String, for host: String) async throws -> String? {
+        let host = try await permitted(host)
+        return try await transport.jar.value(named: name, for: host, access: policy.cookies)
+    }
+
+    func setCookie(_ value: String?, named name: String, for host: String) async throws {
+        let host = try await permitted(host)
+        try await transport.jar.setValue(value, named: name, for: host, access: policy.cookies)
+    }
+
+    func removeCookies(for hosts: Set<String>) async throws {
+        try await transport.jar.removeCookies(for: hosts, access: policy.cookies)
+    }
+
+    /// What a session sees is private, and so never cached.
+    private func cache(for request: HTTPRequest, to host: String?) async throws -> ResponseCache? {
+        guard let cache, let host, cache.accepts(request) else { return nil }
+        guard ownHosts.contains(host) else { return cache }
+        return try await transport.jar.hasCookies(for: host, access: policy.cookies) ? nil : cache
+    }
+
+    private func permitted(_ name: String) async throws -> String {
+        let host = name.lowercased()
+        try await claimIfLoggingIn(host)
+        guard policy.cookies.allows(host) else {
+            throw AggError(
+                .failed, "The source has no right to the cookies of \(name).", remedy: "It must declare that host.")
+        }
+        return host
+    }
+
+    private func claimIfLoggingIn(_ host: String) async throws {
+        guard claimsHosts else { return }
+        let isNewClaim = currentPolicy.withLock { policy in
+            guard case .own(let own, let guarded) = policy.cookies, !own.union(guarded).contains(host) else {
+                return false
+            }
+            policy.cookies = .own(own.union([host]), guarding: guarded)
+            return true
+        }
+        // Until now any feed could set this host's cookies.
+        if isNewClaim { try await removeCookies(for: [host]) }
+    }
+}

@@ -1,0 +1,19 @@
+import AggKit
+import Library
+
+/// Tells the user once that `agg` has been upgraded.
+package struct ReleaseNotes: Sendable {
+    let library: Library
+
+    /// Whether there has been a major or minor upgrade since this was last asked. Ask only when a person is watching.
+    package func takeUpgrade(to version: String = aggVersion) async throws -> Bool {
+        let previous = try await library.read { try $0.notes.text(.announcedVersion) }
+        if let previous, !Self.series(of: previous).lexicographicallyPrecedes(Self.series(of: version)) { return false }
+        try await library.write { try $0.notes.set(.announcedVersion, to: version) }
+        return previous != nil
+    }
+
+    private static func series(of version: String) -> [Int] {
+        version.split(separator: ".").prefix(2).compactMap { Int($0) }
+    }
+}

@@ -1,0 +1,93 @@
+import AggKit
+import FoundationEssentials
+import Library
+import Model
+import Platform
+import Support
+
+/// Keeps the library and the caches in order.
+package struct Upkeep: Sendable {
+    /// What a new library took over from a damaged one.
+    package struct Repair: Sendable {
+        /// Where the damaged file is kept.
+        package let damagedFile: Path
+        package let subscriptions: Int
+        package let bookmarks: Int
+        /// Whether a command or a file had been agreed to is not among the choices, so none is until asked again.
+        package let switchedOff: [FeedKey]
+    }
+
+    private static let pruningInterval: Double = 3600
+    /// A backlog up to this size is indexed too quickly to notice. A larger one waits for the first search.
+    private static let smallBacklog = 300
+
+    let library: Library
+    let indexer: Indexer
+    let settings: SettingsStore
+    let home: Home
+
+    package func cacheUsage() async throws -> CacheUsage {
+        var usage = try await library.read { try $0.retention.cacheUsage() }
+        usage.bytes += home.responses.children.reduce(0) { $0 + ($1.status?.size ?? 0) }
+        return usage
+    }
+
+    /// Removes kept threads, articles and responses. Items, marks and what belongs to bookmarks stay.
+    ///
+    /// - Returns: Why the library's file could not be made smaller, if it could not.
+    @discardableResult
+    package func clearCache() async throws -> AggError? {
+        // Files first: on a full disk, removing them may be what lets the library be written.
+        try home.responses.remove()
+        try home.introductions.remove()
+        try await library.write { try $0.retention.clearCache() }
+        do {
+            try await library.compact()
+            return nil
+        } catch let error as AggError where error.reason == .diskFull {
+            return AggError(
+                .failed, "The disk has no room for the copy that shrinking the library takes.",
+                remedy: "New items will use the space that was cleared.", reason: .diskFull, cause: error)
+        }
+    }
+
+    /// Checks the library, and replaces a damaged one.
+    ///
+    /// - Returns: `nil` if there was no damage.
+    package func repairLibrary() async throws -> Repair? {
+        guard let damagedFile = try await library.repair() else { return nil }
+        return try await library.read { snapshot in
+            let feeds = try snapshot.feeds.subscriptions()
+            return Repair(
+                damagedFile: damagedFile, subscriptions: feeds.count,
+                bookmarks: try snapshot.choices.standing(.saved).count,
+                switchedOff: feeds.filter { !$0.isEnabled }.map(\.key))
+        }
+    }
+
+    /// Prunes, mends what a wrong clock did, and indexes a small backlog.
+    func afterRefresh() async throws {
+        try await pruneIfDue()
+        if try await library.read({ try $0.itemTimes.needSettling() }) {
+            try await library.write { try $0.itemTimes.settle() }
+        }
+        let backlog = try await library.read { try $0.index.backlog() }
+        if (1...Self.smallBacklog).contains(backlog) { try await indexer.update() }
+    }
+
+    /// Once an hour, or as often as a shorter retention asks, and at once when that setting changes.
+    private func pruneIfDue() async throws {
+        let retention = settings[.retention]
+        let interval = max(min(retention ?? .infinity, Self.pruningInterval), 1)
+        let duePeriod = try await library.read { snapshot -> String? in
+            let period = "\(Int(retention ?? -1)) \(snapshot.now.unixTime / Int(interval))"
+            return try snapshot.notes.text(.lastPruning) == period ? nil : period
+        }
+        guard let duePeriod else { return }
+        try await library.write { transaction in
+            if let retention { try transaction.retention.prune(before: transaction.now - retention) }
+            try transaction.notes.set(.lastPruning, to: duePeriod)
+        }
+        try ResponseCache(folder: home.responses).trim()
+    }
+}
