@@ -52,25 +52,28 @@ func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 }
 
 let programs: [Target] = [
-    Floor.programs.program("agg", in: "agg", ["Commands", "HackerNews", "OldHost", "Reader"])
+    Floor.programs.program("agg", in: "agg", ["Commands", "HackerNews", "Host", "Model", "Reader"])
 ]
 
 let frontEnds: [Target] = [
     Floor.frontEnds.library(
         "Commands",
         [
-            "AggKit", "Desktop", "OldHost", "OldLibrary", "Markup", "Platform", "PluginHost", "Rendering", "Subprocess",
+            "AggKit", "Desktop", "Host", "Markup", "Model", "Platform", "PluginHost", "Preferences", "Rendering",
+            "Subprocess",
             "Support", "Syndication",
         ]),
     Floor.frontEnds.library(
         "Reader",
         [
-            "AggKit", "Desktop", "OldHost", "OldLibrary", "Markup", "Platform", "Rendering", "Screen", "Subprocess",
+            "AggKit", "Desktop", "Host", "Markup", "Model", "Platform", "Preferences", "Rendering", "Screen",
+            "Subprocess",
             "Support",
         ]),
+    Floor.frontEnds.library("Preferences", ["Model", "Rendering"]),
     Floor.frontEnds.library("Screen", ["AggKit", "Platform", "Rendering", "Subprocess", "Support", "CCurses"]),
     Floor.frontEnds.library(
-        "Rendering", ["AggKit", "OldLibrary", "Markup", "Platform", "Support", "CUnicode"], linking: [utf8proc]),
+        "Rendering", ["AggKit", "Markup", "Model", "Platform", "Support", "CUnicode"], linking: [utf8proc]),
     Floor.frontEnds.shim("CCurses"),
 ]
 
@@ -83,13 +86,6 @@ let core: [Target] = [
         ]),
     Floor.core.library("Library", ["AggKit", "Markup", "Model", "Platform", "SQLite", "Support"]),
     Floor.core.library("Model", ["AggKit", "Support"]),
-    Floor.core.library(
-        "OldHost",
-        [
-            "AggKit", "OldLibrary", "Markup", "Platform", "PluginHost", "PluginKit", "Support", "Syndication",
-            "Transport",
-        ]),
-    Floor.core.library("OldLibrary", ["AggKit", "Markup", "Platform", "Support", "CSQLite"]),
 ]
 
 let builtIn: [Target] = [
@@ -127,7 +123,7 @@ let development: [Target] = [
     Floor.development.library(
         "Fuzzing",
         [
-            "AggKit", "HackerNews", "OldLibrary", "Markup", "Platform", "PluginKit", "Rendering", "Support",
+            "AggKit", "HackerNews", "Markup", "Model", "Platform", "PluginKit", "Rendering", "Support",
             "Syndication",
         ]),
     Floor.development.program("agg-source-board", in: "BoardPlugin", ["PluginKit"]),
@@ -144,11 +140,11 @@ let suites: [Target] = [
     tests("AggKit", []),
     tests("EndToEnd", ["Platform"]),
     tests("HackerNews", ["HackerNews", "Markup"]),
-    tests("Host", ["OldHost", "OldLibrary", "Platform"]),
-    tests("Library", ["OldLibrary", "Platform"]),
+    tests("Host", ["Host", "Library", "Model", "Platform", "SQLite", "Transport"]),
+    tests("Library", ["Library", "Model", "Platform", "SQLite"]),
     tests("Markup", ["Markup"]),
-    tests("Reader", ["OldHost", "OldLibrary", "Markup", "Reader", "Rendering", "Screen"]),
-    tests("Rendering", ["OldLibrary", "Markup", "Rendering"]),
+    tests("Reader", ["Host", "Markup", "Model", "Preferences", "Reader", "Rendering", "Screen"]),
+    tests("Rendering", ["Markup", "Model", "Rendering"]),
     tests("Source", ["Fuzzing", "HackerNews", "Platform", "PluginHost", "Syndication"]),
     tests("Syndication", ["Syndication"]),
     tests("Transport", ["Platform", "Transport"]),

@@ -1,36 +1,74 @@
 import AggKit
+import Model
 import Platform
+import SQLite
+import StandIn
 import Testing
 
-@testable import OldLibrary
+@testable import Library
 
 struct MigrationTests {
-    private let shelf: Shelf
-    private var file: Path { shelf.folder / "library.db" }
+    private let test: TestLibrary
+    private let released: [UInt8]
+    private var file: Path { test.library.path }
 
-    init() async throws {
-        shelf = try Shelf()
-        try await shelf.fetch("a", [story("1")])
-        await shelf.library.close()
+    init() throws {
+        test = try TestLibrary()
+        released = try (Fixtures.folder / "format-1/home/library.db").read()
+        try file.write(released)
     }
 
-    private func open(adding step: String) throws -> Library {
-        try Library(file: file, defaultFeeds: [], migrations: Schema.migrations + [step])
+    private func format(of file: Path) throws -> Int? { try Connection(file: file).integer("PRAGMA user_version") }
+
+    @Test func format1OpensWholeAndTakesNewRowsInEveryTable() async throws {
+        #expect(try await test.item("hn:101")?.isRead == true)
+        #expect(try await test.keys(.saved) == ["hn:103"])
+        #expect(try await test.library.write { try $0.undo.reverse(nil) } == "muting yeast")
+
+        try await test.fetch("new", [story("1", text: "novelty")])
+        try await test.save("new:1")
+        let item = try #require(await test.item("new:1"))
+        try await test.library.write { transaction in
+            _ = try transaction.threads.store(
+                Discussion(item: item.item, comments: [AggKit.Comment(id: "c")]), of: item)
+            try transaction.articles.store(Body("article", format: .html), of: item.key)
+        }
+        try await test.index()
+        #expect(try await test.keys(where: "novelty article is:saved") == ["new:1"])
+        #expect(try format(of: file) == 2)
+        #expect(try format(of: file + ".format-1.backup") == 1)
     }
 
-    @Test func aMigrationTakesABackupAndAnOlderAggThenRefusesTheFileUntouched() async throws {
-        let newer = try open(adding: "ALTER TABLE items ADD COLUMN extra TEXT;")
-        #expect(try await newer.item(named: "a:1") != nil)
-        await newer.close()
-        #expect(try await Library(file: file + ".format-\(Schema.migrations.count).backup").item(named: "a:1") != nil)
+    @Test func aCommandThatAnImportHidBehindAnOrdinaryIdIsSwitchedOff() async throws {
+        try Connection(file: file).execute("UPDATE feeds SET address = 'exec:touch x' WHERE key = 'hn:top'")
+        #expect(try await test.library.read { try $0.feeds.subscriptions().map(\.isEnabled) } == [false, true, true])
+    }
 
-        let before = try file.read()
-        #expect(#expect(throws: AggError.self) { try Library(file: file) }?.problem.contains("newer") == true)
-        #expect(try file.read() == before)
+    @Test func aLibraryThatCannotBeMigratedJustNowIsStillRead() async throws {
+        let stopped = try Connection(file: file)
+        try stopped.execute("BEGIN IMMEDIATE")
+        #expect(try await test.keys(where: "postcard").contains("hn:101"))
+        try stopped.execute("ROLLBACK")
+        #expect(try format(of: file) == 1)
+
+        try await test.markRead("hn:102")
+        #expect(try await test.item("hn:102")?.isRead == true)
+    }
+
+    @Test func anOlderProgramRefusesANewerFileEvenIfItHadItOpen() async throws {
+        try await test.markRead("hn:102")
+        let newer = test.reopened(migrations: Schema.migrations + ["ALTER TABLE items ADD COLUMN extra TEXT;"])
+        try await newer.write { try $0.marks.setRead(true, [ItemKey("hn:104")], by: .user) }
+
+        let writing = await #expect(throws: AggError.self) { try await test.markRead("hn:105") }
+        let opening = await #expect(throws: AggError.self) { try await test.reopened().read { _ in } }
+        #expect(writing == .newerLibrary(file, format: 3))
+        #expect(opening == writing)
     }
 
     @Test func aMigrationThatFailsChangesNothing() async throws {
-        #expect(throws: AggError.self) { try open(adding: "DELETE FROM items; nonsense;") }
-        #expect(try await Library(file: file).item(named: "a:1") != nil)
+        let broken = test.reopened(migrations: Schema.migrations + ["DELETE FROM items; nonsense;"])
+        await #expect(throws: AggError.self) { try await broken.read { _ in } }
+        #expect(try await test.item("hn:101") != nil)
     }
 }

@@ -1,12 +1,12 @@
 import AggKit
 import FoundationEssentials
+import Host
 import Markup
-import OldHost
+import Model
 import Rendering
 import Screen
 import Support
 
-@testable import OldLibrary
 @testable import Reader
 
 /// Plays the world to a reader's state, with no terminal and no library.
@@ -16,10 +16,11 @@ struct Driver {
     var effects: [Effect] = []
 
     init(width: Int = 140, height: Int = 20, stories: Int = 40, settings: Settings = Settings()) {
-        state = ReaderState(
-            place: .timeline, size: Size(width: width, height: height), now: .now, settings: settings,
-            defaults: ReaderState.Defaults(accountSource: "hn", searchSource: "hn"))
-        effects = state.start()
+        var sources = SourceChoices()
+        sources.offer(["hn"], for: .accounts)
+        sources.offer(["hn"], for: .search)
+        state = ReaderState(size: Size(width: width, height: height), now: .now, settings: settings, sources: sources)
+        effects = state.start(at: .place(.timeline))
         list(Array(0..<stories))
     }
 
@@ -28,7 +29,8 @@ struct Driver {
 
     static func story(_ number: Int) -> StoredItem {
         let item = Item(id: "\(number)", title: "Story \(number) 漢字", url: "https://example.org/\(number)", score: 10)
-        return StoredItem(key: "hn:\(number)", feed: FeedLabel(key: "hn:top", title: "HN"), item: item)
+        return StoredItem(
+            key: ItemKey("hn:\(number)"), feed: FeedLabel(key: FeedKey("hn:top"), title: "HN"), item: item)
     }
 
     mutating func send(_ event: Event) { effects += state.update(event) }
@@ -41,8 +43,8 @@ struct Driver {
     }
 
     /// Answers the latest request for the list.
-    mutating func list(_ numbers: [Int]) {
-        send(.listed(ticket: state.listTicket, .success(Listing(rows: numbers.map(Self.story)))))
+    mutating func list(_ numbers: [Int], next: Cursor? = nil) {
+        send(.listed(ticket: state.listTicket, .success(Listing(rows: numbers.map(Self.story), next: next))))
     }
 
     /// Answers the latest request for the detail with a thread. An id such as `a.1` is a reply to `a`.
@@ -50,11 +52,12 @@ struct Driver {
         let entries = ids.map { id in
             let text = "Text of \(id), with <a href='https://example.org/\(id)'>a link</a>."
             return StoredThread.Entry(
-                key: "hn:" + id, comment: AggKit.Comment(id: id, author: "by-" + id, body: .html(text)),
+                key: ItemKey("hn:" + id), comment: AggKit.Comment(id: id, author: "by-" + id, body: .html(text)),
                 depth: id.count { $0 == "." }, isNew: new.contains(id))
         }
         let story = state.story ?? Self.story(0)
-        let thread = StoredThread(story: story, entries: entries, focus: focus.map { "hn:" + $0 })
+        var thread = StoredThread(story: story, entries: entries)
+        thread.focus = focus.map { ItemKey("hn:" + $0) }
         let content = Content(mode: .thread(0), story: story, body: RichText(), thread: thread, isKeptCopy: isKeptCopy)
         send(.loaded(ticket: state.detailTicket, .success(content)))
     }

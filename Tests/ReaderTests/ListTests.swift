@@ -1,6 +1,7 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Host
+import Model
+import Preferences
 import Rendering
 import Screen
 import StandIn
@@ -13,13 +14,13 @@ struct ListTests {
     @Test func rowsHoldStillUntilTheNewOnesAreAskedFor() {
         var reader = Driver(stories: 3)
         reader.press("j")
-        reader.send(.libraryChanged)
+        reader.send(.changed([.items]))
         reader.list([7, 2, 1, 8])
-        #expect(reader.state.list.rows.map(\.item.id) == ["0", "1", "2"] && reader.state.story?.key == "hn:1")
+        #expect(reader.state.list.rows.map(\.item.id) == ["0", "1", "2"] && reader.state.story?.key == ItemKey("hn:1"))
         #expect(reader.screen.contains("2 new"))
         reader.press("g")
         reader.list([7, 2, 1, 8])
-        #expect(reader.state.list.rows.count == 4 && reader.state.story?.key == "hn:7")
+        #expect(reader.state.list.rows.count == 4 && reader.state.story?.key == ItemKey("hn:7"))
     }
 
     @Test func theNextPageIsAskedForOnceAndJoinsTheEnd() {
@@ -28,22 +29,72 @@ struct ListTests {
         #expect(reader.effects.count { $0 == .fetch(.timeline, page: 1) } == 1)
         reader.send(.pageFetched(.timeline, .success(FetchedPage(hasMore: false))))
         reader.list(Array(0..<20))
-        #expect(reader.state.list.rows.count == 20 && reader.state.story?.key == "hn:9")
+        #expect(reader.state.list.rows.count == 20 && reader.state.story?.key == ItemKey("hn:9"))
+    }
+
+    @Test func aPageThatIsBeingFetchedIsNotTakenForNews() {
+        var reader = Driver(stories: 10)
+        reader.press("G")
+        let ticket = reader.state.listTicket
+        reader.send(.changed([.items]))
+        #expect(reader.state.listTicket == ticket)
+    }
+
+    @Test func storedRowsAreAskedForFromWhereTheListEnds() {
+        var reader = Driver(stories: 0)
+        var cursor = Cursor()
+        _ = cursor.admit(item: 9, story: nil)
+        reader.list(Array(0..<10), next: cursor)
+        reader.press("G")
+        #expect(
+            reader.effects.contains { if case .list(_, let request) = $0 { request.after == cursor } else { false } })
+        reader.list([10, 11])
+        #expect(reader.state.list.rows.count == 12)
+    }
+
+    @Test func anEmptyListFillsWithAllThatItsFirstRefreshBrings() {
+        var reader = Driver(stories: 0)
+        for stories in [[1], [2, 1, 3]] {
+            reader.send(.changed([.items]))
+            reader.list(stories)
+        }
+        #expect(reader.state.list.rows.map(\.item.id) == ["2", "1", "3"])
+    }
+
+    @Test func aRefreshThatIsAskedForDoesNotWaitForOneInTheBackground() {
+        var reader = Driver()
+        reader.press("r")
+        #expect(reader.effects.contains(.refresh(.timeline, isForced: true)))
+    }
+
+    @Test func aSearchAndALoginCanGoToAnySource() {
+        var reader = Driver()
+        reader.press("S")
+        reader.send(.sourcesFound(.search, ["hn", "board"]))
+        #expect(reader.screen.contains("another site"))
+        reader.press("ctrl-n")
+        #expect(reader.screen.contains("Search board"))
+
+        reader.press("escape", "I")
+        reader.send(.sourcesFound(.accounts, ["hn", "board"]))
+        reader.press("ctrl-n")
+        #expect(reader.screen.contains("User on board"))
     }
 
     @Test func anAnswerThatWasOvertakenCannotUndoAMark() {
         var reader = Driver()
+        reader.send(.changed([.items]))
         let ticket = reader.state.listTicket
         reader.press("s")
-        reader.send(.listed(ticket: ticket, .success(Listing(known: ["hn:0": Driver.story(0)]))))
-        #expect(reader.state.story?.isSaved == true && reader.effects.contains(.setSaved(true, key: "hn:0")))
+        reader.send(.listed(ticket: ticket, .success(Listing(known: [ItemKey("hn:0"): Driver.story(0)]))))
+        #expect(reader.state.story?.isSaved == true && reader.effects.contains(.mark(.saved, Driver.story(0))))
     }
 
     @Test func aVoteShowsAtOnceAndIsRolledBackWithTheReason() {
         var reader = Driver()
         reader.press("v")
         #expect(reader.screen.contains("10▲"))
-        reader.send(.voted(key: "hn:0", isUpvoted: true, failure: AggError(.failed, "Too old.")))
+        reader.send(.voted(key: ItemKey("hn:0"), isUpvoted: true, failure: AggError(.failed, "Too old.")))
         #expect(!reader.screen.contains("▲") && reader.screen.contains("Too old."))
     }
 
@@ -54,10 +105,13 @@ struct ListTests {
         #expect(reader.state.prompt != nil && reader.screen.contains("needs a number"))
         reader.press("ctrl-u", "tab", "up", "down")
         reader.type("moss")
-        #expect(
-            reader.effects.contains(.fetch(.searched(SiteSearch(words: "moss", order: .recent, span: "day")), page: 1)))
+        var search = SiteSearch(source: "hn")
+        search.words = "moss"
+        search.order = .recent
+        search.span = "day"
+        #expect(reader.effects.contains(.fetch(.searched(search), page: 1)))
         reader.press("q")
-        #expect(reader.state.story?.key == "hn:1" && !reader.effects.contains(.quit))
+        #expect(reader.state.story?.key == ItemKey("hn:1") && !reader.effects.contains(.quit))
         reader.press("q")
         #expect(reader.effects.last == .quit)
     }
@@ -78,9 +132,9 @@ struct ListTests {
     @Test func theMouseSelectsThenOpens() {
         var reader = Driver(width: 90)
         reader.send(.input(.wheel(Cell(column: 5, row: 5), lines: 3)))
-        #expect(reader.state.story?.key == "hn:1")
+        #expect(reader.state.story?.key == ItemKey("hn:1"))
         reader.send(.input(.click(Cell(column: 5, row: 4))))
-        #expect(reader.state.story?.key == "hn:3" && reader.state.focus == .stories)
+        #expect(reader.state.story?.key == ItemKey("hn:3") && reader.state.focus == .stories)
         reader.send(.input(.click(Cell(column: 5, row: 4))))
         #expect(reader.state.focus == .detail)
     }

@@ -1,4 +1,4 @@
-import OldLibrary
+import Model
 import Screen
 import Testing
 
@@ -65,7 +65,8 @@ struct ThreadTests {
         reader.press("1", "v", "R")
         #expect(
             reader.effects.suffix(3) == [
-                .browse("https://example.org/b.1"), .vote(true, key: "hn:b.1"), .compose(key: "hn:b.1"),
+                .browse("https://example.org/b.1"), .vote(true, key: ItemKey("hn:b.1")),
+                .compose(key: ItemKey("hn:b.1")),
             ])
     }
 }

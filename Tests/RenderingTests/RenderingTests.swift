@@ -1,7 +1,7 @@
 import AggKit
 import FoundationEssentials
 import Markup
-import OldLibrary
+import Model
 import Rendering
 import StandIn
 import Testing
@@ -39,7 +39,8 @@ struct RenderingTests {
                 id: "", title: random.text(from: Self.pieces, count: 1...30), url: "https://example.org/",
                 published: .now,
                 score: number * number * 7, comments: number)
-            return StoredItem(key: "", feed: FeedLabel(key: "", title: random.pick(["Blog", "東京ノート"])), item: item)
+            return StoredItem(
+                key: ItemKey(""), feed: FeedLabel(key: FeedKey(""), title: random.pick(["Blog", "東京ノート"])), item: item)
         }
         let layout = RowLayout(
             for: stories, width: width, formatter: StoryFormatter(), isRoomy: false, showsRefs: false)

@@ -2,7 +2,7 @@ import AggKit
 import FoundationEssentials
 import HackerNews
 import Markup
-import OldLibrary
+import Model
 import PluginKit
 import Rendering
 import Support
@@ -168,7 +168,9 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
 
     private static func layOut(_ items: [Item]) throws {
         let width = 90
-        let stories = items.map { StoredItem(key: $0.id, feed: FeedLabel(key: "a", title: "A"), item: $0) }
+        let stories = items.map {
+            StoredItem(key: ItemKey($0.id), feed: FeedLabel(key: FeedKey("a"), title: "A"), item: $0)
+        }
         let layout = RowLayout(for: stories, width: width, formatter: StoryFormatter(), isRoomy: false, showsRefs: true)
         for line in stories.flatMap({ layout.lines(for: $0) }) {
             try require(line.text.isInert, "A row has no controls")

@@ -1,20 +1,25 @@
 import AggKit
 import Desktop
 import Glibc
-import OldHost
+import Host
+import Model
 import Platform
+import Preferences
+import Rendering
 import Subprocess
+import Support
 
 /// `agg` itself: from the words of a command line to an exit status.
 package struct CommandLineTool {
-    private let configuration: Aggregator.Configuration
+    private var configuration: Configuration
     private let reader: ReaderLauncher
 
     /// Set for a terminal window that was opened only for us, and would close on an error before it could be read.
     static let holdsWindow = "AGG_HOLD_WINDOW"
 
-    package init(configuration: Aggregator.Configuration, reader: @escaping ReaderLauncher) {
+    package init(configuration: Configuration, reader: @escaping ReaderLauncher) {
         self.configuration = configuration
+        self.configuration.settings = SettingDefinition.all
         self.reader = reader
     }
 
@@ -40,15 +45,11 @@ package struct CommandLineTool {
             try Console().print("agg \(aggVersion)\n")
             return .done
         }
-        let position = words.firstIndex { word in
-            !(Option.global + [.json]).contains { word == "--" + $0.name } && word != "-h"
-        }
-        let named = position.flatMap { position in Command.all.first { $0.name == words[position] } }
-        let command = named ?? .list
+        var rest = words
+        let named = Self.takeCommand(from: &rest)
         let arguments: Arguments
         do {
-            arguments = try Arguments(
-                words.indices.filter { named == nil || $0 != position }.map { words[$0] }, for: command)
+            arguments = try Arguments(rest, for: named ?? .list)
         } catch var error as AggError where named == nil {
             error.remedy = "`agg` alone is `agg list`. `agg help` lists the other commands."
             throw error
@@ -58,16 +59,29 @@ package struct CommandLineTool {
             return .done
         }
         do {
-            return try await run(command, with: arguments)
-        } catch var error as AggError where named == nil && error.kind == .misuse {
-            // A first word that is no command is taken for a feed, but may well be a mistyped command.
-            guard let word = arguments.operands.first, error.problem.contains("`\(word)`") else { throw error }
-            error.problem = "There is no command or feed called `\(word)`."
-            let guess = Command.guess(for: word)
-            error.remedy =
-                guess.map { "Did you mean `agg \($0)`?" } ?? "\(error.remedy ?? "") `agg help` lists the commands."
-            throw error
+            return try await run(named ?? .list, with: arguments)
+        } catch let error as AggError where named == nil {
+            throw Self.mistypedCommand(arguments.operands.first, causing: error) ?? error
         }
+    }
+
+    /// Removes the command's name, which may follow the options that any command takes.
+    private static func takeCommand(from words: inout [String]) -> Command? {
+        let leadingOptions = (Option.global + [.json]).map { "--" + $0.name } + ["-h"]
+        guard let position = words.firstIndex(where: { !leadingOptions.contains($0) }),
+            let command = Command.all.first(where: { $0.name == words[position] })
+        else { return nil }
+        words.remove(at: position)
+        return command
+    }
+
+    /// A first word that is no command is taken for a feed. If it is no feed either, it may be a mistyped command.
+    private static func mistypedCommand(_ word: String?, causing error: AggError) -> AggError? {
+        guard let word, error.reason == .unknownName(word) else { return nil }
+        let remedy =
+            Command.guess(for: word).map { "Did you mean `agg \($0)`?" }
+            ?? "\(error.advised().remedy ?? "") `agg help` lists the commands."
+        return AggError(.misuse, "There is no command or feed called `\(word)`.", remedy: remedy)
     }
 
     private func run(_ command: Command, with arguments: Arguments) async throws -> ExitStatus {
@@ -76,24 +90,35 @@ package struct CommandLineTool {
         if arguments.has(.verbose) { configuration.log = { [console = Console()] in console.hint($0) } }
         let host = try Aggregator(configuration)
         let console = Console(theme: host.settings[.theme], showsProgress: !arguments.has(.verbose))
-        if command.name != Command.doctor.name { for problem in host.settings.problems { console.warn("\(problem)") } }
+        host.lockNotices.send(to: console.hint)
+        // The doctor lists them among its findings.
+        if command.name != Command.doctor.name {
+            for problem in host.settings.current.problems { console.warn(problem) }
+        }
+        let call = Invocation(command: command, arguments: arguments, host: host, console: console, reader: reader)
         let outcome: Result<ExitStatus, any Error>
         do {
-            outcome = .success(
-                try await command.run(
-                    Invocation(command: command, arguments: arguments, host: host, console: console, reader: reader)))
+            outcome = .success(try await command.run(call))
         } catch {
             outcome = .failure(error)
         }
         console.clearProgress()
-        do { try await host.finish() } catch { console.warn("Cookies were not saved. \(AggError(error))") }
+        do {
+            try await host.finish()
+        } catch {
+            console.warn(AggError(error), after: "Cookies were not saved.")
+        }
         return try outcome.get()
     }
 }
 
 extension ExitStatus {
     init(_ error: AggError) {
-        self = error.kind == .misuse ? .misuse : error.kind == .loginRequired ? .loginRequired : .failed
+        switch error.kind {
+        case .misuse: self = .misuse
+        case .loginRequired: self = .loginRequired
+        default: self = .failed
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 import AggKit
-import FoundationEssentials
-import OldHost
-import OldLibrary
+import Host
+import Model
 import Platform
+import Preferences
 import Rendering
 import Screen
 import Support
@@ -14,42 +14,65 @@ package enum Reader {
         guard Descriptor.input.isTerminal, Descriptor.output.isTerminal else {
             throw AggError(.misuse, "The reader needs a terminal.", remedy: "In a script or a pipe, use `agg list`.")
         }
-        let (events, inbox) = AsyncStream.makeStream(of: [Event].self)
-        let errands = Errands(host: host) { inbox.yield([$0]) }
-        let opening = try await errands.opening(at: start)
-        let screen = try Screen { inbox.yield($0.map(Event.input)) }
-        var runner = EffectRunner(errands: errands, screen: screen)
-        let defaults = ReaderState.Defaults(
-            accountSource: host.defaultSource(for: .accounts), searchSource: host.defaultSource(for: .search))
-        var state = ReaderState(
-            place: opening.place, size: screen.size, now: .now, settings: host.settings, defaults: defaults)
-        state.list.isFetching = opening.unfetchedFeed != nil
-        await runner.run(state.start(link: opening.link) + (opening.unfetchedFeed.map { [.visit(feed: $0)] } ?? []))
+        let (events, mailbox) = AsyncStream.makeStream(of: [Event].self)
+        let performer = EffectPerformer(host: host) { mailbox.yield([$0]) }
+        let opening = try await opening(at: start, in: host)
+        let changeWatcher = try await performer.watchChanges()
+        defer { changeWatcher.cancel() }
+        let screen = try Screen { mailbox.yield($0.map(Event.input)) }
+        host.lockNotices.send(to: performer.say)
 
+        var runner = EffectRunner(performer: performer, screen: screen)
+        var state = ReaderState(
+            size: screen.size, now: host.clock.now, settings: host.settings.current, sources: sourceChoices(of: host))
+        await runner.run(state.start(at: opening))
         // The first frame waits a moment for its rows, so that it does not flash and early keys find a story.
         let patience = ContinuousClock.now + .milliseconds(100)
-        let watchers = [
-            Task { await errands.keepTime(firstTick: patience) }, Task { await errands.watchOtherProcesses() },
-            Task { await errands.announceUpgrade() },
-        ]
+        let clockWatcher = Task { await performer.keepTime(firstTick: patience) }
+        let announcer = Task { await performer.announceUpgrade() }
         var hasDrawn = false
         for await batch in events {
             for event in batch where !runner.hasQuit { await runner.run(state.update(event)) }
             if runner.hasQuit { break }
             guard hasDrawn || state.list.isLoaded || .now >= patience else { continue }
-            let frame = state.frame
-            screen.draw(
-                frame.lines, caret: frame.caret, theme: Theme(named: state.settings[.theme]),
-                usesMouse: state.settings.isOn(.mouse))
-            screen.listen()
+            draw(state, on: screen)
             hasDrawn = true
         }
+
         screen.close()
-        for watcher in watchers { watcher.cancel() }
+        host.lockNotices.send { _ = try? Descriptor.error.write($0 + "\n") }
+        for task in [changeWatcher, clockWatcher, announcer] { task.cancel() }
         await runner.finish()
         // What went wrong while the last changes were being made can no longer be shown on the screen.
-        inbox.finish()
-        for await batch in events { if let failure = batch.lazy.compactMap(\.failure).first { throw failure } }
+        mailbox.finish()
+        for await batch in events {
+            if let failure = batch.lazy.compactMap(\.failure).first { throw failure }
+        }
+    }
+
+    private static func opening(at start: String?, in host: Aggregator) async throws -> Places.Opening {
+        if let start { return try await host.places.opening(at: start) }
+        let remembered = host.settings[.rememberFeed] ? try await host.places.remembered() : nil
+        return .place(remembered ?? .timeline)
+    }
+
+    /// Plugins are not started for this. They are found when a prompt first needs them.
+    private static func sourceChoices(of host: Aggregator) -> SourceChoices {
+        var choices = SourceChoices()
+        for capability in [Capability.accounts, .search] {
+            if let usual = host.sources.registry.usualSource(for: capability) {
+                choices.offer([usual], for: capability)
+            }
+        }
+        return choices
+    }
+
+    private static func draw(_ state: ReaderState, on screen: Screen) {
+        let frame = state.frame
+        screen.draw(
+            frame.lines, caret: frame.caret, theme: state.settings[.theme].unlessColorIsForbidden,
+            usesMouse: state.settings[.mouse])
+        screen.listen()
     }
 }
 

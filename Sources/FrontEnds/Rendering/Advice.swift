@@ -7,6 +7,7 @@ extension AggError {
     /// - Parameter advice: Words for a reason, if the front end has any.
     package func advised(by advice: (Reason) -> String? = \.commandLineAdvice) -> AggError {
         guard let words = reason.flatMap(advice) else { return self }
+        guard remedy != words else { return self }
         var error = self
         error.remedy = remedy.map { $0 + " " + words } ?? words
         error.reason = nil

@@ -1,5 +1,5 @@
 import AggKit
-import OldLibrary
+import Model
 import Support
 
 /// Sets stories as the rows of a list, with columns as wide as that list needs.

@@ -1,6 +1,6 @@
 import AggKit
 import FoundationEssentials
-import OldLibrary
+import Model
 import Support
 
 /// Words and styles for stories: the small parts from which rows, headers and threads are made.
@@ -66,7 +66,7 @@ package struct StoryFormatter: Sendable, Hashable {
     }
 
     func feed(_ feed: FeedLabel) -> Line {
-        Line(feed.title == feed.key ? feed.key.linkKey.nonBlank ?? feed.key : feed.title, .link)
+        Line(feed.hasTitle ? feed.title : feed.title.linkKey.nonBlank ?? feed.title, .link)
     }
 
     func points(_ story: StoredItem, spelledOut: Bool) -> Line? {

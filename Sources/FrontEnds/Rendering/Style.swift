@@ -32,13 +32,13 @@ package struct Style: Sendable, Hashable {
 }
 
 /// A set of colours from the 256-colour palette.
-package enum Theme: String, Sendable {
+package enum Theme: String, Sendable, CaseIterable {
     /// Mid-tones, which read on a dark background and on a light one.
     case auto
     case dark, light, mono
 
-    /// The theme of that name, unless NO_COLOR forbids colour.
-    package init(named name: String) { self = Environment["NO_COLOR"] == nil ? Theme(rawValue: name) ?? .auto : .mono }
+    /// The theme itself, or `mono` under NO_COLOR.
+    package var unlessColorIsForbidden: Theme { Environment["NO_COLOR"] == nil ? self : .mono }
 
     /// The palette index for an ink, or `nil` for the terminal's own colour.
     package func color(of ink: Style.Ink) -> Int? {

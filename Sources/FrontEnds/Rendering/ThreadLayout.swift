@@ -1,6 +1,6 @@
 import AggKit
 import Markup
-import OldLibrary
+import Model
 import Support
 
 /// Sets the comments of a thread, one at a time, so that a reader need set only those on its screen.
@@ -65,7 +65,7 @@ package struct ThreadLayout: Sendable {
                 formatter.age(comment.published).map { Line($0, .muted) },
                 comment.state == .live ? nil : Line("[\(comment.state.rawValue)]", .bad),
                 comment.isCollapsed && !isInteractive ? Line("[collapsed]", .muted) : nil,
-                entry.isNew ? Line("● new", .good) : nil, isInteractive ? nil : Line(entry.key, .muted),
+                entry.isNew ? Line("● new", .good) : nil, isInteractive ? nil : Line(entry.key.description, .muted),
             ], with: Line(" "))
     }
 }

@@ -1,7 +1,8 @@
 import Commands
 import HackerNews
-import OldHost
+import Host
+import Model
 import Reader
 
-let configuration = Aggregator.Configuration(home: Home(), sources: HackerNewsSource.family, defaultFeeds: ["hn:top"])
+let configuration = Configuration(home: Home(), sources: HackerNewsSource.family, defaultFeeds: [FeedKey("hn:top")])
 await CommandLineTool(configuration: configuration, reader: Reader.run).main()

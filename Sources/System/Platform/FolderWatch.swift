@@ -4,12 +4,12 @@ import CLinux
 import Glibc
 
 extension Path {
-    /// Signals that a file in one of `folders` was written, replaced or removed. Waiting costs nothing.
+    /// Signals that a file in one of `folders` was closed after writing, replaced or removed. Waiting costs nothing.
     package static func changes(in folders: [Path]) throws -> AsyncStream<Void> {
         let watch = Descriptor(inotify_init1(Int32(IN_CLOEXEC | IN_NONBLOCK)))
         guard watch.number >= 0 else { throw AggError.system("watch for changes") }
         for folder in folders where folder.exists {
-            let mask = UInt32(IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_TO | IN_DELETE)
+            let mask = UInt32(IN_CLOSE_WRITE | IN_MOVED_TO | IN_DELETE)
             guard inotify_add_watch(watch.number, folder.description, mask) >= 0 else {
                 defer { watch.close() }
                 throw AggError.system("watch \(folder)")

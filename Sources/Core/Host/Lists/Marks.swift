@@ -25,6 +25,14 @@ package struct Marks: Sendable {
         try await set(mark, on: keys, offersUndo: keys.count > 1)
     }
 
+    /// Marks an item that is on show. It is saved even if pruning or a repair has taken it from the library meanwhile.
+    package func set(_ mark: Mark, on item: StoredItem) async throws {
+        try await library.write { transaction in
+            if mark == .saved { try transaction.entries.restoreIfMissing(item) }
+            _ = try Self.apply(mark, to: [item.key], in: transaction)
+        }
+    }
+
     /// Marks every stored item that matches, muted or not.
     package func set(_ mark: Mark, where query: Query) async throws -> Result {
         try await set(mark, on: timeline.keys(matching: query), offersUndo: true)
@@ -62,14 +70,17 @@ package struct Marks: Sendable {
 
     private func set(_ mark: Mark, on keys: [ItemKey], offersUndo: Bool) async throws -> Result {
         try await library.write { transaction in
-            let reversal =
-                switch mark {
-                case .read, .unread: try transaction.marks.setRead(mark == .read, keys, by: .user)
-                case .saved, .unsaved: try transaction.marks.setSaved(mark == .saved, keys, by: .user)
-                }
+            let reversal = try Self.apply(mark, to: keys, in: transaction)
             let summary = Self.summary(of: mark, count: reversal.count)
             let undo = offersUndo ? try transaction.undo.record(reversal, summary: summary) : nil
             return Result(matched: keys.count, changed: reversal.count, undo: undo)
+        }
+    }
+
+    private static func apply(_ mark: Mark, to keys: [ItemKey], in transaction: Transaction) throws -> Reversal {
+        switch mark {
+        case .read, .unread: try transaction.marks.setRead(mark == .read, keys, by: .user)
+        case .saved, .unsaved: try transaction.marks.setSaved(mark == .saved, keys, by: .user)
         }
     }
 

@@ -22,6 +22,8 @@ package struct RefreshReport: Sendable {
     package internal(set) var notices: [String] = []
     /// What went wrong beside the fetching, such as a sync that failed.
     package internal(set) var problems: [AggError] = []
+    /// Whether only feeds that the user named were looked at, and not the subscriptions.
+    package internal(set) var isOnlyOfNamedFeeds = false
     /// By the key that was asked for.
     private(set) var outcomes: [FeedKey: FetchOutcome] = [:]
     /// The failures that have not been recorded yet.

@@ -57,7 +57,9 @@ package struct Refresher: Sendable {
         var report = RefreshReport()
         report.problems = await sync.runIfConfigured()
         guard !isOffline else { return report }
-        let requests = try await choose().all
+        let wanted = try await choose()
+        let requests = wanted.all
+        report.isOnlyOfNamedFeeds = !wanted.coversSubscriptions
         let counter = ProgressCounter(total: requests.count, report: progress)
         report.add(try await fetches.fetchAll(requests, timeout: timeout, onAnswer: counter.advance))
         try await fetches.recordUnreachable(in: report)
@@ -156,6 +158,7 @@ package struct Refresher: Sendable {
         var named: [FetchRequest] = []
         /// Subscriptions that were not named.
         var others: [FetchRequest] = []
+        var coversSubscriptions = false
 
         var all: [FetchRequest] { named + others }
     }
@@ -163,7 +166,7 @@ package struct Refresher: Sendable {
     private func wanted(for list: ResolvedRequest, isForced: Bool) async throws -> Wanted {
         let interval = fetcher.chosenInterval
         return try await library.read { snapshot in
-            var wanted = Wanted()
+            var wanted = Wanted(coversSubscriptions: list.coversSubscriptions)
             // Naming a feed is how the user tries a failing one again, or gives it new credentials.
             wanted.named = try list.feeds.filter { request in
                 let isRetry = request.feed.state.error != nil || request.address != request.feed.address

@@ -9,7 +9,14 @@ package struct ReleaseNotes: Sendable {
     package func takeUpgrade(to version: String = aggVersion) async throws -> Bool {
         let previous = try await library.read { try $0.notes.text(.announcedVersion) }
         if let previous, !Self.series(of: previous).lexicographicallyPrecedes(Self.series(of: version)) { return false }
-        try await library.write { try $0.notes.set(.announcedVersion, to: version) }
+        do {
+            try await Library.$patience.withValue(.milliseconds(500)) {
+                try await library.write { try $0.notes.set(.announcedVersion, to: version) }
+            }
+        } catch is AggError {
+            // In a library that is locked or read-only the news waits, rather than hold up a list or be told each time.
+            return false
+        }
         return previous != nil
     }
 

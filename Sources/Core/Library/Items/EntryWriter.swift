@@ -76,6 +76,12 @@ package struct EntryWriter: Table {
         return stored
     }
 
+    /// Stores an item again that has left the library since it was read from it.
+    package func restoreIfMissing(_ stored: StoredItem) throws {
+        guard try tables.items.id(of: stored.key) == nil else { return }
+        try shelve([IncomingItem(stored.item, key: stored.key, authority: .partial)], under: stored.feed)
+    }
+
     /// Takes in one feed's items from another reader. Those already here, by id or by link, only gain marks.
     package func takeIn(_ imported: [Imported], into feed: FeedLabel) throws {
         let id = try tables.feeds.makeID(of: feed.key)

@@ -1,8 +1,8 @@
 import AggKit
 import Desktop
+import Host
 import Markup
-import OldHost
-import OldLibrary
+import Model
 import Platform
 import Rendering
 import Support
@@ -16,43 +16,53 @@ extension Command {
             "A reply that is refused or interrupted is kept as a draft, and the next reply to that item starts from it.",
         options: [textInput], examples: ["agg reply hn:9224", "agg reply c22 --text-stdin < answer.txt"]
     ) { call in
-        let (host, console) = (call.host, call.console)
-        guard call.arguments.has(textInput) || console.canAsk else {
-            throw call.command.misuse("Without a terminal, use --text-stdin.")
+        let isPiped = call.arguments.has(textInput)
+        guard isPiped || call.console.canAsk else { throw call.command.misuse("Without a terminal, use --text-stdin.") }
+        let draft = try await call.host.replies.draft(replyingTo: call.host.itemResolver.target(call.operands[0]))
+        if isPiped {
+            try call.readInput(into: draft)
+        } else if try await !call.editAndConfirm(draft) {
+            call.console.say("Not posted. The draft is kept for next time.")
+            return .done
         }
-        let draft = try await host.draft(replyingTo: host.target(call.operands[0]))
-        if call.arguments.has(textInput) {
-            guard let text = TextDecoding.text(from: try Descriptor.input.readAll(limit: 1_000_000)).nonBlank else {
-                let kept = try draft.text() == nil ? "" : " A draft is waiting in \(draft.file)."
-                throw call.command.misuse("The reply is empty.\(kept)")
-            }
-            try draft.write(text)
-        } else {
-            if try draft.text() != nil { console.hint("Picking up your draft.") }
-            try await host.prepareForEditing(draft)
-            try Terminal.edit(draft.file)
-            if let text = try draft.text() {
-                try console.print(text.lines.map { Line("│ ", .muted) + Line($0) })
-                guard try console.confirm("Post this reply to \(draft.target.key)?") else {
-                    console.say("Not posted. The draft is kept for next time.")
-                    return .done
-                }
-            }
-        }
-        try await host.post(draft)
-        console.say("Posted.")
+        try await call.host.replies.post(draft)
+        call.console.say("Posted.")
         return .done
     }
 
     static let inbox = Command(
         name: "inbox", operands: "[SOURCE]", count: 0...1,
         summary: "List replies to your stories and comments, new ones first",
-        details: "Once listed they are no longer new, except with --json.", options: [.json], examples: ["agg inbox"]
+        details: "With no SOURCE it covers every source that you are logged in to. "
+            + "Once listed they are no longer new, except with --json.",
+        options: [.json], examples: ["agg inbox"]
     ) { call in
-        let replies = try await call.host.inbox(of: call.source(for: .inbox))
-        try call.print(replies)
-        if replies.isEmpty { call.console.hint("No replies.") }
-        try await call.recordShown { try await call.library.setRead(true, keys: replies.map(\.key)) }
-        return .done
+        let inbox = try await call.host.inbox.replies(on: call.operands.first)
+        try call.print(inbox.replies)
+        if inbox.replies.isEmpty { call.console.hint("No replies.") }
+        for failure in inbox.failures { call.console.report(failure) }
+        try await call.recordShown { try await call.host.marks.noteShown(inbox.replies) }
+        return inbox.failures.isEmpty ? .done : .partial
+    }
+}
+
+extension Invocation {
+    fileprivate func readInput(into draft: Draft) throws {
+        guard let text = TextDecoding.text(from: try Descriptor.input.readAll(limit: 1_000_000)).nonBlank else {
+            let kept = try draft.text() == nil ? "" : " A draft is waiting in \(draft.file)."
+            throw command.misuse("The reply is empty.\(kept)")
+        }
+        try draft.write(text)
+    }
+
+    /// - Returns: `false` if the user would rather not post what they wrote.
+    fileprivate func editAndConfirm(_ draft: Draft) async throws -> Bool {
+        if try draft.text() != nil { console.hint("Picking up your draft.") }
+        try await host.replies.prepareForEditing(draft)
+        try Terminal.edit(draft.file)
+        // Posting an empty draft is what removes it and says so.
+        guard let text = try draft.text() else { return true }
+        try console.print(text.lines.map { Line("│ ", .muted) + Line($0) })
+        return try console.confirm("Post this reply to \(draft.target.key)?")
     }
 }

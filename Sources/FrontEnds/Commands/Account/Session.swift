@@ -1,6 +1,6 @@
 import AggKit
 import Desktop
-import OldHost
+import Host
 import Platform
 import Rendering
 import Support
@@ -19,31 +19,12 @@ extension Command {
             "agg login hn", "pass show hn | agg login hn --user ann --password-stdin", "agg login hn --cookie-stdin",
         ]
     ) { call in
-        let arguments = call.arguments
-        try arguments.allowOne(of: passwordInput, cookieInput)
-        let source = call.source(for: .accounts)
-        let site = try await call.host.titleOfAccountSource(source).singleLine
-        func secret(_ prompt: String) throws -> String {
-            let line =
-                call.console.canAsk
-                ? try Terminal.ask(prompt, isSecret: true)
-                : String(decoding: try Descriptor.input.readAll(limit: 1_000_000), as: UTF8.self).lines.first
-            guard let line, !line.isEmpty else { throw call.command.misuse("Nothing was entered.") }
-            return line
-        }
-        let credentials: Credentials
-        if arguments.has(cookieInput) {
-            credentials = .cookie(value: try secret("Cookie: "))
-        } else {
-            guard call.console.canAsk || arguments.has(passwordInput),
-                let name = try arguments[user]
-                    ?? (call.console.canAsk ? Terminal.ask("User on \(site): ") : nil)?.trimmed.nonBlank
-            else {
-                throw call.command.misuse("Without a terminal, give --user and --password-stdin, or --cookie-stdin.")
-            }
-            credentials = .password(user: name, password: try secret("Password: "))
-        }
-        call.console.say("Logged in to \(source) as \(try await call.host.logIn(to: source, with: credentials)).")
+        try call.arguments.allowOne(of: passwordInput, cookieInput)
+        let source = try call.accountSource()
+        let site = try await call.host.accounts.siteName(of: source)
+        let credentials = try credentials(for: site, in: call)
+        let user = try await call.host.accounts.logIn(to: source, with: credentials)
+        call.console.say("Logged in to \(source) as \(user).")
         return .done
     }
 
@@ -51,8 +32,8 @@ extension Command {
         name: "logout", operands: "[SOURCE]", count: 0...1, summary: "End the session, on the site and here",
         examples: ["agg logout hn"]
     ) { call in
-        let source = call.source(for: .accounts)
-        if let failure = try await call.host.logOut(of: source) {
+        let source = try call.accountSource()
+        if let failure = try await call.host.accounts.logOut(of: source) {
             throw AggError(
                 .failed, "The session is gone from this machine, but the site could not be told: \(failure.problem)",
                 remedy: "Log out in a browser to end it there too.")
@@ -65,23 +46,46 @@ extension Command {
         name: "whoami", summary: "Show who is logged in; exits 4 if nobody is", options: [.json],
         examples: ["agg whoami"]
     ) { call in
-        let (active, failures) = try await call.host.accounts()
-        if call.wantsJSON, !active.isEmpty || failures.allSatisfy({ $0.kind == .loginRequired }) {
-            try call.console.print(.array(active.map { ["source": JSON($0.source), "user": JSON($0.user)] }))
+        let status = try await call.host.accounts.status()
+        // An empty list must not pass for the answer when a site could not be asked.
+        let isKnown = !status.active.isEmpty || status.failures.allSatisfy { $0.kind == .loginRequired }
+        if call.wantsJSON, isKnown {
+            try call.console.print(.array(status.active.map { ["source": JSON($0.source), "user": JSON($0.user)] }))
         } else {
-            try call.console.table(active.map { [Line($0.source, .muted), Line($0.user, .strong)] })
+            try call.console.table(status.active.map { [Line($0.source, .muted), Line($0.user, .strong)] })
         }
-        guard active.isEmpty else {
-            for failure in failures { call.console.report(failure) }
-            return failures.isEmpty ? .done : .partial
+        guard !status.active.isEmpty else {
+            let reason = Reason.needsLogin(source: try call.accountSource())
+            throw status.failures.first ?? AggError(.loginRequired, "You are not logged in.", reason: reason)
         }
-        throw failures.first
-            ?? AggError(
-                .loginRequired, "You are not logged in.", remedy: "Run `agg login \(call.source(for: .accounts))`.")
+        for failure in status.failures { call.console.report(failure) }
+        return status.failures.isEmpty ? .done : .partial
+    }
+
+    private static func credentials(for site: String, in call: Invocation) throws -> Credentials {
+        if call.arguments.has(cookieInput) { return .cookie(value: try call.secret(prompt: "Cookie: ")) }
+        var name = call.arguments[user]
+        if name == nil, call.console.canAsk { name = try Terminal.ask("User on \(site): ")?.trimmed.nonBlank }
+        guard let name, call.console.canAsk || call.arguments.has(passwordInput) else {
+            throw call.command.misuse("Without a terminal, give --user and --password-stdin, or --cookie-stdin.")
+        }
+        return .password(user: name, password: try call.secret(prompt: "Password: "))
     }
 }
 
 extension Invocation {
     /// The source that the operand names, or else the usual one.
-    func source(for capability: Capability) -> String { operands.first ?? host.defaultSource(for: capability) }
+    fileprivate func accountSource() throws -> String {
+        try host.sources.registry.name(operands.first, orUsualFor: .accounts)
+    }
+
+    /// A line from the terminal, unseen, or else from stdin.
+    fileprivate func secret(prompt: String) throws -> String {
+        let line =
+            console.canAsk
+            ? try Terminal.ask(prompt, isSecret: true)
+            : String(decoding: try Descriptor.input.readAll(limit: 1_000_000), as: UTF8.self).lines.first
+        guard let line, !line.isEmpty else { throw command.misuse("Nothing was entered.") }
+        return line
+    }
 }

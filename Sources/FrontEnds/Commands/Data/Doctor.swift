@@ -1,7 +1,7 @@
 import AggKit
 import Desktop
-import OldHost
-import OldLibrary
+import Host
+import Model
 import Platform
 import PluginHost
 import Rendering
@@ -10,17 +10,38 @@ import Support
 private struct Checkup: Sendable {
     enum Result: String {
         case ok, repaired, problem
+
+        var style: Style {
+            switch self {
+            case .ok: .good
+            case .repaired: .warning
+            case .problem: .bad
+            }
+        }
     }
 
     let subject: String
     let result: Result
     let detail: String
 
+    var json: JSON { ["check": JSON(subject), "result": JSON(result.rawValue), "detail": JSON(detail)] }
+
+    static func problem(with subject: String, _ error: any Error) -> Checkup {
+        Checkup(subject: subject, result: .problem, detail: AggError(error).advised().description)
+    }
+
     /// Runs a check that returns what it found, or throws what is wrong.
     static func of(_ subject: String, _ check: () async throws -> String) async -> Checkup {
-        do { return Checkup(subject: subject, result: .ok, detail: try await check()) } catch {
-            return Checkup(subject: subject, result: .problem, detail: AggError(error).advised().description)
+        do {
+            return Checkup(subject: subject, result: .ok, detail: try await check())
+        } catch {
+            return problem(with: subject, error)
         }
+    }
+
+    func lines(width: Int?) -> [Line] {
+        let lead = Line(result.rawValue, result.style).fitted(to: 10) + Line(subject).fitted(to: 10)
+        return Line(detail).wrapped(to: width.map { $0 - lead.width } ?? .max, breaksWords: false).hanging(from: lead)
     }
 }
 
@@ -31,50 +52,64 @@ extension Command {
             "A damaged library is kept under another name, and a new one takes over its subscriptions, bookmarks and marks.",
         options: [.json], examples: ["agg doctor"]
     ) { call in
-        let host = call.host
-        var repair: String?
-        let library = await Checkup.of("library") {
-            repair = try await host.repairLibrary()
-            let feeds = try await host.library.subscriptions()
-            return
-                "\(host.home.library): \(feeds.count.counting("subscription")), \(feeds.count { $0.error != nil }) failing"
+        let library = await call.checkLibrary()
+        var checkups = [library] + call.checkSettings()
+        if library.result != .problem {
+            checkups += try await call.host.filters.problems().map { Checkup.problem(with: "queries", $0) }
         }
-        var checkups = [repair.map { Checkup(subject: "library", result: .repaired, detail: $0) } ?? library]
-        checkups += host.settings.problems.map {
-            Checkup(subject: "settings", result: .problem, detail: $0.description)
-        }
-        if host.settings.problems.isEmpty {
-            checkups.append(Checkup(subject: "settings", result: .ok, detail: host.home.settings.description))
-        }
-        if library.result == .ok {
-            checkups += try await host.library.brokenQueries().map {
-                Checkup(subject: "queries", result: .problem, detail: $0.description)
-            }
-        }
-        let plugins = host.registry.plugins
-        checkups += await plugins.names.compactMap(plugins.executable(named:)).concurrentMap(width: 16) { file in
-            await Checkup.of("plugin") { "\(try await PluginSource(starting: file).descriptor.name): \(file)" }
-        }
+        checkups += await call.checkPlugins()
         checkups.append(await Checkup.of("handler") { try await URLHandler().verify() })
+
         if call.wantsJSON {
-            try call.console.print(
-                .array(
-                    checkups.map {
-                        ["check": JSON($0.subject), "result": JSON($0.result.rawValue), "detail": JSON($0.detail)]
-                    }))
+            try call.console.print(.array(checkups.map(\.json)))
         } else {
-            try call.console.print(
-                checkups.flatMap { checkup in
-                    let lead =
-                        Line(checkup.result.rawValue, [.ok: .good, .repaired: .warning][checkup.result] ?? .bad).fitted(
-                            to: 10) + Line(checkup.subject).fitted(to: 10)
-                    let detail = Line(checkup.detail).wrapped(
-                        to: call.console.isTerminal ? call.console.width - 20 : .max, breaksWords: false)
-                    return detail.hanging(from: lead)
-                })
+            let width = call.console.isTerminal ? call.console.width : nil
+            try call.console.print(checkups.flatMap { $0.lines(width: width) })
         }
         let problems = checkups.count { $0.result == .problem }
         guard problems == 0 else { throw AggError(.failed, "\(problems.counting("problem")) left for you to mend.") }
         return .done
+    }
+}
+
+extension Invocation {
+    fileprivate func checkLibrary() async -> Checkup {
+        do {
+            if let repair = try await host.upkeep.repairLibrary() {
+                return Checkup(subject: "library", result: .repaired, detail: Self.describe(repair))
+            }
+            let feeds = try await host.subscriptions.all()
+            let failing = feeds.count { $0.state.error != nil }
+            let detail = "\(host.home.library): \(feeds.count.counting("subscription")), \(failing) failing"
+            return Checkup(subject: "library", result: .ok, detail: detail)
+        } catch {
+            return .problem(with: "library", error)
+        }
+    }
+
+    fileprivate func checkSettings() -> [Checkup] {
+        let problems = host.settings.current.problems
+        guard problems.isEmpty else { return problems.map { .problem(with: "settings", $0) } }
+        return [Checkup(subject: "settings", result: .ok, detail: host.home.settings.description)]
+    }
+
+    fileprivate func checkPlugins() async -> [Checkup] {
+        let plugins = host.sources.registry.plugins
+        return await plugins.names.compactMap(plugins.executable(named:)).concurrentMap(width: 16) { file in
+            await Checkup.of("plugin") { "\(try await PluginSource(starting: file).descriptor.name): \(file)" }
+        }
+    }
+
+    private static func describe(_ repair: Upkeep.Repair) -> String {
+        var sentences = [
+            "It was damaged and is kept as \(repair.damagedFile).",
+            "Salvaged \(repair.subscriptions.counting("subscription")) and \(repair.bookmarks.counting("bookmark")),",
+            "with marks, mutes and views. Any that were only in the damaged part are missing.",
+            "`agg refresh` brings the items back.",
+        ]
+        if !repair.switchedOff.isEmpty {
+            sentences.append("Feeds that run a command or read a file are off until `agg edit FEED --enable`.")
+        }
+        return sentences.joined(separator: " ")
     }
 }

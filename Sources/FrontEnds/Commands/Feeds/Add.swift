@@ -1,6 +1,6 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Host
+import Model
 import Platform
 import Support
 import Syndication
@@ -23,14 +23,7 @@ enum RecipeOptions {
     static func feed(from call: Invocation) throws -> String {
         let chosen = selectors.compactMap { part, option in call.arguments[option].map { (part, $0) } }
         try call.arguments.allowOne(of: exec, selectors[0].option)
-        if call.arguments.has(exec) {
-            // Later refreshes run from other folders.
-            let command = call.operands.enumerated().map { index, word in
-                (word.contains("/") || index > 0) && !word.hasPrefix("/") && Path(word).status?.isDirectory == false
-                    ? (Path(word).parent.resolved / Path(word).name).description : word
-            }
-            return CommandSource.feedID(command)
-        }
+        if call.arguments.has(exec) { return CommandSource.feedID(withWholePaths(call.operands)) }
         guard call.operands.count == 1 else {
             throw call.command.misuse("`agg \(call.command.name)` takes one feed at a time.")
         }
@@ -39,6 +32,17 @@ enum RecipeOptions {
             throw call.command.misuse("Selectors need a web page's address and --select.")
         }
         return PageRecipe(url: address.description, selectors: Dictionary(chosen) { $1 }).feedID
+    }
+
+    /// Later refreshes run from other folders, so each word that names a file here is given its whole path.
+    private static func withWholePaths(_ command: [String]) -> [String] {
+        command.enumerated().map { index, word in
+            // A program's bare name is looked up in PATH.
+            let isRelative = !word.hasPrefix("/") && (index > 0 || word.contains("/"))
+            let path = Path(word)
+            guard isRelative, path.status?.isDirectory == false else { return word }
+            return (path.parent.resolved / path.name).description
+        }
     }
 }
 
@@ -62,14 +66,15 @@ extension Command {
         ]
     ) { call in
         let arguments = call.arguments
-        let (feed, wasSubscribed, notice) = try await call.host.add(
-            RecipeOptions.feed(from: call), name: arguments[.name], tags: arguments.all(.tag),
-            wantsFullText: arguments.has(.fullText))
-        let name = feed.title == feed.key ? feed.key : "\(feed.title) (\(feed.key))"
-        let tags = feed.tags.isEmpty ? "" : ", tagged \(feed.tags.joined(separator: ", "))"
-        call.console.say(
-            "\(wasSubscribed ? "Already subscribed" : "Subscribed") to \(name): \(feed.unread) unread\(tags).")
-        if let notice { call.console.hint(notice) }
+        let edit = FeedEdit(
+            name: arguments[.name], addedTags: arguments.all(.tag), wantsFullText: arguments.has(.fullText) ? true : nil
+        )
+        let addition = try await call.host.subscriptions.add(RecipeOptions.feed(from: call), with: edit)
+        let feed = addition.feed
+        let verb = addition.wasSubscribed ? "Already subscribed" : "Subscribed"
+        let tags = feed.options.tags.isEmpty ? "" : ", tagged \(feed.options.tags.joined(separator: ", "))"
+        call.console.say("\(verb) to \(feed.titleWithKey): \(feed.unread) unread\(tags).")
+        if let notice = addition.notice { call.console.hint(notice) }
         return .done
     }
 
@@ -78,11 +83,12 @@ extension Command {
         summary: "Show one page of a feed in its own order, storing nothing", options: RecipeOptions.options + [.json],
         examples: ["agg peek hn:show", "agg peek feed.xml", "agg peek https://example.org/news --select article"]
     ) { call in
-        let (host, text) = (call.host, try RecipeOptions.feed(from: call))
+        let text = try RecipeOptions.feed(from: call)
         let page =
             text == "-"
-            ? try host.peek(bytes: Descriptor.input.readAll(limit: host.settings.number(.maxSize) * 1_000_000))
-            : try await host.peek(text)
+            ? try call.host.previews.preview(
+                bytes: Descriptor.input.readAll(limit: call.host.settings.current.sizeLimit))
+            : try await call.host.previews.preview(text)
         if let notice = page.notice { call.console.warn(notice) }
         if call.wantsJSON {
             try call.console.print([

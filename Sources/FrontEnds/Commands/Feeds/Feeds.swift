@@ -1,6 +1,6 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Host
+import Model
 import Rendering
 import Support
 
@@ -16,27 +16,14 @@ extension Command {
         name: "feeds", summary: "List subscriptions with their health", options: [ListOptions.tag, failing, .json],
         examples: ["agg feeds", "agg feeds --failing", "agg feeds --tag blogs --json"]
     ) { call in
-        let all = try await call.host.subscriptions(tagged: call.arguments.all(ListOptions.tag))
-        let feeds = all.filter { $0.error != nil || !call.arguments.has(failing) }
+        let all = try await call.host.subscriptions.all(tagged: call.arguments.all(ListOptions.tag))
+        let feeds = call.arguments.has(failing) ? all.filter { $0.state.error != nil } : all
         if call.wantsJSON {
             try call.console.print(.array(feeds.map(JSON.init)))
         } else if feeds.isEmpty {
             call.console.hint(all.isEmpty ? "No subscriptions yet. Try `agg add example.org`." : "None is failing.")
         } else {
-            let sorted = feeds.sorted { $0.title.lowercased() < $1.title.lowercased() }
-            let rows = sorted.map { feed in
-                let style: Style = [.ok: .good, .new: .muted][feed.status] ?? .bad
-                return [
-                    Line(feed.title, feed.unread > 0 ? .strong : .plain),
-                    Line("\(feed.unread) unread", feed.unread > 0 ? .accent : .muted),
-                    feed.isEnabled ? Line(feed.status.rawValue, style) : Line("off", .warning),
-                    Line(feed.tags.joined(separator: ", "), .link), Line(feed.address.withoutCredentials, .muted),
-                ] + (call.console.isTerminal ? [] : [Line(feed.error ?? "")])
-            }
-            try call.console.table(rows, rightAligned: [1])
-            for feed in sorted where call.console.isTerminal {
-                if let error = feed.error { call.console.report(AggError(.failed, error), about: feed.title) }
-            }
+            try call.print(feeds.sorted { $0.title.lowercased() < $1.title.lowercased() })
         }
         return .done
     }
@@ -46,13 +33,15 @@ extension Command {
         summary: "Unsubscribe; bookmarks stay",
         examples: ["agg remove hn:top", "agg remove 'A Blog'"]
     ) { call in
-        if call.operands.count == 1, try await call.library.view(named: call.operands[0]) != nil {
-            return try await call.withdraw(.view, call.operands[0])
+        if call.operands.count == 1,
+            try await call.host.filters.views().contains(where: { $0.name == call.operands[0] })
+        {
+            try await call.removeView(named: call.operands[0])
+            return .done
         }
-        var feeds: [Feed] = []
-        for text in call.operands { feeds.append(try await call.host.subscription(text)) }
-        try await call.library.unsubscribe(feeds)
-        call.console.say("Unsubscribed from \(feeds.map(\.title).joined(separator: ", ")). `agg undo` reverses it.")
+        let removal = try await call.host.subscriptions.remove(call.operands)
+        let titles = removal.feeds.map(\.title).joined(separator: ", ")
+        call.console.say("Unsubscribed from \(titles).", offering: removal.undo)
         return .done
     }
 
@@ -63,19 +52,45 @@ extension Command {
         examples: ["agg edit example.org --name Example --tag blogs", "agg edit Example --full-text"]
     ) { call in
         let arguments = call.arguments
-        try arguments.allowOne(of: .fullText, ownText)
-        try arguments.allowOne(of: enable, disable)
-        guard call.command.options.contains(where: arguments.has) else {
-            throw call.command.misuse("Say what to change.")
-        }
-        var feed = try await call.host.subscription(call.operands[0])
-        feed.rename(arguments[.name], addingTags: arguments.all(.tag))
-        feed.tags.removeAll { arguments.all(untag).map { $0.lowercased() }.contains($0.lowercased()) }
-        feed.wantsFullText = arguments.has(.fullText) || (feed.wantsFullText && !arguments.has(ownText))
-        feed.isEnabled = arguments.has(enable) || (feed.isEnabled && !arguments.has(disable))
-        try await call.library.subscribe([feed])
+        let edit = FeedEdit(
+            name: arguments[.name], addedTags: arguments.all(.tag), removedTags: arguments.all(untag),
+            wantsFullText: try arguments.switchState(on: .fullText, off: ownText),
+            isEnabled: try arguments.switchState(on: enable, off: disable))
+        guard edit != FeedEdit() else { throw call.command.misuse("Say what to change.") }
+        let feed = try await call.host.subscriptions.edit(call.operands[0], edit)
         call.console.say("Changed \(feed.title).")
-        for problem in try await call.library.brokenQueries() { call.console.warn(problem.description) }
+        for problem in try await call.host.filters.problems() { call.console.warn(problem) }
         return .done
+    }
+}
+
+extension Invocation {
+    /// On a terminal the errors follow the table, where they have room.
+    fileprivate func print(_ feeds: [Feed]) throws {
+        let rows = feeds.map { feed in
+            let hasUnread = feed.unread > 0
+            let cells = [
+                Line(feed.title, hasUnread ? .strong : .plain),
+                Line("\(feed.unread) unread", hasUnread ? .accent : .muted),
+                Self.health(of: feed), Line(feed.options.tags.joined(separator: ", "), .link),
+                Line(feed.address.description, .muted),
+            ]
+            return console.isTerminal ? cells : cells + [Line(feed.state.error ?? "")]
+        }
+        try console.table(rows, rightAligned: [1])
+        for feed in feeds where console.isTerminal {
+            if let error = feed.state.error { console.report(AggError(.failed, error), about: feed.title) }
+        }
+    }
+
+    private static func health(of feed: Feed) -> Line {
+        guard feed.isEnabled else { return Line("off", .warning) }
+        let style: Style =
+            switch feed.state.status {
+            case .ok: .good
+            case .new: .muted
+            case .failing, .gone: .bad
+            }
+        return Line(feed.state.status.rawValue, style)
     }
 }

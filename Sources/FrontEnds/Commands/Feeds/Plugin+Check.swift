@@ -1,5 +1,5 @@
 import AggKit
-import OldHost
+import Host
 import Platform
 import PluginHost
 import Rendering
@@ -9,9 +9,11 @@ extension Invocation {
     func checkPlugin(at executable: Path, feed: String?) async throws -> ExitStatus {
         let started = ContinuousClock.now
         let source = try await PluginSource(starting: executable)
-        let (name, milliseconds) = (source.descriptor.name, Int(started.duration(to: .now) / .milliseconds(1)))
+        let name = source.descriptor.name
+        let milliseconds = Int(started.duration(to: .now) / .milliseconds(1))
         let findings = await PluginCheck.run(
-            on: source, feed: feed.map { $0.removingPrefix(name + ":") ?? $0 }, in: try host.context(for: source))
+            on: source, feed: feed.map { $0.removingPrefix(name + ":") ?? $0 },
+            in: try host.sources.context(for: source))
         let complaints = await source.complaints()
         if wantsJSON {
             let steps = findings.map { finding -> JSON in

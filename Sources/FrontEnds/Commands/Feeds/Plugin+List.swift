@@ -1,5 +1,5 @@
 import AggKit
-import OldHost
+import Host
 import Platform
 import PluginHost
 import Rendering
@@ -54,7 +54,7 @@ extension Invocation {
     }
 
     private func summaries() async -> [SourceSummary] {
-        let catalog = host.registry.plugins
+        let catalog = host.sources.registry.plugins
         let plugins = await catalog.names.concurrentMap(width: 16) { name in
             do {
                 return try await catalog.source(named: name).map { SourceSummary($0, executable: $0.executable) }
@@ -62,6 +62,6 @@ extension Invocation {
                 return SourceSummary(name: name, executable: catalog.executable(named: name), failure: AggError(error))
             }
         }
-        return host.registry.builtIn.map { SourceSummary($0) } + plugins.compactMap { $0 }
+        return host.sources.registry.builtIn.map { SourceSummary($0) } + plugins.compactMap { $0 }
     }
 }

@@ -1,5 +1,5 @@
 import AggKit
-import OldHost
+import Host
 import Platform
 import PluginHost
 
@@ -23,12 +23,13 @@ extension Command {
             "agg plugin install ./agg-source-mysite",
         ]
     ) { call in
-        let (verb, rest) = try call.verb(default: Verb.list)
-        if verb == .list {
-            try call.require(rest)
-        } else {
-            try call.require(rest, verb == .new || verb == .remove ? "NAME" : "PATH")
+        let verb = try call.verb(default: Verb.list)
+        switch verb {
+        case .list: try call.requireAfterVerb()
+        case .new, .remove: try call.requireAfterVerb("NAME")
+        case .check, .install: try call.requireAfterVerb("PATH")
         }
+        let rest = call.operandsAfterVerb
         switch verb {
         case .list: try await call.listSources()
         case .new: try call.writePlugin(named: rest[0], in: call.arguments.choice(language) ?? .python)
@@ -62,7 +63,7 @@ extension Invocation {
 
     fileprivate func removePlugin(named text: String) throws {
         let name = text.removingPrefix(PluginCatalog.prefix) ?? text
-        guard let file = host.registry.plugins.executable(named: name) else {
+        guard let file = host.sources.registry.plugins.executable(named: name) else {
             throw AggError(.notFound, "There is no plugin `\(name)`.", remedy: "`agg plugin list` shows them.")
         }
         guard file.parent == host.home.plugins else {
@@ -77,7 +78,8 @@ extension Invocation {
     fileprivate func executable(_ text: String) throws -> Path {
         let path = Path(text).parent.resolved / Path(text).name
         let built = ["release", "debug"].map { path / ".build" / $0 / path.name }.filter(\.isExecutable)
-        if let file = (path.isExecutable ? path : built.first) ?? host.registry.plugins.executable(named: text) {
+        if let file = (path.isExecutable ? path : built.first) ?? host.sources.registry.plugins.executable(named: text)
+        {
             return file
         }
         guard let status = path.status else {
@@ -89,7 +91,7 @@ extension Invocation {
     }
 
     private func requireFree(_ name: String) throws {
-        let taken = host.registry.builtIn.map(\.descriptor.name) + ["http", "https", "file", "web", "agg"]
+        let taken = host.sources.registry.builtIn.map(\.descriptor.name) + ["http", "https", "file", "web", "agg"]
         guard PluginCatalog.isValidName(name), !taken.contains(name) else {
             throw AggError(
                 .misuse, "A plugin cannot be called `\(name)`.",

@@ -1,6 +1,6 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Host
+import Model
 import Support
 
 extension Command {
@@ -16,20 +16,10 @@ extension Command {
         let seconds = try call.arguments.value(timeout, "a number of seconds") {
             Double($0).flatMap { $0 > 0 && $0 <= 86_400 ? $0 : nil }
         }
-        var named: [Feed] = []
-        var includesView = false
-        for text in call.operands {
-            if try await call.library.view(named: text) != nil {
-                includesView = true
-            } else {
-                named.append(try await call.host.feed(text))
-            }
-        }
-        let report = try await call.host.refresh(
-            includesView ? [] : named, tags: call.arguments.all(ListOptions.tag), isForced: call.arguments.has(force),
-            timeout: seconds,
-            progress: call.console.progress("Fetching"))
-        let status = call.conclude(report, hasOtherResults: named.isEmpty && !report.isOffline)
+        let report = try await call.host.refresher.refresh(
+            names: call.operands, tags: call.arguments.all(ListOptions.tag), isForced: call.arguments.has(force),
+            timeout: seconds, progress: call.console.progress("Fetching"))
+        let status = call.conclude(report, hasOtherResults: !report.isOnlyOfNamedFeeds && !report.isOffline)
         if report.succeeded + report.failures.count + report.heldBack.count == 0 {
             call.console.say("No feed is due; --force fetches them anyway.")
         } else {

@@ -15,7 +15,8 @@ struct Arguments: Sendable {
                 break
             }
             guard let text = word == "-h" ? "help" : word.removingPrefix("--") else {
-                if word.hasPrefix("-"), word != "-", !command.takesQuery { throw Self.unknown(word, in: command) }
+                let looksLikeOption = word.hasPrefix("-") && word != "-"
+                if looksLikeOption, !command.takesQuery { throw Self.unknown(word, in: command) }
                 operands.append(word)
                 continue
             }
@@ -35,7 +36,7 @@ struct Arguments: Sendable {
         }
         if operands.count > command.count.upperBound {
             throw command.misuse(
-                "`agg \(command.name)` did not expect `\(operands[command.count.upperBound].withoutCredentials)`.")
+                "`agg \(command.name)` did not expect `\(operands[command.count.upperBound].redacted)`.")
         }
     }
 
@@ -65,6 +66,12 @@ struct Arguments: Sendable {
             throw AggError(.misuse, "--\(option.name) needs \(expected), not `\(text)`.")
         }
         return value
+    }
+
+    /// Which of two opposite flags was given, or `nil` if neither was.
+    func switchState(on: Option, off: Option) throws -> Bool? {
+        try allowOne(of: on, off)
+        return has(on) || has(off) ? has(on) : nil
     }
 
     /// Throws if more than one of `options` was given.

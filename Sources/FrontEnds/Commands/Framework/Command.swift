@@ -28,7 +28,10 @@ struct Option: Sendable, Hashable {
     let completion: Completion
 
     init(_ name: String, _ value: String? = nil, _ help: String, completion: Completion = .nothing) {
-        (self.name, self.value, self.help, self.completion) = (name, value, help, completion)
+        self.name = name
+        self.value = value
+        self.help = help
+        self.completion = completion
     }
 
     init(_ name: String, help: String) { self.init(name, nil, help) }

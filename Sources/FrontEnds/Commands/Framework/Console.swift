@@ -1,6 +1,6 @@
 import AggKit
 import Desktop
-import OldHost
+import Model
 import Platform
 import Rendering
 import Support
@@ -18,8 +18,8 @@ final class Console: Sendable {
     private let lastProgress = Mutex<ContinuousClock.Instant?>(nil)
     private static let isDumb = Environment["TERM"] == "dumb"
 
-    init(theme: String = "auto", showsProgress: Bool = true) {
-        self.theme = Theme(named: theme)
+    init(theme: Theme = .auto, showsProgress: Bool = true) {
+        self.theme = theme.unlessColorIsForbidden
         self.showsProgress = showsProgress && Descriptor.error.isTerminal && !Self.isDumb
         width = max(Descriptor.output.terminalSize?.columns ?? 80, 20)
     }
@@ -58,9 +58,19 @@ final class Console: Sendable {
     /// Says what was done.
     func say(_ message: String) { tell([Line(message)]) }
 
+    /// Says what was done and, only if there is a step to take back, how to do that.
+    func say(_ message: String, offering undo: UndoOffer?) {
+        say(undo == nil ? message : message + " `agg undo` reverses it.")
+    }
+
     func hint(_ message: String) { tell([Line(message, .muted)]) }
 
     func warn(_ message: String) { tell([Line(message, .warning)]) }
+
+    /// Tells of a failure that the command goes on after.
+    func warn(_ error: AggError, after lead: String? = nil) {
+        warn((lead.map { $0 + " " } ?? "") + error.advised().description)
+    }
 
     func report(_ error: AggError, about subject: String? = nil) {
         let error = error.advised()

@@ -1,5 +1,5 @@
 import AggKit
-import OldLibrary
+import Model
 import Support
 
 extension Command {

@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Model
 import Support
 
 /// A value to print for `--json`. Unlike `Codable` it keeps keys in order and writes `null` for what is missing.
@@ -14,6 +15,8 @@ enum JSON {
     init(_ value: Int?) { self = value.map { .literal(String($0)) } ?? .null }
     init(_ value: Bool) { self = .literal(value ? "true" : "false") }
     init(_ value: Date?) { self.init(value?.iso8601Text) }
+    init(_ key: ItemKey?) { self.init(key?.description) }
+    init(_ key: FeedKey) { self.init(key.description) }
     init(_ values: [String]) { self = .array(values.map(JSON.string)) }
 
     /// The object with more keys.

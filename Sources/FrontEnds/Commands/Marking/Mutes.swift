@@ -1,6 +1,6 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Host
+import Model
 import Rendering
 import Support
 
@@ -14,21 +14,13 @@ extension Command {
         examples: ["agg mute site:example.org", "agg mute 'feed:hn:top score:<100'", "agg mute"]
     ) { call in
         if call.arguments.has(removal) { return try await unmute.run(call) }
-        let library = try call.library
         guard let text = call.operands.joined(separator: " ").singleLine.nonBlank else {
-            let mutes = try await library.standingChoices(.mute).map(\.key)
-            if mutes.isEmpty, !call.wantsJSON { call.console.hint("Nothing is muted.") }
-            try call.wantsJSON
-                ? call.console.print(.array(mutes.map { ["query": JSON($0)] }))
-                : call.console.print(mutes.map { Line($0) })
+            try await call.listMutes()
             return .done
         }
-        let query = try Query(text)
-        try await library.validate(query)
-        try await library.set(.mute, text, to: "")
-        call.console.say(
-            "Muted; \(try await library.keys(matching: query).count.counting("stored item")) matched. `agg undo` reverses it."
-        )
+        let muting = try await call.host.filters.mute(text)
+        let verb = muting.undo == nil ? "Already muted" : "Muted"
+        call.console.say("\(verb); \(muting.matches.counting("stored item")) matched.", offering: muting.undo)
         return .done
     }
 
@@ -36,7 +28,10 @@ extension Command {
         name: "unmute", operands: "QUERY", count: .atLeast(1), takesQuery: true, summary: "Remove a mute",
         examples: ["agg unmute site:example.org"]
     ) { call in
-        try await call.withdraw(.mute, call.operands.joined(separator: " ").singleLine)
+        let text = call.operands.joined(separator: " ")
+        try await call.host.filters.unmute(text)
+        call.console.say("Removed the mute `\(text)`.")
+        return .done
     }
 
     static let view = Command(
@@ -45,41 +40,40 @@ extension Command {
         options: [removal, .json],
         examples: ["agg view popular 'score:>300'", "agg list popular", "agg view --remove popular"]
     ) { call in
-        let library = try call.library
-        let text = call.operands.dropFirst().joined(separator: " ").singleLine.nonBlank
         let name = call.operands.first?.singleLine
-        if call.arguments.has(removal) { return try await call.withdraw(.view, name ?? "") }
-        guard let name, let text else {
-            let views = try await library.standingChoices(.view).filter { name == nil || $0.key == name }
-            if let name, views.isEmpty {
-                throw call.command.misuse("There is no view `\(name)`; give a query to make it.")
-            }
-            if views.isEmpty, !call.wantsJSON { call.console.hint("There are no views.") }
-            try call.wantsJSON
-                ? call.console.print(.array(views.map { ["name": JSON($0.key), "query": JSON($0.value)] }))
-                : call.console.table(views.map { [Line($0.key, .strong), Line($0.value ?? "")] })
-            return .done
+        let query = call.operands.dropFirst().joined(separator: " ").singleLine.nonBlank
+        if call.arguments.has(removal) {
+            try await call.removeView(named: name ?? "")
+        } else if let name, let query {
+            try await call.host.filters.saveView(View(name: name, query: query))
+            call.console.say("Saved. `agg list \(ShellWords.join([name]))` shows it.")
+        } else {
+            try await call.listViews(named: name)
         }
-        guard !name.isEmpty, !name.contains(":"), try await library.feed(named: name) == nil else {
-            throw AggError(
-                .misuse, "`\(name)` could be taken for a feed.", remedy: "Choose another name, without a colon.")
-        }
-        try await library.validate(Query(text))
-        try await library.set(.view, name, to: text)
-        call.console.say("Saved. `agg list \(ShellWords.join([name]))` shows it.")
         return .done
     }
 }
 
 extension Invocation {
-    /// Removes a mute or a view.
-    func withdraw(_ kind: Choice.Kind, _ key: String) async throws -> ExitStatus {
-        guard try await library.standingChoices(kind).contains(where: { $0.key == key }) else {
-            throw AggError(
-                .notFound, "There is no \(kind.rawValue) `\(key)`.", remedy: "`agg \(kind.rawValue)` lists them.")
+    func removeView(named name: String) async throws {
+        try await host.filters.removeView(named: name)
+        console.say("Removed the view `\(name)`.")
+    }
+
+    fileprivate func listMutes() async throws {
+        let mutes = try await host.filters.mutes()
+        guard !wantsJSON else { return try console.print(.array(mutes.map { ["query": JSON($0)] })) }
+        if mutes.isEmpty { console.hint("Nothing is muted.") }
+        try console.print(mutes.map { Line($0) })
+    }
+
+    fileprivate func listViews(named name: String?) async throws {
+        let views = try await host.filters.views().filter { name == nil || $0.name == name }
+        if let name, views.isEmpty { throw command.misuse("There is no view `\(name)`; give a query to make it.") }
+        guard !wantsJSON else {
+            return try console.print(.array(views.map { ["name": JSON($0.name), "query": JSON($0.query)] }))
         }
-        try await library.set(kind, key, to: nil)
-        console.say("Removed the \(kind.rawValue) `\(key)`.")
-        return .done
+        if views.isEmpty { console.hint("There are no views.") }
+        try console.table(views.map { [Line($0.name, .strong), Line($0.query)] })
     }
 }

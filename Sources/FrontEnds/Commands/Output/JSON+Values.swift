@@ -1,6 +1,6 @@
 import AggKit
 import Markup
-import OldLibrary
+import Model
 import Support
 
 /// The shapes that scripts rely on. Keys may be added, but never renamed or removed.
@@ -25,12 +25,16 @@ extension JSON {
 
     init(_ stored: StoredItem, text body: Body?) { self = JSON(stored).adding([("text", JSON(plainText: body))]) }
 
+    init(_ stored: StoredItem, match: Excerpt?) {
+        let text = match.map { $0.before + $0.match + $0.after.shortened(to: 80) }
+        self = JSON(stored).adding([("match", JSON(text))])
+    }
+
     init(_ thread: StoredThread) {
-        let prefix = thread.story.source + ":"
         let comments = thread.entries.map { entry -> JSON in
             let comment = entry.comment
             return [
-                "id": JSON(entry.key), "parent": JSON(entry.depth == 0 ? nil : comment.parent.map { prefix + $0 }),
+                "id": JSON(entry.key), "parent": JSON(entry.parent),
                 "depth": JSON(entry.depth), "author": JSON(comment.author), "published": JSON(comment.published),
                 "text": JSON(plainText: comment.body), "state": JSON(comment.state.rawValue),
                 "upvoted": JSON(comment.upvoted), "new": JSON(entry.isNew), "collapsed": JSON(comment.isCollapsed),
@@ -44,10 +48,11 @@ extension JSON {
 
     init(_ feed: Feed) {
         self = [
-            "id": JSON(feed.key), "title": JSON(feed.title), "url": JSON(feed.address.withoutCredentials),
-            "tags": JSON(feed.tags), "unread": JSON(feed.unread), "status": JSON(feed.status.rawValue),
-            "error": JSON(feed.error), "enabled": JSON(feed.isEnabled), "full_text": JSON(feed.wantsFullText),
-            "fetched": JSON(feed.fetchedAt),
+            "id": JSON(feed.key), "title": JSON(feed.title), "url": JSON(feed.address.description),
+            "tags": JSON(feed.options.tags), "unread": JSON(feed.unread), "status": JSON(feed.state.status.rawValue),
+            "error": JSON(feed.state.error), "enabled": JSON(feed.isEnabled),
+            "full_text": JSON(feed.options.wantsFullText),
+            "fetched": JSON(feed.state.fetchedAt),
         ]
     }
 

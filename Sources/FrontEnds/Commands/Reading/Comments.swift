@@ -1,6 +1,6 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Host
+import Model
 import Support
 
 extension Command {
@@ -15,7 +15,7 @@ extension Command {
     ) { call in
         let depth = try call.arguments.number(depth, from: 0).map { max($0, 1) }
         try await call.showThread(
-            of: call.host.discussion(call.operands[0]), onlyNew: call.arguments.has(new), depth: depth)
+            of: call.host.threads.discussion(named: call.operands[0]), onlyNew: call.arguments.has(new), depth: depth)
         return .done
     }
 
@@ -25,9 +25,11 @@ extension Command {
     ) { call in
         let text = call.operands[0]
         var url = WebAddress(pasted: text)?.description
-        if let target = try await call.host.findTarget(text) { url = try await call.host.item(target).item.url }
+        if let target = try await call.host.itemResolver.findTarget(text) {
+            url = try await call.host.reading.item(target).item.url
+        }
         guard let url else { throw AggError(.failed, "The item has no link to look up.") }
-        var found = try await call.host.searchDiscussions(of: url)
+        var found = try await call.host.threads.searchDiscussions(of: url)
         // Each is a row of its own here.
         for index in found.indices where !call.wantsJSON { found[index].also = [] }
         try call.print(found)

@@ -1,5 +1,5 @@
-import OldHost
-import OldLibrary
+import Host
+import Model
 
 extension Command {
     static let find = Command(
@@ -15,19 +15,16 @@ extension Command {
     ) { call in
         let query = try Query(call.operands.joined(separator: " "))
         var request = try ListOptions.request(.everything, from: call)
-        request.selection.conditions.append(query)
-        request.selection.appliesMutes = false
-        let selection = try await call.host.prepare(request, fetches: false).selection
-        let library = try call.library
-        if let progress = call.console.progress("Indexing"), try await library.indexBacklog() > 2000 {
-            try await library.updateIndex(progress: progress)
-        }
+        request.selection.search(for: query)
+        let timeline = call.host.timeline
+        let selection = try await timeline.selection(for: request)
+        let indexing = call.console.progress("Indexing")
         guard !call.arguments.has(ListOptions.count) else {
-            try call.console.print("\(try await library.count(selection))\n")
+            try call.console.print("\(try await timeline.count(selection, indexing: indexing))\n")
             return .done
         }
-        let items = try await library.items(selection)
-        try call.print(items, excerpts: try await library.excerpts(of: query, in: items))
+        let items = try await timeline.page(of: selection, indexing: indexing).items
+        try call.print(items, excerpts: try await timeline.excerpts(of: query, in: items))
         if items.isEmpty, !call.wantsJSON {
             call.console.hint("Nothing stored matches. `agg search` asks the site instead.")
         }

@@ -1,11 +1,13 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Host
+import Model
 import Platform
+import Preferences
+import Rendering
 
 /// The options that `list` and `find` share.
 enum ListOptions {
-    static let limit = Option("limit", "N", "Show N rows instead of 30")
+    static let limit = Option("limit", "N", "Show N rows, whatever the `limit` setting says")
     static let all = Option("all", help: "Show all that is stored")
     static let page = Option("page", "N", "Show the Nth page of rows")
     static let unread = Option("unread", help: "Only unread items")
@@ -23,9 +25,9 @@ enum ListOptions {
         try arguments.allowOne(of: limit, all)
         try arguments.allowOne(of: page, all)
         let isUnlimited = arguments.has(all) || (arguments.has(count) && !arguments.has(limit))
-        let rows = try arguments.number(limit) ?? call.host.settings.number(.limit)
+        let rows = try arguments.number(limit) ?? call.host.settings[.limit]
         var selection = Selection(arguments.has(saved) ? .saved : scope, limit: isUnlimited ? nil : rows)
-        selection.offset = (try arguments.number(page) ?? 1) * rows - rows
+        selection.offset = ((try arguments.number(page) ?? 1) - 1) * rows
         selection.order = try arguments.choice(sort)
         selection.includesDropped = arguments.has(all)
         selection.conditions = try arguments.all(query).map(Query.init)
@@ -51,22 +53,11 @@ extension Command {
     ) { call in
         var request = try ListOptions.request(.subscriptions, from: call)
         request.names = call.operands
-        let isFirstRun = !call.host.home.library.exists
-        let (selection, report) = try await call.host.prepare(request, progress: call.console.progress("Fetching"))
-        let library = try call.library
-        let rowCount: Int
-        if call.arguments.has(ListOptions.count) {
-            rowCount = try await library.count(selection)
-            try call.console.print("\(rowCount)\n")
-        } else {
-            let items = try await library.items(selection)
-            rowCount = items.count
-            // Printing `[]` for a feed that failed would pass the failure off as an empty list.
-            if rowCount > 0 || report.succeeded > 0 || (report.failures + report.heldBack).isEmpty {
-                try call.print(items)
-            }
-        }
-        let hasStored = rowCount > 0 || report.failures.contains { $0.feed.fetchedAt != nil }
+        let isFirstRun = call.host.timeline.isFirstRun
+        let list = try await call.host.refresher.freshen(request, progress: call.console.progress("Fetching"))
+        let rowCount = try await call.print(list)
+        let report = list.report
+        let hasStored = rowCount > 0 || report.failures.contains { $0.feed.state.fetchedAt != nil }
         if report.isOffline, hasStored {
             let problem =
                 report.failures.count == 1 ? report.failures[0].error.problem : "The network cannot be reached."
@@ -74,21 +65,38 @@ extension Command {
             return .done
         }
         let status = call.conclude(report, hasOtherResults: rowCount > 0)
-        if isFirstRun, let folder = NewsboatFiles.usualFolder {
+        if isFirstRun, let folder = call.host.newsboatImporter.usualFolder {
             call.console.hint(
                 "Newsboat's files are in \(folder); `agg import --newsboat` brings your feeds and marks over.")
         }
-        guard call.console.isTerminal, !call.wantsJSON, !call.arguments.has(ListOptions.count) else { return status }
-        if rowCount == 0, status == .done {
-            let isBare = try await library.subscriptions().isEmpty
-            call.console.hint(isBare ? "No subscriptions yet. Try `agg add example.org`." : "Nothing to show.")
-        } else if isFirstRun, rowCount > 0 {
-            call.console.hint(
-                "Next: `agg comments REF`, `agg open REF`, `agg add example.org`, `agg tui` or `agg help`.")
-        }
-        try await call.recordShown {
-            if let notice = try await call.host.takeUpgradeNotice() { call.console.hint(notice) }
-        }
+        let isWatched = call.console.isTerminal && !call.wantsJSON && !call.arguments.has(ListOptions.count)
+        if isWatched { try await call.hintAfterList(rowCount: rowCount, status: status, isFirstRun: isFirstRun) }
         return status
+    }
+}
+
+extension Invocation {
+    /// Prints the rows or their count, and returns the count.
+    fileprivate func print(_ list: Refresher.FreshList) async throws -> Int {
+        guard !arguments.has(ListOptions.count) else {
+            let count = try await host.timeline.count(list.selection)
+            try console.print("\(count)\n")
+            return count
+        }
+        let items = try await host.timeline.page(of: list.selection).items
+        // Printing `[]` for a feed that failed would pass the failure off as an empty list.
+        let hasOnlyFailures = list.report.succeeded == 0 && !(list.report.failures + list.report.heldBack).isEmpty
+        if !items.isEmpty || !hasOnlyFailures { try print(items) }
+        return items.count
+    }
+
+    fileprivate func hintAfterList(rowCount: Int, status: ExitStatus, isFirstRun: Bool) async throws {
+        if rowCount == 0, status == .done {
+            let isBare = try await host.subscriptions.all().isEmpty
+            console.hint(isBare ? "No subscriptions yet. Try `agg add example.org`." : "Nothing to show.")
+        } else if isFirstRun, rowCount > 0 {
+            console.hint("Next: `agg comments REF`, `agg open REF`, `agg add example.org`, `agg tui` or `agg help`.")
+        }
+        if try await host.releaseNotes.takeUpgrade() { console.hint(WhatsNew.upgradeNotice) }
     }
 }

@@ -1,7 +1,7 @@
 import AggKit
 import Desktop
-import OldHost
-import OldLibrary
+import Host
+import Model
 
 extension Command {
     private static let discussion = Option("comments", help: "Open the item's discussion instead of its link")
@@ -12,29 +12,25 @@ extension Command {
         options: [discussion, .json],
         examples: ["agg open c22", "agg open c22 --comments", "agg open 'news.ycombinator.com/item?id=8863'"]
     ) { call in
-        let (host, text) = (call.host, call.operands[0])
-        guard let target = try await host.findTarget(text) else {
+        let text = call.operands[0]
+        let wantsDiscussion = call.arguments.has(discussion)
+        guard let target = try await call.host.itemResolver.findTarget(text) else {
             try await Browser.open(WebAddress(pasted: text)?.description ?? text)
             return .done
         }
-        if target.link != nil, !call.arguments.has(discussion) {
+        if target.link != nil, !wantsDiscussion {
             try await call.showThread(of: target)
             return .done
         }
-        let item = try await host.item(target)
-        var url = item.item.url ?? item.item.enclosure
-        if call.arguments.has(discussion) {
-            url = ([item.item.discussionURL] + item.also.map(\.discussionURL)).lazy.compactMap { $0 }.first
-            if url == nil {
-                throw AggError(
+        let item = try await call.host.reading.item(target)
+        guard let url = wantsDiscussion ? item.discussionLink : item.link else {
+            throw wantsDiscussion
+                ? AggError(
                     .notFound, "The item has no known discussion.", remedy: "`agg discuss \(text)` looks for one.")
-            }
-        }
-        guard let url else {
-            throw AggError(.failed, "The item has no link.", remedy: "`agg show \(text)` shows its text.")
+                : AggError(.failed, "The item has no link.", remedy: "`agg show \(text)` shows its text.")
         }
         try await Browser.open(url)
-        try await call.recordShown { try await call.library.setRead(true, keys: [item.key]) }
+        try await call.recordShown { try await call.host.marks.noteShown([item]) }
         if call.wantsJSON { try call.console.print(JSON(item)) }
         return .done
     }

@@ -1,6 +1,6 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Host
+import Model
 import Support
 
 extension Command {
@@ -14,13 +14,15 @@ extension Command {
         options: [most, everything, ListOptions.tag], examples: ["agg prefetch", "agg prefetch hn:top --limit 30"]
     ) { call in
         let limit = call.arguments.has(everything) ? nil : try call.arguments.number(most) ?? 200
-        var request = TimelineRequest(Selection(.subscriptions, limit: limit))
-        (request.names, request.tags) = (call.operands, call.arguments.all(ListOptions.tag))
-        request.selection.conditions = [.marked(.unread)]
-        let (selection, refresh) = try await call.host.prepare(request, progress: call.console.progress("Fetching"))
-        let status = call.conclude(refresh, hasOtherResults: true)
-        let report = try await call.host.prefetch(selection, progress: call.console.progress("Storing"))
-        for (item, error) in report.failures { call.console.warn("\(item.title.shortened(to: 40)): \(error.problem)") }
+        var unread = Selection(.subscriptions, limit: limit)
+        unread.conditions = [.marked(.unread)]
+        let request = TimelineRequest(unread, names: call.operands, tags: call.arguments.all(ListOptions.tag))
+        let list = try await call.host.refresher.freshen(request, progress: call.console.progress("Fetching"))
+        let status = call.conclude(list.report, hasOtherResults: true)
+        let report = try await call.host.prefetcher.prefetch(list.selection, progress: call.console.progress("Storing"))
+        for failure in report.failures {
+            call.console.warn("\(failure.item.title.shortened(to: 40)): \(failure.error.problem)")
+        }
         let rest = report.remaining > 0 ? " \(report.remaining) more are unread; --all takes them too." : ""
         call.console.say(
             "Stored \(report.articles.counting("article")) and \(report.threads.counting("thread")).\(rest)")

@@ -1,6 +1,6 @@
 import AggKit
 import FoundationEssentials
-import OldHost
+import Host
 import Support
 
 extension Command {
@@ -30,14 +30,14 @@ extension Command {
         let span = arguments[since] == "all" ? nil : try arguments.seconds(since)
         let request = SearchRequest(
             words: call.operands.joined(separator: " "), order: try arguments.choice(order) ?? .popular,
-            kind: try arguments.choice(kind) ?? .story, since: span.map { .now - $0 }, author: arguments[author],
+            kind: try arguments.choice(kind) ?? .story, since: span.map { call.host.clock.now - $0 },
+            author: arguments[author],
             page: try arguments.number(page) ?? 1)
-        let (items, results) = try await call.host.search(request, on: arguments[source])
-        try call.print(items)
+        let results = try await call.host.searches.search(request, on: arguments[source])
+        try call.print(results.items)
+        let matches = (results.total ?? results.items.count).counting("match", plural: "matches")
         let place = results.pages.flatMap { $0 > 1 ? "; page \(request.page) of \($0)" : nil } ?? ""
-        call.console.hint(
-            "\((results.total ?? items.count).counting("match", plural: "matches"))\(place). \(results.notice ?? "")"
-                .trimmed)
+        call.console.hint("\(matches)\(place). \(results.notice ?? "")".trimmed)
         return .done
     }
 }

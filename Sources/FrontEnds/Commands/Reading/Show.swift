@@ -1,6 +1,6 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Host
+import Model
 
 extension Command {
     private static let article = Option("article", help: "Show the main text of the linked page, and keep it")
@@ -10,22 +10,26 @@ extension Command {
         details: "An ITEM is the ref that a list shows, an id such as hn:8863, or a link.", options: [article, .json],
         examples: ["agg show c22", "agg show c22 --article", "agg show https://example.org/post --article"]
     ) { call in
-        let (host, text, wantsArticle) = (call.host, call.operands[0], call.arguments.has(article))
-        let target = wantsArticle ? try await host.findTarget(text) : try await host.target(text)
-        let item =
-            if let target { try await host.item(target) } else {
-                try await host.adoptPage(text, needsArticle: true).item
-            }
-        let (body, notice): (Body?, String?) =
-            wantsArticle ? (try await host.article(of: item), nil) : try await host.preferredBody(of: item)
-        if let notice { call.console.warn(notice) }
-        try await call.recordShown { try await call.library.setRead(true, keys: [item.key]) }
-        try call.wantsJSON
-            ? call.console.print(JSON(item, text: body)) : call.console.page(call.lines(for: item, body: body))
-        if body == nil, call.console.isTerminal, !call.wantsJSON, let ref = item.ref {
-            let thread = item.item.discussionURL == nil ? "" : ", and `agg comments \(ref)` its thread"
-            call.console.hint("It has no text of its own. `agg show \(ref) --article` reads the page\(thread).")
+        let reading = call.host.reading
+        if call.arguments.has(article) {
+            let item = try await reading.itemOrPage(named: call.operands[0])
+            try await call.show(item, body: call.host.articles.article(of: item))
+        } else {
+            let item = try await reading.item(named: call.operands[0])
+            let text = try await reading.preferredText(of: item)
+            if let notice = text.notice { call.console.warn(notice) }
+            try await call.show(item, body: text.body)
         }
         return .done
+    }
+}
+
+extension Invocation {
+    fileprivate func show(_ item: StoredItem, body: Body?) async throws {
+        guard !wantsJSON else { return try console.print(JSON(item, text: body)) }
+        try await page(lines(for: item, body: body)) { try await host.marks.noteShown([item]) }
+        guard body == nil, console.isTerminal, let ref = item.ref else { return }
+        let thread = item.item.discussionURL == nil ? "" : ", and `agg comments \(ref)` its thread"
+        console.hint("It has no text of its own. `agg show \(ref) --article` reads the page\(thread).")
     }
 }

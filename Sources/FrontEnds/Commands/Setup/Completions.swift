@@ -1,6 +1,6 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Host
+import Model
 import Platform
 import Rendering
 import Support
@@ -16,21 +16,17 @@ extension Command {
         details: "The scripts call `agg completions feeds` and `agg completions tags` for your own names.",
         examples: ["source <(agg completions bash)", "agg completions fish | source"]
     ) { call in
-        let subject = try call.verb(default: Subject.bash).0
+        let subject = try call.verb(default: Subject.bash)
         switch subject {
         case .bash: try call.console.print(CompletionScript.bash)
         case .zsh: try call.console.print(CompletionScript.zsh)
         case .fish: try call.console.print(CompletionScript.fish)
         case .feeds, .tags:
-            // Pressing Tab should not create a library.
-            let library = call.host.home.library.exists ? try call.library : nil
-            let feeds = try await library?.subscriptions() ?? []
-            let offered = call.host.registry.builtIn.flatMap { source in
+            let own = try await call.host.places.names()
+            let offered = call.host.sources.registry.builtIn.flatMap { source in
                 source.descriptor.feeds.map { source.descriptor.feedPrefix + $0 }
             }
-            let views = try await library?.standingChoices(.view).map(\.key) ?? []
-            let names =
-                subject == .tags ? feeds.flatMap(\.tags) : feeds.flatMap { [$0.key, $0.title] } + offered + views
+            let names = subject == .tags ? own.tags : own.lists + offered
             try call.console.print(Set(names).sorted().map { Line($0) })
         }
         return .done

@@ -1,6 +1,7 @@
 import AggKit
 import Desktop
-import OldHost
+import Host
+import Model
 import Platform
 import Rendering
 
@@ -15,19 +16,19 @@ extension Command {
     static let handler = Command(
         name: "handler", operands: "[install | uninstall | status | open URL]", count: 0...2,
         completion: .verbs(Verb.self),
-        summary: "Make the desktop open Hacker News item links in agg",
+        summary: "Make the desktop open links to threads in agg",
         details: "`handler open` is what the desktop runs. A link only ever shows something.", options: [https, .json],
         examples: ["agg handler install", "agg handler install --https", "agg handler status", "agg handler uninstall"]
     ) { call in
-        let (verb, rest) = try call.verb(default: Verb.status)
-        if verb == .open { try call.require(rest, "URL") } else { try call.require(rest) }
+        let verb = try call.verb(default: Verb.status)
+        try verb == .open ? call.requireAfterVerb("URL") : call.requireAfterVerb()
         switch verb {
         case .install: try await call.installHandler(takingWebLinks: call.arguments.has(https))
         case .uninstall:
             try await URLHandler().uninstall()
             call.console.say("The handler is removed, and links open as they did before.")
         case .status: try await call.describeHandler()
-        case .open: try await call.dispatch(rest[0])
+        case .open: try await call.dispatch(call.operandsAfterVerb[0])
         }
         return .done
     }
@@ -56,7 +57,8 @@ extension Invocation {
 
     fileprivate func describeHandler() async throws {
         let handler = URLHandler()
-        let (own, web) = (try await handler.currentDefault(for: "agg"), try await handler.currentDefault(for: "https"))
+        let own = try await handler.currentDefault(for: "agg")
+        let web = try await handler.currentDefault(for: "https")
         let browser = URLHandler.isOwn(web) ? try handler.previousBrowser() : web
         guard !wantsJSON else {
             return try console.print([
@@ -82,17 +84,24 @@ extension Invocation {
     fileprivate func dispatch(_ url: String) async throws {
         let target: ItemTarget?
         do {
-            target = try await host.builtInLink(url)
+            target = try await host.itemResolver.linkedTarget(url)
         } catch is AggError where WebAddress(url) != nil {
             target = nil  // A malformed link to a thread is still a web address.
         }
         // What goes on is the address that the source rebuilt, since some terminals pass their command to a shell.
-        guard let link = target?.link?.url else { return try await Browser.open(url, isForwarded: true) }
+        guard let link = target?.link?.url, Self.isInertInShell(link) else {
+            return try await Browser.open(url, isForwarded: true)
+        }
         if console.isTerminal, console.canAsk { return try await reader(host, link) }
         let command = [Environment.executable.description, "tui", link]
         guard try await !Terminal.openWindow(running: command, environment: [CommandLineTool.holdsWindow: "1"]) else {
             return
         }
         try await Browser.open(link, isForwarded: true)
+    }
+
+    /// A plugin may hand back a stranger's link as it came.
+    private static func isInertInShell(_ link: String) -> Bool {
+        link.utf8.allSatisfy { $0.isAlphanumeric || "-._~:/?=#%@+,".utf8.contains($0) }
     }
 }

@@ -1,5 +1,4 @@
 import AggKit
-import OldHost
 import Rendering
 
 /// Help text, made from the command declarations.

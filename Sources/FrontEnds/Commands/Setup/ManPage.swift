@@ -1,5 +1,6 @@
 import AggKit
-import OldHost
+import Model
+import Preferences
 
 extension Command {
     static let manual = Command(name: "man", summary: "Print the man page", examples: ["agg man | man -l -"]) { call in
@@ -18,7 +19,8 @@ private enum ManPage {
         for group in Command.groups {
             lines += [".SH " + group.title.uppercased()] + group.commands.flatMap(section)
         }
-        lines += [".SH SETTINGS"] + definitions(Setting.all.map { ("\($0.name) = \($0.defaultValue)", $0.summary) })
+        lines +=
+            [".SH SETTINGS"] + definitions(SettingDefinition.all.map { ("\($0.name) = \($0.defaultText)", $0.summary) })
         lines += [".SH ENVIRONMENT"] + definitions(environment)
         lines += [".SH EXIT STATUS"] + definitions(ExitStatus.allCases.map { (String($0.rawValue), $0.meaning) })
         return lines.joined(separator: "\n") + "\n"

@@ -1,6 +1,6 @@
 import AggKit
 import Markup
-import OldLibrary
+import Model
 
 /// The pane that shows one story: its text, its article or one of its threads.
 struct Detail: Sendable {
@@ -17,6 +17,11 @@ struct Detail: Sendable {
     enum Subject: Sendable, Hashable {
         case story(StoredItem)
         case link(String)
+
+        var key: ItemKey? {
+            guard case .story(let story) = self else { return nil }
+            return story.key
+        }
     }
 
     var subject: Subject
@@ -28,7 +33,8 @@ struct Detail: Sendable {
     var discussionCount = 0
 
     init(_ subject: Subject, mode: Mode) {
-        (self.subject, self.mode) = (subject, mode)
+        self.subject = subject
+        self.mode = mode
         if case .story(let story) = subject { reading = Reading(story: story) }
     }
 
@@ -36,7 +42,10 @@ struct Detail: Sendable {
         var next = Reading(story: content.story, body: content.body, thread: content.thread)
         if let reading, content.mode == mode { next.resume(from: reading) }
         if case .link = subject { subject = .story(content.story) }
-        (reading, mode, discussionCount, isLoading) = (next, content.mode, content.discussionCount, content.isKeptCopy)
+        reading = next
+        mode = content.mode
+        discussionCount = content.discussionCount
+        isLoading = content.isKeptCopy
     }
 }
 

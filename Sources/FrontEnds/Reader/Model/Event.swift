@@ -1,7 +1,8 @@
 import AggKit
 import FoundationEssentials
-import OldHost
-import OldLibrary
+import Host
+import Model
+import Rendering
 import Screen
 import Support
 
@@ -10,7 +11,10 @@ enum Event: Sendable {
     case input(Input)
     /// A minute has passed.
     case tick(Date)
-    case libraryChanged
+    /// Something is different in the library, by this process's doing or another's.
+    case changed(Changes)
+    /// The user has made a change that they expect to add or remove rows.
+    case rearranged
     case settingsChanged(Settings)
     case placesLoaded([PlaceRow])
     /// A ticket tells the answer to the latest request from one that has been overtaken.
@@ -20,13 +24,14 @@ enum Event: Sendable {
     case refreshing(done: Int, total: Int)
     case refreshed(Notice?)
     case arrived(at: Place)
-    case voted(key: String, isUpvoted: Bool, failure: AggError?)
+    case voted(key: ItemKey, isUpvoted: Bool, failure: AggError?)
     case draftPrepared(Draft)
     /// The editor is done and the draft holds this text.
     case drafted(Draft, text: String)
     case posted
     /// An action needs a login to this source.
     case loginNeeded(source: String)
+    case sourcesFound(Capability, [String])
     case cacheMeasured(String)
     case notice(Notice)
 }
@@ -42,20 +47,20 @@ enum Effect: Sendable, Hashable {
     case visit(feed: String)
     case add(feed: String)
     case remember(Place)
-    case setRead(Bool, key: String)
-    case setSaved(Bool, key: String)
-    case readAll(ListRequest, except: Set<String>)
+    case mark(Marks.Mark, StoredItem)
+    case readAll(ListRequest, except: Set<ItemKey>)
     case mute(site: String)
     case undo
-    case vote(Bool, key: String)
-    case compose(key: String)
+    case vote(Bool, key: ItemKey)
+    case compose(key: ItemKey)
     case edit(Draft)
     case post(Draft)
     case logIn(source: String, Credentials)
     case browse(String)
     case copy(String)
     case pipe(command: String, text: String)
-    case set(Setting, String?)
+    case set(SettingDefinition, String?)
+    case findSources(Capability)
     case measureCache(clearing: Bool)
     case quit
 }
@@ -74,5 +79,8 @@ struct Notice: Sendable, Hashable {
 
     init(_ text: String) { self.text = text }
 
-    init(_ error: AggError) { (text, isFailure) = (error.description.singleLine, true) }
+    init(_ error: AggError) {
+        text = error.advised().description.singleLine
+        isFailure = true
+    }
 }

@@ -1,4 +1,5 @@
-import OldHost
+import Model
+import Preferences
 
 /// Which key does what, under the user's settings.
 struct Keymap: Sendable {
@@ -7,9 +8,9 @@ struct Keymap: Sendable {
 
     init(_ settings: Settings) {
         // A key that the user chose wins over the default that it collides with.
-        let chosen = ReaderAction.allCases.filter { settings.chosen[Setting.keys(for: $0).name] != nil }
+        let chosen = ReaderAction.allCases.filter { settings.isChosen($0.keys.definition) }
         for action in ReaderAction.allCases + chosen {
-            bindings[action] = settings.keys(.keys(for: action))
+            bindings[action] = settings[action.keys]
             for key in bindings[action, default: []] { actions[key] = action }
         }
     }

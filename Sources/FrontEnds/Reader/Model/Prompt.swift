@@ -1,5 +1,6 @@
 import AggKit
-import OldHost
+import Host
+import Model
 import Support
 
 /// A line that the user is typing.
@@ -11,7 +12,7 @@ struct Prompt: Sendable {
         case password(source: String, user: String)
         case cookie(source: String)
         case post(Draft)
-        case setting(Setting)
+        case setting(SettingDefinition)
     }
 
     var purpose: Purpose
@@ -19,7 +20,10 @@ struct Prompt: Sendable {
     private(set) var before: String
     private(set) var after = ""
 
-    init(_ purpose: Purpose, text: String = "") { (self.purpose, before) = (purpose, text) }
+    init(_ purpose: Purpose, text: String = "") {
+        self.purpose = purpose
+        before = text
+    }
 
     var text: String { before + after }
 
@@ -37,14 +41,20 @@ struct Prompt: Sendable {
         case "space": insert(" ")
         case "backspace": _ = before.popLast()
         case "delete": after = String(after.dropFirst())
-        case "left": after = (before.popLast().map(String.init) ?? "") + after
-        case "right": (before, after) = (before + after.prefix(1), String(after.dropFirst()))
-        case "home", "ctrl-a": (before, after) = ("", text)
-        case "end", "ctrl-e": (before, after) = (text, "")
+        case "left": moveCaret(to: before.count - 1)
+        case "right": moveCaret(to: before.count + 1)
+        case "home", "ctrl-a": moveCaret(to: 0)
+        case "end", "ctrl-e": moveCaret(to: text.count)
         case "ctrl-u": before = ""
         case "ctrl-k": after = ""
         case "ctrl-w": before = String(before.reversed().drop { $0 == " " }.drop { $0 != " " }.reversed())
         default: if key.count == 1 { insert(key) }
         }
+    }
+
+    private mutating func moveCaret(to position: Int) {
+        let whole = text
+        before = String(whole.prefix(max(position, 0)))
+        after = String(whole.dropFirst(max(position, 0)))
     }
 }

@@ -1,33 +1,33 @@
 import AggKit
 import FoundationEssentials
-import OldHost
-import OldLibrary
+import Host
+import Model
+import Preferences
 import Rendering
 import Screen
 
 /// Everything on the screen. It touches nothing outside itself: events come in, and effects and frames go out.
 struct ReaderState: Sendable {
+    struct RefreshProgress: Sendable {
+        var done = 0
+        var total = 0
+    }
+
     /// A screen that covers the panes.
     enum Sheet: Sendable {
         case help, settings
-    }
-
-    /// The names of the sources that are meant when none is named.
-    struct Defaults: Sendable {
-        var accountSource: String
-        var searchSource: String
     }
 
     var size: Size
     var now: Date
     var settings: Settings { didSet { keymap = Keymap(settings) } }
     private(set) var keymap: Keymap
-    var defaults: Defaults
+    var sources: SourceChoices
 
     var focus = Pane.stories
     var places = [Place.timeline, .saved, .inbox].map { PlaceRow($0) }
     var placeScroller = Scroller()
-    var list: StoryList
+    var list = StoryList(.timeline)
     /// The list that a search was begun from.
     var listBeforeSearch: StoryList?
     var isUnreadOnly = false
@@ -40,23 +40,27 @@ struct ReaderState: Sendable {
     var cacheSummary = ""
     var prompt: Prompt?
     var notice: Notice?
-    var progress: (done: Int, total: Int)?
-    /// Whether the user asked for this refresh and has not pressed a key since, so that the rows may change.
+    /// Present while a refresh is under way.
+    var progress: RefreshProgress?
+    /// Whether the user is waiting for this refresh and has done nothing since, so that the rows may change.
     var isAwaitingRefresh = false
     /// Votes that are shown but that the site has yet to confirm.
-    var pendingVotes: [String: Bool] = [:]
+    var pendingVotes: [ItemKey: Bool] = [:]
 
     private(set) var listTicket = 0
+    var isListPending = false
     private(set) var detailTicket = 0
     private var effects: [Effect] = []
 
-    init(place: Place, size: Size, now: Date, settings: Settings, defaults: Defaults) {
-        (self.size, self.now, self.settings, self.defaults) = (size, now, settings, defaults)
+    init(size: Size, now: Date, settings: Settings, sources: SourceChoices) {
+        self.size = size
+        self.now = now
+        self.settings = settings
+        self.sources = sources
         keymap = Keymap(settings)
-        list = StoryList(place)
     }
 
-    var formatter: StoryFormatter { StoryFormatter(now: now, dimsRead: settings.isOn(.dimRead)) }
+    var formatter: StoryFormatter { StoryFormatter(now: now, dimsRead: settings[.dimRead]) }
     var layout: Layout { Layout(size: size, focus: focus) }
 
     /// The story that an action applies to.
@@ -70,10 +74,20 @@ struct ReaderState: Sendable {
             place: list.place, limit: list.limit, isUnreadOnly: isUnreadOnly, knownKeys: list.rows.map(\.key) + opened)
     }
 
-    /// The first effects: the stored list at once, then the thread that `link` names and whatever is due.
-    mutating func start(link: String? = nil) -> [Effect] {
-        reload()
-        if let link { open(.link(link), mode: .thread(0)) }
+    /// The first effects: the stored list at once, then what the opening names and whatever is due.
+    mutating func start(at opening: Places.Opening) -> [Effect] {
+        switch opening {
+        case .place(let place):
+            list = StoryList(place)
+        case .link(let link):
+            open(.link(link), mode: .thread(0))
+        case .unfetched(let key, let text):
+            list = StoryList(.feed(key))
+            list.isFetching = true
+            emit(.visit(feed: text))
+        }
+        requestRows()
+        emit(.loadPlaces)
         refresh(isForced: false)
         return settle()
     }
@@ -85,11 +99,18 @@ struct ReaderState: Sendable {
 
     mutating func emit(_ effect: Effect) { effects.append(effect) }
 
-    /// Reads the library again. It follows every change made here, so no older answer can undo one on screen.
-    mutating func reload() {
+    /// Asks for the list's rows. The answer to any earlier request is then out of date, and is dropped.
+    ///
+    /// - Parameter cursor: Asks only for the batch that follows it.
+    mutating func requestRows(after cursor: Cursor? = nil) {
+        var request = listRequest
+        if let cursor {
+            request.after = cursor
+            request.limit = StoryList.batch
+        }
         listTicket += 1
-        emit(.list(ticket: listTicket, listRequest))
-        emit(.loadPlaces)
+        isListPending = true
+        emit(.list(ticket: listTicket, request))
     }
 
     mutating func loadDetail() {
@@ -99,8 +120,10 @@ struct ReaderState: Sendable {
 
     /// Brings all that follows from the cursors and the size into line with them.
     private mutating func settle() -> [Effect] {
-        if focus != .detail, detail?.subject.key != list.selected?.key {
-            (detail, history) = (list.selected.map { Detail(.story($0), mode: .preview) }, [])
+        let showsSelection = detail?.subject.key == list.selected?.key && (detail == nil) == (list.selected == nil)
+        if focus != .detail, !showsSelection {
+            detail = list.selected.map { Detail(.story($0), mode: .preview) }
+            history = []
             loadDetail()
         }
         let layout = layout
@@ -109,18 +132,9 @@ struct ReaderState: Sendable {
         let rows = StoryRows(self)
         list.scroller.reveal(count: list.rows.count, height: rows.size.height) { rows.lines(at: $0).count }
         let metrics = Reading.Metrics(
-            size: layout.contentSize(of: .detail), textWidth: settings.number(.textWidth), formatter: formatter)
+            size: layout.contentSize(of: .detail), textWidth: settings[.textWidth], formatter: formatter)
         detail?.reading?.fit(to: metrics)
         if sheet == .settings { sheetScroller.reveal(count: Self.settingRows.count, height: size.height - 2) }
         return exchange(&effects, with: [])
-    }
-}
-
-extension Detail.Subject {
-    var key: String {
-        switch self {
-        case .story(let story): story.key
-        case .link(let url): url
-        }
     }
 }

@@ -1,18 +1,27 @@
 import AggKit
 import Markup
-import OldLibrary
+import Model
 import Rendering
 import Screen
 
 extension Reading {
-    /// The lines on the screen, each with where it comes from.
-    var visibleLines: [(position: Position, line: Line, isGap: Bool)] {
-        var result: [(position: Position, line: Line, isGap: Bool)] = []
+    /// A line on the screen, with where it comes from.
+    struct VisibleLine {
+        let position: Position
+        let line: Line
+        let isGap: Bool
+    }
+
+    var visibleLines: [VisibleLine] {
+        var result: [VisibleLine] = []
         for block in sequence(first: top.block, next: shownBlock(after:)) {
-            let (lines, hasGap) = (lines(of: block), shownBlock(after: block) != nil)
+            let lines = lines(of: block)
+            let hasGap = shownBlock(after: block) != nil
             for index in lines.indices.dropFirst(block == top.block ? top.line : 0) {
                 guard result.count < metrics.size.height else { return result }
-                result.append((Position(block: block, line: index), lines[index], hasGap && index == lines.count - 1))
+                let isGap = hasGap && index == lines.count - 1
+                result.append(
+                    VisibleLine(position: Position(block: block, line: index), line: lines[index], isGap: isGap))
             }
         }
         return result
@@ -46,7 +55,10 @@ extension Reading {
         top = min(Position(block: block), lastTop)
     }
 
-    mutating func goToEnd() { (cursor, top) = (shownBlock(for: entries.count), lastTop) }
+    mutating func goToEnd() {
+        cursor = shownBlock(for: entries.count)
+        top = lastTop
+    }
 
     /// Scrolls as little as shows the cursor's block, or its beginning if it is too long.
     mutating func reveal() { top = min(max(top, topShowingEnd(of: cursor)), Position(block: cursor)) }
@@ -71,9 +83,8 @@ extension Reading {
 
     /// Goes to the next line that holds the words searched for, round the ends, and says whether there is one.
     mutating func findMatch(_ direction: Int) -> Bool {
-        guard let (words, last) = search else { return false }
-        let sought = words.lowercased()
-        let start = last.flatMap { $0.block == cursor ? $0 : nil } ?? Position(block: cursor, line: -1)
+        guard let sought = search?.words.lowercased() else { return false }
+        let start = search?.match.flatMap { $0.block == cursor ? $0 : nil } ?? Position(block: cursor, line: -1)
         let count = entries.count + 1
         for step in 0...count {
             let block = (start.block + (step * direction + count * 2)) % count
@@ -81,7 +92,8 @@ extension Reading {
             guard let line = direction > 0 ? lines.first : lines.last else { continue }
             let match = Position(block: block, line: line)
             folded.subtract(ancestry(of: block))
-            (cursor, search) = (block, (words, match))
+            cursor = block
+            search?.match = match
             if !visibleLines.contains(where: { $0.position == match }) {
                 top = min(position(-metrics.size.height / 3, from: match), lastTop)
             }
@@ -107,13 +119,16 @@ extension Reading {
 
     /// The position `count` lines on, stopping at either end.
     private func position(_ count: Int, from start: Position) -> Position {
-        var (block, line) = (start.block, start.line + count)
+        var block = start.block
+        var line = start.line + count
         while line < 0, let previous = shownBlock(before: block) {
-            (block, line) = (previous, line + lines(of: previous).count)
+            block = previous
+            line += lines(of: previous).count
         }
         while count > 0, case let height = lines(of: block).count, line >= height {
             guard let next = shownBlock(after: block) else { return Position(block: block, line: height - 1) }
-            (block, line) = (next, line - height)
+            block = next
+            line -= height
         }
         return Position(block: block, line: max(line, 0))
     }

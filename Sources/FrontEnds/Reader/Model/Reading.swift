@@ -1,6 +1,6 @@
 import AggKit
 import Markup
-import OldLibrary
+import Model
 import Rendering
 import Screen
 import Support
@@ -17,6 +17,12 @@ struct Reading: Sendable {
         static func < (left: Position, right: Position) -> Bool { (left.block, left.line) < (right.block, right.line) }
     }
 
+    /// What is being looked for, and where it was last found.
+    struct Search: Sendable {
+        let words: String
+        var match: Position?
+    }
+
     struct Metrics: Sendable, Hashable {
         var size = Size(width: 0, height: 0)
         var textWidth = 0
@@ -29,16 +35,18 @@ struct Reading: Sendable {
     var cursor = 0
     var top = Position()
     var folded: Set<Int> = [] { didSet { findHidden() } }
-    /// What is being looked for, and where it was last found.
-    var search: (words: String, match: Position?)?
+    var search: Search?
     private(set) var metrics = Metrics()
     private var isHidden: [Bool] = []
-    private var setBody: (lines: [Line], links: [String]) = ([], [])
+    private var bodyLines: [Line] = []
+    private var bodyLinks: [String] = []
     /// Whether the cursor has yet to be brought to the top, which must wait until the size is known.
     private var isUnplaced = true
 
     init(story: StoredItem, body: RichText = RichText(), thread: StoredThread? = nil) {
-        (self.story, self.body, self.thread) = (story, body, thread)
+        self.story = story
+        self.body = body
+        self.thread = thread
         cursor = block(withKey: thread?.focus) ?? 0
         folded = Set(entries.indices.filter { entries[$0].comment.isCollapsed }.map { $0 + 1 })
             .subtracting(ancestry(of: cursor))
@@ -50,13 +58,14 @@ struct Reading: Sendable {
     var selectedComment: StoredThread.Entry? { cursor > 0 ? entries[cursor - 1] : nil }
 
     /// The targets of the numbered links under the cursor.
-    var links: [String] { selectedComment.flatMap { layout?.lines(for: $0).links } ?? setBody.links }
+    var links: [String] { selectedComment.flatMap { layout?.lines(for: $0).links } ?? bodyLinks }
 
     mutating func fit(to new: Metrics) {
         guard new != metrics || isUnplaced else { return }
-        if (new.size.width, new.textWidth) != (metrics.size.width, metrics.textWidth) {
+        if new.size.width != metrics.size.width || new.textWidth != metrics.textWidth {
             var layout = TextLayout(width: min(new.size.width, new.textWidth), isInteractive: true)
-            setBody = (layout.lines(of: body), layout.links)
+            bodyLines = layout.lines(of: body)
+            bodyLinks = layout.links
         }
         let isResized = new.size != metrics.size || new.textWidth != metrics.textWidth
         metrics = new
@@ -67,15 +76,14 @@ struct Reading: Sendable {
 
     /// Carries the reader's place over from an earlier copy of the same text.
     mutating func resume(from earlier: Reading) {
-        guard earlier.story.key == story.key, (earlier.thread == nil) == (thread == nil), !earlier.isUnplaced else {
-            return
-        }
+        let isSameText = earlier.story.key == story.key && (earlier.thread == nil) == (thread == nil)
+        guard isSameText, !earlier.isUnplaced else { return }
         let blocks = Dictionary(entries.enumerated().map { ($1.key, $0 + 1) }) { $1 }
         func moved(_ block: Int) -> Int? { block == 0 ? 0 : blocks[earlier.entries[block - 1].key] }
         if thread?.focus == nil || earlier.thread?.focus != nil { cursor = moved(earlier.cursor) ?? 0 }
         folded = Set(earlier.folded.compactMap(moved)).subtracting(ancestry(of: cursor).dropFirst())
         top = Position(block: shownBlock(for: moved(earlier.top.block) ?? cursor), line: earlier.top.line)
-        search = earlier.search.map { ($0.words, nil) }
+        search = earlier.search.map { Search(words: $0.words) }
         isUnplaced = false
     }
 
@@ -87,7 +95,7 @@ struct Reading: Sendable {
         guard block > 0, let layout else {
             let width = min(metrics.size.width, metrics.textWidth)
             let header = metrics.formatter.header(story, width: width, breaksWords: true)
-            return header + (setBody.lines.isEmpty ? [] : [Line()] + setBody.lines) + gap
+            return header + (bodyLines.isEmpty ? [] : [Line()] + bodyLines) + gap
         }
         let hidden = folded.contains(block) && !ignoresFolds ? endOfReplies(to: block) - block - 1 : nil
         return layout.lines(for: entries[block - 1], hiddenReplies: hidden).lines + gap
@@ -108,7 +116,7 @@ struct Reading: Sendable {
     /// The block, its parent and so on.
     func ancestry(of block: Int) -> [Int] { Array(sequence(first: block, next: parent(of:))) }
 
-    private func block(withKey key: String?) -> Int? { entries.firstIndex { $0.key == key }.map { $0 + 1 } }
+    private func block(withKey key: ItemKey?) -> Int? { entries.firstIndex { $0.key == key }.map { $0 + 1 } }
 
     private func endOfReplies(to block: Int) -> Int {
         (entries[block...].firstIndex { $0.depth <= entries[block - 1].depth } ?? entries.count) + 1

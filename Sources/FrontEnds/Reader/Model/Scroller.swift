@@ -9,9 +9,11 @@ struct Scroller: Sendable, Hashable {
     mutating func reveal(count: Int, height: Int, rowHeight: (Int) -> Int = { _ in 1 }) {
         move(to: cursor, count: count)
         func earliestTop(showing last: Int) -> Int {
-            var (first, room) = (last, height - rowHeight(last))
+            var first = last
+            var room = height - rowHeight(last)
             while first > 0, case let needed = rowHeight(first - 1), needed <= room {
-                (first, room) = (first - 1, room - needed)
+                first -= 1
+                room -= needed
             }
             return first
         }

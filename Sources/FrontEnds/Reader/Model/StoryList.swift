@@ -1,5 +1,5 @@
 import AggKit
-import OldLibrary
+import Model
 
 /// The stories of one place. Once shown, rows keep their order until the user asks for a new one.
 struct StoryList: Sendable {
@@ -19,16 +19,16 @@ struct StoryList: Sendable {
 
     let place: Place
     private(set) var rows: [StoredItem] = []
-    private(set) var excerpts: [String: Excerpt] = [:]
+    private(set) var excerpts: [ItemKey: Excerpt] = [:]
     /// The keys of stories that have arrived since the rows were set.
-    private(set) var held: Set<String> = []
+    private(set) var held: Set<ItemKey> = []
     var scroller = Scroller()
     var merge = Merge.replace
     var limit = batch
     var isLoaded = false
     var isFetching = false
-    /// Whether the library may hold more rows than were asked for.
-    private(set) var hasMoreStored = false
+    /// Where the rows end, if the library may hold more.
+    private(set) var next: Cursor?
     /// The next page to ask the source for, or `nil` if there are no more.
     var nextPage: Int? = 1
     var total: Int?
@@ -41,18 +41,22 @@ struct StoryList: Sendable {
     var isNearEnd: Bool { !rows.isEmpty && scroller.cursor + 5 >= rows.count }
 
     mutating func take(_ listing: Listing) {
-        defer { (isLoaded, merge) = (true, .hold) }
+        defer {
+            isLoaded = true
+            merge = .hold
+        }
         for index in rows.indices {
-            if let newer = listing.known[rows[index].key] { rows[index].adopt(newer) }
+            if let newer = listing.known[rows[index].key] { rows[index].update(from: newer) }
         }
         guard let fresh = listing.rows else { return }
         excerpts.merge(listing.excerpts) { $1 }
-        hasMoreStored = fresh.count >= limit
+        next = listing.next
         if merge == .replace || merge == .restart || rows.isEmpty {
             let cursor = fresh.firstIndex { merge == .replace && $0.key == selected?.key } ?? scroller.cursor
             scroller.top = max(scroller.top + cursor - scroller.cursor, 0)
             scroller.move(to: cursor, count: fresh.count)
-            (rows, held) = (fresh, [])
+            rows = fresh
+            held = []
         } else if merge == .append {
             append(fresh.filter { !held.contains($0.key) })
         } else {
@@ -62,7 +66,7 @@ struct StoryList: Sendable {
 
     mutating func append(_ stories: [StoredItem]) { rows += missing(from: stories) }
 
-    mutating func change(_ key: String, _ change: (inout StoredItem) -> Void) {
+    mutating func change(_ key: ItemKey, _ change: (inout StoredItem) -> Void) {
         if let index = rows.firstIndex(where: { $0.isStory(key) }) { change(&rows[index]) }
     }
 
@@ -76,24 +80,23 @@ struct StoryList: Sendable {
 struct Listing: Sendable {
     /// `nil` for a place whose rows do not come from the library.
     var rows: [StoredItem]?
+    var next: Cursor?
     /// The stories that are on show, as they now are.
-    var known: [String: StoredItem] = [:]
-    var excerpts: [String: Excerpt] = [:]
+    var known: [ItemKey: StoredItem] = [:]
+    var excerpts: [ItemKey: Excerpt] = [:]
 }
 
 struct ListRequest: Sendable, Hashable {
     let place: Place
-    let limit: Int
+    var limit: Int
     let isUnreadOnly: Bool
-    let knownKeys: [String]
+    let knownKeys: [ItemKey]
+    var after: Cursor?
 }
 
 extension StoredItem {
-    /// Whether `key` is this item or another sighting of its story.
-    func isStory(_ key: String) -> Bool { self.key == key || also.contains { $0.key == key } }
-
     /// Takes up newer marks and counts, staying under the feed that it was listed in.
-    mutating func adopt(_ newer: StoredItem) {
+    mutating func update(from newer: StoredItem) {
         let feed = feed
         self = newer
         self.feed = feed

@@ -1,6 +1,6 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Model
+import Preferences
 import Screen
 
 extension ReaderState {
@@ -9,7 +9,8 @@ extension ReaderState {
             if action == .back || action == .fold { leaveDetail() }
             return
         }
-        let (cursor, page) = (reading.cursor, max(reading.metrics.size.height - 2, 1))
+        let cursor = reading.cursor
+        let page = max(reading.metrics.size.height - 2, 1)
         let direction = action == .previous || action == .up ? -1 : 1
         switch action {
         case .down, .up: reading.step(direction)
@@ -46,7 +47,8 @@ extension ReaderState {
     }
 
     mutating func open(_ subject: Detail.Subject, mode: Detail.Mode) {
-        (detail, focus) = (Detail(subject, mode: mode), .detail)
+        detail = Detail(subject, mode: mode)
+        focus = .detail
         loadDetail()
     }
 
@@ -92,7 +94,7 @@ extension ReaderState {
     }
 
     mutating func follow(_ link: String) {
-        guard settings[.openLinks] == "reader", let detail else { return openInBrowser(link) }
+        guard settings[.openLinks] == .reader, let detail else { return openInBrowser(link) }
         history.append(detail)
         open(.link(link), mode: .natural)
     }

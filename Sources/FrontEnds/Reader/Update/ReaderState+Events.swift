@@ -1,6 +1,6 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Model
+import Preferences
 import Screen
 import Support
 
@@ -11,7 +11,10 @@ extension ReaderState {
         case .tick(let date):
             now = date
             refresh(isForced: false)
-        case .libraryChanged: reload()
+        case .changed(let changes): follow(changes)
+        case .rearranged:
+            list.merge = .replace
+            requestRows()
         case .settingsChanged(let new):
             if new.problems != settings.problems { notice = new.problems.first.map(Notice.init) }
             settings = new
@@ -19,10 +22,13 @@ extension ReaderState {
         case .listed(let ticket, let result): if ticket == listTicket { take(result) }
         case .pageFetched(let place, let result): if place == list.place { take(result) }
         case .loaded(let ticket, let result): if ticket == detailTicket { take(result) }
-        case .refreshing(let done, let total): if progress != nil { progress = (done, total) }
+        case .refreshing(let done, let total):
+            if progress != nil { progress = RefreshProgress(done: done, total: total) }
         case .refreshed(let outcome):
-            (progress, notice) = (nil, outcome ?? notice)
-            if isAwaitingRefresh { showHeldStories() } else { reload() }
+            progress = nil
+            notice = outcome ?? notice
+            if isAwaitingRefresh { showHeldStories() }
+            isAwaitingRefresh = false
         case .arrived(let place): go(to: place)
         case .voted(let key, let isUpvoted, let failure):
             pendingVotes[key] = nil
@@ -35,10 +41,21 @@ extension ReaderState {
         case .posted:
             notice = Notice("Posted.")
             if detail?.reading?.thread != nil { reloadDetail() }
-        case .loginNeeded(let source): defaults.accountSource = source
+        case .loginNeeded(let source): sources.choose(source, for: .accounts)
+        case .sourcesFound(let capability, let names): sources.offer(names, for: capability)
         case .cacheMeasured(let summary): cacheSummary = summary
         case .notice(let new): notice = new
         }
+    }
+
+    /// The one place where the screen follows the library.
+    private mutating func follow(_ changes: Changes) {
+        guard changes != [.settings] else { return }
+        emit(.loadPlaces)
+        let concernsRows = !changes.isSubset(of: [.health, .settings])
+        // A page that is being fetched is listed when it ends, and would be taken for news before that.
+        guard concernsRows, !list.isFetching else { return }
+        if isAwaitingRefresh { showHeldStories() } else { requestRows() }
     }
 
     private mutating func handle(_ input: Input) {
@@ -48,28 +65,37 @@ extension ReaderState {
         case .paste(let text): prompt?.insert(text)
         case .key(let key):
             isAwaitingRefresh = false
-            guard prompt == nil else { return answerPrompt(with: key) }
-            notice = nil
-            // Escape dismisses things, and is also how a key with Alt begins, so it stops short of quitting.
-            if key == "escape", keymap[key] == .back, sheet == nil, focus == .stories, listBeforeSearch == nil {
-                return
-            }
-            if let action = keymap[key] { return perform(action) }
-            if let number = Int(key), sheet == nil { chooseLink(startingWith: number) }
-        case .click(let cell): if prompt == nil { click(at: cell) }
-        case .wheel(let cell, let lines): if prompt == nil { turnWheel(at: cell, lines: lines) }
+            if prompt == nil { press(key) } else { answerPrompt(with: key) }
+        case .click(let cell):
+            isAwaitingRefresh = false
+            if prompt == nil { click(at: cell) }
+        case .wheel(let cell, let lines):
+            isAwaitingRefresh = false
+            if prompt == nil { turnWheel(at: cell, lines: lines) }
         }
     }
 
+    private mutating func press(_ key: String) {
+        notice = nil
+        // Escape dismisses things, and is also how a key with Alt begins, so it stops short of quitting.
+        let wouldQuit = keymap[key] == .back && sheet == nil && focus == .stories && listBeforeSearch == nil
+        if key == "escape", wouldQuit { return }
+        if let action = keymap[key] { return perform(action) }
+        if let number = Int(key), sheet == nil { chooseLink(startingWith: number) }
+    }
+
     private mutating func take(_ result: Result<Listing, AggError>) {
+        isListPending = false
         switch result {
         case .failure(let error):
             list.isLoaded = true
             fail(error)
         case .success(let listing):
             list.take(listing)
+            // With nothing to read yet, the user is waiting for all that the refresh brings.
+            if list.rows.isEmpty, progress != nil { isAwaitingRefresh = true }
             if let key = detail?.reading?.story.key, let story = listing.known[key] {
-                detail?.reading?.story.adopt(story)
+                detail?.reading?.story.update(from: story)
             }
             showPendingVotes()
         }
@@ -83,10 +109,11 @@ extension ReaderState {
             fail(error)
         case .success(let page):
             list.append(page.stories)
-            (list.total, list.nextPage) = (page.total, page.hasMore ? list.nextPage.map { $0 + 1 } : nil)
+            list.total = page.total
+            list.nextPage = page.hasMore ? list.nextPage.map { $0 + 1 } : nil
             list.merge = list.place == .inbox ? .replace : .append
-            reload()
         }
+        requestRows()
     }
 
     private mutating func take(_ result: Result<Content, AggError>) {
@@ -98,7 +125,6 @@ extension ReaderState {
             detail?.take(content)
             if let text = content.notice { notice = Notice(text) }
             showPendingVotes()
-            if content.mode != .preview, !content.isKeptCopy { reload() }
         }
     }
 

@@ -1,6 +1,6 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Model
+import Preferences
 import Rendering
 import Screen
 
@@ -33,18 +33,18 @@ extension ReaderState {
             isUnreadOnly.toggle()
             showHeldStories()
         case .mute: muteSite()
-        case .undo: rearrange(by: .undo)
+        case .undo: emit(.undo)
         case .vote: toggleVote()
         case .reply: if let key = comment?.key ?? story?.key { emit(.compose(key: key)) }
-        case .login: prompt = Prompt(.user(source: defaults.accountSource))
+        case .login: askForUser()
         case .search: prompt = Prompt(focus == .detail ? .findInText : .find)
-        case .searchSite: prompt = Prompt(.search(SiteSearch()))
+        case .searchSite: prompt = Prompt(siteSearchPurpose())
         case .add: prompt = Prompt(.addFeed)
         case .refresh: if focus == .detail { reloadDetail() } else { refresh(isForced: true) }
         case .settings:
-            (sheet, sheetScroller) = (.settings, Scroller())
+            openSheet(.settings)
             emit(.measureCache(clearing: false))
-        case .help: (sheet, sheetScroller) = (.help, Scroller())
+        case .help: openSheet(.help)
         case .quit: break
         }
     }
@@ -82,9 +82,12 @@ extension ReaderState {
             moveInStories(to: index)
         case .detail:
             guard focus == .detail else { return enter(.detail) }
-            guard row >= 0, let (position, line, _) = detail?.reading?.visibleLines.dropFirst(row).first else { return }
+            guard row >= 0, let visible = detail?.reading?.visibleLines.dropFirst(row).first else { return }
+            let position = visible.position
             detail?.reading?.cursor = position.block
-            if let link = line.link(atCell: cell.column - layout.contentColumn(of: .detail)) { return follow(link) }
+            if let link = visible.line.link(atCell: cell.column - layout.contentColumn(of: .detail)) {
+                return follow(link)
+            }
             if position.block > 0, position.line == 0 { performInDetail(.open) }
         }
     }

@@ -1,6 +1,6 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Model
+import Preferences
 import Screen
 
 extension ReaderState {
@@ -31,7 +31,7 @@ extension ReaderState {
             guard let earlier = listBeforeSearch.take() else { return emit(.quit) }
             list = earlier
             list.isFetching = false
-            reload()
+            requestRows()
         default: break
         }
     }
@@ -45,10 +45,10 @@ extension ReaderState {
         list.scroller.move(to: index, count: list.rows.count)
         if focus == .detail { focus = .stories }
         guard list.isNearEnd, list.merge == .hold else { return }
-        guard list.hasMoreStored else { return fetchPage(continuing: true) }
+        guard let cursor = list.next else { return fetchPage(continuing: true) }
         list.limit += StoryList.batch
         list.merge = .append
-        reload()
+        requestRows(after: cursor)
     }
 
     /// Says whether there was an unread story to move to.
@@ -63,12 +63,12 @@ extension ReaderState {
 
     mutating func go(to place: Place) {
         if focus == .detail { focus = .stories }
-        guard place != list.place || list.failure != nil || list.isFetching else { return reload() }
+        guard place != list.place || list.failure != nil || list.isFetching else { return }
         listBeforeSearch = place.isSearch ? listBeforeSearch ?? list : nil
         list = StoryList(place)
         if !place.isSearch { emit(.remember(place)) }
         if case .searched = place { fetchPage() }
-        reload()
+        requestRows()
     }
 
     mutating func refresh(isForced: Bool) {
@@ -80,10 +80,12 @@ extension ReaderState {
                 list = StoryList(list.place)
                 return fetchPage()
             }
-            (isAwaitingRefresh, list.nextPage) = (true, 1)
+            isAwaitingRefresh = true
+            list.nextPage = 1
         }
-        guard progress == nil else { return }
-        progress = (0, 0)
+        // One that the user asks for takes the place of one in the background, which would pass over what is not due.
+        guard isForced || progress == nil else { return }
+        progress = RefreshProgress()
         emit(.refresh(list.place, isForced: isForced))
     }
 
@@ -91,14 +93,15 @@ extension ReaderState {
     mutating func showHeldStories() {
         list.scroller = Scroller()
         list.merge = .restart
-        reload()
+        requestRows()
     }
 
     mutating func fetchPage(continuing: Bool = false) {
-        guard !list.isFetching, let page = continuing ? list.nextPage : 1, !continuing || list.place != .inbox else {
-            return
-        }
-        (list.isFetching, list.failure, list.nextPage) = (true, nil, page)
+        let hasPages = list.place != .inbox
+        guard !list.isFetching, hasPages || !continuing, let page = continuing ? list.nextPage : 1 else { return }
+        list.isFetching = true
+        list.failure = nil
+        list.nextPage = page
         emit(.fetch(list.place, page: page))
     }
 }

@@ -1,27 +1,22 @@
 import AggKit
+import Host
 import Markup
-import OldHost
-import OldLibrary
+import Model
 
 /// Actions on a story. Each shows at once; the library or the site then catches up.
 extension ReaderState {
     mutating func setRead(_ isRead: Bool, _ story: StoredItem) {
         change(story.key) { $0.isRead = isRead }
-        emit(.setRead(isRead, key: story.key))
-        reload()
+        mark(isRead ? .read : .unread, story)
     }
 
     mutating func toggleSaved() {
         guard let story else { return }
         change(story.key) { $0.isSaved = !story.isSaved }
-        emit(.setSaved(!story.isSaved, key: story.key))
-        reload()
+        mark(story.isSaved ? .unsaved : .saved, story)
     }
 
-    mutating func markAllRead() {
-        emit(.readAll(listRequest, except: list.held))
-        reload()
-    }
+    mutating func markAllRead() { emit(.readAll(listRequest, except: list.held)) }
 
     mutating func muteSite() {
         guard let story else { return }
@@ -30,14 +25,7 @@ extension ReaderState {
             return
         }
         focus = .stories
-        rearrange(by: .mute(site: site))
-    }
-
-    /// Makes a change that the user expects to add or remove rows.
-    mutating func rearrange(by effect: Effect) {
-        emit(effect)
-        list.merge = .replace
-        reload()
+        emit(.mute(site: site))
     }
 
     mutating func toggleVote() {
@@ -52,7 +40,7 @@ extension ReaderState {
         emit(.vote(isUpvoted, key: key))
     }
 
-    mutating func showVote(_ isUpvoted: Bool, on key: String) {
+    mutating func showVote(_ isUpvoted: Bool, on key: ItemKey) {
         change(key) { $0.item.upvoted = isUpvoted }
         if let index = detail?.reading?.entries.firstIndex(where: { $0.key == key }) {
             detail?.reading?.thread?.entries[index].comment.upvoted = isUpvoted
@@ -85,13 +73,19 @@ extension ReaderState {
 
     /// Among the comments, the link that is meant is the discussion's.
     private mutating func storyLink() -> String? {
-        guard let item = story?.item else { return nil }
-        let link = (comment == nil ? nil : item.discussionURL) ?? item.url ?? item.enclosure
+        guard let story else { return nil }
+        let link = comment == nil ? story.link : story.discussionLink ?? story.link
         if link == nil { notice = Notice("This story has no link.") }
         return link
     }
 
-    private mutating func change(_ key: String, _ change: (inout StoredItem) -> Void) {
+    private mutating func mark(_ mark: Marks.Mark, _ story: StoredItem) {
+        emit(.mark(mark, story))
+        // Rows that were asked for before the mark would take it off the screen again.
+        if isListPending { requestRows() }
+    }
+
+    private mutating func change(_ key: ItemKey, _ change: (inout StoredItem) -> Void) {
         list.change(key, change)
         guard var story = detail?.reading?.story, story.isStory(key) else { return }
         change(&story)

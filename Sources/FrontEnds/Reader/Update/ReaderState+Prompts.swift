@@ -1,16 +1,21 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Model
 
 extension ReaderState {
     mutating func answerPrompt(with key: String) {
         switch (key, prompt?.purpose) {
-        case ("escape", .post): (prompt, notice) = (nil, Self.draftKept)
-        case ("escape", _): (prompt, notice) = (nil, nil)
+        case ("escape", .post):
+            prompt = nil
+            notice = Self.draftKept
+        case ("escape", _):
+            prompt = nil
+            notice = nil
         case ("enter", _):
             notice = nil
             if let prompt = prompt.take() { submit(prompt) }
-        case ("tab", .find): prompt?.purpose = .search(SiteSearch())
+        case ("tab", .find):
+            let purpose = siteSearchPurpose()
+            prompt?.purpose = purpose
         case ("tab", .search): prompt?.purpose = .find
         case ("up", .search(var search)):
             search.order = SearchRequest.Order.allCases.element(after: search.order)
@@ -18,8 +23,24 @@ extension ReaderState {
         case ("down", .search(var search)):
             search.span = SiteSearch.spans.element(after: search.span)
             prompt?.purpose = .search(search)
+        case ("ctrl-n", .search(var search)):
+            search.source = sources.chooseNext(for: .search)
+            prompt?.purpose = .search(search)
+        case ("ctrl-n", .user):
+            let source = sources.chooseNext(for: .accounts)
+            prompt?.purpose = .user(source: source)
         default: prompt?.edit(with: key)
         }
+    }
+
+    mutating func askForUser() {
+        emit(.findSources(.accounts))
+        prompt = Prompt(.user(source: sources.current(for: .accounts)))
+    }
+
+    mutating func siteSearchPurpose() -> Prompt.Purpose {
+        emit(.findSources(.search))
+        return .search(SiteSearch(source: sources.current(for: .search)))
     }
 
     private static let draftKept = Notice("Not posted. The draft is kept for next time.")
@@ -47,7 +68,7 @@ extension ReaderState {
             request.words = text
             search(.searched(request))
         case .findInText:
-            detail?.reading?.search = (text, nil)
+            detail?.reading?.search = Reading.Search(words: text)
             guard detail?.reading?.findMatch(1) == false else { return }
             detail?.reading?.search = nil
             notice = Notice("“\(text)” is not in this text.")
@@ -63,7 +84,12 @@ extension ReaderState {
 
     /// Reopens the prompt, with the reason, if `check` throws.
     private mutating func validating(_ answered: Prompt, _ check: () throws -> Void) {
-        do { try check() } catch { (prompt, notice) = (answered, Notice(AggError(.misuse, AggError(error).problem))) }
+        do {
+            try check()
+        } catch {
+            prompt = answered
+            notice = Notice(AggError(.misuse, AggError(error).problem))
+        }
     }
 
     private mutating func search(_ place: Place) {

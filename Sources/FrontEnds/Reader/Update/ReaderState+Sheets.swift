@@ -1,9 +1,16 @@
-import OldHost
+import Model
+import Preferences
 import Screen
 
 extension ReaderState {
     /// The rows of the settings sheet. `nil` is the cache's.
-    static let settingRows: [Setting?] = Setting.general + [nil] + ReaderAction.allCases.map(Setting.keys(for:))
+    static let settingRows: [SettingDefinition?] =
+        SettingDefinition.general + [nil] + ReaderAction.allCases.map(\.keys.definition)
+
+    mutating func openSheet(_ new: Sheet) {
+        sheet = new
+        sheetScroller = Scroller()
+    }
 
     mutating func performInSheet(_ action: ReaderAction) {
         if [.back, .help, .settings].contains(action) {
@@ -21,9 +28,9 @@ extension ReaderState {
             return
         }
         if case .choice(let choices) = setting.kind {
-            emit(.set(setting, choices.element(after: settings[setting], step: action == .fold ? -1 : 1)))
+            emit(.set(setting, choices.element(after: settings.text(of: setting), step: action == .fold ? -1 : 1)))
         } else {
-            prompt = Prompt(.setting(setting), text: settings[setting])
+            prompt = Prompt(.setting(setting), text: settings.text(of: setting))
         }
     }
 }

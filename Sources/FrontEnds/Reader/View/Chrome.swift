@@ -1,4 +1,5 @@
 import AggKit
+import Model
 import Rendering
 
 /// The parts that every pane and sheet is made of, so that they all look alike.

@@ -22,7 +22,8 @@ struct Layout {
 
     init(size: Size, focus: Pane) {
         self.size = size
-        let (width, height) = (size.width, max(size.height - 1, 1))
+        let width = size.width
+        let height = max(size.height - 1, 1)
         let sidebar = min(max(width / 6, 22), 30)
         // The pane in use gets the larger share.
         let share = focus == .detail ? 40 : 56

@@ -1,6 +1,7 @@
 import AggKit
-import OldHost
-import OldLibrary
+import Host
+import Model
+import Preferences
 import Rendering
 import Screen
 
@@ -99,7 +100,7 @@ extension ReaderState {
         switch purpose {
         case .find: "Find in the library:"
         case .findInText: "Find in this text:"
-        case .search(let search): "Search \(defaults.searchSource) (\(search.summary)):"
+        case .search(let search): "Search \(search.source) (\(search.summary)):"
         case .addFeed: "Add a site or feed:"
         case .pipe: "Pipe to:"
         case .link: "Link number:"
@@ -116,14 +117,19 @@ extension ReaderState {
             switch purpose {
             case .find:
                 [
-                    ("tab", "search \(defaults.searchSource) instead"),
+                    ("tab", "search \(sources.current(for: .search)) instead"),
                     ("try", "\"a phrase\" prefix* -not site: author: is:unread score:>100 since:2d"),
                 ]
-            case .search: [("↑", "sort"), ("↓", "date range"), ("tab", "library instead")]
-            case .user: [("enter", "with no name, to paste a browser's cookie")]
+            case .search:
+                [("↑", "sort"), ("↓", "date range")] + sourceHint(for: .search) + [("tab", "library instead")]
+            case .user: sourceHint(for: .accounts) + [("enter", "with no name, to paste a browser's cookie")]
             case .setting: [("enter", "with no value, for the default")]
             default: []
             }
         return own + [("esc", "cancel")]
+    }
+
+    private func sourceHint(for capability: Capability) -> [(key: String, label: String)] {
+        sources.hasSeveral(for: capability) ? [("ctrl-n", "another site")] : []
     }
 }

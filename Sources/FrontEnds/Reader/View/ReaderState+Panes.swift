@@ -1,7 +1,7 @@
 import AggKit
 import Markup
-import OldHost
-import OldLibrary
+import Model
+import Preferences
 import Rendering
 import Screen
 
@@ -24,28 +24,36 @@ extension ReaderState {
 
     private func placeLines(_ size: Size) -> [Line] {
         places.dropFirst(placeScroller.top).prefix(size.height).map { row in
-            let (icon, cap): (String, Int) =
-                switch row.place {
-                case .timeline: ("≡ ", .max)
-                case .saved: ("★ ", .max)
-                case .inbox: ("@ ", .max)
-                case .view: ("◇ ", StoryList.batch)
-                case .tag: ("# ", .max)
-                default: ("  ", .max)
-                }
-            let lead = row.error == nil ? Line(icon, .accent) : Line("! ", .bad)
-            let count = row.unread >= cap ? "\(cap - 1)+" : row.unread > 0 ? StoryFormatter.compact(row.unread) : ""
-            let name = Line(row.title, row.unread > 0 || icon != "  " ? .plain : .muted)
+            let icon = Self.icon(of: row.place)
+            let lead = row.error == nil ? Line(icon ?? "  ", .accent) : Line("! ", .bad)
+            let count = Self.count(of: row)
+            let name = Line(row.title, row.unread > 0 || icon != nil ? .plain : .muted)
             return Chrome.row(
                 (lead + name).spread(to: size.width, trailing: Line(count, .muted)), width: size.width,
                 isSelected: row.place == list.place, isFocused: focus == .places)
         }
     }
 
+    private static func icon(of place: Place) -> String? {
+        switch place {
+        case .timeline: "≡ "
+        case .saved: "★ "
+        case .inbox: "@ "
+        case .view: "◇ "
+        case .tag: "# "
+        default: nil
+        }
+    }
+
+    private static func count(of row: PlaceRow) -> String {
+        if case .view = row.place, row.unread >= PlaceRow.countLimit { return "\(PlaceRow.countLimit - 1)+" }
+        return row.unread > 0 ? StoryFormatter.compact(row.unread) : ""
+    }
+
     // MARK: Stories
 
     private var listStatus: Line {
-        let count = list.total.map(String.init) ?? "\(list.rows.count)\(list.hasMoreStored ? "+" : "")"
+        let count = list.total.map(String.init) ?? "\(list.rows.count)\(list.next == nil ? "" : "+")"
         return Line.joining([
             list.held.isEmpty ? nil : Line("\(list.held.count) new: \(keymap.key(for: .top))", .good),
             list.isFetching ? Line("loading…", .muted) : nil, placeRow?.error == nil ? nil : Line("failing", .bad),
@@ -106,15 +114,15 @@ extension ReaderState {
     private func detailLines(_ size: Size) -> [Line] {
         guard let detail else { return [] }
         let reading = detail.reading
-        let lines = (reading?.visibleLines ?? []).map { position, line, isGap in
-            let isSelected = position.block == reading?.cursor && position.block > 0 && !isGap
+        let lines = (reading?.visibleLines ?? []).map { visible in
+            let block = visible.position.block
+            let isSelected = block == reading?.cursor && block > 0 && !visible.isGap
             let bar = isSelected ? Chrome.cursor(isFocused: focus == .detail) : Line(" ")
-            return bar + line.highlighting(reading?.search?.words ?? "")
+            return bar + visible.line.highlighting(reading?.search?.words ?? "")
         }
         if let failure = detail.failure { return lines + Chrome.message(failure, width: size.width) }
-        guard reading?.entries.isEmpty ?? true, reading?.body.blocks.isEmpty ?? true || reading?.thread != nil else {
-            return lines
-        }
+        let hasContent = reading.map { $0.thread == nil ? !$0.body.blocks.isEmpty : !$0.entries.isEmpty } ?? false
+        if hasContent { return lines }
         if detail.isLoading {
             return lines + (detail.mode == .preview ? [] : Chrome.message("Loading…", style: .muted, width: size.width))
         }

@@ -1,4 +1,5 @@
-import OldHost
+import Model
+import Preferences
 import Rendering
 import Screen
 
@@ -29,7 +30,7 @@ extension ReaderState {
             guard let setting else {
                 return [Line("cache"), Line(cacheSummary, .link), Line("Enter clears it", .muted)]
             }
-            let value = Line(settings[setting], settings.chosen[setting.name] == nil ? .link : .heading)
+            let value = Line(settings.text(of: setting), settings.isChosen(setting) ? .heading : .link)
             return [Line(setting.name), value, Line(setting.summary, .muted)]
         }
         return Table.lines(cells, width: size.width - 2).enumerated().map {

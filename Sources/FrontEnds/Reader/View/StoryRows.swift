@@ -1,5 +1,5 @@
-import OldHost
-import OldLibrary
+import Model
+import Preferences
 import Rendering
 import Screen
 
@@ -17,7 +17,7 @@ struct StoryRows {
         layout = RowLayout(
             for: list.rows.dropFirst(start).prefix(StoryList.batch + size.height), width: size.width,
             formatter: state.formatter,
-            isRoomy: state.settings[.rows] == "roomy", showsRefs: false)
+            isRoomy: state.settings[.rows] == .roomy, showsRefs: false)
     }
 
     func lines(at index: Int) -> [Line] {

@@ -1,0 +1,75 @@
+import AggKit
+import Host
+import Model
+import Platform
+import Support
+
+extension Command {
+    private static let newsboat = Option("newsboat", help: "Move in from Newsboat; the operand, if any, is its folder")
+    private static let off = Option("off", help: "Stop syncing")
+
+    static let importing = Command(
+        name: "import", operands: "FILE", count: 0...1, completion: .files,
+        summary: "Bring in OPML, an export of agg's own, or Newsboat's files",
+        details:
+            "It makes no request. Folders become tags. Feeds that run a command or read a file stay off until you enable them.",
+        options: [newsboat],
+        examples: ["agg import subscriptions.opml", "agg import --newsboat", "agg import backup.json"]
+    ) { call in
+        let report: ImportReport
+        if call.arguments.has(newsboat) {
+            report = try await call.host.newsboatImporter.run(from: call.operands.first.map(Path.init))
+        } else {
+            guard let name = call.operands.first else {
+                throw call.command.misuse("`agg import` needs FILE, or --newsboat.")
+            }
+            let bytes =
+                try name == "-" ? Descriptor.input.readAll(limit: 1_000_000_000) : Path(name).read(limit: 1_000_000_000)
+            report = try await call.host.importer.importFile(bytes, name: name == "-" ? "The input" : name)
+        }
+        let known = report.alreadySubscribed > 0 ? "; \(report.alreadySubscribed) already subscribed" : ""
+        call.console.say("Imported \(report.added.counting("feed"))\(known).")
+        if !report.kept.isEmpty { call.console.say("Kept \(report.kept.joined(separator: ", ")).") }
+        for omission in report.skipped { call.console.warn(omission, after: "Skipped:") }
+        for key in report.switchedOff {
+            call.console.warn("Off until you allow it: agg edit \(ShellWords.join([key.description])) --enable")
+        }
+        if report.added > 0 { call.console.hint("`agg refresh` fetches them.") }
+        return .done
+    }
+
+    static let export = Command(
+        name: "export", summary: "Print your subscriptions as OPML, or all your data as JSON",
+        details:
+            "The JSON holds subscriptions, marks, bookmarks, mutes, views and settings, and `agg import` restores it. "
+            + "Neither form holds cookies or passwords.",
+        options: [.json], examples: ["agg export > subscriptions.opml", "agg export --json > backup.json"]
+    ) { call in
+        let export = call.wantsJSON ? try await call.host.exporter.backup() : try await call.host.exporter.opml()
+        try call.console.print(export.text)
+        for feed in export.withoutCredentials { call.console.warn("The credentials of \(feed.title) were left out.") }
+        return .done
+    }
+
+    static let sync = Command(
+        name: "sync", operands: "[DIR]", count: 0...1, completion: .files,
+        summary: "Keep devices alike through a folder that Syncthing or the like carries",
+        details:
+            "Once a folder is set, each refresh syncs too. Cookies, credentials and commands never leave this device.",
+        options: [off], examples: ["agg sync ~/Sync/agg", "agg sync", "agg sync --off"]
+    ) { call in
+        if call.arguments.has(off) {
+            try call.host.sync.setFolder(nil)
+            call.console.say("Syncing is off. The folder was left as it is.")
+            return .done
+        }
+        if let folder = call.operands.first { try call.host.sync.setFolder(Path(folder)) }
+        guard let report = try await call.host.sync.run() else {
+            throw call.command.misuse("No folder is set yet: `agg sync DIR` sets one.")
+        }
+        for problem in report.problems { call.console.warn(problem) }
+        call.console.say(
+            "Synced with \(report.devices.counting("other device")): \(report.received.counting("change")) came in.")
+        return .done
+    }
+}

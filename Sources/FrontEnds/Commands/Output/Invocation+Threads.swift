@@ -1,0 +1,48 @@
+import AggKit
+import Host
+import Model
+import Rendering
+
+extension Invocation {
+    /// Fetches and prints a thread, and marks what was printed as seen.
+    func showThread(of target: ItemTarget, onlyNew: Bool = false, depth: Int? = nil) async throws {
+        let whole = try await host.threads.thread(target)
+        var thread = onlyNew ? whole.keeping(\.isNew) : whole
+        if let depth { thread.entries.removeAll { $0.depth >= depth } }
+        if let notice = thread.notice { console.warn(notice) }
+        guard !wantsJSON else { return try console.print(JSON(thread)) }
+
+        // A pager cannot be told where to start, so a link shows its comment's ancestors and replies alone.
+        if !onlyNew, let branch = thread.focusedBranch {
+            thread = branch
+            console.hint(
+                "This is the linked comment in its context. `agg comments \(thread.story.key)` shows the whole thread.")
+        }
+        let shown = thread.entries.count == whole.entries.count ? nil : thread.entries.map(\.key)
+        try await page(lines(for: thread)) { try await host.marks.noteShown(whole, comments: shown) }
+        if thread.entries.isEmpty {
+            console.hint(onlyNew ? "No new comments since your last visit." : "No comments yet.")
+        }
+    }
+
+    private func lines(for thread: StoredThread) -> [Line] {
+        let layout = ThreadLayout(
+            thread: thread, width: console.width, textWidth: textWidth, formatter: formatter, isInteractive: false)
+        var lines = lines(for: thread.story, body: thread.story.item.body)
+        for entry in thread.entries {
+            lines.append(layout.gap(before: entry))
+            lines += layout.lines(for: entry, isLinked: entry.key == thread.focus).lines
+        }
+        return lines
+    }
+}
+
+extension StoredThread {
+    /// The comment in focus with its ancestors and replies, if there is one.
+    fileprivate var focusedBranch: StoredThread? {
+        guard let index = entries.firstIndex(where: { $0.key == focus }) else { return nil }
+        let replies = entries[(index + 1)...].prefix { $0.depth > entries[index].depth }
+        let branch = Set(replies.map(\.key) + [entries[index].key])
+        return keeping { branch.contains($0.key) }
+    }
+}

@@ -1,0 +1,89 @@
+import AggKit
+import Host
+import Markup
+import Model
+import Preferences
+
+extension EffectPerformer {
+    /// Loads what the detail pane is to show and then, unless it is a preview, marks it read.
+    func load(_ subject: Detail.Subject, mode: Detail.Mode, ticket: Int) async {
+        let result = await outcome {
+            try await content(of: subject, mode: mode) { send(.loaded(ticket: ticket, .success($0))) }
+        }
+        guard let result, !Task.isCancelled else { return }
+        send(.loaded(ticket: ticket, result))
+        guard case .success(let content) = result, content.mode != .preview else { return }
+        await reporting {
+            if let thread = content.thread {
+                try await host.marks.noteShown(thread)
+            } else {
+                try await host.marks.set(.read, on: content.story)
+            }
+        }
+    }
+
+    /// - Parameter meanwhile: Receives the kept copy of a thread while the fresh one is fetched.
+    private func content(of subject: Detail.Subject, mode: Detail.Mode, meanwhile: (Content) -> Void) async throws
+        -> Content
+    {
+        switch subject {
+        case .story(let story):
+            return try await content(of: story, mode: mode, meanwhile: meanwhile)
+        case .link(let url):
+            if let target = try await host.itemResolver.threadTarget(linkedBy: url) {
+                return try await thread(0, of: [target], meanwhile: meanwhile)
+            }
+            return try await content(of: host.reading.itemOrPage(named: url), mode: .article, meanwhile: meanwhile)
+        }
+    }
+
+    private func content(of story: StoredItem, mode: Detail.Mode, meanwhile: (Content) -> Void) async throws -> Content
+    {
+        switch mode {
+        case .preview:
+            return Content(mode: mode, story: story, text: try await host.reading.storedText(of: story))
+        case .text:
+            return Content(mode: mode, story: story, text: try await host.reading.body(of: story))
+        case .article:
+            return Content(mode: mode, story: story, text: try await host.articles.article(of: story))
+        case .thread(let index):
+            let targets = try await host.threads.discussions(of: ItemTarget(story))
+            return try await thread(min(index, targets.count - 1), of: targets, meanwhile: meanwhile)
+        case .natural:
+            switch try await host.reading.bestSide(of: story, prefersArticles: host.settings[.openLinks] == .reader) {
+            case .article:
+                return try await content(of: story, mode: .article, meanwhile: meanwhile)
+            case .thread:
+                return try await content(of: story, mode: .thread(0), meanwhile: meanwhile)
+            case .text(let text):
+                var content = Content(mode: .text, story: story, text: text.body)
+                content.notice = text.notice
+                return content
+            }
+        }
+    }
+
+    private func thread(_ index: Int, of targets: [ItemTarget], meanwhile: (Content) -> Void) async throws -> Content {
+        func content(of thread: StoredThread) -> Content {
+            var content = Content(mode: .thread(index), story: thread.story, text: thread.story.item.body)
+            content.thread = thread
+            content.discussionCount = targets.count
+            return content
+        }
+        if let kept = try await host.threads.keptThread(targets[index]) {
+            var interim = content(of: kept)
+            interim.isKeptCopy = true
+            meanwhile(interim)
+        }
+        let thread = try await host.threads.thread(targets[index])
+        var fresh = content(of: thread)
+        fresh.notice = thread.notice
+        return fresh
+    }
+}
+
+extension Content {
+    fileprivate init(mode: Detail.Mode, story: StoredItem, text: Body?) {
+        self.init(mode: mode, story: story, body: RichText(text, base: story.item.url))
+    }
+}

@@ -1,0 +1,77 @@
+import AggKit
+import Host
+import Model
+import Support
+
+extension EffectPerformer {
+    func listing(_ request: ListRequest) async throws -> Listing {
+        var listing = Listing()
+        if var selection = try await host.timeline.selection(for: request.place, unreadOnly: request.isUnreadOnly) {
+            selection.limit = request.limit
+            selection.after = request.after
+            let page = try await host.timeline.page(of: selection)
+            listing.rows = page.items
+            listing.next = page.next
+        }
+        // Most of the stories on show are among the rows, and need not be read again.
+        let rows = listing.rows ?? []
+        let shown = Set(request.knownKeys)
+        listing.known = try await host.timeline.items(shown.subtracting(rows.map(\.key)))
+        for row in rows where shown.contains(row.key) { listing.known[row.key] = row }
+        if case .found(let text) = request.place {
+            let unseen = rows.filter { !shown.contains($0.key) }
+            listing.excerpts = try await host.timeline.excerpts(of: Query(text), in: unseen)
+        }
+        return listing
+    }
+
+    func fetch(_ place: Place, page: Int) async throws -> FetchedPage {
+        switch place {
+        case .searched(let search):
+            let request = search.request(page: page, now: host.clock.now)
+            let results = try await host.searches.search(request, on: search.source)
+            return FetchedPage(stories: results.items, hasMore: page < results.pages ?? 0, total: results.total)
+        case .inbox:
+            if let failure = try await host.inbox.replies().failures.first { send(.notice(Notice(advised(failure)))) }
+            return FetchedPage(hasMore: false)
+        default:
+            let report = try await host.refresher.fetchMore(for: place)
+            if let failure = report.failures.first { throw failure.error }
+            return FetchedPage(hasMore: report.succeeded > 0)
+        }
+    }
+
+    /// Fetches a feed that is not subscribed, which may turn out to have another key.
+    func visit(_ text: String) async throws {
+        let list = try await host.refresher.freshen(TimelineRequest(Selection(.subscriptions), names: [text]))
+        guard case .feeds(let keys) = list.selection.scope, let key = keys.first else { return }
+        guard let failure = list.report.failures.first else { return send(.arrived(at: .feed(key))) }
+        send(.pageFetched(.feed(key), .failure(advised(failure.error))))
+    }
+
+    func refresh(_ place: Place, isForced: Bool) async {
+        let result = await outcome {
+            try await host.refresher.refresh(place, isForced: isForced) { self.send(.refreshing(done: $0, total: $1)) }
+        }
+        // One that was cancelled has been replaced by another, which will report.
+        guard let result, !Task.isCancelled else { return }
+        switch result {
+        case .success(let report): send(.refreshed(notice(of: report, isAskedFor: isForced)))
+        case .failure(let error): send(.refreshed(Notice(error)))
+        }
+    }
+
+    /// In the background only the first failure of a feed is news; the sidebar goes on marking it.
+    private func notice(of report: RefreshReport, isAskedFor: Bool) -> Notice? {
+        if report.isOffline { return Notice("The network cannot be reached. Showing what is stored.") }
+        let failures = isAskedFor ? report.failures + report.heldBack : report.failures.filter(\.isNews)
+        if let first = failures.first {
+            let more = failures.count > 1 ? " \((failures.count - 1).counting("other feed")) failed too." : ""
+            return Notice(AggError(.failed, "\(first.feed.title): \(first.error.problem)\(more)"))
+        }
+        if let problem = report.problems.first { return Notice(advised(problem).description) }
+        if let text = report.notices.first { return Notice(text) }
+        guard isAskedFor else { return nil }
+        return Notice(host.isOffline ? "Offline, so nothing was fetched." : report.newItems.counting("new item") + ".")
+    }
+}

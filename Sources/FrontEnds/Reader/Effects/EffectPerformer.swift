@@ -1,0 +1,181 @@
+import AggKit
+import Desktop
+import Host
+import Model
+import Platform
+import Preferences
+import Rendering
+import Subprocess
+import Support
+import Synchronization
+
+/// Carries out each effect by calling one of the host's services, and reports back in events.
+final class EffectPerformer: Sendable {
+    let host: Aggregator
+    let send: @Sendable (Event) -> Void
+    /// The steps that this reader has offered to undo, the latest last.
+    private let undoOffers = Mutex<[UndoOffer]>([])
+
+    init(host: Aggregator, send: @escaping @Sendable (Event) -> Void) {
+        self.host = host
+        self.send = send
+    }
+
+    func perform(_ effect: Effect) async { await reporting { try await attempt(effect) } }
+
+    /// Runs `work` and shows its failure, unless the work is no longer wanted.
+    func reporting(_ work: () async throws -> Void) async {
+        if case .failure(let error)? = await outcome(work) { send(.notice(Notice(error))) }
+    }
+
+    /// What came of `work`, or `nil` if it was cancelled.
+    func outcome<Value>(_ work: () async throws -> Value) async -> Result<Value, AggError>? {
+        do {
+            return .success(try await work())
+        } catch {
+            guard !Task.isCancelled else { return nil }
+            let error = AggError(error)
+            if case .needsLogin(let source)? = error.reason { send(.loginNeeded(source: source)) }
+            return .failure(advised(error))
+        }
+    }
+
+    func say(_ text: String) { send(.notice(Notice(text))) }
+
+    /// Adds the way out: a key where the reader has one for it, and otherwise a command.
+    func advised(_ error: AggError) -> AggError {
+        error.advised { reason in
+            switch reason {
+            case .needsLogin: "Press \(key(for: .login)) to log in."
+            case .needsCookie: "Press \(key(for: .login)) and give no name, to paste it."
+            default: reason.commandLineAdvice
+            }
+        }
+    }
+
+    private func key(for action: ReaderAction) -> String { Keymap(host.settings.current).key(for: action) }
+
+    private func attempt(_ effect: Effect) async throws {
+        switch effect {
+        case .loadPlaces:
+            send(.placesLoaded(try await host.places.rows()))
+        case .list(let ticket, let request):
+            if let result = await outcome({ try await listing(request) }) { send(.listed(ticket: ticket, result)) }
+        case .fetch(let place, let page):
+            if let result = await outcome({ try await fetch(place, page: page) }) { send(.pageFetched(place, result)) }
+        case .load(let ticket, let subject, let mode):
+            await load(subject, mode: mode, ticket: ticket)
+        case .refresh(let place, let isForced):
+            await refresh(place, isForced: isForced)
+        case .visit(let feed):
+            try await visit(feed)
+        case .add(let text):
+            try await add(text)
+        case .remember(let place):
+            try await host.places.remember(place)
+        case .mark(let mark, let story):
+            try await set(mark, on: story)
+        case .readAll(let request, let spared):
+            try await readAll(request, sparing: spared)
+        case .mute(let site):
+            try await mute(site)
+        case .undo:
+            try await undo()
+        case .set(let definition, let text):
+            try host.settings.set(definition, to: text)
+            // The next key may already depend on it, so this does not wait for the stream of changes.
+            send(.settingsChanged(host.settings.current))
+        case .measureCache(let clears):
+            if clears, let problem = try await host.upkeep.clearCache() { send(.notice(Notice(problem))) }
+            send(.cacheMeasured(StoryFormatter.size(bytes: try await host.upkeep.cacheUsage().bytes)))
+        case .findSources(let capability):
+            send(.sourcesFound(capability, await host.sources.registry.names(offering: capability)))
+        case .vote(let isUpvoted, let key):
+            await vote(isUpvoted, on: key)
+        case .compose(let key):
+            let draft = try await host.replies.draft(replyingTo: host.itemResolver.target(key))
+            try await host.replies.prepareForEditing(draft)
+            send(.draftPrepared(draft))
+        case .edit(let draft):
+            try await edit(draft)
+        case .post(let draft):
+            try await host.replies.post(draft)
+            send(.posted)
+        case .logIn(let source, let credentials):
+            say("Logged in to \(source) as \(try await host.accounts.logIn(to: source, with: credentials)).")
+        case .browse(let link):
+            try await Browser.open(link)
+        case .pipe(let command, let text):
+            try await pipe(text, to: command)
+        case .copy, .quit:
+            break  // These need the screen, and are the runner's.
+        }
+    }
+
+    private func add(_ text: String) async throws {
+        let addition = try await host.subscriptions.add(text)
+        send(.arrived(at: .feed(addition.feed.key)))
+        let verb = addition.wasSubscribed ? "Already subscribed" : "Subscribed"
+        say("\(verb) to \(addition.feed.title). \(addition.notice ?? "")")
+    }
+
+    private func set(_ mark: Marks.Mark, on story: StoredItem) async throws {
+        do {
+            try await host.marks.set(mark, on: story)
+        } catch {
+            // The row shows the mark already, and must be read again to lose it.
+            send(.changed([.marks]))
+            throw error
+        }
+    }
+
+    private func readAll(_ request: ListRequest, sparing spared: Set<ItemKey>) async throws {
+        let result = try await host.marks.readAll(in: request.place, shown: request.knownKeys, sparing: spared)
+        guard let offer = result.undo else { return say("Nothing here is unread.") }
+        offerUndo(offer, of: "Marked \(result.changed) read.")
+    }
+
+    private func mute(_ site: String) async throws {
+        let muting = try await host.filters.mute("site:" + site)
+        send(.rearranged)
+        guard let offer = muting.undo else { return say("\(site) is muted already.") }
+        offerUndo(offer, of: "Muted \(site).")
+    }
+
+    private func offerUndo(_ offer: UndoOffer, of deed: String) {
+        say("\(deed) \(key(for: .undo)) undoes it.")
+        undoOffers.withLock { $0.append(offer) }
+    }
+
+    /// What this reader offered comes first, even if another process has made a step since.
+    private func undo() async throws {
+        let offer = undoOffers.withLock { $0.popLast() }
+        guard let summary = try await host.undoHistory.undo(offer) else {
+            return say(offer == nil ? "There is nothing to undo." : "That can no longer be undone.")
+        }
+        send(.rearranged)
+        say("Undid \(summary).")
+    }
+
+    private func vote(_ isUpvoted: Bool, on key: ItemKey) async {
+        let result = await outcome { try await host.votes.setUpvoted(isUpvoted, on: host.itemResolver.target(key)) }
+        let failure: AggError? = if case .failure(let error)? = result { error } else { nil }
+        send(.voted(key: key, isUpvoted: isUpvoted, failure: failure))
+    }
+
+    private func edit(_ draft: Draft) async throws {
+        try await blocking { try Terminal.edit(draft.file) }
+        guard let text = try draft.text() else { return say("The reply is empty, so nothing was sent.") }
+        send(.drafted(draft, text: text))
+    }
+
+    /// The command is the user's own, so it goes to a shell. The story reaches it only on stdin.
+    private func pipe(_ text: String, to command: String) async throws {
+        let ending = try await blocking {
+            let ending = try Program(["sh", "-c", command]).runInForeground(input: text)
+            _ = try Terminal.ask("\nPress Enter to go back to agg.")
+            return ending
+        }
+        guard ending.isSuccess else { throw AggError(.failed, "The command \(ending).") }
+    }
+}
