@@ -1,0 +1,106 @@
+import AggKit
+import Model
+import Platform
+import StandIn
+import Support
+import Synchronization
+import Testing
+
+@testable import Host
+
+struct AccountTests {
+    private let device: Device
+    private let story = ItemTarget(key: ItemKey("toy:1"))
+    private var host: Aggregator { device.host }
+
+    init() throws {
+        device = try Device()
+        for name in ["toy", "other"] {
+            device.web.network.answer("http://www.\(name).test/login") { _ in
+                .ok("", headers: ["Set-Cookie": "session=SECRET; Domain=\(name).test"])
+            }
+        }
+        device.toy.change { $0.inbox = [Item(id: "m", title: "confidential")] }
+    }
+
+    private func logIn(as user: String = "ann", to source: String = "toy", on host: Aggregator? = nil) async throws {
+        _ = try await (host ?? self.host).accounts.logIn(to: source, with: .password(user: user, password: "x"))
+    }
+
+    @Test func aSessionStaysOffAFeedOnASiblingHost() async throws {
+        try await logIn()
+        device.web.publish("users.toy", ["one"])
+        _ = try await host.previews.preview(Publishers.address(of: "users.toy"))
+        #expect(device.web.network.requests.last?.headers["Cookie"] == nil)
+    }
+
+    @Test func aCookieThatAFeedPlantedBeforeTheLoginIsNotSentWithIt() async throws {
+        device.web.answer("users.toy") { _ in
+            .ok("<rss><channel/></rss>", headers: ["Set-Cookie": "planted=1; Domain=toy.test"])
+        }
+        _ = try await host.subscriptions.add(Publishers.address(of: "users.toy"))
+        try await logIn()
+        #expect(device.web.network.requests.last?.headers["Cookie"] == nil)
+    }
+
+    @Test(arguments: [true, false])
+    func nothingOfAnAccountIsLeftForTheNext(logsOut: Bool) async throws {
+        try await logIn()
+        _ = try await host.subscriptions.add("toy:top")
+        device.toy.change { $0.pages = [[Item(id: "2", title: "private list")]] }
+        _ = try await host.refresher.freshen(TimelineRequest(Selection(.subscriptions), names: ["toy:upvoted"]))
+        _ = try await host.threads.thread(story)
+        try await host.votes.setUpvoted(true, on: story)
+        try await host.votes.setUpvoted(true, on: ItemTarget(key: ItemKey("toy:c1")))
+        #expect(try await host.inbox.replies().replies.count == 1)
+
+        if logsOut { #expect(try await host.accounts.logOut(of: "toy") == nil) } else { try await logIn(as: "bob") }
+        #expect(try await device.titles(.found("confidential OR private OR whole")) == ["Whole"])
+        let kept = try #require(await host.threads.keptThread(story))
+        #expect(kept.viewer == nil)
+        #expect(kept.story.item.upvoted == false)
+        #expect(kept.entries.map(\.comment.upvoted) == [false])
+    }
+
+    @Test func logoutRemovesTheCookiesAndTheSourcesStore() async throws {
+        try await logIn()
+        #expect(try await host.accounts.status().active == [Accounts.Account(source: "toy", user: "ann")])
+        _ = try await host.accounts.logOut(of: "toy")
+        #expect(try await host.accounts.status().active == [])
+        #expect(try host.home.cookies.readText()?.contains("SECRET") == false)
+    }
+
+    @Test func theInboxJoinsEverySourceThatIsLoggedIn() async throws {
+        let other = ToySource(name: "other")
+        other.change { $0.inbox = [Item(id: "m", title: "elsewhere")] }
+        let both = try device.process { $0.sources.append(other) }
+        let refusal = await #expect(throws: AggError.self) { try await both.inbox.replies() }
+        #expect(refusal?.reason == .needsLogin(source: "toy"))
+
+        try await logIn(to: "other", on: both)
+        #expect(try await both.inbox.replies().replies.map(\.title) == ["elsewhere"])
+        try await logIn(on: both)
+        other.change { $0.failure = AggError(.failed, "Down.") }
+        let inbox = try await both.inbox.replies()
+        #expect(inbox.failures.map(\.problem) == ["Down."])
+        #expect(try await device.titles(.inbox) == ["confidential", "elsewhere"])
+    }
+
+    @Test func aLoginInAnotherProcessIsSeenAtOnce() async throws {
+        let draft = try await host.replies.draft(replyingTo: story)
+        await #expect(throws: AggError.self) { try await host.replies.prepareForEditing(draft) }
+        try await logIn(on: device.process())
+        try await host.replies.prepareForEditing(draft)
+        #expect(try draft.file.readText()?.contains("> Whole") == true)
+    }
+
+    @Test func aRefusedReplyIsKeptAndThenPostedOnce() async throws {
+        let draft = try await host.replies.draft(replyingTo: story)
+        try draft.write("Well said.\n")
+        await #expect(throws: AggError.self) { try await host.replies.post(draft) }
+        try await logIn()
+        try await host.replies.post(draft)
+        await #expect(throws: AggError.self) { try await host.replies.post(draft) }
+        #expect(device.toy.site.withLock(\.posted) == ["1: Well said."])
+    }
+}

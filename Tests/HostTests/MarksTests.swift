@@ -1,0 +1,129 @@
+import AggKit
+import Model
+import StandIn
+import Support
+import Testing
+
+@testable import Host
+
+struct MarksTests {
+    private let device: Device
+    private var host: Aggregator { device.host }
+
+    init() async throws {
+        device = try Device()
+        try await device.follow("a", "one", "two")
+        try await device.follow("b", "three")
+    }
+
+    @Test func undoRestoresOnlyWhatTheStepChanged() async throws {
+        try await device.mark(.read, "one")
+        let result = try await host.marks.set(.read, where: Query("feed:a"))
+        #expect([result.matched, result.changed] == [2, 1])
+        #expect(try await host.undoHistory.undo() == "marking 1 item read")
+        #expect(try await device.titles(.found("is:read")) == ["one"])
+        #expect(try await host.undoHistory.undo() == nil)
+    }
+
+    @Test(arguments: [Marks.Mark.unread, .unsaved])
+    func aMarkingThatChangesNothingOffersNoUndo(mark: Marks.Mark) async throws {
+        _ = try await host.subscriptions.remove(["b"])
+        #expect(try await host.marks.set(mark, where: Query("feed:a")).undo == nil)
+        #expect(try await host.undoHistory.undo() == "removing b")
+    }
+
+    @Test func mutingTwiceIsOneStep() async throws {
+        #expect(try await host.filters.mute("one").undo != nil)
+        #expect(try await host.filters.mute("one").undo == nil)
+        _ = try await host.undoHistory.undo()
+        #expect(try await device.titles() == ["one", "three", "two"])
+    }
+
+    @Test func anOfferIsForItsOwnStepWhateverOtherProcessesDo() async throws {
+        let offer = try await host.marks.readAll(in: .timeline, shown: [], sparing: []).undo
+        _ = try await device.process().subscriptions.remove(["b"])
+        #expect(try await host.undoHistory.undo(offer) == "marking 3 items read")
+        #expect(try await host.undoHistory.undo(offer) == nil)
+        #expect(try await device.feeds().map(\.title) == ["a"])
+    }
+
+    @Test func onlyTheLastStepsAreKept() async throws {
+        for number in 0...UndoHistory.stepLimit { _ = try await host.filters.mute("word\(number)") }
+        while try await host.undoHistory.undo() != nil {}
+        #expect(try await host.filters.mutes() == ["word0"])
+    }
+
+    @Test func readingAllSparesWhatHasNotBeenShown() async throws {
+        _ = try await host.marks.readAll(in: .timeline, shown: [], sparing: [device.item("two").key])
+        #expect(try await device.titles(.found("is:unread")) == ["two"])
+    }
+
+    @Test func undoingTheRemovalOfALongDeadFeedBringsItsItemsBack() async throws {
+        device.clock.advance(by: 100 * day)
+        _ = try await host.subscriptions.remove(["b"])
+        try await device.refresh()
+        _ = try await host.undoHistory.undo()
+        #expect(try await device.titles() == ["one", "three", "two"])
+    }
+
+    @Test func undoingARemovalLeavesAFeedThatWasAddedAgainAlone() async throws {
+        _ = try await host.subscriptions.remove(["b"])
+        try await device.follow("b", "three", edit: FeedEdit(name: "New"))
+        _ = try await host.undoHistory.undo()
+        #expect(try await device.feeds().map(\.title) == ["a", "New"])
+    }
+
+    @Test func aStoryIsSavedWhicheverCopyHoldsTheBookmark() async throws {
+        try await device.mark(.saved, "one")
+        try await device.follow("c", Post("copy", link: Post("one").link))
+        #expect(try await device.titles(.found("feed:c is:saved")) == ["copy"])
+        #expect(try await host.marks.set(.unsaved, where: Query("feed:c")).changed == 1)
+        #expect(try await device.titles(.saved) == [])
+        _ = try await host.undoHistory.undo()
+        #expect(try await device.titles(.saved) == ["one"])
+    }
+
+    @Test func anItemOnShowCanBeSavedAfterItHasLeftTheLibrary() async throws {
+        let shown = try await device.item("three")
+        _ = try await host.subscriptions.remove(["b"])
+        device.clock.advance(by: 100 * day)
+        try await device.refresh()
+        #expect(try await device.titles(.found("three")) == [])
+        try await host.marks.set(.saved, on: shown)
+        #expect(try await device.titles(.saved) == ["three"])
+    }
+
+    @Test func aFeedIsNotTakenForAnItem() async throws {
+        let error = await #expect(throws: AggError.self) { try await host.reading.markable(named: "a", for: .read) }
+        #expect(error?.reason == .feedInsteadOfItem("a"))
+    }
+
+    @Test func mutesAndViewsAreCheckedAsTheyAreMade() async throws {
+        let filters = host.filters
+        #expect(await #expect(throws: AggError.self) { try await filters.mute("feed:z") }?.reason == .unknownFeed)
+        #expect(await #expect(throws: AggError.self) { try await filters.mute("tag:z") }?.reason == .unknownTag)
+        #expect(await #expect(throws: AggError.self) { try await filters.unmute("z") }?.reason == .unknownMute)
+        #expect(
+            await #expect(throws: AggError.self) { try await filters.removeView(named: "z") }?.reason == .unknownView)
+        await #expect(throws: AggError.self) { try await filters.saveView(View(name: "a", query: "word")) }
+        #expect(try await host.undoHistory.undo() == nil)
+    }
+
+    @Test func theSidebarCountsEachPlaceAndForgetsOneThatHasGone() async throws {
+        _ = try await host.subscriptions.edit("a", FeedEdit(addedTags: ["News"]))
+        _ = try await host.subscriptions.edit("b", FeedEdit(addedTags: ["news"]))
+        try await host.filters.saveView(View(name: "ts", query: "t*"))
+        try await device.mark(.read, "two")
+        let rows = try await host.places.rows().map { "\($0.title) \($0.unread)" }
+        #expect(rows == ["Timeline 2", "Saved 0", "Inbox 0", "ts 1", "News 2", "a 1", "b 1"])
+
+        try await host.places.remember(.view("ts"))
+        #expect(try await host.places.remembered() == .view("ts"))
+        try await host.filters.removeView(named: "ts")
+        #expect(try await host.places.remembered() == nil)
+    }
+
+    @Test func aPlaceIsStoredAsItWasReleased() throws {
+        #expect(try Place(json: #"{"feed":{"_0":"hn:top"}}"#.utf8) == .feed(FeedKey("hn:top")))
+    }
+}
