@@ -67,7 +67,7 @@ enum ExitStatus: Int32, CaseIterable {
         case .done: "Done."
         case .failed: "Failed."
         case .misuse: "The command was used wrongly."
-        case .partial: "Some feeds failed and the rest was done."
+        case .partial: "Some feeds or sources failed and the rest was done."
         case .loginRequired: "A login is needed or was refused."
         }
     }
