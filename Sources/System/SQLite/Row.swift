@@ -6,12 +6,12 @@ import FoundationEssentials
 package struct Row {
     let statement: Statement
 
-    package func optionalInteger(_ column: String) -> Int? { integer(at: statement.position(of: column)) }
-    package func optionalText(_ column: String) -> String? { text(at: statement.position(of: column)) }
-    package func integer(_ column: String) -> Int { optionalInteger(column) ?? 0 }
-    package func text(_ column: String) -> String { optionalText(column) ?? "" }
-    package func flag(_ column: String) -> Bool { integer(column) != 0 }
-    package func date(_ column: String) -> Date? { optionalInteger(column).map(Date.init(unixTime:)) }
+    package func optionalInteger(_ column: StaticString) -> Int? { integer(at: statement.position(of: column)) }
+    package func optionalText(_ column: StaticString) -> String? { text(at: statement.position(of: column)) }
+    package func integer(_ column: StaticString) -> Int { optionalInteger(column) ?? 0 }
+    package func text(_ column: StaticString) -> String { optionalText(column) ?? "" }
+    package func flag(_ column: StaticString) -> Bool { integer(column) != 0 }
+    package func date(_ column: StaticString) -> Date? { optionalInteger(column).map(Date.init(unixTime:)) }
 
     func integer(at position: Int32) -> Int? {
         guard sqlite3_column_type(statement.handle, position) != SQLITE_NULL else { return nil }

@@ -2,15 +2,15 @@ import CSQLite
 
 /// Owns one prepared statement.
 final class Statement {
+    /// A name is a literal, so its address tells it from the others far more cheaply than its text.
+    private struct Column {
+        let name: UnsafePointer<UInt8>
+        let position: Int32
+    }
+
     let handle: OpaquePointer
 
-    private lazy var positions: [String: Int32] = {
-        var positions: [String: Int32] = [:]
-        for position in 0..<sqlite3_column_count(handle) {
-            positions[String(cString: sqlite3_column_name(handle, position))] = position
-        }
-        return positions
-    }()
+    private var knownColumns: [Column] = []
 
     init(handle: OpaquePointer) { self.handle = handle }
 
@@ -26,8 +26,16 @@ final class Statement {
 
     func reset() { sqlite3_reset(handle) }
 
-    func position(of column: String) -> Int32 {
-        guard let position = positions[column] else { preconditionFailure("The query has no column \(column).") }
+    func position(of name: StaticString) -> Int32 {
+        let address = name.utf8Start
+        for column in knownColumns where column.name == address { return column.position }
+        let text = UnsafeRawPointer(address).assumingMemoryBound(to: CChar.self)
+        let positions = 0..<sqlite3_column_count(handle)
+        guard let position = positions.first(where: { sqlite3_stricmp(sqlite3_column_name(handle, $0), text) == 0 })
+        else {
+            preconditionFailure("The query has no column \(name).")
+        }
+        knownColumns.append(Column(name: address, position: position))
         return position
     }
 
