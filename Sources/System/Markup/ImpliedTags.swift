@@ -35,9 +35,20 @@ private struct ImpliedTagWriter {
     }
 
     mutating func write() -> [UInt8] {
+        guard tags.contains(.tableBodies) || mayHaveVoidTag else { return html }
         var position = 0
         while let start = html.find("<", from: position) { position = readMarkup(at: start) ?? html.count }
         return output.isEmpty ? html : output + html[copied...]
+    }
+
+    /// Most pages have none, and looking at the names alone is far quicker than reading each tag.
+    private var mayHaveVoidTag: Bool {
+        var position = 0
+        while let start = html.find(byte: UInt8(ascii: "<"), from: position) {
+            position = html.skipping(from: start + 1, while: \.isLetter)
+            if isVoid(start + 1..<position) { return true }
+        }
+        return false
     }
 
     /// Returns where to read on, or `nil` if the markup at `start` never ends.

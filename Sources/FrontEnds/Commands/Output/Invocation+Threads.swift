@@ -2,6 +2,7 @@ import AggKit
 import Host
 import Model
 import Rendering
+import Support
 
 extension Invocation {
     /// Fetches and prints a thread, and marks what was printed as seen.
@@ -25,15 +26,18 @@ extension Invocation {
         }
     }
 
-    private func lines(for thread: StoredThread) -> [Line] {
+    /// Setting the comments is most of the work, so batches of them are set on every core.
+    private func lines(for thread: StoredThread) async -> [Line] {
         let layout = ThreadLayout(
             thread: thread, width: console.width, textWidth: textWidth, formatter: formatter, isInteractive: false)
-        var lines = lines(for: thread.story, body: thread.story.item.body)
-        for entry in thread.entries {
-            lines.append(layout.gap(before: entry))
-            lines += layout.lines(for: entry, isLinked: entry.key == thread.focus).lines
+        let batchSize = 64
+        let starts = stride(from: 0, to: thread.entries.count, by: batchSize)
+        let batches = await starts.concurrentMap(width: 8) { start in
+            thread.entries[start...].prefix(batchSize).flatMap { entry in
+                [layout.gap(before: entry)] + layout.lines(for: entry, isLinked: entry.key == thread.focus).lines
+            }
         }
-        return lines
+        return lines(for: thread.story, body: thread.story.item.body) + batches.joined()
     }
 }
 
