@@ -38,6 +38,16 @@ import Testing
         #expect(try defaultsFile.readText() == defaults)
     }
 
+    @Test func aPluginsItemLinkOpensInATerminalUnlessAShellCouldMisreadIt() async throws {
+        let links = ["https://lobste.rs/s/pc0001/title", "https://lobste.rs/s/pc0001/$(id)", "https://lobste.rs/about"]
+        for link in links {
+            let command = ["setsid", "-w", Sandbox.agg, "handler", "open", link]
+            _ = try await box.run(command, environment: ["TERMINAL": "terminal", "DISPLAY": ":99"])
+        }
+        try await eventually("the links to arrive") { try box.log("opened").count + box.log("browsed").count == 3 }
+        #expect(try box.log("opened") == ["tui " + links[0]])
+    }
+
     @Test func withoutATerminalTheLinkGoesToTheBrowser() async throws {
         _ = try await box.run(
             [Sandbox.agg, "handler", "open", "agg://item?id=101"], environment: ["PATH": "\(box.folder)/bin"])

@@ -88,10 +88,10 @@ extension Invocation {
         } catch is AggError where WebAddress(url) != nil {
             target = nil  // A malformed link to a thread is still a web address.
         }
-        // What goes on is the address that the source rebuilt, since some terminals pass their command to a shell.
-        guard let link = target?.link?.url, Self.isInertInShell(link) else {
-            return try await Browser.open(url, isForwarded: true)
-        }
+        guard let target else { return try await Browser.open(url, isForwarded: true) }
+        // Some terminals pass their command to a shell, so the address that the source rebuilt is preferred.
+        let link = target.link?.url ?? url
+        guard Self.isInertInShell(link) else { return try await Browser.open(url, isForwarded: true) }
         if console.isTerminal, console.canAsk { return try await reader(host, link) }
         let command = [Environment.executable.description, "tui", link]
         guard try await !Terminal.openWindow(running: command, environment: [CommandLineTool.holdsWindow: "1"]) else {
@@ -100,7 +100,6 @@ extension Invocation {
         try await Browser.open(link, isForwarded: true)
     }
 
-    /// A plugin may hand back a stranger's link as it came.
     private static func isInertInShell(_ link: String) -> Bool {
         link.utf8.allSatisfy { $0.isAlphanumeric || "-._~:/?=#%@+,".utf8.contains($0) }
     }
