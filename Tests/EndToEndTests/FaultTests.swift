@@ -99,6 +99,25 @@ import Testing
         try await box.succeed(["chmod", "-R", "u+w", "home"])
     }
 
+    @Test func aDiskWithNoFreeByteCanStillBeRead() async throws {
+        try await box.agg("add", notes)
+        for command in ["list --offline", "find postcard", "export"] {
+            let outcome = try await box.run(["sh", "-c", "ulimit -f 0; exec agg \(command)"])
+            #expect(outcome.status == 0 && outcome.output.contains("Field Notes"), "\(outcome)")
+        }
+    }
+
+    @Test func anItemIsShownWhileAnotherProgramHoldsTheLibrary() async throws {
+        try await box.agg("add", notes)
+        // The writer holds its lock until `show` has printed and said that it is waiting.
+        let writer =
+            "echo 'BEGIN IMMEDIATE;'; echo '.system touch locked'; until grep -q Waiting said; do sleep 0.1; done; cp shown early"
+        let reader = "until [ -e locked ]; do sleep 0.1; done; agg show c22 >shown 2>said"
+        try await box.succeed(["sh", "-c", "touch said; (\(writer)) | sqlite3 home/library.db & \(reader); wait"])
+        #expect(try box.log("early").joined().contains("postcard"))
+        #expect(try await box.rows("find", "is:read").map(\.ref) == ["c22"])
+    }
+
     @Test func aDamagedLibraryIsKeptAndSalvaged() async throws {
         try await box.agg("add", notes)
         try await box.agg("save", "d22")

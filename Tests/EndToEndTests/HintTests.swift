@@ -19,4 +19,17 @@ import Testing
         let errors = try await box.run([Sandbox.agg] + ShellWords.split(line)).errors
         #expect(errors.contains(hint), "\(errors)")
     }
+
+    @Test func aFirstWordThatNamesTwoFeedsIsNotCalledUnknown() async throws {
+        let box = try Sandbox()
+        for feed in [notes, kitchen] { try await box.agg("add", feed, "--name", "Blog") }
+        #expect(try await box.attempt("Blog").errors.contains("2 subscriptions are called `Blog`"))
+    }
+
+    @Test func undoIsOfferedOnlyForAChange() async throws {
+        let box = try Sandbox()
+        try await box.agg("add", notes)
+        #expect(try await box.attempt("read", "--where", "postcard").errors.contains("agg undo"))
+        #expect(try await !box.attempt("read", "--where", "postcard").errors.contains("agg undo"))
+    }
 }

@@ -66,6 +66,17 @@ import Testing
         #expect(box.sites.forum.withLock { $0.votes == [101] && $0.posts.last?.text == "Well put." })
     }
 
+    @Test func undoTakesBackWhatThisReaderOffered() async throws {
+        try await reading { terminal in
+            try await terminal.press("A")
+            try await terminal.wait(for: "u undoes it")
+            try await box.agg("mute", "lighthouses")
+            try await terminal.press("u")
+            try await terminal.wait(for: "Undid marking")
+        }
+        #expect(try await box.agg("mute") == "lighthouses\n")
+    }
+
     @Test func noticesOtherProcessesAndTheirSettings() async throws {
         try await reading { terminal in
             try await box.agg("add", kitchen)

@@ -158,7 +158,8 @@ struct ListTests {
             case 3: reader.list(Array(0..<random.number(0...120)))
             default: reader.press(random.pick(keys))
             }
-            let (lines, size) = (reader.state.frame.lines, reader.state.size)
+            let lines = reader.state.frame.lines
+            let size = reader.state.size
             #expect(lines.count == size.height && lines.allSatisfy { $0.width <= size.width })
         }
         #expect(!reader.effects.contains { if case .post = $0 { true } else { false } })
