@@ -4,7 +4,7 @@ PLUGINS := $(addprefix agg-source-,bluesky lemmy lobsters mastodon)
 RELEASE := swift build -c release --static-swift-stdlib
 SHARED := swift build -c release --scratch-path .build/shared -Xswiftc -no-toolchain-stdlib-rpath
 RUNTIME = $(shell swiftc -print-target-info | sed -n 's/.*"runtimeResourcePath": "\(.*\)".*/\1/p')/linux
-# The second flag refuses an import that Package.swift does not declare, which keeps front ends from the library.
+# The second flag refuses an import of a target that Package.swift does not lead to, even through another.
 STRICT := -Xswiftc -warnings-as-errors --explicit-target-dependency-import-check error
 BIN := .build/release
 ROOT = $(DESTDIR)$(PREFIX)
@@ -82,6 +82,8 @@ coverage:
 
 lint:
 	$(call need,flake8=/usr/bin/flake8 mypy=/usr/bin/mypy shellcheck=shellcheck)
+	@# The compiler hides the host's library from front ends, but would let them import its module and open their own.
+	! grep -rnE 'import +([a-z]+ +)?(Library|C?SQLite)\b' Sources/FrontEnds Sources/Programs
 	swift format lint --strict --parallel --recursive $(CODE)
 	/usr/bin/flake8 --max-line-length 120 $(PYTHON)
 	/usr/bin/mypy --strict --cache-dir .build/mypy $(PYTHON)
