@@ -73,6 +73,19 @@ struct MarksTests {
         #expect(try await device.feeds().map(\.title) == ["a", "New"])
     }
 
+    @Test(arguments: [true, false])
+    func aFeedThatIsAddedAgainHasNoneOfItsOldOptions(isImported: Bool) async throws {
+        let address = Publishers.address(of: "b")
+        _ = try await host.subscriptions.edit(address, FeedEdit(name: "Old", addedTags: ["old"], wantsFullText: true))
+        _ = try await host.subscriptions.remove([address])
+        if isImported {
+            try await device.importText(#"<opml><body><outline xmlUrl="\#(address)"/></body></opml>"#)
+        } else {
+            try await device.follow("b", "three")
+        }
+        #expect(try await device.feeds().last?.options == FeedOptions())
+    }
+
     @Test func aStoryIsSavedWhicheverCopyHoldsTheBookmark() async throws {
         try await device.mark(.saved, "one")
         try await device.follow("c", Post("copy", link: Post("one").link))

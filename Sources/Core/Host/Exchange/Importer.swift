@@ -75,7 +75,8 @@ package struct Importer: Sendable {
         throws -> FeedLabel?
     {
         var feed = try transaction.feeds.feed(at: address) ?? Feed(address: address)
-        feed.options = feed.options.applying(FeedEdit(name: feed.options.name ?? entry.name, addedTags: entry.tags))
+        let standing = feed.standingOptions
+        feed.options = standing.applying(FeedEdit(name: standing.name ?? entry.name, addedTags: entry.tags))
         let admission = try transaction.choices.subscribe(
             to: feed.key, at: feed.isSubscribed ? feed.address : address, options: feed.options, by: .imported)
         guard admission != .refused else {

@@ -75,7 +75,8 @@ package struct Subscriptions: Sendable {
     private func apply(_ edit: FeedEdit, to feed: Feed, at address: FeedAddress, in transaction: Transaction) throws
         -> Feed
     {
-        try transaction.choices.subscribe(to: feed.key, at: address, options: feed.options.applying(edit), by: .user)
+        let options = feed.standingOptions.applying(edit)
+        try transaction.choices.subscribe(to: feed.key, at: address, options: options, by: .user)
         if let isEnabled = edit.isEnabled { try transaction.feeds.setEnabled(isEnabled, for: feed.key) }
         return try transaction.feeds.feed(feed.key) ?? feed
     }

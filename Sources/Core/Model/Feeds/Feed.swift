@@ -20,5 +20,8 @@ package struct Feed: Sendable, Hashable {
     package init(address: FeedAddress) { self.init(key: address.key, address: address) }
 
     package var title: String { options.name ?? state.title ?? key.description }
+    /// The options to build on. A removed feed keeps its name only to label its items, and is added again afresh.
+    package var standingOptions: FeedOptions { isSubscribed ? options : FeedOptions() }
+
     package var label: FeedLabel { FeedLabel(key: key, title: title) }
 }
