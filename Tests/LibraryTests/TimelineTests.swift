@@ -28,6 +28,19 @@ struct TimelineTests {
         #expect(try await test.item("top:2") != nil)
     }
 
+    @Test(arguments: [true, false], [true, false])
+    func theLatestMarkOnAnyCopyDecidesAStory(isRead: Bool, marksComeFirst: Bool) async throws {
+        let later = Choice(kind: .read, key: "a:1", value: isRead ? "" : nil, stamp: 20)
+        let earlier = Choice(kind: .read, key: "b:1", value: isRead ? nil : "", stamp: 10)
+        func receiveMarks() async throws {
+            for mark in [later, earlier] { try await library.write { try $0.choices.merge([mark], from: .synced) } }
+        }
+        if marksComeFirst { try await receiveMarks() }
+        for feed in ["a", "b"] { try await test.fetch(feed, [story("1", url: "http://shared.test/")]) }
+        if !marksComeFirst { try await receiveMarks() }
+        for key in ["a:1", "b:1"] { #expect(try await test.item(key)?.isRead == isRead) }
+    }
+
     @Test func anEditKeepsTheRefAndMarks() async throws {
         try await test.fetch("a", [story("1", "Before", text: "apples")])
         try await test.markRead("a:1")

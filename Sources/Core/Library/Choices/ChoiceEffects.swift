@@ -9,6 +9,7 @@ struct ChoiceEffects: Table {
     func apply(_ choice: Choice, from origin: Origin) throws {
         switch choice.kind {
         case .read:
+            guard try !isOutdated(choice, from: origin) else { return }
             try setRead(choice.value != nil, ItemKey(choice.key))
         case .saved:
             try setBookmark(choice.bookmark, at: choice.stamp, ItemKey(choice.key))
@@ -18,6 +19,14 @@ struct ChoiceEffects: Table {
         case .mute, .view:
             break
         }
+    }
+
+    /// Whether a mark that was made elsewhere is older than one on another sighting of its story.
+    private func isOutdated(_ mark: Choice, from origin: Origin) throws -> Bool {
+        let keepsItsStamp = origin == .synced || origin == .salvaged
+        guard keepsItsStamp, let item = try tables.items.id(of: ItemKey(mark.key)) else { return false }
+        let latest = try StoryMatcher(tables: tables).latestMark(onStoryOf: item) ?? mark.stamp
+        return latest > mark.stamp
     }
 
     private func setRead(_ isRead: Bool, _ key: ItemKey) throws {

@@ -24,6 +24,7 @@ struct ItemWriter: Table {
     /// What the user chose about an item before it came.
     private struct EarlyMarks {
         var isRead: Bool?
+        var readStamp: Int?
         var savedAt: Int?
     }
 
@@ -79,7 +80,7 @@ struct ItemWriter: Table {
         let item = incoming.item
         let marks = try earlyMarks(of: incoming.key)
         let story = try stories.joinableStory(link: incoming.link, feed: feed)
-        let isRead = try arrivesRead(incoming, mark: marks.isRead, story: story, feed: feed)
+        let isRead = try arrivesRead(incoming, marks: marks, story: story, feed: feed)
         let properTime = item.published ?? now
         let time = min(properTime, now).unixTime
         let awaitedTime = properTime > now ? properTime : nil
@@ -103,15 +104,23 @@ struct ItemWriter: Table {
         var marks = EarlyMarks()
         try database.forEach("SELECT kind, value IS NOT NULL AS stands, stamp FROM choices WHERE key = \(key)") { row in
             let kind = Choice.Kind(rawValue: row.text("kind"))
-            if kind == .read { marks.isRead = row.flag("stands") }
+            if kind == .read {
+                marks.isRead = row.flag("stands")
+                marks.readStamp = row.integer("stamp")
+            }
             if kind == .saved, row.flag("stands") { marks.savedAt = row.integer("stamp") }
         }
         return marks
     }
 
-    private func arrivesRead(_ incoming: IncomingItem, mark: Bool?, story: StoryMatcher.Story?, feed: Int) throws
+    private func arrivesRead(_ incoming: IncomingItem, marks: EarlyMarks, story: StoryMatcher.Story?, feed: Int) throws
         -> Bool
     {
+        let mark = marks.isRead
+        if let story, let ownStamp = marks.readStamp, let storyStamp = try stories.latestMark(onStoryOf: story.member) {
+            if ownStamp > storyStamp { return mark == true }
+            if ownStamp < storyStamp { return story.isRead }
+        }
         if mark == true { return true }
         if let story { return story.isRead }
         if mark == false { return false }

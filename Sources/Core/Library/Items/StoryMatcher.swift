@@ -43,6 +43,15 @@ struct StoryMatcher: Table {
             """)
     }
 
+    /// The stamp of the latest read mark, set or withdrawn, on the stored item or another sighting of its story.
+    func latestMark(onStoryOf item: Int) throws -> Int? {
+        try database.integer(
+            """
+            SELECT max(c.stamp) FROM items i CROSS JOIN choices c ON c.key = i.key AND c.kind = 'read'
+            WHERE i.id = \(item) OR i.story = (SELECT story FROM items WHERE id = \(item))
+            """)
+    }
+
     /// Whether another feed's copy of the link was read and has since been pruned.
     func wasReadAndPruned(link: Int?, outside feed: Int) throws -> Bool {
         guard let link else { return false }
