@@ -62,6 +62,17 @@ struct AccountTests {
         #expect(kept.entries.map(\.comment.upvoted) == [false])
     }
 
+    @Test func aBookmarkFromAVisitedListExpiresOnceItIsUnsavedAfterALogout() async throws {
+        try await logIn()
+        _ = try await host.refresher.refresh(names: ["toy:upvoted"], isForced: true)
+        try await host.marks.set(.saved, on: [story.key])
+        _ = try await host.accounts.logOut(of: "toy")
+        try await host.marks.set(.unsaved, on: [story.key])
+        device.clock.advance(by: year)
+        try await device.refresh()
+        #expect(try await device.titles(.found("whole")) == [])
+    }
+
     @Test func logoutRemovesTheCookiesAndTheSourcesStore() async throws {
         try await logIn()
         #expect(try await host.accounts.status().active == [Accounts.Account(source: "toy", user: "ann")])

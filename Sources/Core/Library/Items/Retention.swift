@@ -57,7 +57,11 @@ extension Retention where Access == ReadWrite {
         let isReply: SQL = "item IN (SELECT item FROM entries WHERE feed = \(inbox))"
         try removeEntries(
             where: "feed IN \(list: privateFeeds) OR feed IN \(list: unsubscribedFeeds) AND \(sql: isReply)")
+        // Only bookmarks are left. A feed without a time of fetching is never abandoned, so they leave it now.
+        try database.run(
+            "UPDATE entries SET left_at = \(now), rank = NULL WHERE feed IN \(list: privateFeeds) AND left_at IS NULL")
         for key in visited { try tables.feeds.setState(FetchState(), of: key) }
+        for feed in privateFeeds { try tables.feeds.recount(feed) }
     }
 
     /// Takes unsaved items out of feeds, and out of the library if no feed carries them any more.
