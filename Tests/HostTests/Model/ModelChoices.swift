@@ -1,0 +1,118 @@
+import Model
+
+/// A value with the time at which it was chosen, in seconds. `nil` is a choice withdrawn.
+struct Chosen<Value> {
+    var value: Value?
+    var time: Double
+
+    static func later(_ first: Self, _ second: Self) -> Self { first.time >= second.time ? first : second }
+}
+
+/// A subscription, each of whose fields is chosen on its own.
+struct ModelSubscription {
+    enum Field: Hashable {
+        case name, fullText, newAddress
+        case tag(String)
+    }
+
+    static let tagNames = ["x", "y"]
+    private static let allFields = [Field.name, .fullText, .newAddress] + tagNames.map(Field.tag)
+
+    private(set) var isSubscribed = false
+    private var changedAt = 0.0
+    private var fields: [Field: Chosen<String>] = [:]
+
+    var name: String? { fields[.name]?.value }
+    var newAddress: String? { fields[.newAddress]?.value }
+    var wantsFullText: Bool { fields[.fullText]?.value != nil }
+    var tags: [String] { Self.tagNames.filter { fields[.tag($0)]?.value != nil } }
+
+    mutating func subscribe(at time: Double) {
+        isSubscribed = true
+        changedAt = time
+    }
+
+    mutating func remove(at time: Double) {
+        isSubscribed = false
+        changedAt = time
+        for field in Self.allFields { fields[field] = Chosen(value: nil, time: time) }
+    }
+
+    mutating func set(_ field: Field, to value: String?, at time: Double) {
+        guard fields[field]?.value != value else { return }
+        fields[field] = Chosen(value: value, time: time)
+        changedAt = time
+    }
+
+    mutating func apply(_ edit: FeedEdit, at time: Double) {
+        if let name = edit.name { set(.name, to: name.isEmpty ? nil : name, at: time) }
+        if let isWanted = edit.wantsFullText { set(.fullText, to: isWanted ? "" : nil, at: time) }
+        for tag in edit.addedTags { set(.tag(tag), to: "", at: time) }
+        for tag in edit.removedTags { set(.tag(tag), to: nil, at: time) }
+    }
+
+    mutating func restore(_ earlier: ModelSubscription, at time: Double) {
+        subscribe(at: time)
+        for field in Self.allFields { set(field, to: earlier.fields[field]?.value, at: time) }
+    }
+
+    /// A move is not the user's choice, so it beats the old address and nothing else.
+    mutating func followMove(to address: String) {
+        guard newAddress != address else { return }
+        let justLater = (fields[.newAddress]?.time ?? 0) + 1
+        fields[.newAddress] = Chosen(value: address, time: justLater)
+    }
+
+    func merged(with other: ModelSubscription) -> ModelSubscription {
+        var later = changedAt >= other.changedAt ? self : other
+        guard isSubscribed, other.isSubscribed else { return later }
+        later.fields = fields.merging(other.fields, uniquingKeysWith: Chosen.later)
+        return later
+    }
+}
+
+/// All that is synced, exported and kept by a repair.
+struct ModelChoices {
+    var subscriptions: [String: ModelSubscription] = [:]
+    var readMarks: [String: Chosen<Bool>] = [:]
+    /// Each holds the item as it was when it was saved.
+    var bookmarks: [String: Chosen<ModelItem>] = [:]
+    var mutes: [ModelQuery: Chosen<Bool>] = [:]
+    var views: [String: Chosen<ModelQuery>] = [:]
+
+    var subscribedFeeds: [String] { subscriptions.filter(\.value.isSubscribed).keys.sorted() }
+    var usedTags: [String] { Set(subscriptions.values.flatMap(\.tags)).sorted() }
+    var viewNames: [String] { views.filter { $0.value.value != nil }.keys.sorted() }
+
+    var mutedQueries: [ModelQuery] {
+        mutes.filter { $0.value.value == true }.keys.sorted { $0.description < $1.description }
+    }
+
+    func subscription(_ feed: String) -> ModelSubscription? {
+        guard let subscription = subscriptions[feed], subscription.isSubscribed else { return nil }
+        return subscription
+    }
+
+    mutating func merge(_ other: ModelChoices) {
+        subscriptions.merge(other.subscriptions) { $0.merged(with: $1) }
+        readMarks.merge(other.readMarks, uniquingKeysWith: Chosen.later)
+        bookmarks.merge(other.bookmarks, uniquingKeysWith: Chosen.later)
+        mutes.merge(other.mutes, uniquingKeysWith: Chosen.later)
+        views.merge(other.views, uniquingKeysWith: Chosen.later)
+    }
+
+    /// Chooses anew all that stands in a backup.
+    mutating func restore(_ backup: ModelChoices, at time: Double) {
+        for (feed, subscription) in backup.subscriptions where subscription.isSubscribed {
+            subscriptions[feed, default: ModelSubscription()].restore(subscription, at: time)
+        }
+        for (id, mark) in backup.readMarks where mark.value == true {
+            readMarks[id] = Chosen(value: true, time: time)
+        }
+        for (id, bookmark) in backup.bookmarks where bookmark.value != nil {
+            bookmarks[id] = Chosen(value: bookmark.value, time: time)
+        }
+        for query in backup.mutedQueries { mutes[query] = Chosen(value: true, time: time) }
+        for name in backup.viewNames { views[name] = Chosen(value: backup.views[name]?.value, time: time) }
+    }
+}

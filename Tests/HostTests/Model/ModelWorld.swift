@@ -1,0 +1,264 @@
+import Model
+
+@testable import Host
+
+/// Two devices, their sync folder and the publishers, as the docs say that they behave.
+struct ModelWorld {
+    /// Each step takes over an hour, so that every refresh prunes, and no age is a whole number of days.
+    static let stepSeconds: Double = 3660
+
+    private(set) var homes = [ModelHome(), ModelHome()]
+    private(set) var sites =
+        ModelSite.blogNames.map { ModelSite(name: $0, feed: Publishers.address(of: $0)) }
+        + [ModelSite(name: "t", feed: ModelSite.ranking)]
+    private(set) var backups: [ModelHome] = []
+    private var syncFiles: [Int: ModelChoices] = [:]
+    private var now = 0.0
+    private var device = 0
+
+    private var home: ModelHome {
+        get { homes[device] }
+        set { homes[device] = newValue }
+    }
+
+    mutating func take(_ step: Step) -> Reply {
+        device = step.device
+        now += Self.stepSeconds
+        let reply = perform(step.action)
+        home.storeBookmarkedItems(at: now)
+        return reply
+    }
+
+    private mutating func perform(_ action: Action) -> Reply {
+        switch action {
+        case .add(let feed, let edit): return add(feed, edit)
+        case .edit(let feed, let edit): return self.edit(feed, edit)
+        case .remove(let feeds): remove(feeds)
+        case .mark(let mark, let items): return set(mark, on: items, isUndoable: items.count > 1)
+        case .markWhere(let mark, let query): return set(mark, on: home.matches(of: query), isUndoable: true)
+        case .readAll(let place): return set(.read, on: home.rows(of: place), isUndoable: true)
+        case .mute(let query): return mute(query)
+        case .unmute(let query): return setMuted(false, query) ? .done : .refused
+        case .saveView(let name, let query): _ = setView(name, to: query)
+        case .removeView(let name): return setView(name, to: nil) ? .done : .refused
+        case .undo: return undo(offer: nil)
+        case .undoOffer(let index): return undo(offer: index)
+        case .importOPML(let feed, let name, let tag): importOPML(feed, name: name, tag: tag)
+        case .export: backups.append(home)
+        case .importBackup(let index): importBackup(backups[index])
+        case .restoreIntoNewHome: restoreIntoNewHome()
+        case .setSyncing(let isSyncing): home.isSyncing = isSyncing
+        case .sync: sync()
+        case .logIn(let user): logIn(as: user)
+        case .logOut: logOut()
+        case .vote(let isUpvoted, let item):
+            guard home.user != nil else { return .refused }
+            home.stored[item.id]?.isUpvoted = isUpvoted
+        case .checkInbox(let replies):
+            guard home.user != nil else { return .refused }
+            home.store(replies, goneSince: now)
+        case .visitList(let items): visitList(items)
+        case .search(let hits): home.store(hits, goneSince: now)
+        case .readThread: readThread()
+        case .clearCache: home.keepsThread = home.keepsThread && home.hasBookmark(.discussed)
+        case .setRetention(let days): home.retentionDays = days
+        case .refresh: refresh()
+        case .publish(let site):
+            sites = sites.map { $0.feed == site.feed ? site : $0 }
+            refresh()
+        case .wait(let days): now += Double(days) * day
+        case .cancelRefresh(let feed): refresh(except: feed)
+        case .restart, .failWrite, .killDuringWrite: break
+        case .repair: repair()
+        }
+        return .done
+    }
+
+    // MARK: Feeds
+
+    private mutating func add(_ feed: String, _ edit: FeedEdit) -> Reply {
+        guard let site = sites.first(where: { $0.feed == feed }), site.answers else { return .refused }
+        home.fetch(site, at: now)
+        var subscription = home.choices.subscriptions[feed] ?? ModelSubscription()
+        if !subscription.isSubscribed { subscription.subscribe(at: now) }
+        subscription.set(.newAddress, to: site.newAddress, at: now)
+        subscription.apply(edit, at: now)
+        home.choices.subscriptions[feed] = subscription
+        home.switchedOff.remove(feed)
+        return .done
+    }
+
+    private mutating func edit(_ feed: String, _ edit: FeedEdit) -> Reply {
+        guard home.choices.subscription(feed) != nil else { return .refused }
+        homes[device].choices.subscriptions[feed]?.apply(edit, at: now)
+        if edit.isEnabled == true { home.switchedOff.remove(feed) }
+        if edit.isEnabled == false { home.switchedOff.insert(feed) }
+        return .done
+    }
+
+    private mutating func remove(_ feeds: [String]) {
+        let title = home.choices.subscription(feeds[0])?.name ?? sites.first { $0.feed == feeds[0] }?.name ?? ""
+        var before: [ModelHistory.Before] = []
+        for feed in feeds {
+            guard let subscription = home.choices.subscription(feed) else { continue }
+            before.append(.subscription(feed, subscription))
+            homes[device].choices.subscriptions[feed]?.remove(at: now)
+            home.removalTimes[feed] = now
+        }
+        let subject = feeds.count == 1 ? title : "\(feeds.count) feeds"
+        home.history.record("removing " + subject, before: before, isOffered: true)
+    }
+
+    private mutating func refresh(except abandoned: String? = nil) {
+        sync()
+        for site in sites where home.enabledFeeds.contains(site.feed) && site.feed != abandoned {
+            home.fetch(site, at: now)
+        }
+        home.prune(at: now)
+    }
+
+    // MARK: Marks, mutes and views
+
+    private mutating func set(_ mark: Marks.Mark, on items: [ModelItem], isUndoable: Bool) -> Reply {
+        var before: [ModelHistory.Before] = []
+        let changed =
+            switch mark {
+            case .read, .unread: setRead(mark == .read, items, before: &before)
+            case .saved: save(items, before: &before)
+            case .unsaved: unsave(items, before: &before)
+            }
+        let counted = changed == 1 ? "1 item" : "\(changed) items"
+        let summary =
+            switch mark {
+            case .read: "marking \(counted) read"
+            case .unread: "marking \(counted) unread"
+            case .saved: "saving \(counted)"
+            case .unsaved: "unsaving \(counted)"
+            }
+        let offersUndo = isUndoable && changed > 0
+        if offersUndo { home.history.record(summary, before: before, isOffered: true) }
+        return .marked(changed: changed, offersUndo: offersUndo)
+    }
+
+    private mutating func setRead(_ isRead: Bool, _ items: [ModelItem], before: inout [ModelHistory.Before]) -> Int {
+        let changing = items.filter { home.isRead($0) != isRead }
+        for copy in changing.flatMap(home.copies) {
+            before.append(.read(copy.id, !isRead))
+            home.choices.readMarks[copy.id] = Chosen(value: isRead, time: now)
+        }
+        return changing.count
+    }
+
+    private mutating func save(_ items: [ModelItem], before: inout [ModelHistory.Before]) -> Int {
+        let changing = items.filter { !home.hasBookmark($0) }
+        for item in changing {
+            before.append(.bookmark(item.id, nil))
+            home.choices.bookmarks[item.id] = Chosen(value: item, time: now)
+        }
+        return changing.count
+    }
+
+    private mutating func unsave(_ items: [ModelItem], before: inout [ModelHistory.Before]) -> Int {
+        let stories = Set(items.filter(home.isSaved).map(\.story))
+        for copy in home.items.filter(home.hasBookmark) where stories.contains(copy.story) {
+            before.append(.bookmark(copy.id, home.choices.bookmarks[copy.id]?.value))
+            home.choices.bookmarks[copy.id] = Chosen(value: nil, time: now)
+        }
+        return stories.count
+    }
+
+    private mutating func mute(_ query: ModelQuery) -> Reply {
+        let isNew = setMuted(true, query)
+        return .muted(matches: home.matches(of: query).count, offersUndo: isNew)
+    }
+
+    /// - Returns: Whether that changed anything.
+    private mutating func setMuted(_ isMuted: Bool, _ query: ModelQuery) -> Bool {
+        guard home.choices.mutedQueries.contains(query) != isMuted else { return false }
+        home.choices.mutes[query] = Chosen(value: isMuted, time: now)
+        let summary = isMuted ? "muting \(query)" : "unmuting \(query)"
+        home.history.record(summary, before: [.mute(query, !isMuted)], isOffered: isMuted)
+        return true
+    }
+
+    /// - Returns: Whether that changed anything.
+    private mutating func setView(_ name: String, to query: ModelQuery?) -> Bool {
+        let before = home.choices.views[name]?.value
+        guard before != query else { return false }
+        home.choices.views[name] = Chosen(value: query, time: now)
+        let summary = query == nil ? "removing the view \(name)" : "saving the view \(name)"
+        home.history.record(summary, before: [.view(name, before)], isOffered: false)
+        return true
+    }
+
+    private mutating func undo(offer: Int?) -> Reply {
+        var choices = home.choices
+        let summary = home.history.undo(offer: offer, in: &choices, at: now)
+        home.choices = choices
+        return .undid(summary)
+    }
+
+    // MARK: The user's data
+
+    private mutating func importOPML(_ feed: String, name: String, tag: String) {
+        var subscription = home.choices.subscriptions[feed] ?? ModelSubscription()
+        subscription.subscribe(at: now)
+        subscription.apply(FeedEdit(name: subscription.name ?? name, addedTags: [tag]), at: now)
+        home.choices.subscriptions[feed] = subscription
+    }
+
+    private mutating func importBackup(_ backup: ModelHome) {
+        home.choices.restore(backup.choices, at: now)
+        if let days = backup.retentionDays { home.retentionDays = days }
+    }
+
+    private mutating func restoreIntoNewHome() {
+        let backup = home
+        home = ModelHome()
+        importBackup(backup)
+        syncFiles = [:]
+    }
+
+    private mutating func sync() {
+        guard home.isSyncing else { return }
+        let followed = home.choices.subscribedFeeds
+        if let file = syncFiles[1 - device] { home.choices.merge(file) }
+        for feed in followed where home.choices.subscription(feed) == nil { home.removalTimes[feed] = now }
+        home.storeBookmarkedItems(at: now)
+        syncFiles[device] = home.choices
+    }
+
+    private mutating func repair() {
+        let damaged = home
+        home = ModelHome(choices: damaged.choices)
+        home.user = damaged.user
+        home.isSyncing = damaged.isSyncing
+        home.retentionDays = damaged.retentionDays
+        syncFiles = [:]
+    }
+
+    // MARK: Taking part
+
+    private mutating func logIn(as user: String) {
+        let replacesAnother = home.user != nil && home.user != user
+        if replacesAnother { logOut() }
+        home.user = user
+    }
+
+    private mutating func logOut() {
+        home.forgetAccount(at: now)
+        home.user = nil
+    }
+
+    private mutating func visitList(_ items: [ModelItem]) {
+        sync()
+        home.takeWholeFeed(ModelSite.visitedList, items: items, at: now)
+        home.prune(at: now)
+    }
+
+    private mutating func readThread() {
+        home.store([.discussed], goneSince: now)
+        home.keepsThread = true
+        _ = set(.read, on: [.discussed], isUndoable: false)
+    }
+}
