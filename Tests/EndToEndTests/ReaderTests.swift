@@ -77,6 +77,20 @@ import Testing
         #expect(try await box.agg("mute") == "lighthouses\n")
     }
 
+    @Test func listsGoOnWorkingWhileAMarkWaitsForAnotherProgram() async throws {
+        try await reading { terminal in
+            let hold = "echo 'BEGIN IMMEDIATE;'; echo '.system touch locked'; until [ -e done ]; do sleep 0.1; done"
+            async let writer = box.succeed(["sh", "-c", "(echo '.timeout 9000'; \(hold)) | sqlite3 home/library.db"])
+            try await eventually("the lock") { (box.folder / "locked").exists }
+            try await terminal.press("s", "/")
+            try await terminal.type("stepper")
+            try await terminal.wait(for: "1/1")
+            try (box.folder / "done").write("")
+            _ = try await writer
+            try await eventually("the bookmark") { try await box.rows("list", "--saved").count == 1 }
+        }
+    }
+
     @Test func noticesOtherProcessesAndTheirSettings() async throws {
         try await reading { terminal in
             try await box.agg("add", kitchen)

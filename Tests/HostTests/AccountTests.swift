@@ -73,6 +73,43 @@ struct AccountTests {
         #expect(try await device.titles(.found("whole")) == [])
     }
 
+    @Test func anAnswerThatComesAfterTheLogoutIsNotKept() async throws {
+        try await logIn()
+        let latch = Latch()
+        device.toy.change { $0.latch = latch }
+        let fetching = Task { try await host.inbox.replies() }
+        try await latch.waitForArrival()
+        _ = try await device.process().accounts.logOut(of: "toy")
+        latch.open()
+        await #expect(throws: AggError.self) { try await fetching.value }
+        #expect(try await device.titles(.found("confidential")) == [])
+    }
+
+    @Test func anInboxThatAnEarlierLogoutLeftGoesAtTheNextLogin() async throws {
+        try await logIn()
+        _ = try await host.inbox.replies()
+        try host.home.logins.remove()
+        try await logIn(as: "bob")
+        #expect(try await device.titles(.inbox) == [])
+    }
+
+    @Test func aSavedReplyStaysABookmarkButLeavesTheInbox() async throws {
+        try await logIn()
+        try await host.marks.set(.saved, on: host.inbox.replies().replies.map(\.key))
+        _ = try await host.accounts.logOut(of: "toy")
+        #expect(try await device.titles(.inbox) == [])
+        #expect(try await device.titles(.saved) == ["confidential"])
+    }
+
+    @Test func aSessionCanBeEndedAfterItsSourceHasGone() async throws {
+        try await logIn()
+        _ = try await host.inbox.replies()
+        let without = try device.process { $0.sources = [] }
+        #expect(try await without.accounts.logOut(of: "toy")?.reason == .unknownSource)
+        #expect(try host.home.cookies.readText()?.contains("SECRET") == false)
+        #expect(try await device.titles(.inbox) == [])
+    }
+
     @Test func logoutRemovesTheCookiesAndTheSourcesStore() async throws {
         try await logIn()
         #expect(try await host.accounts.status().active == [Accounts.Account(source: "toy", user: "ann")])

@@ -56,6 +56,18 @@ struct ChangeTests {
         }
     }
 
+    @Test func searchResultsAndArticlesAreShownWhileAWriterIsStopped() async throws {
+        let prose = String(repeating: "Moss grows slowly, and on the north side. ", count: 20)
+        device.web.network.answer(Post("one").link) { _ in .ok("<html><body><p>\(prose)</p></body></html>") }
+        device.toy.change { $0.hits = [ToySource.story] }
+        try await whileLocked { () async throws in
+            async let results = device.host.searches.search(SearchRequest(words: "whole"))
+            #expect(try await device.host.articles.article(of: device.item("one")).content.contains("Moss"))
+            let found = try await results.items
+            #expect(found.map(\.title) == ["Whole"])
+        }
+    }
+
     @Test(.timeLimit(.minutes(1)))
     func aWriteSaysThatItIsWaitingAndThenGoesThrough() async throws {
         let notices = AsyncStream.makeStream(of: String.self)

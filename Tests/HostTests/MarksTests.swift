@@ -1,5 +1,6 @@
 import AggKit
 import Model
+import Platform
 import StandIn
 import Support
 import Testing
@@ -45,6 +46,22 @@ struct MarksTests {
         #expect(try await host.undoHistory.undo(offer) == "marking 3 items read")
         #expect(try await host.undoHistory.undo(offer) == nil)
         #expect(try await device.feeds().map(\.title) == ["a"])
+    }
+
+    @Test func anOfferFromBeforeARepairNamesNoStepAfterIt() async throws {
+        let offer = try await host.filters.mute("one").undo
+        try await host.finish()
+        try host.home.library.write([UInt8](repeating: 0xAA, count: 5000) + host.home.library.read().dropFirst(5000))
+        device.clock.advance(by: 1)
+        #expect(try await host.upkeep.repairLibrary()?.subscriptions == 2)
+        _ = try await host.filters.mute("two")
+        #expect(try await host.undoHistory.undo(offer) == nil)
+    }
+
+    @Test func aRepairThatFindsNothingSaysSo() async throws {
+        try await host.finish()
+        try host.home.library.write("")
+        #expect(try await host.upkeep.repairLibrary()?.foundNothing == true)
     }
 
     @Test func onlyTheLastStepsAreKept() async throws {

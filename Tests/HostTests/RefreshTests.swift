@@ -1,6 +1,7 @@
 import AggKit
 import FoundationEssentials
 import Model
+import Platform
 import StandIn
 import Support
 import Testing
@@ -125,6 +126,15 @@ struct RefreshTests {
         #expect(try await device.item("one").time == time)
     }
 
+    @Test func anItemThatLeavesWhileTheClockIsSetBackIsNotPrunedEarly() async throws {
+        web.publish("a", ["two"])
+        device.clock.advance(by: -10 * year)
+        try await device.refresh()
+        device.clock.advance(by: 10 * year + hour)
+        try await device.refresh()
+        #expect(try await device.titles().contains("one"))
+    }
+
     // MARK: Two things at once
 
     @Test(arguments: [200, 401])
@@ -232,6 +242,19 @@ struct RefreshTests {
         device.clock.advance(by: 91 * day)
         try await device.refresh()
         #expect(try await device.titles() == ["two"])
+    }
+
+    @Test(arguments: [true, false])
+    func nothingIsPrunedWhileTheSettingsCannotBeRead(isMistyped: Bool) async throws {
+        try device.set(.retention, to: "never")
+        web.publish("a", ["two"])
+        try await device.refresh()
+        device.clock.advance(by: year)
+        let file = device.host.home.settings
+        try file.remove()
+        try isMistyped ? file.write("retention = nevr\n") : file.createDirectory()
+        try await device.refresh()
+        #expect(try await device.titles() == ["one", "two"])
     }
 
     @Test func aMistypedFeedLeavesNoTrace() async throws {

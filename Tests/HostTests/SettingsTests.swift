@@ -13,7 +13,7 @@ struct SettingsTests {
     init() throws { device = try Device() }
 
     @Test func readsAFileAsWindowsSavesIt() throws {
-        let text = "\u{FEFF}\r\n# mine\r\nMAX_SIZE = 70 # large\r\n\r\nRetention=\"Never\"\r\n"
+        let text = "\u{FEFF}\r\n# mine\r\nMAX_SIZE\u{A0}=\u{A0}70 # large\r\n\r\nRetention=\"Never\"\r\n"
         for bytes in [Array(text.utf8), text.utf16.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8)] }] {
             try file.write(bytes)
             #expect(device.host.settings[.maxSize] == 70)

@@ -46,6 +46,22 @@ struct SubscriptionTests {
         #expect(trace.exists)
     }
 
+    @Test func addingAnAddressDoesNotEnableACommandThatHasItForAName() async throws {
+        try await device.importText(#"<opml><outline text="http://a.test/feed" xmlUrl="\#(command)"/></opml>"#)
+        let error = await #expect(throws: AggError.self) { try await device.follow("a", "one") }
+        #expect(error?.reason == .switchedOff)
+        #expect(!trace.exists)
+    }
+
+    @Test(arguments: [true, false])
+    func anImportedCommandIsNoMoreThanItsIdShows(isOPML: Bool) async throws {
+        let shown = "exec:sh -c 'echo http://a.test/feed'"
+        let hidden = "exec:sh -c 'echo http://;evil;@a.test/feed'"
+        try await device.importText(
+            isOPML ? #"<opml><outline xmlUrl="\#(hidden)"/></opml>"# : archive(key: shown, address: hidden))
+        #expect(try await device.feeds().map(\.address.withCredentials) == [shown])
+    }
+
     @Test func anImportedFileIsSwitchedOffToo() async throws {
         let report = try await device.importText(#"<opml><outline xmlUrl="file:///etc/hostname"/></opml>"#)
         #expect(report.switchedOff == [FeedKey("file:///etc/hostname")])
@@ -69,7 +85,10 @@ struct SubscriptionTests {
 
     // MARK: Addresses
 
-    @Test(arguments: ["http://me:hun/ter2@a.test/feed", "https://me:hun#ter2@a.test/", "ftp://me:hun/ter2@a.test/"])
+    @Test(arguments: [
+        "http://me:hun/ter2@a.test/feed", "https://me:hun#ter2@a.test/", "ftp://me:hun/ter2@a.test/",
+        "http:/me:hunter2@a.test/", "me:hunter2@a.test/feed", "http://me:12#hunter2@a.test/",
+    ])
     func aMalformedAddressIsNotPrintedWithItsPassword(address: String) async throws {
         let messages = [
             await #expect(throws: AggError.self) { try await host.subscriptions.add(address) },
@@ -138,6 +157,17 @@ struct SubscriptionTests {
         #expect(try await other.host.filters.mutes() == ["noise"])
         #expect(other.host.settings[.retention] == 30 * day)
         #expect(try await other.host.undoHistory.undo() == nil)
+    }
+
+    @Test func aPasswordInAQueryOrABackupGoesNoFurther() async throws {
+        let address = "http://u:secret@a.test/feed"
+        try await device.importText(archive(key: Publishers.address(of: "a"), address: address))
+        _ = try await host.filters.mute("feed:" + address)
+        try await host.filters.saveView(View(name: "mine", query: "feed:" + address))
+        #expect(try await !host.exporter.backup().text.contains("secret"))
+        #expect(try await host.filters.mutes() == ["feed:http://a.test/feed"])
+        #expect(try await device.feeds().map(\.address.withCredentials) == [address])
+        try await host.filters.unmute("feed:" + address)
     }
 
     @Test func aBackupHoldsNoRawControls() async throws {

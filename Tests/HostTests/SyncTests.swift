@@ -73,6 +73,27 @@ struct SyncTests {
         #expect(try await second.feeds().map { "\($0.title) \($0.address)" } == ["Renamed http://b.test/feed"])
     }
 
+    @Test(arguments: [("http://a.test/moved", true), ("https://a.test/feed", true), ("http://b.test/feed", false)])
+    func aMoveKeepsEachDevicesPasswordOnlyOnTheSameSite(destination: String, keepsPassword: Bool) async throws {
+        _ = try await second.host.subscriptions.add("http://u:pw@a.test/feed")
+        first.web.network.answer(destination) { _ in Publishers.rss("a", ["one"]) }
+        first.web.fail("a", status: 301, headers: ["Location": destination])
+        try await first.refresh()
+        try await settle()
+        let address = try #require(await second.feeds().first?.address)
+        #expect(address.description == destination)
+        #expect(address.hasCredentials == keepsPassword)
+    }
+
+    @Test func undoingARemovalIsNoChangeToTheFeedsOptions() async throws {
+        try await edit(second, FeedEdit(removedTags: ["old"]))
+        first.clock.advance(by: 1)
+        _ = try await first.host.subscriptions.remove(["Blog"])
+        _ = try await first.host.undoHistory.undo()
+        try await settle()
+        #expect(try await first.feeds().map(\.options) == [FeedOptions(name: "Blog")])
+    }
+
     @Test func neitherSwitchingOffNorAMoveUndoesARemoval() async throws {
         try second.host.sync.setFolder(nil)
         first.clock.advance(by: 1)

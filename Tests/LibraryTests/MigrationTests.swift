@@ -39,6 +39,14 @@ struct MigrationTests {
         #expect(try format(of: file + ".format-1.backup") == 1)
     }
 
+    @Test func theBackupCanBePutBack() async throws {
+        try await test.markRead("hn:102")
+        await test.library.close()
+        try (file + ".format-1.backup").move(to: file)
+        #expect(try await test.item("hn:102")?.isRead == false)
+        #expect(try Connection(file: file).text("PRAGMA journal_mode") == "wal")
+    }
+
     @Test func aCommandThatAnImportHidBehindAnOrdinaryIdIsSwitchedOff() async throws {
         try Connection(file: file).execute("UPDATE feeds SET address = 'exec:touch x' WHERE key = 'hn:top'")
         #expect(try await test.library.read { try $0.feeds.subscriptions().map(\.isEnabled) } == [false, true, true])

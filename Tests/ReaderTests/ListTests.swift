@@ -81,11 +81,47 @@ struct ListTests {
         #expect(reader.screen.contains("User on board"))
     }
 
+    @Test func aMarkStaysOnScreenUntilItIsStoredOrHasFailed() {
+        var reader = Driver(stories: 1)
+        let unsaved = Listing(known: [ItemKey("hn:0"): Driver.story(0)])
+        reader.press("s")
+        reader.send(.listed(ticket: reader.state.listTicket, .success(unsaved)))
+        #expect(reader.state.story?.isSaved == true)
+        reader.send(.marked)
+        reader.send(.listed(ticket: reader.state.listTicket, .success(unsaved)))
+        #expect(reader.state.story?.isSaved == false)
+    }
+
+    @Test func storiesThatOnlyMoveUpAreNotNewsAndThoseThatLeaveTheLibraryGo() {
+        var reader = Driver(stories: 0)
+        func stored(_ number: Int) -> StoredItem {
+            var story = Driver.story(number)
+            story.ref = Ref(id: number)
+            return story
+        }
+        func list(_ rows: [Int], known: [Int]) {
+            let known = Dictionary(uniqueKeysWithValues: known.map { (stored($0).key, stored($0)) })
+            let listing = Listing(rows: rows.map(stored), lastRef: Ref(id: 5), known: known)
+            reader.send(.listed(ticket: reader.state.listTicket, .success(listing)))
+        }
+        reader.press("U")
+        list([1, 2, 3], known: [])
+        list([9, 4, 2, 3], known: [1, 2, 3])
+        #expect(reader.state.list.rows.map(\.item.id) == ["1", "2", "3", "4"])
+        #expect(reader.state.list.held == [ItemKey("hn:9")])
+
+        reader.press("j", "j")
+        list([3, 4], known: [3, 4])
+        #expect(reader.state.list.rows.map(\.item.id) == ["3", "4"])
+        #expect(reader.state.story?.key == ItemKey("hn:3"))
+    }
+
     @Test func anAnswerThatWasOvertakenCannotUndoAMark() {
         var reader = Driver()
         reader.send(.changed([.items]))
         let ticket = reader.state.listTicket
         reader.press("s")
+        reader.send(.marked)
         reader.send(.listed(ticket: ticket, .success(Listing(known: [ItemKey("hn:0"): Driver.story(0)]))))
         #expect(reader.state.story?.isSaved == true && reader.effects.contains(.mark(.saved, Driver.story(0))))
     }

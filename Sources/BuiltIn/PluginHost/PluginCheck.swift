@@ -33,7 +33,7 @@ package struct PluginCheck {
 
     private mutating func exercisePages(of feed: String?) async -> [Item] {
         guard let feed else {
-            note("page", .failed, "It names no feed to try. List one under `feeds`, or pass --feed.")
+            note("page", .failed, "It names no feed to try. List one under `feeds`, or name one.")
             return []
         }
         let source = source

@@ -26,11 +26,6 @@ package struct CommandSource: FeedSource {
         url.map { "filter:" + ShellWords.join([$0] + command) } ?? "exec:" + ShellWords.join(command)
     }
 
-    /// Whether fetching the feed would run a program.
-    package static func runsProgram(_ feedID: String) -> Bool {
-        Kind.allCases.contains { feedID.hasPrefix($0.rawValue + ":") }
-    }
-
     package func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
         var words = ShellWords.split(request.feed)
         let input = kind == .filter && !words.isEmpty ? try await context.http.get(words.removeFirst()).body : []

@@ -20,7 +20,7 @@ package final class Aggregator: Sendable {
     private let defaultFeeds: [FeedKey]
     private let transport: Transport
     private let indexer: Indexer
-    private let flights = Flights()
+    private let sharedFetches = SharedFetches()
     private let bell = Bell()
 
     package init(_ configuration: Configuration) throws {
@@ -55,8 +55,8 @@ package final class Aggregator: Sendable {
     package var places: Places {
         Places(library: library, timeline: timeline, feeds: feedResolver, items: itemResolver)
     }
-    package var filters: Filters { Filters(library: library, timeline: timeline) }
-    package var marks: Marks { Marks(library: library, timeline: timeline) }
+    package var filters: Filters { Filters(library: library, timeline: timeline, caller: caller) }
+    package var marks: Marks { Marks(library: library, timeline: timeline, caller: caller) }
     package var undoHistory: UndoHistory { UndoHistory(library: library) }
     package var changes: ChangeWatcher {
         ChangeWatcher(library: library, settings: settings, home: home, bell: bell, clock: clock)
@@ -65,11 +65,11 @@ package final class Aggregator: Sendable {
     // MARK: Feeds
 
     package var subscriptions: Subscriptions {
-        Subscriptions(library: library, resolver: feedResolver, fetches: fetches, caller: caller)
+        Subscriptions(library: library, resolver: feedResolver, fetcher: fetcher, filters: filters, caller: caller)
     }
-    package var previews: Previews { Previews(library: library, resolver: feedResolver, fetcher: fetcher) }
+    package var previews: Previews { Previews(library: library, resolver: feedResolver, loader: loader) }
     package var refresher: Refresher {
-        Refresher(library: library, timeline: timeline, fetches: fetches, sync: sync, upkeep: upkeep)
+        Refresher(library: library, timeline: timeline, fetcher: fetcher, sync: sync, upkeep: upkeep)
     }
 
     // MARK: Items
@@ -78,23 +78,25 @@ package final class Aggregator: Sendable {
     package var reading: ItemReader {
         ItemReader(library: library, sources: sources, resolver: itemResolver, threads: threads, articles: articles)
     }
-    package var threads: Threads { Threads(library: library, sources: sources, resolver: itemResolver) }
+    package var threads: Threads {
+        Threads(library: library, sources: sources, resolver: itemResolver, shelving: shelving)
+    }
     package var articles: Articles { Articles(library: library, sources: sources) }
     package var prefetcher: Prefetcher {
         Prefetcher(timeline: timeline, threads: threads, articles: articles, isOffline: isOffline)
     }
-    package var searches: SiteSearches { SiteSearches(library: library, sources: sources) }
+    package var searches: SiteSearches { SiteSearches(sources: sources, shelving: shelving) }
 
     // MARK: Taking part
 
     package var accounts: Accounts { Accounts(library: library, sources: sources) }
-    package var inbox: Inbox { Inbox(library: library, sources: sources, timeline: timeline) }
+    package var inbox: Inbox { Inbox(sources: sources, shelving: shelving, timeline: timeline) }
     package var votes: Votes { Votes(library: library, sources: sources, threads: threads) }
     package var replies: Replies { Replies(sources: sources, threads: threads, reading: reading, folder: home.drafts) }
 
     // MARK: The user's data
 
-    package var importer: Importer { Importer(library: library, settings: settings) }
+    package var importer: Importer { Importer(library: library, settings: settings, registry: sources.registry) }
     package var newsboatImporter: NewsboatImporter { NewsboatImporter(library: library, importer: importer) }
     package var exporter: Exporter { Exporter(library: library, settings: settings, defaultFeeds: defaultFeeds) }
     package var sync: Sync { Sync(library: library, settings: settings) }
@@ -102,6 +104,7 @@ package final class Aggregator: Sendable {
     package var releaseNotes: ReleaseNotes { ReleaseNotes(library: library) }
 
     private var feedResolver: FeedResolver { FeedResolver(library: library, sources: sources, caller: caller) }
-    private var fetcher: Fetcher { Fetcher(sources: sources, settings: settings, clock: clock) }
-    private var fetches: Fetches { Fetches(library: library, fetcher: fetcher, flights: flights) }
+    private var shelving: Shelving { Shelving(library: library, sources: sources) }
+    private var loader: PageLoader { PageLoader(sources: sources, settings: settings, clock: clock) }
+    private var fetcher: FeedFetcher { FeedFetcher(library: library, loader: loader, sharedFetches: sharedFetches) }
 }

@@ -1,3 +1,5 @@
+import AggKit
+import Support
 import Synchronization
 
 /// Tells whichever front end has the screen that another program is keeping the library locked.
@@ -8,4 +10,11 @@ package final class LockNotices: Sendable {
     package func send(to show: @escaping @Sendable (String) -> Void) { self.show.withLock { $0 = show } }
 
     @Sendable func post() { show.withLock { $0 }?("Waiting for another program to finish writing to the library…") }
+}
+
+extension AggError {
+    /// Says that something was not stored because the library stayed locked, and what follows from that.
+    static func lockedOut(_ consequence: String) -> AggError {
+        AggError(.failed, "Another write is keeping the library locked. " + consequence, reason: .libraryBusy)
+    }
 }

@@ -9,8 +9,9 @@ import Support
 /// Reads have connections of their own and never wait for a write. Writes take turns on one connection. The file
 /// is opened on first use, and again if it has been replaced.
 package final class Library: Sendable {
-    /// How long a write waits for its turn. Work that only keeps a listing fresh sets less.
-    @TaskLocal package static var patience = Duration.seconds(60)
+    /// How long a write waits for its turn.
+    @TaskLocal private static var patience = fullPatience
+    private static let fullPatience = Duration.seconds(60)
 
     let file: LibraryFile
     let clock: any WallClock
@@ -45,6 +46,11 @@ package final class Library: Sendable {
     /// Whether anything has been stored yet. Asking creates nothing.
     package var exists: Bool { file.exists }
 
+    /// The copies that were made before migrations, oldest first.
+    package var backups: [Path] {
+        path.parent.children.filter { $0.name.hasPrefix(path.name + ".format-") && $0.name.hasSuffix(".backup") }
+    }
+
     /// Runs `work` on one consistent view of the library.
     package func read<Value: Sendable>(_ work: @escaping @Sendable (Snapshot) throws -> Value) async throws -> Value {
         try await retryingWhileBusy { [clock] in
@@ -68,6 +74,19 @@ package final class Library: Sendable {
         }
     }
 
+    /// Runs `work` with its writes waiting only briefly, for a caller that has something to show without them.
+    ///
+    /// - Returns: `nil` if the library stayed locked.
+    package static func unlessLocked<Value>(for patience: Duration = .seconds(2), _ work: () async throws -> Value)
+        async throws -> Value?
+    {
+        do {
+            return try await $patience.withValue(patience) { try await work() }
+        } catch let error as AggError where error.reason == .libraryBusy {
+            return nil
+        }
+    }
+
     /// Gives free space back to the file system. It needs room for a copy of the library meanwhile.
     package func compact() async throws {
         try await withWriter { connection in
@@ -81,9 +100,12 @@ package final class Library: Sendable {
     /// - Returns: Where the damaged file is kept, or `nil` if there was no damage.
     package func repair() async throws -> Path? {
         let wasInterrupted = file.replacement.exists
+        let inode = path.inode
         if !wasInterrupted, try await isSound() { return nil }
         // Connections stay open until after the swap, as closing would fold the log into the damaged file.
-        let kept = try await retryingWhileBusy { [file] in try await blocking { try Rebuild(file: file).run() } }
+        let kept = try await retryingWhileBusy { [file] in
+            try await blocking { try Rebuild(file: file).run(ifInodeIs: inode) }
+        }
         await close()
         bell.ring()
         return kept
@@ -137,7 +159,8 @@ package final class Library: Sendable {
             }
             let waited = started.duration(to: .now)
             guard waited < Self.patience else { throw AggError.busyLibrary(path) }
-            if waited > .seconds(1), !hasGivenNotice {
+            // A caller that will give up soon says so itself.
+            if waited > .seconds(1), Self.patience == Self.fullPatience, !hasGivenNotice {
                 hasGivenNotice = true
                 onWait?()
             }

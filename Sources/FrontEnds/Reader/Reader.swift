@@ -40,9 +40,8 @@ package enum Reader {
         }
 
         screen.close()
-        host.lockNotices.send { _ = try? Descriptor.error.write($0 + "\n") }
         for task in [changeWatcher, clockWatcher, announcer] { task.cancel() }
-        await runner.finish()
+        await finish(runner)
         // What went wrong while the last changes were being made can no longer be shown on the screen.
         mailbox.finish()
         for await batch in events {
@@ -65,6 +64,16 @@ package enum Reader {
             }
         }
         return choices
+    }
+
+    /// The screen has gone by now, so a long wait is explained on stderr.
+    private static func finish(_ runner: EffectRunner) async {
+        let explanation = Task {
+            try await Task.sleep(for: .seconds(1))
+            try Descriptor.error.write("Waiting for your last changes to be stored or sent…\n")
+        }
+        await runner.finish()
+        explanation.cancel()
     }
 
     private static func draw(_ state: ReaderState, on screen: Screen) {

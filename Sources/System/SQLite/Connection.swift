@@ -28,8 +28,9 @@ package final class Connection {
         var opened: OpaquePointer?
         let code = sqlite3_open_v2(uri, &opened, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nil)
         guard code == SQLITE_OK, let opened else {
-            sqlite3_close_v2(opened)
-            throw SQLiteError(code: code, message: String(cString: sqlite3_errstr(code)))
+            defer { sqlite3_close_v2(opened) }
+            let message = String(cString: sqlite3_errstr(code))
+            throw SQLiteError(code: code, message: message, systemCode: sqlite3_system_errno(opened))
         }
         handle = opened
         try addUnicodeLower()
@@ -149,7 +150,8 @@ package final class Connection {
     }
 
     private func failure(_ code: Int32) -> SQLiteError {
-        SQLiteError(code: code, message: String(cString: sqlite3_errmsg(handle)))
+        SQLiteError(
+            code: code, message: String(cString: sqlite3_errmsg(handle)), systemCode: sqlite3_system_errno(handle))
     }
 
     private static func uri(of file: Path) -> String {

@@ -1,15 +1,23 @@
 import CSQLite
+import Glibc
 
 /// A failure that SQLite reported.
 package struct SQLiteError: Error, CustomStringConvertible {
     package enum Kind: Sendable {
-        case damaged, busy, noSpace, notWritable, other
+        case damaged, busy, noSpace, noDescriptors, notWritable, other
     }
 
     package let kind: Kind
     package let description: String
 
-    init(code: Int32, message: String) {
+    /// - Parameter systemCode: The `errno` behind the failure, if any.
+    init(code: Int32, message: String, systemCode: Int32) {
+        // SQLite words this as it does a lack of permission.
+        if code & 0xFF == SQLITE_CANTOPEN, systemCode == EMFILE || systemCode == ENFILE {
+            description = String(cString: strerror(systemCode))
+            kind = .noDescriptors
+            return
+        }
         description = message
         kind =
             switch code & 0xFF {

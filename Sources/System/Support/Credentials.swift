@@ -33,13 +33,15 @@ extension String {
     /// That happens when it holds a `/`, `?` or `#`, or when the address has no scheme.
     package var hasStrayCredentials: Bool {
         let rest = withoutCredentials
-        guard let (beforeAt, _) = rest.cut(at: "@") else { return false }
-        if let slashes = rest.firstRange(of: "://") {
-            let host = rest[slashes.upperBound...].prefix { !"/?# ".contains($0) }
-            let hasPassword = host.contains(":") && WebAddress("http://" + host) == nil
-            return hasPassword
+        guard let beforeAt = rest.cut(at: "@")?.before else { return false }
+        guard let slashes = beforeAt.firstRange(of: "://") else {
+            let passwords = beforeAt.split(separator: ":").dropFirst()
+            return passwords.contains { !$0.contains("/") }
         }
-        guard let (_, password) = beforeAt.cut(at: ":") else { return false }
-        return !password.isEmpty && !password.contains("/")
+        let authority = beforeAt[slashes.upperBound...].prefix { !"/?# ".contains($0) }
+        guard authority.contains(":") else { return false }
+        // A password that begins with digits passes for a port, but no feed's address has an `@` in its fragment.
+        let endsAtFragment = beforeAt[authority.endIndex...].first == "#"
+        return endsAtFragment || WebAddress("http://" + authority) == nil
     }
 }

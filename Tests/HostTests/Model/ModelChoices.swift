@@ -56,6 +56,11 @@ struct ModelSubscription {
         for field in Self.allFields { set(field, to: earlier.fields[field]?.value, at: time) }
     }
 
+    mutating func undoRemoval(of earlier: ModelSubscription, at time: Double) {
+        self = earlier
+        subscribe(at: time)
+    }
+
     /// A move is not the user's choice, so it beats the old address and nothing else.
     mutating func followMove(to address: String) {
         guard newAddress != address else { return }

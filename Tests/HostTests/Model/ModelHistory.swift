@@ -42,7 +42,7 @@ struct ModelHistory {
             case .view(let name, let query): choices.views[name] = Chosen(value: query, time: now)
             case .subscription(let feed, let subscription):
                 let wasAddedAgain = choices.subscription(feed) != nil
-                if !wasAddedAgain { choices.subscriptions[feed]?.restore(subscription, at: now) }
+                if !wasAddedAgain { choices.subscriptions[feed]?.undoRemoval(of: subscription, at: now) }
             }
         }
         return entry.summary

@@ -12,6 +12,8 @@ final class ToySource: ThreadSource, SearchSource, LinkSource, AccountSource, Vo
         var posted: [String] = []
         /// What every call but those on the session throws.
         var failure: AggError?
+        /// Holds up the answer with the inbox.
+        var latch: Latch?
     }
 
     static let story = Item(id: "1", title: "Whole", url: "http://story.test/1", image: "http://story.test/1.png")
@@ -67,7 +69,9 @@ final class ToySource: ThreadSource, SearchSource, LinkSource, AccountSource, Vo
 
     func inbox(in context: SourceContext) async throws -> [Item] {
         try await requireLogin(context)
-        return try current().inbox
+        let site = try current()
+        try await site.latch?.pass()
+        return site.inbox
     }
 
     private func requireLogin(_ context: SourceContext) async throws {

@@ -30,14 +30,18 @@ package struct Accounts: Sendable {
         let client = try sources.client(for: source, isLoggingIn: true)
         let previous = try sources.logins.all()[name]
         // Until now any feed could set the cookies of a host that held no session.
-        try await client.removeCookies(for: client.ownHosts.subtracting(sources.sessionHosts()))
+        try await sources.removeCookies(ofSessionOn: client.ownHosts.subtracting(sources.sessionHosts()))
 
         let user = try await source.logIn(credentials, in: sources.context(for: source, client: client)).singleLine
+        // First, since this is what keeps the session's cookies from feeds.
+        try sources.logins.set(Logins.Login(user: user, hosts: client.ownHosts), for: name)
         try await library.write { transaction in
-            if let previous, previous.user != user { try transaction.retention.forgetAccount(on: name) }
+            if previous?.user != user {
+                // Lists that were visited with no login are public. An inbox can only be one that a logout left.
+                try transaction.retention.forgetAccount(on: name, includingLists: previous != nil)
+            }
             try transaction.feeds.expire(ofSource: name)
         }
-        try sources.logins.set(Logins.Login(user: user, hosts: client.ownHosts), for: name)
         return user
     }
 
@@ -45,23 +49,33 @@ package struct Accounts: Sendable {
     ///
     /// - Returns: Why the site could not be told, if it could not.
     package func logOut(of name: String) async throws -> AggError? {
-        let source = try await source(name)
-        let client = try sources.client(for: source)
+        let login = try sources.logins.all()[name]
+        var hosts = login?.hosts ?? []
         var failure: AggError?
         do {
+            let source = try await source(name)
+            let client = try sources.client(for: source)
+            hosts.formUnion(client.ownHosts)
             try await source.logOut(in: sources.context(for: source, client: client))
         } catch {
-            failure = AggError(error)
+            let problem = AggError(error)
+            // A session can outlive its plugin. Without one, a source that is unknown or has no login is a slip.
+            let isSlip = login == nil && (problem.reason == .unknownSource || problem.reason == .lacksCapability)
+            if isSlip { throw problem }
+            failure = problem
         }
-        try await client.removeCookies(for: client.ownHosts)
+        try await sources.removeCookies(ofSessionOn: hosts)
         try sources.store(of: name).file.remove()
         try sources.logins.set(nil, for: name)
         try await library.write { transaction in
-            try transaction.retention.forgetAccount(on: name)
+            try transaction.retention.forgetAccount(on: name, includingLists: true)
             try transaction.feeds.expire(ofSource: name)
         }
         return failure
     }
+
+    /// The sources that this machine has a login to.
+    package func loggedInSources() throws -> [String] { try sources.logins.all().keys.sorted() }
 
     /// Who is logged in where, as each site confirms; offline, as it was at login.
     package func status() async throws -> Status {

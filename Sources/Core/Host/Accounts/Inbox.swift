@@ -1,5 +1,4 @@
 import AggKit
-import Library
 import Model
 
 /// Replies to the user's stories and comments, on every source that they are logged in to.
@@ -13,8 +12,8 @@ package struct Inbox: Sendable {
 
     private static let limit = 100
 
-    let library: Library
     let sources: Sources
+    let shelving: Shelving
     let timeline: Timeline
 
     /// Fetches the replies, unless offline, and lists them. Throws if no source answers.
@@ -22,25 +21,30 @@ package struct Inbox: Sendable {
     /// - Parameter name: One source, in place of all.
     package func replies(on name: String? = nil) async throws -> Contents {
         let names = if let name { [name] } else { try await loggedInSources() }
+        var unstored: [StoredItem] = []
         var failures: [AggError] = []
         for name in names where !sources.isOffline {
             do {
-                try await fetch(from: name)
+                unstored += try await fetch(from: name)
             } catch let error as AggError {
                 failures.append(error)
             }
         }
         if failures.count == names.count, let failure = failures.first { throw failure }
         let selection = Selection(.feeds(names.map { FeedKey(.inbox, of: $0) }), limit: Self.limit)
-        let replies = try await timeline.page(of: selection).items
+        let stored = try await timeline.page(of: selection).items
+        let replies = unstored.filter { reply in !stored.contains { $0.key == reply.key } } + stored
         return Contents(replies: replies.filter { !$0.isRead } + replies.filter(\.isRead), failures: failures)
     }
 
-    private func fetch(from name: String) async throws {
-        let replies = try await sources.using(name, for: .inbox) { (source: any InboxSource, context) in
-            try await source.inbox(in: context)
+    /// - Returns: The replies that could not be stored just now.
+    private func fetch(from name: String) async throws -> [StoredItem] {
+        let replies = try await shelving.shelve(on: .inbox, of: name) {
+            try await sources.using(name, for: .inbox) { (source: any InboxSource, context) in
+                try await source.inbox(in: context)
+            }
         }
-        _ = try await library.shelve(replies, on: .inbox, of: name, in: sources.registry)
+        return replies.filter { $0.ref == nil }
     }
 
     /// With no login anywhere it is the usual source, which then says how to log in.

@@ -10,10 +10,13 @@ package struct Votes: Sendable {
 
     package func setUpvoted(_ isUpvoted: Bool, on target: ItemTarget) async throws {
         let subject = try await threads.subject(of: .votes, for: target)
+        let session = try sources.logins.session(on: subject.source)
         try await sources.using(subject.source, for: .votes) { (source: any VoteSource, context) in
             try await source.setVote(isUpvoted, on: subject.id, in: context)
         }
-        try await library.write { try $0.items.setUpvoted(isUpvoted, subject.key) }
+        try await library.write { transaction in
+            if try session.isCurrent { try transaction.items.setUpvoted(isUpvoted, subject.key) }
+        }
     }
 
     package func setFavorite(_ isFavorite: Bool, on target: ItemTarget) async throws {

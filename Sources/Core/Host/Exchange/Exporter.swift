@@ -39,7 +39,7 @@ package struct Exporter: Sendable {
             // Without these, restoring would bring back a default feed that was removed.
             let defaults = try defaultFeeds.compactMap { try snapshot.choices.choice(.subscription, $0.description) }
             choices += defaults.filter { $0.value == nil }
-            let text = try Archive(choices: choices, settings: portable).text()
+            let text = try Archive(choices: choices.map { try $0.withoutCredentials() }, settings: portable).text()
             return Export(text + "\n", of: try snapshot.feeds.subscriptions())
         }
     }

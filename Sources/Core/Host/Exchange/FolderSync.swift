@@ -28,13 +28,7 @@ struct FolderSync {
         let own = try await ownFile(report: &report)
         let others = folder.children.filter { $0 != own && Self.isArchive($0) }
         for file in others {
-            do {
-                report.received += try await mergeIfChanged(file)
-            } catch var error as AggError where error.reason != .libraryBusy {
-                error.remedy = ((error.remedy ?? "") + " It was passed over, and will be tried again.").trimmed
-                error.reason = nil
-                report.problems.append(error)
-            }
+            try await mergeIfChanged(file, report: &report)
         }
         report.devices = Set(others.map(Self.device)).subtracting([Self.device(of: own)]).count
         try await send(to: own)
@@ -52,14 +46,11 @@ struct FolderSync {
         let file = file(forSeed: seed)
         let sentVersion = try await library.read { try $0.notes.text(.syncSentFile) }
         guard let version = file.status?.version, version != sentVersion else { return file }
-        guard file.isRegularFile else { return try await renameDevice() }
-        do {
-            report.received = try await merge(
-                Archive(reading: file.read(limit: Self.sizeLimit), name: file.description))
-        } catch let error as AggError where error.reason != .libraryBusy {
-            // It is then another device's file, and is reported as one.
+        // One that cannot be read is then another device's file, and is reported as one.
+        guard file.isRegularFile, case .success(let archive) = Self.archive(in: file) else {
             return try await renameDevice()
         }
+        report.received = try await merge(archive)
         return report.received == 0 ? file : try await renameDevice()
     }
 
@@ -69,14 +60,23 @@ struct FolderSync {
         return file(forSeed: seed)
     }
 
-    private func mergeIfChanged(_ file: Path) async throws -> Int {
+    private func mergeIfChanged(_ file: Path, report: inout Sync.Report) async throws {
         let note = Note.syncReceived(file: file.name)
         // After an upgrade it is read again, for the kinds of choice that were passed over.
         let version = "\(file.status?.version ?? "") \(aggVersion)"
-        guard try await library.read({ try $0.notes.text(note) }) != version else { return 0 }
-        let received = try await merge(Archive(reading: file.read(limit: Self.sizeLimit), name: file.description))
-        try await library.write { try $0.notes.set(note, to: version) }
-        return received
+        guard try await library.read({ try $0.notes.text(note) }) != version else { return }
+        switch Self.archive(in: file) {
+        case .success(let archive):
+            report.received += try await merge(archive)
+            try await library.write { try $0.notes.set(note, to: version) }
+        case .failure(let error):
+            let remedy = (error.remedy ?? "") + " It was passed over, and will be tried again."
+            report.problems.append(AggError(error.kind, error.problem, remedy: remedy.trimmed))
+        }
+    }
+
+    private static func archive(in file: Path) -> Result<Archive, AggError> {
+        Result { try Archive(reading: file.read(limit: sizeLimit), name: file.description) }.mapError(AggError.init)
     }
 
     private func merge(_ archive: Archive) async throws -> Int {

@@ -38,6 +38,7 @@ package struct Importer: Sendable {
 
     let library: Library
     let settings: SettingsStore
+    let registry: Registry
 
     /// - Parameter name: What to call the file in messages.
     package func importFile(_ bytes: [UInt8], name: String) async throws -> ImportReport {
@@ -58,7 +59,7 @@ package struct Importer: Sendable {
         try await library.write { transaction in
             var result = Subscribed()
             for entry in listed {
-                guard let address = Self.address(entry.address) else {
+                guard let address = address(entry.address) else {
                     result.report.skip("`\(entry.address.redacted)` is not an address that can be fetched.")
                     continue
                 }
@@ -88,6 +89,9 @@ package struct Importer: Sendable {
         } else {
             report.added += 1
             if admission == .switchedOff { report.switchedOff.append(feed.key) }
+            if admission == .switchedOff, address.hasCredentials {
+                report.skip("The password in `\(address)`.", remedy: "Add the command yourself to give it one.")
+            }
         }
         return feed.label
     }
@@ -134,7 +138,8 @@ package struct Importer: Sendable {
         if restored > 0 { report.kept.append(restored.counting("setting")) }
     }
 
-    private static func address(_ text: String) -> FeedAddress? {
+    private func address(_ text: String) -> FeedAddress? {
+        if text.hasStrayCredentials, !registry.isID(text) { return nil }
         if let linked = FeedAddress(feedLink: text) { return linked }
         if Registry.isLocation(text) { return FeedAddress(text) }
         // A plugin's feed is kept even if the plugin is not installed yet.

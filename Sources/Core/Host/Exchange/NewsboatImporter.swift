@@ -74,7 +74,14 @@ package struct NewsboatImporter: Sendable {
             let problem = "The query feed `\(queryFeed.name)` has no exact translation."
             return report.skipped.append(AggError(.unreadable, problem, reason: .untranslatedView))
         }
-        try await library.write { try $0.marks.setView(queryFeed.name, query: query, by: .imported) }
+        let name = queryFeed.name.singleLine
+        let isSaved = try await library.write { transaction in
+            let isTaken = try transaction.filters.view(named: name).map { $0.query != query } ?? false
+            guard !isTaken, try transaction.mayNameView(name) else { return false }
+            try transaction.marks.setView(name, query: query, by: .imported)
+            return true
+        }
+        guard isSaved else { return report.skip("The query feed `\(name)` has the name of a feed or of another view.") }
         report.kept.append("the view `\(queryFeed.name)`")
     }
 

@@ -86,6 +86,7 @@ struct FeedResolver: Sendable {
         if caller == .user, Path(text).status?.isDirectory == false {
             return FeedAddress("file://" + (text.hasPrefix("/dev/") ? text : Path(text).resolved.description))
         }
+        if text.hasStrayCredentials { throw AggError.malformedAddress(text) }
         if let claimed = try await addressClaimedBySource(text) { return claimed }
         if WebAddress(text) != nil { return FeedAddress(text.trimmed) }
         if let pasted = WebAddress(pasted: text), !Self.looksLikeFile(text) { return FeedAddress(pasted.description) }
@@ -149,7 +150,8 @@ extension AggError {
     static func malformedAddress(_ text: String) -> AggError {
         let remedy =
             text.hasStrayCredentials
-            ? "In a name or a password, write / as %2F, ? as %3F and # as %23." : "Check how it is spelled."
+            ? "Write it as https://NAME:PASSWORD@HOST, and in a name or a password write / as %2F, ? as %3F and # as %23."
+            : "Check how it is spelled."
         return AggError(.failed, "`\(text.redacted)` is not a web address.", remedy: remedy)
     }
 }

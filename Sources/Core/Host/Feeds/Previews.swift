@@ -17,17 +17,17 @@ package struct Previews: Sendable {
 
     let library: Library
     let resolver: FeedResolver
-    let fetcher: Fetcher
+    let loader: PageLoader
 
     package func preview(_ text: String) async throws -> Preview {
         let mayBeStored = library.exists && !Path(text).exists
         var request = mayBeStored ? try await resolver.feed(named: text) : try await resolver.unstoredFeed(named: text)
-        if let obstacle = request.feed.obstacle(at: fetcher.clock.now) { throw obstacle }
+        if let obstacle = request.feed.obstacle(at: loader.clock.now) { throw obstacle }
         request.feed.state = FetchState()
-        let fetched = try await fetcher.attempt(request).result.get()
+        let fetched = try await loader.attempt(request).result.get()
 
         var feed = fetched.key == request.feed.key ? request.feed : Feed(key: fetched.key, address: fetched.address)
-        feed.state.recordSuccess(fetched.page, interval: fetched.interval, at: fetcher.clock.now)
+        feed.state.recordSuccess(fetched.page, interval: fetched.interval, at: loader.clock.now)
         let keys = fetched.items.map(\.key)
         let known = library.exists ? try await library.read { try $0.items.items(keys) } : [:]
         let items = fetched.items.map { Self.preview(of: $0, in: feed.label, known: known[$0.key]) }

@@ -18,7 +18,8 @@ package struct Subscriptions: Sendable {
 
     let library: Library
     let resolver: FeedResolver
-    let fetches: Fetches
+    let fetcher: FeedFetcher
+    let filters: Filters
     let caller: Origin
 
     /// The subscriptions with any of `tags`, or all of them if there are none.
@@ -30,8 +31,10 @@ package struct Subscriptions: Sendable {
     package func add(_ text: String, with edit: FeedEdit = FeedEdit()) async throws -> Addition {
         var request = try await resolver.feed(named: text)
         try requireRight(toEnable: request.feed)
-        request.feed.isEnabled = true
-        let outcome = try await fetches.fetchOne(request)
+        // An import chooses a feed's name, and could make it the address that the user is about to type.
+        let isNamedByTitle = request.feed.isSubscribed && request.feed.isCalled(text)
+        if !(request.address.isLocal && isNamedByTitle) { request.feed.isEnabled = true }
+        let outcome = try await fetcher.fetchOne(request)
         return try await library.write { [request] transaction in
             let stored = try transaction.feeds.feed(outcome.key) ?? request.feed
             var edit = edit
@@ -52,6 +55,17 @@ package struct Subscriptions: Sendable {
             if edit.isEnabled == true { try requireRight(toEnable: feed) }
             return try apply(edit, to: feed, at: feed.address, in: transaction)
         }
+    }
+
+    /// Removes the view with that name or, if there is none, unsubscribes from the named feeds.
+    ///
+    /// - Returns: `nil` if it was a view.
+    package func removeViewOrFeeds(_ names: [String]) async throws -> Removal? {
+        guard names.count == 1, case .view? = try await resolver.storedList(named: names[0]) else {
+            return try await remove(names)
+        }
+        try await filters.removeView(named: names[0])
+        return nil
     }
 
     /// Unsubscribes. Bookmarks stay, and so do the items until retention takes them.
@@ -76,7 +90,8 @@ package struct Subscriptions: Sendable {
         -> Feed
     {
         let options = feed.standingOptions.applying(edit)
-        try transaction.choices.subscribe(to: feed.key, at: address, options: options, by: .user)
+        try transaction.choices.subscribe(
+            to: feed.key, at: address, options: options, by: address.isLocal ? .user : caller)
         if let isEnabled = edit.isEnabled { try transaction.feeds.setEnabled(isEnabled, for: feed.key) }
         return try transaction.feeds.feed(feed.key) ?? feed
     }

@@ -30,7 +30,8 @@ package struct Articles: Sendable {
         if let kept { return kept }
         guard let url = item.item.url else { throw AggError(.failed, "The item has no link to fetch an article from.") }
         let body = try Self.body(of: await download(url, paces: paces), at: url)
-        try await library.write { try $0.articles.store(body, of: item.key) }
+        // One that cannot be kept just now is still shown, and is fetched again next time.
+        _ = try await Library.unlessLocked { try await library.write { try $0.articles.store(body, of: item.key) } }
         return body
     }
 

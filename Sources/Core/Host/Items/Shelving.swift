@@ -2,14 +2,27 @@ import AggKit
 import Library
 import Model
 
-extension Library {
-    /// Stores items that a source gave outside any feed, so that their refs work everywhere.
-    func shelve(_ items: [Item], on shelf: FeedKey.Shelf, of source: String, in registry: Registry) async throws
+/// Stores items that a source gave outside any feed, so that their refs work everywhere.
+struct Shelving: Sendable {
+    let library: Library
+    let sources: Sources
+
+    /// Runs `fetch` and shelves what it gives.
+    ///
+    /// - Returns: The items. If the library stayed locked they are not stored, and have no refs.
+    func shelve(on shelf: FeedKey.Shelf, of source: String, _ fetch: () async throws -> [Item]) async throws
         -> [StoredItem]
     {
-        guard !items.isEmpty else { return [] }
-        let label = try await registry.label(of: shelf, source: source)
-        let incoming = items.map { IncomingItem($0, namespace: source, authority: .partial) }
-        return try await write { try $0.entries.shelve(incoming, under: label) }
+        let session = try sources.logins.session(on: source)
+        let incoming = try await fetch().map { IncomingItem($0, namespace: source, authority: .partial) }
+        guard !incoming.isEmpty else { return [] }
+        let label = try await sources.registry.label(of: shelf, source: source)
+        let stored = try await Library.unlessLocked {
+            try await library.write { transaction in
+                try session.requireCurrent()
+                return try transaction.entries.shelve(incoming, under: label)
+            }
+        }
+        return stored ?? incoming.map { StoredItem(key: $0.key, feed: label, item: $0.item) }
     }
 }

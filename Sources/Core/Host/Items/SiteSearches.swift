@@ -1,5 +1,4 @@
 import AggKit
-import Library
 import Model
 
 /// Searches a source's own site.
@@ -11,16 +10,19 @@ package struct SiteSearches: Sendable {
         package let notice: String?
     }
 
-    let library: Library
     let sources: Sources
+    let shelving: Shelving
 
     /// - Parameter name: Any source that offers a search, or `nil` for the usual one.
     package func search(_ request: SearchRequest, on name: String? = nil) async throws -> Results {
         let name = try sources.registry.name(name, orUsualFor: .search)
-        let results = try await sources.using(name, for: .search) { (source: any SearchSource, context) in
-            try await source.search(request, in: context)
+        var results = SearchResults(items: [])
+        let items = try await shelving.shelve(on: .search, of: name) {
+            results = try await sources.using(name, for: .search) { (source: any SearchSource, context) in
+                try await source.search(request, in: context)
+            }
+            return results.items
         }
-        let items = try await library.shelve(results.items, on: .search, of: name, in: sources.registry)
         return Results(items: items, total: results.total, pages: results.pages, notice: results.notice)
     }
 }

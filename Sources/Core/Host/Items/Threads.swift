@@ -5,26 +5,31 @@ import Support
 
 /// Finds, fetches and keeps the threads in which stories are discussed.
 package struct Threads: Sendable {
-    /// How long a thread that has arrived waits to be kept, before it is shown without that.
-    private static let patience = Duration.seconds(2)
+    private struct Download {
+        let discussion: Discussion
+        let story: IncomingItem
+        let label: FeedLabel
+        let session: Session
+    }
 
     let library: Library
     let sources: Sources
     let resolver: ItemResolver
+    let shelving: Shelving
 
     private var registry: Registry { sources.registry }
 
     /// The item's thread, fresh if possible and otherwise as it was kept.
     package func thread(_ target: ItemTarget) async throws -> StoredThread {
-        let discussion: Discussion
+        let download: Download
         do {
-            discussion = try await download(target, isBulk: false)
+            download = try await self.download(target, isBulk: false)
         } catch let error as AggError where error.kind != .misuse && error.kind != .loginRequired {
             guard var kept = try await keptThread(target) else { throw error }
             if !sources.isOffline { kept.notice = "\(error.problem) This is the copy kept from before." }
             return kept
         }
-        var thread = try await keepUnlessLocked(discussion, of: target)
+        var thread = try await Library.unlessLocked { try await keep(download) } ?? Self.unkept(download)
         thread.focus = target.focus ?? thread.focus
         return thread
     }
@@ -62,9 +67,10 @@ package struct Threads: Sendable {
         }
         let candidates = sources.isOffline ? [] : await registry.all()
         for case let source as any DiscussionSource in candidates where source.capabilities.contains(.discussions) {
-            let hits = try await source.discussions(of: url, in: sources.context(for: source))
-            let matching = hits.filter { $0.url?.linkKey == url.linkKey }.sorted(by: Self.isBusier)
-            let found = try await library.shelve(matching, on: .item, of: source.descriptor.name, in: registry)
+            let found = try await shelving.shelve(on: .item, of: source.descriptor.name) {
+                let hits = try await source.discussions(of: url, in: sources.context(for: source))
+                return hits.filter { $0.url?.linkKey == url.linkKey }.sorted(by: Self.isBusier)
+            }
             let foundKeys = Set(found.map(\.key))
             stories = stories.filter { !foundKeys.contains($0.key) } + found
         }
@@ -99,34 +105,32 @@ package struct Threads: Sendable {
 
     /// Fetches and keeps a thread that nobody is looking at.
     func fetchAndKeep(_ target: ItemTarget, isBulk: Bool) async throws -> StoredThread {
-        try await keep(download(target, isBulk: isBulk), of: target)
+        try await keep(download(target, isBulk: isBulk))
     }
 
-    private func download(_ target: ItemTarget, isBulk: Bool) async throws -> Discussion {
-        try await sources.using(target.source, for: .threads) { (source: any ThreadSource, context) in
+    private func download(_ target: ItemTarget, isBulk: Bool) async throws -> Download {
+        let session = try sources.logins.session(on: target.source)
+        let discussion = try await sources.using(target.source, for: .threads) { (source: any ThreadSource, context) in
             try await source.thread(ThreadRequest(id: target.id, isBulk: isBulk), in: context)
         }
+        return Download(
+            discussion: discussion, story: IncomingItem(discussion.item, namespace: target.source, authority: .partial),
+            label: try await registry.label(of: .item, source: target.source), session: session)
     }
 
-    private func keep(_ discussion: Discussion, of target: ItemTarget) async throws -> StoredThread {
-        let label = try await registry.label(of: .item, source: target.source)
-        let story = IncomingItem(discussion.item, namespace: target.source, authority: .partial)
-        return try await library.write { transaction in
-            try transaction.threads.store(discussion, of: transaction.entries.shelve(one: story, under: label))
+    private func keep(_ download: Download) async throws -> StoredThread {
+        try await library.write { transaction in
+            try download.session.requireCurrent()
+            let story = try transaction.entries.shelve(one: download.story, under: download.label)
+            return try transaction.threads.store(download.discussion, of: story)
         }
     }
 
-    private func keepUnlessLocked(_ discussion: Discussion, of target: ItemTarget) async throws -> StoredThread {
-        do {
-            return try await Library.$patience.withValue(Self.patience) { try await keep(discussion, of: target) }
-        } catch let error as AggError where error.reason == .libraryBusy {
-            let incoming = IncomingItem(discussion.item, namespace: target.source, authority: .partial)
-            let label = try await registry.label(of: .item, source: target.source)
-            let story = StoredItem(key: incoming.key, feed: label, item: incoming.item)
-            var thread = StoredThread(discussion, of: story) { _ in false }
-            thread.notice = "\(error.problem) This thread was not kept."
-            return thread
-        }
+    private static func unkept(_ download: Download) -> StoredThread {
+        let story = StoredItem(key: download.story.key, feed: download.label, item: download.story.item)
+        var thread = StoredThread(download.discussion, of: story) { _ in false }
+        thread.notice = AggError.lockedOut("This thread was not kept.").problem
+        return thread
     }
 
     private static func isBusier(_ item: Item, than other: Item) -> Bool { item.comments ?? 0 > other.comments ?? 0 }

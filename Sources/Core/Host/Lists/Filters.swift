@@ -14,25 +14,28 @@ package struct Filters: Sendable {
 
     let library: Library
     let timeline: Timeline
+    let caller: Origin
 
     package func mutes() async throws -> [String] { try await library.read { try $0.filters.mutes() } }
 
     package func views() async throws -> [View] { try await library.read { try $0.filters.views() } }
 
     package func mute(_ text: String) async throws -> Muting {
-        let query = text.singleLine
+        let query = text.singleLine.withoutCredentials
         let matches = try await timeline.keys(matching: Query(query)).count
         let undo = try await library.write { transaction in
-            let reversal = try transaction.marks.setMuted(true, query: query, by: .user)
+            let reversal = try transaction.marks.setMuted(true, query: query, by: caller)
             return try transaction.undo.record(reversal, summary: "muting \(query)")
         }
         return Muting(matches: matches, undo: undo)
     }
 
     package func unmute(_ text: String) async throws {
-        let query = text.singleLine
         try await library.write { transaction in
-            let reversal = try transaction.marks.setMuted(false, query: query, by: .user)
+            // 1.0 stored a mute with the password that it was typed with.
+            let isStoredAsTyped = try transaction.filters.mutes().contains(text.singleLine)
+            let query = isStoredAsTyped ? text.singleLine : text.singleLine.withoutCredentials
+            let reversal = try transaction.marks.setMuted(false, query: query, by: caller)
             guard try transaction.undo.record(reversal, summary: "unmuting \(query)") != nil else {
                 throw AggError(.notFound, "There is no mute `\(query)`.", reason: .unknownMute)
             }
@@ -41,14 +44,14 @@ package struct Filters: Sendable {
 
     package func saveView(_ view: View) async throws {
         let name = view.name.singleLine
-        let query = view.query.singleLine
+        let query = view.query.singleLine.withoutCredentials
         try await library.write { transaction in
-            guard !name.isEmpty, !name.contains(":"), try transaction.feeds.feeds(named: name).isEmpty else {
+            guard try transaction.mayNameView(name) else {
                 throw AggError(
                     .misuse, "`\(name)` could be taken for a feed.", remedy: "Choose another name, without a colon.")
             }
             try transaction.check(Query(query))
-            let reversal = try transaction.marks.setView(name, query: query, by: .user)
+            let reversal = try transaction.marks.setView(name, query: query, by: caller)
             _ = try transaction.undo.record(reversal, summary: "saving the view \(name)")
         }
     }
@@ -56,7 +59,7 @@ package struct Filters: Sendable {
     package func removeView(named text: String) async throws {
         let name = text.singleLine
         try await library.write { transaction in
-            let reversal = try transaction.marks.setView(name, query: nil, by: .user)
+            let reversal = try transaction.marks.setView(name, query: nil, by: caller)
             guard try transaction.undo.record(reversal, summary: "removing the view \(name)") != nil else {
                 throw AggError(.notFound, "There is no view `\(name)`.", reason: .unknownView)
             }

@@ -18,18 +18,20 @@ package struct Marks: Sendable {
 
     let library: Library
     let timeline: Timeline
+    let caller: Origin
 
     /// Marks items that the user named. One alone is as easily marked back, so it takes no step of undo.
     @discardableResult
     package func set(_ mark: Mark, on keys: [ItemKey]) async throws -> Result {
-        try await set(mark, on: keys, offersUndo: keys.count > 1)
+        let items = keys.distinct
+        return try await set(mark, on: items, offersUndo: items.count > 1)
     }
 
     /// Marks an item that is on show. It is saved even if pruning or a repair has taken it from the library meanwhile.
     package func set(_ mark: Mark, on item: StoredItem) async throws {
         try await library.write { transaction in
             if mark == .saved { try transaction.entries.restoreIfMissing(item) }
-            _ = try Self.apply(mark, to: [item.key], in: transaction)
+            _ = try apply(mark, to: [item.key], in: transaction)
         }
     }
 
@@ -63,24 +65,24 @@ package struct Marks: Sendable {
     /// - Parameter comments: Those that were shown, if not all were.
     package func noteShown(_ thread: StoredThread, comments: [ItemKey]? = nil) async throws {
         try await library.write { transaction in
-            try transaction.marks.setRead(true, [thread.story.key], by: .user)
+            try transaction.marks.setRead(true, [thread.story.key], by: caller)
             try transaction.threads.markSeen(comments, of: thread.story)
         }
     }
 
     private func set(_ mark: Mark, on keys: [ItemKey], offersUndo: Bool) async throws -> Result {
         try await library.write { transaction in
-            let reversal = try Self.apply(mark, to: keys, in: transaction)
+            let reversal = try apply(mark, to: keys, in: transaction)
             let summary = Self.summary(of: mark, count: reversal.count)
             let undo = offersUndo ? try transaction.undo.record(reversal, summary: summary) : nil
             return Result(matched: keys.count, changed: reversal.count, undo: undo)
         }
     }
 
-    private static func apply(_ mark: Mark, to keys: [ItemKey], in transaction: Transaction) throws -> Reversal {
+    private func apply(_ mark: Mark, to keys: [ItemKey], in transaction: Transaction) throws -> Reversal {
         switch mark {
-        case .read, .unread: try transaction.marks.setRead(mark == .read, keys, by: .user)
-        case .saved, .unsaved: try transaction.marks.setSaved(mark == .saved, keys, by: .user)
+        case .read, .unread: try transaction.marks.setRead(mark == .read, keys, by: caller)
+        case .saved, .unsaved: try transaction.marks.setSaved(mark == .saved, keys, by: caller)
         }
     }
 

@@ -40,8 +40,11 @@ package struct Places: Sendable {
         return .unfetched(try await feeds.feed(named: text).feed.key, text: text)
     }
 
+    /// It is not worth waiting for, so nothing is remembered while the library is locked.
     package func remember(_ place: Place) async throws {
-        try await library.write { try $0.notes.set(.readerPlace, to: place.jsonText()) }
+        _ = try await Library.unlessLocked(for: .milliseconds(500)) {
+            try await library.write { try $0.notes.set(.readerPlace, to: place.jsonText()) }
+        }
     }
 
     /// A place that has since been removed, or that another version wrote, is simply not gone back to.

@@ -110,9 +110,9 @@ package struct Timeline: Sendable {
             noticeable = { done, total in if total > Self.noticeableBacklog { progress(done, total) } }
         }
         do {
-            try await Library.$patience.withValue(.milliseconds(500)) { try await indexer.update(progress: noticeable) }
+            try await indexer.updateUnlessLocked(progress: noticeable)
         } catch let error as AggError where error.reason != .libraryDamaged {
-            // The library is locked, read-only or full. The search indexes the rest in memory, and is still exact.
+            // The library is read-only or full. The search indexes the rest in memory, and is still exact.
         }
     }
 }

@@ -36,6 +36,7 @@ struct FetchedPage: Sendable {
     let items: [IncomingItem]
     /// Seconds until the feed is due again, by the user's or the source's word.
     let interval: Double
+    let session: Session
 }
 
 /// One try at a ``FetchRequest``.

@@ -16,26 +16,28 @@ struct FetchBatch {
 
     private typealias Group = ThrowingTaskGroup<Step, any Error>
 
-    private let fetches: Fetches
+    private let fetcher: FeedFetcher
     private let timeout: Double?
     private let onAnswer: @Sendable () -> Void
 
     private var waiting: ArraySlice<FetchRequest>
     private var unstored: [Attempt] = []
-    /// The flights that this batch leads and has yet to end.
-    private var leading: Set<Flights.ID> = []
+    /// The fetches that this batch leads and has yet to end.
+    private var leading: Set<SharedFetches.ID> = []
     /// How many feeds are between request and storage.
     private var inHand = 0
     private var isWriting = false
     private var limit: InFlightLimit
     private var report = RefreshReport()
 
-    init(_ requests: [FetchRequest], using fetches: Fetches, timeout: Double?, onAnswer: @escaping @Sendable () -> Void)
-    {
-        self.fetches = fetches
+    init(
+        _ requests: [FetchRequest], using fetcher: FeedFetcher, timeout: Double?,
+        onAnswer: @escaping @Sendable () -> Void
+    ) {
+        self.fetcher = fetcher
         self.timeout = timeout
         self.onAnswer = onAnswer
-        let now = fetches.fetcher.clock.now
+        let now = fetcher.loader.clock.now
         var seen: Set<FeedKey> = []
         var allowed: [FetchRequest] = []
         for request in requests where seen.insert(request.feed.key).inserted {
@@ -51,7 +53,7 @@ struct FetchBatch {
     }
 
     mutating func run() async throws -> RefreshReport {
-        defer { for id in leading { fetches.flights.end(id, with: nil) } }
+        defer { for id in leading { fetcher.sharedFetches.end(id, with: nil) } }
         try await withThrowingTaskGroup(of: Step.self) { group in
             while true {
                 startFetches(in: &group)
@@ -66,12 +68,12 @@ struct FetchBatch {
     private mutating func startFetches(in group: inout Group) {
         while inHand < limit.width, let request = waiting.popFirst() {
             inHand += 1
-            switch fetches.flights.join(Flights.ID(request)) {
+            switch fetcher.sharedFetches.join(SharedFetches.ID(request)) {
             case .leader:
-                leading.insert(Flights.ID(request))
-                group.addTask { [fetcher = fetches.fetcher, timeout] in
+                leading.insert(SharedFetches.ID(request))
+                group.addTask { [loader = fetcher.loader, timeout] in
                     do {
-                        return .fetched(try await fetcher.attempt(request, timeout: timeout))
+                        return .fetched(try await loader.attempt(request, timeout: timeout))
                     } catch is CancellationError {
                         return .dropped(request)
                     }
@@ -90,7 +92,7 @@ struct FetchBatch {
         isWriting = true
         let attempts = Array(unstored.prefix(limit.batchSize))
         unstored.removeFirst(attempts.count)
-        group.addTask { [library = fetches.library] in
+        group.addTask { [library = fetcher.library] in
             let outcomes = try await library.write { transaction in
                 let recorder = FetchRecorder(transaction: transaction)
                 return try attempts.map { FetchOutcome($0, newItems: try recorder.record($0)) }
@@ -136,7 +138,7 @@ struct FetchBatch {
 
     private mutating func release(_ request: FetchRequest, with outcome: FetchOutcome?) {
         inHand -= 1
-        if let id = leading.remove(Flights.ID(request)) { fetches.flights.end(id, with: outcome) }
+        if let id = leading.remove(SharedFetches.ID(request)) { fetcher.sharedFetches.end(id, with: outcome) }
     }
 
     /// Takes one feed from each host in turn, so that one host's queue cannot take up the whole limit.

@@ -16,8 +16,7 @@ struct FetchRecorder {
             try recordFailure(of: attempt) { $0.recordFailure(error, at: transaction.now) }
             return 0
         case .success(let fetched):
-            try transaction.feeds.add(fetched.key, at: fetched.address)
-            guard let feed = try transaction.feeds.feed(fetched.key) else { return 0 }
+            guard try fetched.session.isCurrent, let feed = try storedFeed(of: fetched) else { return 0 }
             if attempt.request.isContinuation { return try recordContinuation(fetched, of: attempt, in: feed) }
             return try recordFirstPage(fetched, of: attempt, in: feed)
         }
@@ -26,6 +25,12 @@ struct FetchRecorder {
     func recordOutage(_ attempt: Attempt) throws {
         guard let error = attempt.failure else { return }
         try recordFailure(of: attempt) { $0.recordOutage(error, at: transaction.now) }
+    }
+
+    private func storedFeed(of fetched: FetchedPage) throws -> Feed? {
+        if let feed = try transaction.feeds.feed(fetched.key) { return feed }
+        try transaction.feeds.add(fetched.key, at: fetched.address)
+        return try transaction.feeds.feed(fetched.key)
     }
 
     /// A mistyped feed leaves no trace, and a failure at some other address says nothing about the stored one.

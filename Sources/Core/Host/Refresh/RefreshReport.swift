@@ -21,13 +21,15 @@ package struct RefreshReport: Sendable {
     package internal(set) var abandoned: [Feed] = []
     package internal(set) var notices: [String] = []
     /// What went wrong beside the fetching, such as a sync that failed.
-    package internal(set) var problems: [AggError] = []
+    package internal(set) var problems: [AggError]
     /// Whether only feeds that the user named were looked at, and not the subscriptions.
     package internal(set) var isOnlyOfNamedFeeds = false
     /// By the key that was asked for.
     private(set) var outcomes: [FeedKey: FetchOutcome] = [:]
     /// The failures that have not been recorded yet.
     var unreached: [Attempt] = []
+
+    init(problems: [AggError] = []) { self.problems = problems }
 
     /// Whether nothing at all could be reached, which is the network's failure rather than the feeds'.
     package var isOffline: Bool {

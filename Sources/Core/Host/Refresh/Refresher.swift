@@ -11,18 +11,18 @@ package struct Refresher: Sendable {
         package let report: RefreshReport
     }
 
-    /// For how many seconds a list waits for feeds of which it has a copy already, and for the library's lock.
+    /// For how many seconds a list waits for feeds of which it has a copy already.
     private static let patience: Double = 2
     private static let pageLimit = 40
 
     let library: Library
     let timeline: Timeline
-    let fetches: Fetches
+    let fetcher: FeedFetcher
     let sync: Sync
     let upkeep: Upkeep
 
-    private var fetcher: Fetcher { fetches.fetcher }
-    private var isOffline: Bool { fetcher.sources.isOffline }
+    private var loader: PageLoader { fetcher.loader }
+    private var isOffline: Bool { loader.sources.isOffline }
 
     // MARK: Refreshing
 
@@ -61,8 +61,8 @@ package struct Refresher: Sendable {
         let requests = wanted.all
         report.isOnlyOfNamedFeeds = !wanted.coversSubscriptions
         let counter = ProgressCounter(total: requests.count, report: progress)
-        report.add(try await fetches.fetchAll(requests, timeout: timeout, onAnswer: counter.advance))
-        try await fetches.recordUnreachable(in: report)
+        report.add(try await fetcher.fetchAll(requests, timeout: timeout, onAnswer: counter.advance))
+        try await fetcher.recordUnreachable(in: report)
         try await upkeep.afterRefresh()
         return report
     }
@@ -105,40 +105,36 @@ package struct Refresher: Sendable {
             guard !feeds.isEmpty else { break }
             var requests = feeds.map { FetchRequest($0) }
             for index in requests.indices { requests[index].isContinuation = true }
-            report.add(try await fetches.fetchAll(requests))
+            report.add(try await fetcher.fetchAll(requests))
         }
         return report
     }
 
-    /// What is stored is shown even if another program holds the library, unless a named feed has nothing stored.
+    /// What is stored is shown even if another program holds the library. With nothing to show, the list waits.
     private func fetchUnlessLocked(_ wanted: Wanted, progress: Progress?) async throws -> RefreshReport {
         guard !wanted.all.isEmpty else { return RefreshReport() }
-        guard wanted.named.allSatisfy(\.feed.isStored) else { return try await fetchInTime(wanted, progress: progress) }
-        do {
-            return try await Library.$patience.withValue(.seconds(Self.patience)) {
-                try await fetchInTime(wanted, progress: progress)
-            }
-        } catch let error as AggError where error.reason == .libraryBusy {
-            var report = RefreshReport()
-            report.problems = [AggError(.failed, "\(error.problem) Showing what is stored.", reason: .libraryBusy)]
-            return report
+        let hasRows = try await timeline.count(Selection(.subscriptions, limit: 1)) > 0
+        let hasCopy = wanted.named.isEmpty ? hasRows : wanted.named.allSatisfy { $0.feed.state.fetchedAt != nil }
+        guard hasCopy else { return try await fetchInTime(wanted, hasRows: hasRows, progress: progress) }
+        let report = try await Library.unlessLocked {
+            try await fetchInTime(wanted, hasRows: hasRows, progress: progress)
         }
+        return report ?? RefreshReport(problems: [.lockedOut("Showing what is stored.")])
     }
 
     /// Waits for feeds that were named or have never been fetched, and for the rest only while patience lasts.
-    private func fetchInTime(_ wanted: Wanted, progress: Progress?) async throws -> RefreshReport {
-        let hasRows = try await timeline.count(Selection(.subscriptions, limit: 1)) > 0
+    private func fetchInTime(_ wanted: Wanted, hasRows: Bool, progress: Progress?) async throws -> RefreshReport {
         let optional = wanted.others.filter { hasRows && $0.feed.state.status != .new }
         let awaited = wanted.named + wanted.others.filter { !hasRows || $0.feed.state.status == .new }
         let counter = ProgressCounter(total: wanted.all.count, report: progress)
 
-        let background = Task { try await fetches.fetchAll(optional, onAnswer: counter.advance) }
-        let deadline = Task { try await fetcher.clock.sleep(seconds: Self.patience) }
+        let background = Task { try await fetcher.fetchAll(optional, onAnswer: counter.advance) }
+        let deadline = Task { try await loader.clock.sleep(seconds: Self.patience) }
         defer {
             background.cancel()
             deadline.cancel()
         }
-        var report = try await fetches.fetchAll(awaited, onAnswer: counter.advance)
+        var report = try await fetcher.fetchAll(awaited, onAnswer: counter.advance)
         Task {
             _ = await deadline.result
             background.cancel()
@@ -146,7 +142,7 @@ package struct Refresher: Sendable {
         report.add(try await background.value)
 
         // Without a network a list stays quick, and leaves the feeds' health alone.
-        if !report.isOffline { try await fetches.recordUnreachable(in: report) }
+        if !report.isOffline { try await fetcher.recordUnreachable(in: report) }
         report.problems += await sync.runIfConfigured()
         try await upkeep.afterRefresh()
         return report
@@ -164,7 +160,7 @@ package struct Refresher: Sendable {
     }
 
     private func wanted(for list: ResolvedRequest, isForced: Bool) async throws -> Wanted {
-        let interval = fetcher.chosenInterval
+        let interval = loader.chosenInterval
         return try await library.read { snapshot in
             var wanted = Wanted(coversSubscriptions: list.coversSubscriptions)
             // Naming a feed is how the user tries a failing one again, or gives it new credentials.

@@ -62,7 +62,8 @@ extension FetchState {
 
     /// Until when the server wants to be left alone. A pause that was reckoned by a clock set ahead does not hold.
     func pause(at now: Date) -> Date? {
-        let clockWasSetBack = attemptedAt ?? now > now + Self.clockTolerance
+        let secondsAhead = attemptedAt?.timeIntervalSince(now) ?? 0
+        let clockWasSetBack = secondsAhead > Self.clockTolerance
         guard let retryAt, retryAt > now, !clockWasSetBack else { return nil }
         return retryAt
     }

@@ -55,7 +55,8 @@ struct SettingsFile: Sendable {
             throw AggError(.misuse, "`\(line.singleLine.shortened(to: 40))` is not of the form `name = value`.")
         }
         return Assignment(
-            definition: try definitions.named(sides.before.singleLine), text: Self.bare(sides.after.trimmed))
+            definition: try definitions.named(sides.before.singleLine),
+            text: Self.bare(String(sides.after.drop(while: \.isWhitespace)).trimmed))
     }
 
     /// The value without its quotes or, if it has none, without a comment after it.

@@ -2,12 +2,14 @@ import AggKit
 import Model
 import Platform
 import Support
+import Synchronization
 
 /// The user's settings as they are now, whoever changed them.
 package final class SettingsStore: Sendable {
     package let definitions: [SettingDefinition]
     private let file: SettingsFile
     private let cached: CachedFile<Settings>
+    private let lastRead: Mutex<Settings>
     private let bell: Bell
 
     init(file path: Path, definitions: [SettingDefinition], bell: Bell) throws {
@@ -16,17 +18,18 @@ package final class SettingsStore: Sendable {
         self.file = file
         self.bell = bell
         cached = CachedFile(path) { _ in try file.read() }
-        _ = try cached.read()
+        lastRead = Mutex(try cached.read())
     }
 
-    /// A file that can no longer be read counts as one whose every line is wrong.
+    /// If the file can no longer be read, the settings stay as they were, and that is their problem.
     package var current: Settings {
-        do {
-            return try cached.read()
-        } catch {
-            var defaults = Settings()
-            defaults.problems = [AggError(error)]
-            return defaults
+        lastRead.withLock { settings in
+            do {
+                settings = try cached.read()
+            } catch {
+                settings.problems = [AggError(error)]
+            }
+            return settings
         }
     }
 

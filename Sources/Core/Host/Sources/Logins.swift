@@ -1,8 +1,9 @@
+import AggKit
 import Platform
 
 /// Who is logged in to each source, and which hosts hold that session.
 struct Logins: Sendable {
-    struct Login: Codable, Sendable {
+    struct Login: Codable, Sendable, Hashable {
         let user: String
         let hosts: Set<String>
     }
@@ -19,4 +20,29 @@ struct Logins: Sendable {
     func all() throws -> [String: Login] { try cached.read() }
 
     func set(_ login: Login?, for source: String) throws { try file.set(login, for: source) }
+
+    func session(on source: String) throws -> Session {
+        Session(source: source, user: try all()[source]?.user, logins: self)
+    }
+}
+
+/// Who was logged in to a source when something was asked of it.
+///
+/// A logout ends the session and then clears the library, so an answer that is checked inside its transaction is
+/// either cleared with the rest or never stored.
+struct Session: Sendable {
+    let source: String
+    fileprivate let user: String?
+    fileprivate let logins: Logins
+
+    /// Whether what was answered may still be stored. What anyone may see always can.
+    var isCurrent: Bool {
+        get throws { try user == nil || logins.all()[source]?.user == user }
+    }
+
+    func requireCurrent() throws {
+        guard try isCurrent else {
+            throw AggError(.failed, "You logged out of \(source) while this was being fetched.")
+        }
+    }
 }

@@ -53,10 +53,6 @@ final class SourceClient: HTTPClient, CookieStore {
         try await transport.jar.setValue(value, named: name, for: host, access: policy.cookies)
     }
 
-    func removeCookies(for hosts: Set<String>) async throws {
-        try await transport.jar.removeCookies(for: hosts, access: policy.cookies)
-    }
-
     /// What a session sees is private, and so never cached.
     private func cache(for request: HTTPRequest, to host: String?) async throws -> ResponseCache? {
         guard let cache, let host, cache.accepts(request) else { return nil }
@@ -84,6 +80,6 @@ final class SourceClient: HTTPClient, CookieStore {
             return true
         }
         // Until now any feed could set this host's cookies.
-        if isNewClaim { try await removeCookies(for: [host]) }
+        if isNewClaim { try await transport.jar.removeCookies(for: [host], access: policy.cookies) }
     }
 }

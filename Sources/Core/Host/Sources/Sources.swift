@@ -78,6 +78,12 @@ package final class Sources: Sendable {
         Set(registry.builtIn.flatMap(\.descriptor.hosts) + (try logins.all().values.flatMap(\.hosts)))
     }
 
+    /// Removes the cookies that reach `hosts`, but none that another session depends on.
+    func removeCookies(ofSessionOn hosts: Set<String>) async throws {
+        let access = CookieAccess.own(hosts, guarding: try sessionHosts().subtracting(hosts))
+        try await transport.jar.removeCookies(for: hosts, access: access)
+    }
+
     private func cookieAccess(of descriptor: SourceDescriptor) throws -> CookieAccess {
         let sessions = try sessionHosts()
         // A feed, or a link in one, is a stranger's choice of address, so it never carries a session.

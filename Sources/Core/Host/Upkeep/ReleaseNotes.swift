@@ -1,5 +1,6 @@
 import AggKit
 import Library
+import Platform
 
 /// Tells the user once that `agg` has been upgraded.
 package struct ReleaseNotes: Sendable {
@@ -9,15 +10,13 @@ package struct ReleaseNotes: Sendable {
     package func takeUpgrade(to version: String = aggVersion) async throws -> Bool {
         let previous = try await library.read { try $0.notes.text(.announcedVersion) }
         if let previous, !Self.series(of: previous).lexicographicallyPrecedes(Self.series(of: version)) { return false }
-        do {
-            try await Library.$patience.withValue(.milliseconds(500)) {
-                try await library.write { try $0.notes.set(.announcedVersion, to: version) }
-            }
-        } catch is AggError {
-            // In a library that is locked or read-only the news waits, rather than hold up a list or be told each time.
-            return false
+        // In a library that is locked or read-only the news waits, rather than hold up a list or be told each time.
+        guard library.path.isWritable else { return false }
+        let isUpgrade = try await Library.unlessLocked(for: .milliseconds(500)) {
+            try await library.write { try $0.notes.set(.announcedVersion, to: version) }
+            return previous != nil
         }
-        return previous != nil
+        return isUpgrade ?? false
     }
 
     private static func series(of version: String) -> [Int] {

@@ -15,6 +15,10 @@ package struct Upkeep: Sendable {
         package let bookmarks: Int
         /// Whether a command or a file had been agreed to is not among the choices, so none is until asked again.
         package let switchedOff: [FeedKey]
+        /// Whether no choice at all was found, so that the library is as a new one.
+        package let foundNothing: Bool
+        /// The copies that migrations have left.
+        package let backups: [Path]
     }
 
     private static let pruningInterval: Double = 3600
@@ -61,7 +65,8 @@ package struct Upkeep: Sendable {
             return Repair(
                 damagedFile: damagedFile, subscriptions: feeds.count,
                 bookmarks: try snapshot.choices.standing(.saved).count,
-                switchedOff: feeds.filter { !$0.isEnabled }.map(\.key))
+                switchedOff: feeds.filter { !$0.isEnabled }.map(\.key),
+                foundNothing: try snapshot.choices.count(from: .salvaged) == 0, backups: library.backups)
         }
     }
 
@@ -72,11 +77,14 @@ package struct Upkeep: Sendable {
             try await library.write { try $0.itemTimes.settle() }
         }
         let backlog = try await library.read { try $0.index.backlog() }
-        if (1...Self.smallBacklog).contains(backlog) { try await indexer.update() }
+        if (1...Self.smallBacklog).contains(backlog) { try await indexer.updateUnlessLocked() }
     }
 
     /// Once an hour, or as often as a shorter retention asks, and at once when that setting changes.
     private func pruneIfDue() async throws {
+        let settings = settings.current
+        // The line that could not be read may be the one that says to keep everything.
+        guard settings.problems.isEmpty else { return }
         let retention = settings[.retention]
         let interval = max(min(retention ?? .infinity, Self.pruningInterval), 1)
         let duePeriod = try await library.read { snapshot -> String? in

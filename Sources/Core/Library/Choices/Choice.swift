@@ -84,13 +84,25 @@ package struct Choice: Sendable, Hashable, Codable {
         return Choice(kind: kind, key: key, value: try joined.subscription.jsonText(), stamp: later.stamp + 1)
     }
 
+    /// The choice without the `user:password@` of any address in it. Bookmarks and marks never hold one.
+    package func withoutCredentials() throws -> Choice {
+        var choice = self
+        if kind == .mute { choice.key = key.withoutCredentials }
+        if kind == .view { choice.value = value?.withoutCredentials }
+        if var subscription = try subscription, subscription.address != subscription.feedAddress.description {
+            subscription.address = subscription.feedAddress.description
+            choice.value = try subscription.jsonText()
+        }
+        return choice
+    }
+
     /// The choice as other devices may see it, or `nil` if it would tell them a command line, a path or a password.
     func shareable() throws -> Choice? {
         switch kind {
         case .read:
             return self
         case .subscription:
-            return try admission(from: .synced) == .allowed ? self : nil
+            return try admission(from: .synced) == .allowed ? withoutCredentials() : nil
         case .mute:
             return try Self.namesPrivateFeed(key) ? nil : self
         case .view:

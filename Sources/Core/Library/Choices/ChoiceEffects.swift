@@ -55,10 +55,9 @@ struct ChoiceEffects: Table {
 
     private func subscribe(_ key: FeedKey, _ subscription: Subscription, admission: Origin.Admission) throws {
         let known = try tables.feeds.feed(key) ?? Feed(key: key, address: subscription.feedAddress)
-        // Choices carry no credentials, so an address that differs only by them is the better one.
-        let isSameAddress = known.address.description == subscription.address
-        let address = isSameAddress ? known.address : subscription.feedAddress
-        let isAlreadyAgreed = known.isSubscribed && isSameAddress
+        // Choices carry no credentials, so this device's own are kept.
+        let address = subscription.feedAddress.keepingCredentials(of: known.address)
+        let isAlreadyAgreed = known.isSubscribed && address == known.address
         let isEnabled = known.isEnabled && (admission == .allowed || isAlreadyAgreed)
         let options = subscription.options
         try database.run(

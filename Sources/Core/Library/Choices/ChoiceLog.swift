@@ -25,6 +25,11 @@ package struct ChoiceLog<Access>: Table {
         return try choices(where: "\(sql: isCurrent) OR rowid IN (\(sql: recent))").compactMap { try $0.shareable() }
     }
 
+    /// How many choices came from `origin`.
+    package func count(from origin: Origin) throws -> Int {
+        try database.integer("SELECT count(*) FROM choices WHERE origin = \(origin.rawValue)") ?? 0
+    }
+
     /// A number that goes up whenever a choice changes.
     package func version() throws -> Int {
         let revisions = try tables.revisions.all()
@@ -53,7 +58,8 @@ extension ChoiceLog where Access == ReadWrite {
     {
         let value = try Subscription(address: address, options: options).jsonText()
         let admission = try choose(.subscription, key.description, value: value, by: origin)
-        if admission != .refused { try tables.feeds.setAddress(address, of: key) }
+        // What is switched off keeps no credentials, so that its key shows all that enabling it would run.
+        if admission == .allowed { try tables.feeds.setAddress(address, of: key) }
         return admission
     }
 
@@ -97,10 +103,25 @@ extension ChoiceLog where Access == ReadWrite {
         var stamp = currentStamp - choices.count
         for choice in choices.sorted(by: { $0.stamp < $1.stamp }) {
             stamp += 1
-            let admission = try choose(choice.kind, choice.key, value: choice.value, by: .imported, at: stamp)
-            if admission == .refused { refused.append(choice) }
+            let clean = try choice.withoutCredentials()
+            let admission = try choose(clean.kind, clean.key, value: clean.value, by: .imported, at: stamp)
+            if admission == .refused { refused.append(clean) }
+            // Someone may have written a password into the backup, to have it back.
+            if admission == .allowed, clean != choice, let address = try choice.subscription?.address {
+                try tables.feeds.setAddress(FeedAddress(address), of: FeedKey(choice.key))
+            }
         }
         return refused
+    }
+
+    /// Makes an earlier choice stand again. A subscription's fields keep their stamps, as none of them has changed.
+    func reinstate(_ earlier: Choice) throws {
+        var choice = earlier
+        if let subscription = try earlier.subscription {
+            choice.value = try StampedSubscription(subscription, chosenAt: earlier.stamp).subscription.jsonText()
+        }
+        choice.stamp = nextStamp(after: try self.choice(earlier.kind, earlier.key), at: currentStamp)
+        try record(choice, from: .user)
     }
 
     /// Stamp 0 loses to any real choice, such as a removal on another device.
@@ -111,13 +132,13 @@ extension ChoiceLog where Access == ReadWrite {
         }
     }
 
-    /// Makes a choice, stamped after the one that it replaces even if this clock is behind the one that made that.
+    /// Makes a choice, if `origin` may.
     @discardableResult
     func choose(_ kind: Choice.Kind, _ key: String, value: String?, by origin: Origin, at time: Int? = nil) throws
         -> Origin.Admission
     {
         let known = try choice(kind, key)
-        let stamp = max(time ?? currentStamp, (known?.stamp ?? 0) + 1)
+        let stamp = nextStamp(after: known, at: time ?? currentStamp)
         var choice = Choice(kind: kind, key: key, value: value, stamp: stamp)
         let admission = try choice.admission(from: origin)
         guard admission != .refused else { return admission }
@@ -134,7 +155,10 @@ extension ChoiceLog where Access == ReadWrite {
         return admission
     }
 
-    private var currentStamp: Int { Int(now.timeIntervalSince1970 * 1000) }
+    private var currentStamp: Int { tables.milliseconds }
+
+    /// Later than the choice that is replaced, even if this clock is behind the one that made that.
+    private func nextStamp(after known: Choice?, at time: Int) -> Int { max(time, (known?.stamp ?? 0) + 1) }
 
     private func fields(of known: Choice?, key: FeedKey) throws -> StampedSubscription {
         guard let known, let subscription = try known.subscription else {

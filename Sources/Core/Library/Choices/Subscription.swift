@@ -1,4 +1,5 @@
 import Model
+import Support
 
 /// The value of a subscription's ``Choice``: the part of a feed that is exported and synced.
 struct Subscription: Hashable, Codable {
@@ -43,7 +44,8 @@ struct Subscription: Hashable, Codable {
         wantsFullText = options.wantsFullText
     }
 
-    var feedAddress: FeedAddress { FeedAddress(address) }
+    /// A file may have put credentials in the address, and in a command those could hide anything.
+    var feedAddress: FeedAddress { FeedAddress(address.withoutCredentials) }
     var options: FeedOptions { FeedOptions(name: name, tags: tags, wantsFullText: wantsFullText) }
 
     private enum CodingKeys: String, CodingKey {

@@ -13,8 +13,11 @@ package struct UndoLog: Table {
     /// - Parameter summary: Completes the sentence "Undid …".
     package func record(_ reversal: Reversal, summary: String) throws -> UndoOffer? {
         guard !reversal.choices.isEmpty else { return nil }
-        try database.run("INSERT INTO undo (summary, choices) VALUES (\(summary), \(reversal.choices.jsonText()))")
-        let offer = UndoOffer(id: database.lastInsertedID)
+        // Ids follow the clock, so that a library that replaces this one does not give them out again.
+        let lastID = try database.integer("SELECT seq FROM sqlite_sequence WHERE name = 'undo'") ?? 0
+        let offer = UndoOffer(id: max(lastID + 1, tables.milliseconds))
+        try database.run(
+            "INSERT INTO undo (id, summary, choices) VALUES (\(offer.id), \(summary), \(reversal.choices.jsonText()))")
         try database.run(
             "DELETE FROM undo WHERE id NOT IN (SELECT id FROM undo ORDER BY id DESC LIMIT \(Self.stepLimit))")
         return offer
@@ -28,7 +31,7 @@ package struct UndoLog: Table {
             let before = try database.text("SELECT choices FROM undo WHERE id = \(id)")
         else { return nil }
         for choice in try [Choice](json: before.utf8) where try !wasSubscribedAgain(choice) {
-            try tables.choices.choose(choice.kind, choice.key, value: choice.value, by: .user)
+            try tables.choices.reinstate(choice)
         }
         return try database.text("DELETE FROM undo WHERE id = \(id) RETURNING summary")
     }

@@ -13,6 +13,9 @@ extension AggError {
         case .noSpace:
             let remedy = "Free some disk space and try again."
             self.init(.failed, "Could not write \(file): \(error).", remedy: remedy, reason: .diskFull)
+        case .noDescriptors:
+            let remedy = "Raise the limit on open files, as `ulimit -n` does."
+            self.init(.failed, "Could not open \(file): \(error).", remedy: remedy)
         case .notWritable:
             let remedy = "Check its folder's permissions."
             self.init(.failed, "Could not write \(file): \(error).", remedy: remedy)
@@ -30,8 +33,8 @@ extension AggError {
 
     static func busyLibrary(_ file: Path) -> AggError {
         AggError(
-            .failed, "Another program is keeping \(file) locked.",
-            remedy: "Let it finish, or end it, and try again.", reason: .libraryBusy)
+            .failed, "Another write is keeping \(file) locked.",
+            remedy: "Let it finish, or end the program that makes it, and try again.", reason: .libraryBusy)
     }
 
     static func newerLibrary(_ file: Path, format: Int) -> AggError {

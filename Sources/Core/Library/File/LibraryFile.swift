@@ -143,6 +143,8 @@ struct LibraryFile: Sendable {
         let found = try format(of: connection)
         if found < migrations.count {
             try backUp(connection, as: path + ".format-\(found).backup")
+            // A backup that has been put back is not in this mode.
+            try connection.execute("PRAGMA journal_mode = WAL")
             try applyMigrations(to: connection)
         }
         lock.release()

@@ -10,9 +10,11 @@ import Support
 struct Rebuild {
     let file: LibraryFile
 
-    /// - Returns: Where the damaged file is kept.
-    func run() throws -> Path {
+    /// - Parameter inode: That of the file which was found damaged.
+    /// - Returns: Where that file is kept, or `nil` if another process has replaced it since.
+    func run(ifInodeIs inode: UInt?) throws -> Path? {
         let lock = try file.lock(.exclusive)
+        guard file.path.inode == inode else { return nil }
         if !file.replacement.exists {
             let choices = try Salvage(migrations: file.migrations).choices(in: file.path)
             try file.build(at: file.replacement) { try $0.choices.merge(choices, from: .salvaged) }

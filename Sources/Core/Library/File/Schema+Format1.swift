@@ -52,7 +52,7 @@ extension Schema {
             item INTEGER NOT NULL,
             time INTEGER NOT NULL,
             rank INTEGER,                  -- while it is in a ranked feed's current ranking
-            left_at INTEGER,               -- when it was last seen; null while the feed still lists it
+            left_at INTEGER,               -- when it was found to have left; null while the feed still lists it
             PRIMARY KEY (item, feed)
         ) WITHOUT ROWID;
         CREATE INDEX entries_by_time ON entries (feed, time DESC, item);

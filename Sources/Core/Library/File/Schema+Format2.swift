@@ -17,6 +17,8 @@ extension Schema {
 
         ALTER TABLE items ADD COLUMN first_seen INTEGER;   -- null for an item from format 1
         ALTER TABLE items ADD COLUMN awaited_time INTEGER; -- its proper time, while the clock has yet to reach that
+        -- A date that is over a year after the item was first seen shows a clock that was set back.
+        UPDATE items SET awaited_time = published WHERE published > time + 31536000;
         CREATE INDEX items_by_awaited_time ON items (awaited_time) WHERE awaited_time IS NOT NULL;
 
         ALTER TABLE choices ADD COLUMN origin TEXT;        -- where it came from; null for a choice from format 1

@@ -24,7 +24,9 @@ package struct EntryWriter: Table {
     /// - Returns: How many items are new to the library.
     package func replace(with items: [IncomingItem], in feed: FeedKey, isRanked: Bool) throws -> Int {
         let id = try tables.feeds.makeID(of: feed)
-        try database.run("UPDATE entries SET left_at = \(now), rank = NULL WHERE feed = \(id) AND left_at IS NULL")
+        // It cannot be earlier than the newest item. A clock that was set back would have them pruned at once.
+        let time = max(now.unixTime, try database.integer("SELECT max(time) FROM items") ?? 0)
+        try database.run("UPDATE entries SET left_at = \(time), rank = NULL WHERE feed = \(id) AND left_at IS NULL")
         return try append(items, to: feed, isRanked: isRanked)
     }
 

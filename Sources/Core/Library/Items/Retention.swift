@@ -39,8 +39,10 @@ extension Retention where Access == ReadWrite {
         try tables.index.resetIfMostlyStale()
     }
 
-    /// Removes what a source showed only because someone was logged in: the inbox, votes, and lists that were visited.
-    package func forgetAccount(on source: String) throws {
+    /// Removes what a source showed only because someone was logged in: the inbox and votes.
+    ///
+    /// - Parameter includingLists: Whether the feeds that were visited without subscribing go too.
+    package func forgetAccount(on source: String, includingLists: Bool) throws {
         let isOfSource = SQL.key(ofSource: source)
         try database.run("UPDATE items SET upvoted = NULL WHERE \(sql: isOfSource) AND upvoted IS NOT NULL")
         try database.run("UPDATE comments SET upvoted = 0 WHERE \(sql: isOfSource) AND upvoted")
@@ -49,7 +51,7 @@ extension Retention where Access == ReadWrite {
         announce(.items)
 
         let unsubscribed = try tables.feeds.feeds(ofSource: source).filter { !$0.isSubscribed }
-        let visited = unsubscribed.filter { $0.state.fetchedAt != nil }.map(\.key)
+        let visited = unsubscribed.filter { includingLists && $0.state.fetchedAt != nil }.map(\.key)
         let inbox = try tables.feeds.id(of: FeedKey(.inbox, of: source))
         let privateFeeds = try visited.compactMap(tables.feeds.id(of:)) + (inbox.map { [$0] } ?? [])
         let unsubscribedFeeds = try unsubscribed.compactMap { try tables.feeds.id(of: $0.key) }
@@ -57,11 +59,23 @@ extension Retention where Access == ReadWrite {
         let isReply: SQL = "item IN (SELECT item FROM entries WHERE feed = \(inbox))"
         try removeEntries(
             where: "feed IN \(list: privateFeeds) OR feed IN \(list: unsubscribedFeeds) AND \(sql: isReply)")
+        try moveBookmarksOutOfInbox(of: source)
         // Only bookmarks are left. A feed without a time of fetching is never abandoned, so they leave it now.
         try database.run(
             "UPDATE entries SET left_at = \(now), rank = NULL WHERE feed IN \(list: privateFeeds) AND left_at IS NULL")
         for key in visited { try tables.feeds.setState(FetchState(), of: key) }
         for feed in privateFeeds { try tables.feeds.recount(feed) }
+    }
+
+    private func moveBookmarksOutOfInbox(of source: String) throws {
+        guard let inbox = try tables.feeds.feed(FeedKey(.inbox, of: source)) else { return }
+        let id = try tables.feeds.id(of: inbox.key)
+        let keys = try database.texts("SELECT i.key FROM entries e JOIN items i ON i.id = e.item WHERE e.feed = \(id)")
+        let bookmarks = try tables.items.items(keys.map(ItemKey.init)).values
+        guard !bookmarks.isEmpty else { return }
+        let incoming = bookmarks.map { IncomingItem($0.item, key: $0.key, authority: .partial) }
+        try tables.entries.shelve(incoming, under: FeedLabel(key: FeedKey(.item, of: source), title: inbox.title))
+        try database.run("DELETE FROM entries WHERE feed = \(id)")
     }
 
     /// Takes unsaved items out of feeds, and out of the library if no feed carries them any more.

@@ -8,7 +8,12 @@ package final class Indexer: Sendable {
 
     package init(library: Library) { self.library = library }
 
-    package func update(progress: Progress? = nil) async throws {
+    /// Gives up if a writer is in the way. A search then indexes the rest in memory.
+    package func updateUnlessLocked(progress: Progress? = nil) async throws {
+        _ = try await Library.unlessLocked(for: .milliseconds(500)) { try await update(progress: progress) }
+    }
+
+    func update(progress: Progress? = nil) async throws {
         try await turn.pass {
             while try await !takeInBacklog(progress: progress) {}
         }

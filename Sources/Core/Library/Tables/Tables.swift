@@ -22,6 +22,8 @@ package struct Tables<Access> {
         self.now = now
     }
 
+    var milliseconds: Int { Int(now.timeIntervalSince1970 * 1000) }
+
     package var feeds: FeedTable<Access> { FeedTable(tables: self) }
     package var items: ItemTable<Access> { ItemTable(tables: self) }
     package var threads: ThreadTable<Access> { ThreadTable(tables: self) }

@@ -14,7 +14,8 @@ package struct TimelineQuery<Access>: Table {
             try tables.items.load(candidate.position.id, feed: candidate.feed)
         }
         let isFull = listed.candidates.count == selection.depth
-        return ItemPage(items: items, next: isFull ? listed.cursor : nil)
+        let lastRef = Ref(id: try database.integer("SELECT max(id) FROM items") ?? 0)
+        return ItemPage(items: items, next: isFull ? listed.cursor : nil, lastRef: lastRef)
     }
 
     /// How many rows ``page(_:)`` would give.

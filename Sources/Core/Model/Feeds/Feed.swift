@@ -24,4 +24,10 @@ package struct Feed: Sendable, Hashable {
     package var standingOptions: FeedOptions { isSubscribed ? options : FeedOptions() }
 
     package var label: FeedLabel { FeedLabel(key: key, title: title) }
+
+    /// Whether `text` is the feed's name or its own title, as opposed to its id.
+    package func isCalled(_ text: String) -> Bool {
+        let isTitle = [options.name, state.title].contains { $0?.lowercased() == text.lowercased() }
+        return isTitle && text != key.description
+    }
 }

@@ -52,9 +52,12 @@ package struct ItemPage: Sendable {
     package let items: [StoredItem]
     /// Where to go on from, or `nil` if the rows ran out.
     package let next: Cursor?
+    /// The highest ref so far in the whole library. An item with a higher one arrived after this page was read.
+    package let lastRef: Ref
 
-    package init(items: [StoredItem], next: Cursor?) {
+    package init(items: [StoredItem], next: Cursor?, lastRef: Ref) {
         self.items = items
         self.next = next
+        self.lastRef = lastRef
     }
 }

@@ -47,6 +47,18 @@ package struct FeedAddress: Sendable, Hashable, CustomStringConvertible {
     /// Whether fetching the feed runs a program or reads a file on this machine.
     package var isLocal: Bool { kind == .command || kind == .file }
 
+    /// The address with the credentials of `earlier`, if it is the same one or has only moved within its site.
+    package func keepingCredentials(of earlier: FeedAddress) -> FeedAddress {
+        if earlier.description == description { return earlier }
+        guard var new = WebAddress(withCredentials), let old = WebAddress(earlier.withCredentials),
+            earlier.hasCredentials
+        else { return self }
+        let isNoLessSecure = new.scheme == "https" || old.scheme == "http"
+        guard new.authority == old.authority, isNoLessSecure else { return self }
+        new.credentials = old.credentials
+        return FeedAddress(new.description)
+    }
+
     /// The host that is asked for the feed, if the address names it.
     package var host: String? { WebAddress(withCredentials)?.host }
 }

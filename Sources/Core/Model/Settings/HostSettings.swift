@@ -4,7 +4,7 @@ extension Setting<Double?> {
     package static let refreshInterval = Self(
         "refresh-interval", defaultSpan: "30m", summary: "How long a feed stays fresh")
     package static let retention = Self(
-        "retention", defaultSpan: "90d", summary: "How long items stay after they were last seen")
+        "retention", defaultSpan: "90d", summary: "How long items stay after they have left their feed")
 }
 
 extension Setting<Int> {

@@ -34,11 +34,13 @@ extension Command {
     ) { call in
         let source = try call.accountSource()
         if let failure = try await call.host.accounts.logOut(of: source) {
+            let cause = failure.reason == .offline ? "You are offline." : failure.problem
             throw AggError(
-                .failed, "The session is gone from this machine, but the site could not be told: \(failure.problem)",
+                .failed, "The session is gone from this machine, but the site could not be told: \(cause)",
                 remedy: "Log out in a browser to end it there too.")
         }
         call.console.say("Logged out of \(source).")
+        for other in try call.host.accounts.loggedInSources() { call.hintLogout(of: other) }
         return .done
     }
 
@@ -74,6 +76,10 @@ extension Command {
 }
 
 extension Invocation {
+    func hintLogout(of source: String) {
+        console.hint("You are still logged in to \(source); `agg logout \(source)` ends that.")
+    }
+
     /// The source that the operand names, or else the usual one.
     fileprivate func accountSource() throws -> String {
         try host.sources.registry.name(operands.first, orUsualFor: .accounts)

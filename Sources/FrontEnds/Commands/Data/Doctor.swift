@@ -101,12 +101,18 @@ extension Invocation {
     }
 
     private static func describe(_ repair: Upkeep.Repair) -> String {
-        var sentences = [
-            "It was damaged and is kept as \(repair.damagedFile).",
-            "Salvaged \(repair.subscriptions.counting("subscription")) and \(repair.bookmarks.counting("bookmark")),",
-            "with marks, mutes and views. Any that were only in the damaged part are missing.",
-            "`agg refresh` brings the items back.",
-        ]
+        var sentences = ["It was damaged and is kept as \(repair.damagedFile)."]
+        if repair.foundNothing {
+            sentences.append("Nothing could be salvaged from it, so the library starts afresh.")
+            sentences.append("`agg import` restores an export, and `agg sync` brings back what other devices know.")
+        } else {
+            let counts = "\(repair.subscriptions.counting("subscription")) and \(repair.bookmarks.counting("bookmark"))"
+            sentences.append("Salvaged \(counts), with marks, mutes and views.")
+            sentences.append("Any that were only in the damaged part are missing. `agg refresh` brings the items back.")
+        }
+        if let backup = repair.backups.last {
+            sentences.append("\(backup) is a copy from before the last upgrade, which you can put in its place.")
+        }
         if !repair.switchedOff.isEmpty {
             sentences.append("Feeds that run a command or read a file are off until `agg edit FEED --enable`.")
         }

@@ -33,13 +33,10 @@ extension Command {
         summary: "Unsubscribe; bookmarks stay",
         examples: ["agg remove hn:top", "agg remove 'A Blog'"]
     ) { call in
-        if call.operands.count == 1,
-            try await call.host.filters.views().contains(where: { $0.name == call.operands[0] })
-        {
-            try await call.removeView(named: call.operands[0])
+        guard let removal = try await call.host.subscriptions.removeViewOrFeeds(call.operands) else {
+            call.console.say("Removed the view `\(call.operands[0])`.")
             return .done
         }
-        let removal = try await call.host.subscriptions.remove(call.operands)
         let titles = removal.feeds.map(\.title).joined(separator: ", ")
         call.console.say("Unsubscribed from \(titles).", offering: removal.undo)
         return .done

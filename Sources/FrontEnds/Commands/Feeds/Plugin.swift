@@ -72,6 +72,7 @@ extension Invocation {
         }
         try file.remove()
         console.say("Removed \(name). Its subscriptions stay until you remove them.")
+        if try host.accounts.loggedInSources().contains(name) { hintLogout(of: name) }
     }
 
     /// The plugin at a path, in a Swift package that has been built, or installed under a name.

@@ -75,7 +75,9 @@ final class Console: Sendable {
     func report(_ error: AggError, about subject: String? = nil) {
         let error = error.advised()
         let lead = Line((subject ?? "agg") + ": ", Style(ink: .bad, isBold: true))
-        tell([lead + Line(error.problem)] + (error.remedy?.lines ?? []).map { Line("  " + $0, .muted) })
+        tell(
+            [lead + Line(error.problem.withoutCredentials)]
+                + (error.remedy?.lines ?? []).map { Line("  " + $0, .muted) })
     }
 
     /// Draws a progress bar on a terminal, until the next thing is printed.

@@ -55,7 +55,7 @@ extension Command {
 }
 
 extension Invocation {
-    func removeView(named name: String) async throws {
+    fileprivate func removeView(named name: String) async throws {
         try await host.filters.removeView(named: name)
         console.say("Removed the view `\(name)`.")
     }

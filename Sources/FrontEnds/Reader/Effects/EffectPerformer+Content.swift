@@ -17,7 +17,7 @@ extension EffectPerformer {
             if let thread = content.thread {
                 try await host.marks.noteShown(thread)
             } else {
-                try await host.marks.set(.read, on: content.story)
+                try await host.marks.noteShown([content.story])
             }
         }
     }
@@ -85,5 +85,7 @@ extension EffectPerformer {
 extension Content {
     fileprivate init(mode: Detail.Mode, story: StoredItem, text: Body?) {
         self.init(mode: mode, story: story, body: RichText(text, base: story.item.url))
+        // With this, a story that leaves the library while it is being read can still be saved whole.
+        self.story.item.body = story.item.body ?? text
     }
 }

@@ -12,6 +12,7 @@ extension EffectPerformer {
             let page = try await host.timeline.page(of: selection)
             listing.rows = page.items
             listing.next = page.next
+            listing.lastRef = page.lastRef
         }
         // Most of the stories on show are among the rows, and need not be read again.
         let rows = listing.rows ?? []

@@ -34,19 +34,19 @@ final class EffectPerformer: Sendable {
             return .success(try await work())
         } catch {
             guard !Task.isCancelled else { return nil }
-            let error = AggError(error)
-            if case .needsLogin(let source)? = error.reason { send(.loginNeeded(source: source)) }
-            return .failure(advised(error))
+            return .failure(advised(AggError(error)))
         }
     }
 
     func say(_ text: String) { send(.notice(Notice(text))) }
 
-    /// Adds the way out: a key where the reader has one for it, and otherwise a command.
+    /// Adds the way out: a key where the reader has one for it, and otherwise a command. The next login then goes to
+    /// the source that asked for one.
     func advised(_ error: AggError) -> AggError {
-        error.advised { reason in
+        if case .needsLogin(let source)? = error.reason { send(.loginNeeded(source: source)) }
+        return error.advised { reason in
             switch reason {
-            case .needsLogin: "Press \(key(for: .login)) to log in."
+            case .needsLogin(let source): "Press \(key(for: .login)) to log in to \(source)."
             case .needsCookie: "Press \(key(for: .login)) and give no name, to paste it."
             default: reason.commandLineAdvice
             }
@@ -120,6 +120,7 @@ final class EffectPerformer: Sendable {
     }
 
     private func set(_ mark: Marks.Mark, on story: StoredItem) async throws {
+        defer { send(.marked) }
         do {
             try await host.marks.set(mark, on: story)
         } catch {
@@ -149,8 +150,10 @@ final class EffectPerformer: Sendable {
 
     /// What this reader offered comes first, even if another process has made a step since.
     private func undo() async throws {
-        let offer = undoOffers.withLock { $0.popLast() }
-        guard let summary = try await host.undoHistory.undo(offer) else {
+        let offer = undoOffers.withLock { $0.last }
+        let summary = try await host.undoHistory.undo(offer)
+        undoOffers.withLock { $0.removeAll { $0 == offer } }
+        guard let summary else {
             return say(offer == nil ? "There is nothing to undo." : "That can no longer be undone.")
         }
         send(.rearranged)

@@ -10,11 +10,10 @@ struct EffectRunner {
 
     private let performer: EffectPerformer
     private let screen: Screen
-    /// The last change to the library. Each waits for the one before, and a listing waits for them all.
+    /// The last change to the library. Each waits for the one before, and nothing else waits for them.
     private var lastChange: Task<Void, Never>?
     private var lastSiteAction: Task<Void, Never>?
     private var latest: [Slot: Task<Void, Never>] = [:]
-    /// What is remembered is on no screen, so nothing waits for it.
     private var lastNote: Task<Void, Never>?
     private(set) var hasQuit = false
 
@@ -28,7 +27,7 @@ struct EffectRunner {
             switch effect {
             case .quit: hasQuit = true
             case .loadPlaces: replace(.places, with: effect)
-            case .list: replace(.list, with: effect, after: lastChange)
+            case .list: replace(.list, with: effect)
             case .load: replace(.detail, with: effect)
             case .fetch: replace(.page, with: effect)
             case .refresh: replace(.refresh, with: effect)
@@ -50,9 +49,9 @@ struct EffectRunner {
         for task in [lastChange, lastNote, lastSiteAction, latest[.detail], latest[.refresh]] { await task?.value }
     }
 
-    private mutating func replace(_ slot: Slot, with effect: Effect, after earlier: Task<Void, Never>? = nil) {
+    private mutating func replace(_ slot: Slot, with effect: Effect) {
         latest[slot]?.cancel()
-        latest[slot] = start(effect, after: earlier)
+        latest[slot] = start(effect, after: nil)
     }
 
     private func start(_ effect: Effect, after earlier: Task<Void, Never>?) -> Task<Void, Never> {

@@ -24,6 +24,8 @@ enum Event: Sendable {
     case refreshing(done: Int, total: Int)
     case refreshed(Notice?)
     case arrived(at: Place)
+    /// The earliest of the pending marks has been stored, or has failed.
+    case marked
     case voted(key: ItemKey, isUpvoted: Bool, failure: AggError?)
     case draftPrepared(Draft)
     /// The editor is done and the draft holds this text.

@@ -8,6 +8,11 @@ import Screen
 
 /// Everything on the screen. It touches nothing outside itself: events come in, and effects and frames go out.
 struct ReaderState: Sendable {
+    struct PendingMark: Sendable {
+        let mark: Marks.Mark
+        let key: ItemKey
+    }
+
     struct RefreshProgress: Sendable {
         var done = 0
         var total = 0
@@ -44,6 +49,8 @@ struct ReaderState: Sendable {
     var progress: RefreshProgress?
     /// Whether the user is waiting for this refresh and has done nothing since, so that the rows may change.
     var isAwaitingRefresh = false
+    /// Marks that are shown but that the library has yet to store, in the order in which they will be.
+    var pendingMarks: [PendingMark] = []
     /// Votes that are shown but that the site has yet to confirm.
     var pendingVotes: [ItemKey: Bool] = [:]
 

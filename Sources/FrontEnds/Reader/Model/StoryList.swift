@@ -29,6 +29,8 @@ struct StoryList: Sendable {
     var isFetching = false
     /// Where the rows end, if the library may hold more.
     private(set) var next: Cursor?
+    /// The library's highest ref when the rows were set.
+    private var lastRef: Ref?
     /// The next page to ask the source for, or `nil` if there are no more.
     var nextPage: Int? = 1
     var total: Int?
@@ -40,7 +42,7 @@ struct StoryList: Sendable {
 
     var isNearEnd: Bool { !rows.isEmpty && scroller.cursor + 5 >= rows.count }
 
-    mutating func take(_ listing: Listing) {
+    mutating func take(_ listing: Listing, isUnreadOnly: Bool) {
         defer {
             isLoaded = true
             merge = .hold
@@ -48,6 +50,7 @@ struct StoryList: Sendable {
         for index in rows.indices {
             if let newer = listing.known[rows[index].key] { rows[index].update(from: newer) }
         }
+        dropRows(notIn: listing.known)
         guard let fresh = listing.rows else { return }
         excerpts.merge(listing.excerpts) { $1 }
         next = listing.next
@@ -57,11 +60,37 @@ struct StoryList: Sendable {
             scroller.move(to: cursor, count: fresh.count)
             rows = fresh
             held = []
+            lastRef = listing.lastRef
         } else if merge == .append {
             append(fresh.filter { !held.contains($0.key) })
         } else {
-            held = Set(missing(from: fresh).map(\.key))
+            hold(from: fresh, isUnreadOnly: isUnreadOnly)
         }
+    }
+
+    /// Holds back what is news. Stories that have only moved up, as others were read or muted, join the end.
+    private mutating func hold(from fresh: [StoredItem], isUnreadOnly: Bool) {
+        let shown = Set(rows.map(\.key))
+        // Reading reshuffles a mix of unread stories, so there a place among the rows says nothing.
+        let lastShown = isUnreadOnly ? nil : fresh.lastIndex { shown.contains($0.key) }
+        let amongRows = Set(fresh.prefix(lastShown ?? 0).map(\.key))
+        let unshown = missing(from: fresh)
+        let news = unshown.filter { held.contains($0.key) || amongRows.contains($0.key) || hasArrivedSince($0) }
+        held = Set(news.map(\.key))
+        rows += unshown.filter { !held.contains($0.key) }
+    }
+
+    private func hasArrivedSince(_ story: StoredItem) -> Bool {
+        guard let ref = story.ref, let lastRef else { return true }
+        return ref.id > lastRef.id
+    }
+
+    /// A logout, a repair or pruning has taken them from the library.
+    private mutating func dropRows(notIn known: [ItemKey: StoredItem]) {
+        func isGone(_ row: StoredItem) -> Bool { row.ref != nil && known[row.key] == nil }
+        let goneAbove = rows.prefix(scroller.cursor).count(where: isGone)
+        rows.removeAll(where: isGone)
+        scroller.move(to: scroller.cursor - goneAbove, count: rows.count)
     }
 
     mutating func append(_ stories: [StoredItem]) { rows += missing(from: stories) }
@@ -81,6 +110,7 @@ struct Listing: Sendable {
     /// `nil` for a place whose rows do not come from the library.
     var rows: [StoredItem]?
     var next: Cursor?
+    var lastRef: Ref?
     /// The stories that are on show, as they now are.
     var known: [ItemKey: StoredItem] = [:]
     var excerpts: [ItemKey: Excerpt] = [:]
@@ -95,10 +125,11 @@ struct ListRequest: Sendable, Hashable {
 }
 
 extension StoredItem {
-    /// Takes up newer marks and counts, staying under the feed that it was listed in.
+    /// Takes up newer marks and counts, keeping its text and the feed that it was listed in.
     mutating func update(from newer: StoredItem) {
-        let feed = feed
+        let earlier = self
         self = newer
-        self.feed = feed
+        feed = earlier.feed
+        item.body = earlier.item.body
     }
 }

@@ -30,6 +30,10 @@ extension ReaderState {
             if isAwaitingRefresh { showHeldStories() }
             isAwaitingRefresh = false
         case .arrived(let place): go(to: place)
+        case .marked:
+            pendingMarks.removeFirst()
+            // Rows that were asked for before the mark was stored would take it off the screen again.
+            if isListPending { requestRows() }
         case .voted(let key, let isUpvoted, let failure):
             pendingVotes[key] = nil
             showVote(failure == nil ? isUpvoted : !isUpvoted, on: key)
@@ -91,13 +95,13 @@ extension ReaderState {
             list.isLoaded = true
             fail(error)
         case .success(let listing):
-            list.take(listing)
+            list.take(listing, isUnreadOnly: isUnreadOnly)
             // With nothing to read yet, the user is waiting for all that the refresh brings.
             if list.rows.isEmpty, progress != nil { isAwaitingRefresh = true }
             if let key = detail?.reading?.story.key, let story = listing.known[key] {
                 detail?.reading?.story.update(from: story)
             }
-            showPendingVotes()
+            showPendingChanges()
         }
     }
 
@@ -124,7 +128,7 @@ extension ReaderState {
         case .success(let content):
             detail?.take(content)
             if let text = content.notice { notice = Notice(text) }
-            showPendingVotes()
+            showPendingChanges()
         }
     }
 
@@ -133,7 +137,8 @@ extension ReaderState {
         if list.rows.isEmpty { list.failure = error } else { notice = Notice(error) }
     }
 
-    private mutating func showPendingVotes() {
+    private mutating func showPendingChanges() {
         for (key, isUpvoted) in pendingVotes { showVote(isUpvoted, on: key) }
+        for pending in pendingMarks { show(pending) }
     }
 }

@@ -6,13 +6,11 @@ import Model
 /// Actions on a story. Each shows at once; the library or the site then catches up.
 extension ReaderState {
     mutating func setRead(_ isRead: Bool, _ story: StoredItem) {
-        change(story.key) { $0.isRead = isRead }
         mark(isRead ? .read : .unread, story)
     }
 
     mutating func toggleSaved() {
         guard let story else { return }
-        change(story.key) { $0.isSaved = !story.isSaved }
         mark(story.isSaved ? .unsaved : .saved, story)
     }
 
@@ -79,10 +77,20 @@ extension ReaderState {
         return link
     }
 
+    mutating func show(_ pending: PendingMark) {
+        change(pending.key) { story in
+            switch pending.mark {
+            case .read, .unread: story.isRead = pending.mark == .read
+            case .saved, .unsaved: story.isSaved = pending.mark == .saved
+            }
+        }
+    }
+
     private mutating func mark(_ mark: Marks.Mark, _ story: StoredItem) {
+        let pending = PendingMark(mark: mark, key: story.key)
+        pendingMarks.append(pending)
+        show(pending)
         emit(.mark(mark, story))
-        // Rows that were asked for before the mark would take it off the screen again.
-        if isListPending { requestRows() }
     }
 
     private mutating func change(_ key: ItemKey, _ change: (inout StoredItem) -> Void) {

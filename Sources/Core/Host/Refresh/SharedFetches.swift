@@ -3,8 +3,8 @@ import Synchronization
 
 /// The fetches that are under way in this process, so that two callers who want the same page share one.
 ///
-/// A flight lasts until its result is stored, so whoever waited for it can list the items at once.
-final class Flights: Sendable {
+/// A fetch lasts until its result is stored, so whoever waited for it can list the items at once.
+final class SharedFetches: Sendable {
     struct ID: Hashable {
         private let key: FeedKey
         private let address: FeedAddress
@@ -18,7 +18,7 @@ final class Flights: Sendable {
     }
 
     enum Role {
-        /// The caller must fetch the page, and then call ``Flights/end(_:with:)`` whatever happens.
+        /// The caller must fetch the page, and then call ``SharedFetches/end(_:with:)`` whatever happens.
         case leader
         /// The stream gives the outcome, or ends without one if the leader gave up.
         case follower(AsyncStream<FetchOutcome>)

@@ -3,10 +3,10 @@ import Library
 import Model
 
 /// Fetches feeds and stores what comes.
-struct Fetches: Sendable {
+struct FeedFetcher: Sendable {
     let library: Library
-    let fetcher: Fetcher
-    let flights: Flights
+    let loader: PageLoader
+    let sharedFetches: SharedFetches
 
     /// If cancelled, it stores what has arrived and reports the rest as abandoned. Feeds that could not be reached
     /// are left for ``recordUnreachable(in:)``, since only the whole report shows whose fault that was.

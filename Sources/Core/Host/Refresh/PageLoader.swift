@@ -4,7 +4,7 @@ import Model
 import Support
 
 /// Asks a feed's source for one page. It stores nothing.
-struct Fetcher: Sendable {
+struct PageLoader: Sendable {
     /// No source may ask to be fetched more often, in seconds.
     private static let shortestInterval: Double = 60
 
@@ -30,6 +30,7 @@ struct Fetcher: Sendable {
     private func fetch(_ request: FetchRequest, timeout: Double?) async throws -> FetchedPage {
         let route = try await sources.registry.route(to: request.address)
         let source = route.source
+        let session = try sources.logins.session(on: source.descriptor.name)
         let isFirstFetch = !request.feed.isStored
         let validators = request.isContinuation ? nil : request.feed.state.validators(at: clock.now)
         var page = try await source.page(
@@ -45,7 +46,8 @@ struct Fetcher: Sendable {
         address = redirection(to: page.movedTo, of: source) ?? address
         let items = source.incomingItems(page.items, inFeed: key)
         page.items = []
-        return FetchedPage(key: key, address: address, page: page, items: items, interval: interval(for: source))
+        return FetchedPage(
+            key: key, address: address, page: page, items: items, interval: interval(for: source), session: session)
     }
 
     /// The address that a source's word for a feed stands for, if a publisher may send us there.
