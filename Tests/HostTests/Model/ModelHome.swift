@@ -118,10 +118,19 @@ struct ModelHome {
 
     mutating func forgetAccount(at now: Double) {
         let visited = [ModelSite.visitedList, ModelSite.ranking].filter { abandonment(of: $0) != nil }
-        for feed in visited + [ModelSite.inbox] {
+        for feed in visited {
             discard(matches(of: .feed(feed)))
             noteGone(from: feed, at: now)
             fetchTimes[feed] = nil
+        }
+        forgetInboxAndVotes(at: now)
+    }
+
+    mutating func forgetInboxAndVotes(at now: Double) {
+        discard(matches(of: .feed(ModelSite.inbox)))
+        for var bookmarked in matches(of: .feed(ModelSite.inbox)) {
+            bookmarked.feed = ModelItem.discussed.feed
+            store([bookmarked], goneSince: now)
         }
         for id in stored.keys { stored[id]?.isUpvoted = false }
     }

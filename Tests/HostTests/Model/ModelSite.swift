@@ -5,7 +5,7 @@ struct ModelItem: Equatable, CustomStringConvertible {
     static let discussed = ModelItem(id: "1", feed: "toy:item", title: "Whole")
 
     let id: String
-    let feed: String
+    var feed: String
     var title: String
     var link: String?
 

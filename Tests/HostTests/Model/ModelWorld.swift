@@ -242,6 +242,7 @@ struct ModelWorld {
     private mutating func logIn(as user: String) {
         let replacesAnother = home.user != nil && home.user != user
         if replacesAnother { logOut() }
+        if home.user == nil { home.forgetInboxAndVotes(at: now) }
         home.user = user
     }
 

@@ -119,6 +119,8 @@ extension ChoiceLog where Access == ReadWrite {
         var choice = earlier
         if let subscription = try earlier.subscription {
             choice.value = try StampedSubscription(subscription, chosenAt: earlier.stamp).subscription.jsonText()
+            // Other devices' changes to it lost to the removal, and may stand now.
+            try tables.notes.forgetReceivedSyncFiles()
         }
         choice.stamp = nextStamp(after: try self.choice(earlier.kind, earlier.key), at: currentStamp)
         try record(choice, from: .user)

@@ -46,4 +46,9 @@ extension NoteTable where Access == ReadWrite {
     package func set(_ note: Note, to value: String) throws {
         try database.run("INSERT OR REPLACE INTO notes (key, value) VALUES (\(note.key), \(value))")
     }
+
+    /// Makes the next sync read every other device's file again.
+    func forgetReceivedSyncFiles() throws {
+        try database.run("DELETE FROM notes WHERE instr(key, \(Note.syncReceived(file: "").key)) = 1")
+    }
 }
