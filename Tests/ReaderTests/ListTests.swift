@@ -116,6 +116,13 @@ struct ListTests {
         #expect(reader.state.story?.key == ItemKey("hn:3"))
     }
 
+    @Test func aFailureIsNotTalkedOverBeforeTheNextKey() {
+        var reader = Driver()
+        reader.send(.notice(Notice(AggError(.failed, "Not saved."))))
+        reader.send(.notice(Notice("Marked 3 read.")))
+        #expect(reader.screen.contains("Not saved."))
+    }
+
     @Test func anAnswerThatWasOvertakenCannotUndoAMark() {
         var reader = Driver()
         reader.send(.changed([.items]))

@@ -60,6 +60,14 @@ struct ThreadTests {
         #expect(reader.commentID == "a" && !reader.screen.contains("Text of a"))
     }
 
+    @Test mutating func onlyTheFreshCopyCountsAsReadAndThatShowsAtOnce() {
+        reader.thread(ids, isKeptCopy: true)
+        #expect(reader.state.story?.isRead == false)
+        reader.thread(ids)
+        #expect(reader.state.list.selected?.isRead == true)
+        #expect(reader.effects.count { if case .noteShown = $0 { true } else { false } } == 1)
+    }
+
     @Test mutating func actionsApplyToTheCommentUnderTheCursor() {
         reader.thread(ids, focus: "b.1")
         reader.press("1", "v", "R")

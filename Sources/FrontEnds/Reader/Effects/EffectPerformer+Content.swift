@@ -5,21 +5,12 @@ import Model
 import Preferences
 
 extension EffectPerformer {
-    /// Loads what the detail pane is to show and then, unless it is a preview, marks it read.
+    /// Loads what the detail pane is to show.
     func load(_ subject: Detail.Subject, mode: Detail.Mode, ticket: Int) async {
         let result = await outcome {
             try await content(of: subject, mode: mode) { send(.loaded(ticket: ticket, .success($0))) }
         }
-        guard let result, !Task.isCancelled else { return }
-        send(.loaded(ticket: ticket, result))
-        guard case .success(let content) = result, content.mode != .preview else { return }
-        await reporting {
-            if let thread = content.thread {
-                try await host.marks.noteShown(thread)
-            } else {
-                try await host.marks.noteShown([content.story])
-            }
-        }
+        if let result { send(.loaded(ticket: ticket, result)) }
     }
 
     /// - Parameter meanwhile: Receives the kept copy of a thread while the fresh one is fetched.

@@ -75,6 +75,8 @@ final class EffectPerformer: Sendable {
             try await host.places.remember(place)
         case .mark(let mark, let story):
             try await set(mark, on: story)
+        case .noteShown(let thread):
+            try await host.marks.noteShown(thread)
         case .readAll(let request, let spared):
             try await readAll(request, sparing: spared)
         case .mute(let site):

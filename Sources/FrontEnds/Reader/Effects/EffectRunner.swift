@@ -34,7 +34,8 @@ struct EffectRunner {
             case .findSources: replace(.sources, with: effect)
             case .visit, .compose: replace(.other, with: effect)
             case .remember: lastNote = start(effect, after: lastNote)
-            case .mark, .readAll, .mute, .undo, .set, .measureCache: lastChange = start(effect, after: lastChange)
+            case .mark, .noteShown, .readAll, .mute, .undo, .set, .measureCache:
+                lastChange = start(effect, after: lastChange)
             case .vote, .post, .logIn, .add: lastSiteAction = start(effect, after: lastSiteAction)
             case .browse where !Browser.usesTerminal: _ = start(effect, after: nil)
             case .copy(let text): await performer.reporting { try screen.copy(text) }
@@ -46,7 +47,7 @@ struct EffectRunner {
     /// Drops what was only for the screen, and waits for all that the user asked to have done.
     func finish() async {
         for task in latest.values { task.cancel() }
-        for task in [lastChange, lastNote, lastSiteAction, latest[.detail], latest[.refresh]] { await task?.value }
+        for task in [lastChange, lastNote, lastSiteAction, latest[.refresh]] { await task?.value }
     }
 
     private mutating func replace(_ slot: Slot, with effect: Effect) {

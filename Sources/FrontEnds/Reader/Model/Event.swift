@@ -50,6 +50,8 @@ enum Effect: Sendable, Hashable {
     case add(feed: String)
     case remember(Place)
     case mark(Marks.Mark, StoredItem)
+    /// The thread's comments are no longer new.
+    case noteShown(StoredThread)
     case readAll(ListRequest, except: Set<ItemKey>)
     case mute(site: String)
     case undo

@@ -48,7 +48,9 @@ extension ReaderState {
         case .loginNeeded(let source): sources.choose(source, for: .accounts)
         case .sourcesFound(let capability, let names): sources.offer(names, for: capability)
         case .cacheMeasured(let summary): cacheSummary = summary
-        case .notice(let new): notice = new
+        case .notice(let new):
+            // A failure stays until the next key, whatever else ends meanwhile.
+            if new.isFailure || notice?.isFailure != true { notice = new }
         }
     }
 
@@ -129,6 +131,9 @@ extension ReaderState {
             detail?.take(content)
             if let text = content.notice { notice = Notice(text) }
             showPendingChanges()
+            guard content.mode != .preview, !content.isKeptCopy else { return }
+            if !content.story.isRead { setRead(true, content.story) }
+            if let thread = content.thread { emit(.noteShown(thread)) }
         }
     }
 
