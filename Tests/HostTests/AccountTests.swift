@@ -1,6 +1,8 @@
 import AggKit
+import Library
 import Model
 import Platform
+import SQLite
 import StandIn
 import Support
 import Synchronization
@@ -90,6 +92,25 @@ struct AccountTests {
         _ = try await host.inbox.replies()
         try host.home.logins.remove()
         try await logIn(as: "bob")
+        #expect(try await device.titles(.inbox) == [])
+    }
+
+    @Test func aChangeOfUserThatFailsMidwayIsFinishedByTheNextLogin() async throws {
+        try await logIn()
+        _ = try await host.inbox.replies()
+        let stopped = try Connection(file: host.home.library)
+        try stopped.execute("BEGIN IMMEDIATE")
+        #expect(try await Library.unlessLocked(for: .milliseconds(1)) { try await logIn(as: "bob") } == nil)
+        try stopped.execute("ROLLBACK")
+        try await logIn(as: "bob")
+        #expect(try await device.titles(.inbox) == [])
+    }
+
+    @Test func aReplySavedAfterTheLogoutDoesNotReturnToTheInbox() async throws {
+        try await logIn()
+        let reply = try #require(await host.inbox.replies().replies.first)
+        _ = try await host.accounts.logOut(of: "toy")
+        try await host.marks.set(.saved, on: reply)
         #expect(try await device.titles(.inbox) == [])
     }
 

@@ -2,6 +2,7 @@ import AggKit
 import Library
 import Model
 import Platform
+import SQLite
 import StandIn
 import Support
 import Testing
@@ -48,8 +49,10 @@ struct SubscriptionTests {
 
     @Test func addingAnAddressDoesNotEnableACommandThatHasItForAName() async throws {
         try await device.importText(#"<opml><outline text="http://a.test/feed" xmlUrl="\#(command)"/></opml>"#)
-        let error = await #expect(throws: AggError.self) { try await device.follow("a", "one") }
-        #expect(error?.reason == .switchedOff)
+        #expect(try await device.follow("a", "one").address.kind == .web)
+        _ = try await host.subscriptions.edit(command, FeedEdit(name: "Blog"))
+        #expect(
+            await #expect(throws: AggError.self) { try await host.subscriptions.add("Blog") }?.reason == .switchedOff)
         #expect(!trace.exists)
     }
 
@@ -60,6 +63,26 @@ struct SubscriptionTests {
         try await device.importText(
             isOPML ? #"<opml><outline xmlUrl="\#(hidden)"/></opml>"# : archive(key: shown, address: hidden))
         #expect(try await device.feeds().map(\.address.withCredentials) == [shown])
+    }
+
+    @Test func aCommandThatAnEarlierImportDisguisedCannotBeEnabled() async throws {
+        let shown = "exec:sh -c 'echo http://a.test'"
+        try await device.importText(archive(key: shown, address: shown))
+        try Connection(file: host.home.library).run(
+            "UPDATE feeds SET address = \("exec:sh -c 'echo http://$(evil)@a.test'")")
+        await #expect(throws: AggError.self) { try await host.subscriptions.edit(shown, FeedEdit(isEnabled: true)) }
+        #expect(try await device.feeds().map(\.isEnabled) == [false])
+    }
+
+    @Test func anAtSignIsNotAlwaysAPassword() async throws {
+        let listed = ["absent:ann@m.test", "a.test/feed?q=from:a@b", "http://nas:8080/@ann"]
+        let outlines = listed.map { "<outline xmlUrl=\"\($0)\"/>" }
+        #expect(try await device.importText("<opml>\(outlines.joined())</opml>").added == 3)
+
+        device.web.network.answer("https://b.test/feed?t=12:00&mail=a@b") { _ in Publishers.rss("b", ["one"]) }
+        #expect(try await host.previews.preview("b.test/feed?t=12:00&mail=a@b").title == "b")
+        _ = try await host.filters.mute(#""ssh://git@code.test""#)
+        #expect(try await host.filters.mutes() == [#""ssh://git@code.test""#])
     }
 
     @Test func anImportedFileIsSwitchedOffToo() async throws {
@@ -87,13 +110,15 @@ struct SubscriptionTests {
 
     @Test(arguments: [
         "http://me:hun/ter2@a.test/feed", "https://me:hun#ter2@a.test/", "ftp://me:hun/ter2@a.test/",
-        "http:/me:hunter2@a.test/", "me:hunter2@a.test/feed", "http://me:12#hunter2@a.test/",
+        "http:/me:hunter2@a.test/", "me:hunter2@a.test/feed", "feed://me:hun/ter2@a.test/",
+        "http://me:12#hunter2@a.test/",
     ])
     func aMalformedAddressIsNotPrintedWithItsPassword(address: String) async throws {
         let messages = [
             await #expect(throws: AggError.self) { try await host.subscriptions.add(address) },
             await #expect(throws: AggError.self) { try await host.subscriptions.remove([address]) },
             await #expect(throws: AggError.self) { try await host.itemResolver.target(address) },
+            await #expect(throws: AggError.self) { try await host.filters.mute("feed:" + address) },
             try await device.importText("<opml><outline xmlUrl=\"\(address)\"/></opml>").skipped.first,
         ]
         for message in messages {

@@ -28,6 +28,11 @@ extension String {
         return (scheme.filter { $0 != "@" } + "…" + self[at...]).singleLine
     }
 
+    /// Whether the text is `scheme://…` and ``hasStrayCredentials``, which no id or bare address could be taken for.
+    package var isAddressWithStrayCredentials: Bool {
+        cut(at: ":")?.after.hasPrefix("//") == true && hasStrayCredentials
+    }
+
     /// Whether a password seems to stand where ``withoutCredentials`` would not find it.
     ///
     /// That happens when it holds a `/`, `?` or `#`, or when the address has no scheme.

@@ -33,15 +33,16 @@ package struct Accounts: Sendable {
         try await sources.removeCookies(ofSessionOn: client.ownHosts.subtracting(sources.sessionHosts()))
 
         let user = try await source.logIn(credentials, in: sources.context(for: source, client: client)).singleLine
-        // First, since this is what keeps the session's cookies from feeds.
-        try sources.logins.set(Logins.Login(user: user, hosts: client.ownHosts), for: name)
+        // Recording the hosts is what keeps the session's cookies from feeds, so it comes first. A new user's name
+        // comes last, so that a login which is interrupted in between is cleared up by the next.
+        let isSameUser = previous?.user == user
+        try sources.logins.set(Logins.Login(user: isSameUser ? user : "", hosts: client.ownHosts), for: name)
         try await library.write { transaction in
-            if previous?.user != user {
-                // Lists that were visited with no login are public. An inbox can only be one that a logout left.
-                try transaction.retention.forgetAccount(on: name, includingLists: previous != nil)
-            }
+            // Lists that were visited with no login are public. An inbox can only be one that a logout left.
+            if !isSameUser { try transaction.retention.forgetAccount(on: name, includingLists: previous != nil) }
             try transaction.feeds.expire(ofSource: name)
         }
+        try sources.logins.set(Logins.Login(user: user, hosts: client.ownHosts), for: name)
         return user
     }
 

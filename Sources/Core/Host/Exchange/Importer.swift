@@ -139,14 +139,17 @@ package struct Importer: Sendable {
     }
 
     private func address(_ text: String) -> FeedAddress? {
-        if text.hasStrayCredentials, !registry.isID(text) { return nil }
+        if text.isAddressWithStrayCredentials { return nil }
         if let linked = FeedAddress(feedLink: text) { return linked }
         if Registry.isLocation(text) { return FeedAddress(text) }
         // A plugin's feed is kept even if the plugin is not installed yet.
         if let parts = text.cut(at: ":"), !parts.after.hasPrefix("//"),
             parts.before.utf8.allSatisfy({ $0.isAlphanumeric || $0 == "-" || $0 == "_" })
         {
-            return FeedAddress(text)
+            // As `name:password@host/path`, which lacks only its scheme.
+            let afterAt = text.cut(at: "@")?.after ?? ""
+            let looksLikeLogin = text.hasStrayCredentials && afterAt.contains("/") && !registry.isID(text)
+            return looksLikeLogin ? nil : FeedAddress(text)
         }
         return WebAddress(pasted: text).map { FeedAddress($0.description) }
     }

@@ -32,8 +32,11 @@ struct FeedResolver: Sendable {
     /// The feed, which need not be in the library.
     func feed(named text: String) async throws -> FetchRequest {
         if let known = try await storedFeed(named: text) { return known }
-        return try await feed(at: address(of: text))
+        return try await feed(addressed: text)
     }
+
+    /// The feed at the address that `text` gives, whatever subscription may have that text for a name.
+    func feed(addressed text: String) async throws -> FetchRequest { try await feed(at: address(of: text)) }
 
     /// The feed as if nothing were stored, so that no library is opened for it.
     func unstoredFeed(named text: String) async throws -> FetchRequest {
@@ -81,12 +84,12 @@ struct FeedResolver: Sendable {
     // MARK: Addresses
 
     private func address(of text: String) async throws -> FeedAddress {
+        if text.isAddressWithStrayCredentials { throw AggError.malformedAddress(text) }
         if let linked = FeedAddress(feedLink: text) { return linked }
         if sources.registry.isID(text) || text.hasPrefix("file://") { return FeedAddress(text) }
         if caller == .user, Path(text).status?.isDirectory == false {
             return FeedAddress("file://" + (text.hasPrefix("/dev/") ? text : Path(text).resolved.description))
         }
-        if text.hasStrayCredentials { throw AggError.malformedAddress(text) }
         if let claimed = try await addressClaimedBySource(text) { return claimed }
         if WebAddress(text) != nil { return FeedAddress(text.trimmed) }
         if let pasted = WebAddress(pasted: text), !Self.looksLikeFile(text) { return FeedAddress(pasted.description) }
@@ -129,7 +132,8 @@ struct FeedResolver: Sendable {
 
     /// A source's feed may well have a colon and an `@` in its id, with no password between them.
     private func printable(_ text: String) -> String {
-        sources.registry.isID(text) ? text.withoutCredentials : text.redacted
+        let isID = sources.registry.isID(text) && !text.isAddressWithStrayCredentials
+        return isID ? text.withoutCredentials : text.redacted
     }
 
     private static func isOnSite(_ key: FeedKey, _ site: WebAddress) -> Bool {

@@ -29,13 +29,9 @@ package struct Subscriptions: Sendable {
 
     /// Fetches a feed once and, if that works, subscribes to it.
     package func add(_ text: String, with edit: FeedEdit = FeedEdit()) async throws -> Addition {
-        var request = try await resolver.feed(named: text)
-        try requireRight(toEnable: request.feed)
-        // An import chooses a feed's name, and could make it the address that the user is about to type.
-        let isNamedByTitle = request.feed.isSubscribed && request.feed.isCalled(text)
-        if !(request.address.isLocal && isNamedByTitle) { request.feed.isEnabled = true }
+        let request = try await request(toAdd: text)
         let outcome = try await fetcher.fetchOne(request)
-        return try await library.write { [request] transaction in
+        return try await library.write { transaction in
             let stored = try transaction.feeds.feed(outcome.key) ?? request.feed
             var edit = edit
             edit.isEnabled = true
@@ -52,7 +48,10 @@ package struct Subscriptions: Sendable {
             guard let feed = try transaction.feeds.feed(key), feed.isSubscribed else {
                 throw AggError(.notFound, "You are no longer subscribed to `\(key)`.", reason: .unknownFeed)
             }
-            if edit.isEnabled == true { try requireRight(toEnable: feed) }
+            if edit.isEnabled == true, !feed.isEnabled {
+                try requireRight(toEnable: feed)
+                try requireNothingHidden(in: feed)
+            }
             return try apply(edit, to: feed, at: feed.address, in: transaction)
         }
     }
@@ -79,6 +78,28 @@ package struct Subscriptions: Sendable {
             return try transaction.undo.record(reversal, summary: "removing \(subject)")
         }
         return Removal(feeds: feeds, undo: undo)
+    }
+
+    private func request(toAdd text: String) async throws -> FetchRequest {
+        var request = try await resolver.feed(named: text)
+        // An import chooses a command's name, and could make it whatever the user is about to type.
+        if request.address.isLocal, !request.feed.isEnabled, request.feed.isCalled(text) {
+            guard WebAddress(pasted: text) != nil else { return request }
+            request = try await resolver.feed(addressed: text)
+        }
+        try requireRight(toEnable: request.feed)
+        let isStoredCommand = !request.feed.isEnabled && request.address == request.feed.address
+        if isStoredCommand { try requireNothingHidden(in: request.feed) }
+        request.feed.isEnabled = true
+        return request
+    }
+
+    /// 1.0 imported a command with whatever stood where credentials would.
+    private func requireNothingHidden(in feed: Feed) throws {
+        guard feed.address.hidesShellSyntax else { return }
+        throw AggError(
+            .failed, "The command holds more than `\(feed.address)` shows.",
+            remedy: "Remove the feed and, if you want it, add the command yourself.")
     }
 
     private func requireRight(toEnable feed: Feed) throws {

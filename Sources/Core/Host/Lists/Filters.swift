@@ -21,7 +21,7 @@ package struct Filters: Sendable {
     package func views() async throws -> [View] { try await library.read { try $0.filters.views() } }
 
     package func mute(_ text: String) async throws -> Muting {
-        let query = text.singleLine.withoutCredentials
+        let query = try Query.removingCredentials(from: text.singleLine)
         let matches = try await timeline.keys(matching: Query(query)).count
         let undo = try await library.write { transaction in
             let reversal = try transaction.marks.setMuted(true, query: query, by: caller)
@@ -34,7 +34,7 @@ package struct Filters: Sendable {
         try await library.write { transaction in
             // 1.0 stored a mute with the password that it was typed with.
             let isStoredAsTyped = try transaction.filters.mutes().contains(text.singleLine)
-            let query = isStoredAsTyped ? text.singleLine : text.singleLine.withoutCredentials
+            let query = isStoredAsTyped ? text.singleLine : try Query.removingCredentials(from: text.singleLine)
             let reversal = try transaction.marks.setMuted(false, query: query, by: caller)
             guard try transaction.undo.record(reversal, summary: "unmuting \(query)") != nil else {
                 throw AggError(.notFound, "There is no mute `\(query)`.", reason: .unknownMute)
@@ -44,7 +44,7 @@ package struct Filters: Sendable {
 
     package func saveView(_ view: View) async throws {
         let name = view.name.singleLine
-        let query = view.query.singleLine.withoutCredentials
+        let query = try Query.removingCredentials(from: view.query.singleLine)
         try await library.write { transaction in
             guard try transaction.mayNameView(name) else {
                 throw AggError(

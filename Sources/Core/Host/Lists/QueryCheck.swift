@@ -9,7 +9,7 @@ extension Tables {
         for leaf in query.leaves {
             if case .feed(let name) = leaf, try feeds.ids(named: name).isEmpty, try filters.view(named: name) == nil {
                 throw AggError(
-                    .misuse, "`feed:\(name.withoutCredentials)` names no feed in the library.", reason: .unknownFeed)
+                    .misuse, "`feed:\(name.redacted)` names no feed in the library.", reason: .unknownFeed)
             }
             if case .tag(let name) = leaf, try feeds.subscriptions(tagged: name).isEmpty {
                 throw AggError(.misuse, "No subscription has the tag `\(name)`.", reason: .unknownTag)

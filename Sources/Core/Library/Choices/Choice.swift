@@ -87,8 +87,8 @@ package struct Choice: Sendable, Hashable, Codable {
     /// The choice without the `user:password@` of any address in it. Bookmarks and marks never hold one.
     package func withoutCredentials() throws -> Choice {
         var choice = self
-        if kind == .mute { choice.key = key.withoutCredentials }
-        if kind == .view { choice.value = value?.withoutCredentials }
+        if kind == .mute, value != nil { choice.key = try Query.removingCredentials(from: key) }
+        if kind == .view { choice.value = try value.map(Query.removingCredentials) }
         if var subscription = try subscription, subscription.address != subscription.feedAddress.description {
             subscription.address = subscription.feedAddress.description
             choice.value = try subscription.jsonText()

@@ -81,7 +81,10 @@ package struct EntryWriter: Table {
     /// Stores an item again that has left the library since it was read from it.
     package func restoreIfMissing(_ stored: StoredItem) throws {
         guard try tables.items.id(of: stored.key) == nil else { return }
-        try shelve([IncomingItem(stored.item, key: stored.key, authority: .partial)], under: stored.feed)
+        // A reply that a logout removed must not turn up in the next account's inbox.
+        let feed = stored.feed.key.shelf == .inbox ? FeedKey(.item, of: stored.key.source) : stored.feed.key
+        let incoming = IncomingItem(stored.item, key: stored.key, authority: .partial)
+        try shelve([incoming], under: FeedLabel(key: feed, title: stored.feed.title))
     }
 
     /// Takes in one feed's items from another reader. Those already here, by id or by link, only gain marks.
