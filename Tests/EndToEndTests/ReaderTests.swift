@@ -144,8 +144,15 @@ import Testing
     }
 
     @Test func anUpgradeIsAnnouncedOnceAndNeverToAScript() async throws {
-        try await reading { terminal throws in #expect(try await !terminal.screen().contains("Updated")) }
-        try await box.succeed(["sqlite3", "home/library.db", "UPDATE notes SET value = '0.9.0' WHERE key = 'version'"])
+        // The reader may be closing the library just then, so sqlite3 must be ready to wait.
+        let sqlite = ["sqlite3", "-cmd", ".timeout 9000", "home/library.db"]
+        try await reading { terminal in
+            try await eventually("the version to be noted") {
+                try await !box.succeed(sqlite + ["SELECT value FROM notes WHERE key = 'version'"]).isEmpty
+            }
+            #expect(try await !terminal.screen().contains("Updated"))
+        }
+        try await box.succeed(sqlite + ["UPDATE notes SET value = '0.9.0' WHERE key = 'version'"])
         #expect(try await box.attempt("list").errors == "")
         try await reading { try await $0.wait(for: "Updated to agg") }
         try await reading { terminal throws in #expect(try await !terminal.screen().contains("Updated")) }
