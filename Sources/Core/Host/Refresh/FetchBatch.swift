@@ -24,8 +24,8 @@ struct FetchBatch {
     private var unstored: [Attempt] = []
     /// The fetches that this batch leads and has yet to end.
     private var leading: Set<SharedFetches.ID> = []
-    /// How many feeds are between request and storage.
-    private var inHand = 0
+    /// The feeds that count against the limit: those being fetched, and those whose items wait to be stored.
+    private var inHand: Set<FeedKey> = []
     private var isWriting = false
     private var limit: InFlightLimit
     private var report = RefreshReport()
@@ -66,8 +66,8 @@ struct FetchBatch {
     }
 
     private mutating func startFetches(in group: inout Group) {
-        while inHand < limit.width, let request = waiting.popFirst() {
-            inHand += 1
+        while inHand.count < limit.width, let request = waiting.popFirst() {
+            inHand.insert(request.feed.key)
             switch fetcher.sharedFetches.join(SharedFetches.ID(request)) {
             case .leader:
                 leading.insert(SharedFetches.ID(request))
@@ -124,6 +124,8 @@ struct FetchBatch {
     private mutating func take(_ attempt: Attempt) {
         onAnswer()
         limit.note(attempt)
+        // An unchanged feed takes no memory, so the next request need not wait for the writer.
+        if attempt.page?.items.isEmpty == true { inHand.remove(attempt.request.feed.key) }
         guard let failure = attempt.failure else { return unstored.append(attempt) }
         let countsAgainstFeed = attempt.request.feed.isStored && !attempt.request.isContinuation
         if countsAgainstFeed, failure.kind != .unreachable { return unstored.append(attempt) }
@@ -137,7 +139,7 @@ struct FetchBatch {
     }
 
     private mutating func release(_ request: FetchRequest, with outcome: FetchOutcome?) {
-        inHand -= 1
+        inHand.remove(request.feed.key)
         if let id = leading.remove(SharedFetches.ID(request)) { fetcher.sharedFetches.end(id, with: outcome) }
     }
 
