@@ -3,16 +3,14 @@ import Glibc
 
 /// A place in the file system, and the few things done there.
 package struct Path: Sendable, Hashable, CustomStringConvertible {
-    package struct Status: Sendable, Hashable {
-        package let size: Int
-        package let isDirectory: Bool
-        /// Changes whenever the file is rewritten or replaced.
-        package let version: String
-    }
-
     package let description: String
 
     package init(_ text: String) { description = text }
+
+    /// A path from a file of settings, where no shell has put the home folder in place of a leading `~/`.
+    package static func expandingTilde(in text: String) -> Path {
+        text.removingPrefix("~/").map { Environment.home / $0 } ?? Path(text)
+    }
 
     package static func / (folder: Path, name: String) -> Path {
         Path(folder.description.hasSuffix("/") ? folder.description + name : folder.description + "/" + name)
@@ -32,15 +30,6 @@ package struct Path: Sendable, Hashable, CustomStringConvertible {
         guard let buffer = realpath(description, nil) else { return parent == self ? self : parent.resolved / name }
         defer { free(buffer) }
         return Path(String(cString: buffer))
-    }
-
-    /// What is there, or `nil` if nothing can be seen.
-    package var status: Status? {
-        var info = stat()
-        guard stat(description, &info) == 0 else { return nil }
-        return Status(
-            size: Int(info.st_size), isDirectory: info.st_mode & S_IFMT == S_IFDIR,
-            version: "\(info.st_ino)-\(info.st_size)-\(info.st_mtim.tv_sec).\(info.st_mtim.tv_nsec)")
     }
 
     package var exists: Bool { access(description, F_OK) == 0 }

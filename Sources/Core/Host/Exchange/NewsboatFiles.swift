@@ -28,7 +28,7 @@ struct NewsboatFiles {
         let moved = configuration.last { $0.first == "cache-file" }?.dropFirst().first
         let isModern = folder.resolved == Self.usualFolder?.resolved && folder.name == "newsboat"
         let data = isModern ? Environment.directory("XDG_DATA_HOME", fallback: ".local/share") / "newsboat" : folder
-        cache = moved.map { $0.removingPrefix("~/").map { Environment.home / $0 } ?? Path($0) } ?? data / "cache.db"
+        cache = moved.map(Path.expandingTilde) ?? data / "cache.db"
     }
 
     static func lines(of file: Path) throws -> [[String]] {

@@ -27,7 +27,7 @@ package struct Sync: Sendable {
     /// Exchanges changes, or returns `nil` if no folder is set.
     package func run() async throws -> Report? {
         guard let name = settings[.syncFolder]?.nonBlank else { return nil }
-        let folder = name.removingPrefix("~/").map { Environment.home / $0 } ?? Path(name)
+        let folder = Path.expandingTilde(in: name)
         let machine = try Path("/etc/machine-id").readText() ?? ""
         return try await FolderSync(library: library, folder: folder, identity: machine + library.path.description)
             .run()
