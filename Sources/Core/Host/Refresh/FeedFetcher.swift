@@ -28,10 +28,11 @@ struct FeedFetcher: Sendable {
     /// Counts not being reached against each feed, unless the whole network was down.
     func recordUnreachable(in report: RefreshReport) async throws {
         guard !report.unreached.isEmpty else { return }
+        let isOutage = report.isOffline
         try await library.write { transaction in
             let recorder = FetchRecorder(transaction: transaction)
             for attempt in report.unreached {
-                if report.isOffline {
+                if isOutage {
                     try recorder.recordOutage(attempt)
                 } else {
                     _ = try recorder.record(attempt)
