@@ -20,7 +20,7 @@ struct FeedResolver: Sendable {
     /// A view's name works wherever a feed's does, and comes first.
     func list(named text: String) async throws -> NamedList {
         if let known = try await storedList(named: text) { return known }
-        return .feed(try await feed(at: address(of: text)))
+        return .feed(try await feed(addressed: text))
     }
 
     /// As ``list(named:)``, but only what the library knows by that very text.
