@@ -42,7 +42,7 @@ public protocol DiscussionSource: FeedSource {
     func discussions(of url: String, in context: SourceContext) async throws -> [Item]
 }
 
-/// A source with a login. The session lives in the shared cookie jar or the source's store; a password never does.
+/// A source with a login. The session lives in the shared cookie jar or the source's secrets; a password never does.
 public protocol AccountSource: FeedSource {
     /// Starts a session and returns the user's name. A refusal is an ``AggError`` of kind `loginRequired`.
     func logIn(_ credentials: Credentials, in context: SourceContext) async throws -> String

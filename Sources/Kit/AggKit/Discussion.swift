@@ -38,6 +38,11 @@ public struct Comment: Sendable, Hashable {
     public var upvoted: Bool
     /// Whether the site shows it folded.
     public var isCollapsed: Bool
+    /// The comment's own page on the web.
+    public var url: String?
+    public var score: Int?
+    /// As ``Item/isPrivate``.
+    public var isPrivate = false
 
     public init(
         id: String, parent: String? = nil, author: String? = nil, published: Date? = nil, body: Body? = nil,
@@ -56,7 +61,8 @@ public struct Comment: Sendable, Hashable {
 
 extension Comment: Codable {
     private enum CodingKeys: String, CodingKey {
-        case id, parent, author, published, body, state, upvoted
+        case id, parent, author, published, body, state, upvoted, url, score
+        case isPrivate = "private"
         case isCollapsed = "collapsed"
     }
 
@@ -66,5 +72,18 @@ extension Comment: Codable {
             id: fields.decode(String.self, forKey: .id), parent: fields[.parent], author: fields[.author],
             published: fields[.published], body: fields[.body], state: fields[.state] ?? .live,
             upvoted: fields[.upvoted] ?? false, isCollapsed: fields[.isCollapsed] ?? false)
+        url = try fields[.url]
+        score = try fields[.score]
+        isPrivate = try fields[.isPrivate] ?? false
+    }
+}
+
+extension Item {
+    /// A comment that stands on its own, as in an inbox or among search results.
+    public init(_ comment: Comment) {
+        self.init(
+            id: comment.id, url: comment.url, discussionURL: comment.url, author: comment.author,
+            published: comment.published, score: comment.score, body: comment.body, upvoted: comment.upvoted)
+        isPrivate = comment.isPrivate
     }
 }

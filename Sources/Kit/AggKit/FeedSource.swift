@@ -45,8 +45,14 @@ public struct SourceDescriptor: Sendable, Hashable {
     public var hosts: [String]
     /// The least time, in seconds, between two requests to one of ``hosts``.
     public var pace: Double?
+    /// What each of ``hosts`` allows over longer spans. Bulk work, such as prefetching, slows down to keep within them.
+    public var limits: [RequestLimit] = []
     /// How many seconds a feed stays fresh, when that is shorter than the user's usual interval.
     public var refreshInterval: Double?
+    /// The keys, such as `score` or `author`, that its items normally have. `agg plugin check` fails if one has gone.
+    public var fields: [String] = []
+    /// A sentence on why it cannot do all that its site can, shown to whoever tries.
+    public var limitation: String?
     /// What the ids of this source's feeds begin with. Several built-in sources can share one ``name``.
     package var feedPrefix: String
     /// Whether item ids are unique only within one feed, as RSS guids are.

@@ -12,18 +12,27 @@ public struct Item: Sendable, Hashable, Codable {
     public var url: String?
     /// The page on which people discuss the story.
     public var discussionURL: String?
+    /// All the authors, with commas between them.
     public var author: String?
     public var published: Date?
     public var score: Int?
     /// How many comments the source counts.
     public var comments: Int?
-    /// The address of an attached file, such as a podcast episode.
+    /// The address of the main attached file. If it is `nil`, the host takes the first audio or video attachment.
     public var enclosure: String?
     /// The address of a picture that stands for the item.
     public var image: String?
     public var body: Body?
     /// Whether the logged-in user has upvoted it, or `nil` when this answer cannot tell.
     public var upvoted: Bool?
+    /// Every file that comes with it.
+    public var attachments: [Attachment] = []
+    /// The publisher's categories, tags or hashtags, without `#`.
+    public var categories: [String] = []
+    /// Whether only some people may see it. The host then tells no other device or site of it.
+    public var isPrivate = false
+    /// Whether ``id`` is the publisher's, rather than made from the link or the words.
+    package var hasOwnID = true
     /// What tells this item from others to which a careless feed gave the same ``id``.
     package var variant: String? = nil
     /// Whether the download broke off inside this item, so that any field may be missing.
@@ -50,7 +59,21 @@ public struct Item: Sendable, Hashable, Codable {
 
     private enum CodingKeys: String, CodingKey {
         case id, title, url, author, published, score, comments, enclosure, image, body, upvoted
+        case attachments, categories
         case discussionURL = "discussion_url"
+        case isPrivate = "private"
+    }
+
+    public init(from decoder: any Decoder) throws {
+        let fields = try decoder.container(keyedBy: CodingKeys.self)
+        try self.init(
+            id: fields.decode(String.self, forKey: .id), title: fields[.title], url: fields[.url],
+            discussionURL: fields[.discussionURL], author: fields[.author], published: fields[.published],
+            score: fields[.score], comments: fields[.comments], enclosure: fields[.enclosure], image: fields[.image],
+            body: fields[.body], upvoted: fields[.upvoted])
+        attachments = try fields[.attachments] ?? []
+        categories = try fields[.categories] ?? []
+        isPrivate = try fields[.isPrivate] ?? false
     }
 }
 
@@ -62,6 +85,8 @@ public struct Body: Sendable, Hashable, Codable {
 
     public var format: Format
     public var content: String
+    /// The address that relative links in the text start from, if that is not the item's link.
+    public var base: String?
 
     public init(_ content: String, format: Format) {
         self.format = format

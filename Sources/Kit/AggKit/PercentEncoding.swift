@@ -1,11 +1,23 @@
 extension String {
     /// The string with everything but letters, digits and `-._~` percent-encoded.
-    public var percentEncoded: String { percentEncoding { !$0.isAlphanumeric && !"-._~".utf8.contains($0) } }
+    public var percentEncoded: String {
+        percentEncoding { !$0.isAlphanumeric && $0 != "-" && $0 != "." && $0 != "_" && $0 != "~" }
+    }
 
     package func percentEncoding(where needsEncoding: (UInt8) -> Bool) -> String {
         guard utf8.contains(where: needsEncoding) else { return self }
-        let digits = Array("0123456789ABCDEF".utf8)
-        let bytes = utf8.flatMap { needsEncoding($0) ? [0x25, digits[Int($0 >> 4)], digits[Int($0 & 15)]] : [$0] }
+        func digit(_ value: UInt8) -> UInt8 { value < 10 ? UInt8(ascii: "0") + value : UInt8(ascii: "A") + value - 10 }
+        var bytes: [UInt8] = []
+        bytes.reserveCapacity(utf8.count * 2)
+        for byte in utf8 {
+            guard needsEncoding(byte) else {
+                bytes.append(byte)
+                continue
+            }
+            bytes.append(UInt8(ascii: "%"))
+            bytes.append(digit(byte >> 4))
+            bytes.append(digit(byte & 15))
+        }
         return String(decoding: bytes, as: UTF8.self)
     }
 

@@ -4,16 +4,27 @@
 public struct SourceContext: Sendable {
     public let http: any HTTPClient
     public let cookies: any CookieStore
+    /// For what can be fetched again.
     public let store: any KeyValueStore
+    /// For a session's tokens. It can be written only during a login and while logged in, and a logout empties it.
+    public let secrets: any KeyValueStore
     /// How many seconds one request, or one run of a program, may take.
     package var timeout: Double = 30
     /// How many bytes may be read from a file or a program.
     package var sizeLimit = 100_000_000
+    /// Whether a source may cover for its site's failure by asking elsewhere, which a check of it must not.
+    package var allowsFallback = true
 
+    /// A context that keeps its secrets in `store`.
     public init(http: any HTTPClient, cookies: any CookieStore, store: any KeyValueStore) {
+        self.init(http: http, cookies: cookies, store: store, secrets: store)
+    }
+
+    public init(http: any HTTPClient, cookies: any CookieStore, store: any KeyValueStore, secrets: any KeyValueStore) {
         self.http = http
         self.cookies = cookies
         self.store = store
+        self.secrets = secrets
     }
 }
 

@@ -16,6 +16,7 @@ extension String {
 
     /// The string with `&`, `<`, `>` and `"` escaped, fit for HTML or XML text and attributes.
     public var escapedForMarkup: String {
+        guard utf8.contains(where: { $0 == "&" || $0 == "<" || $0 == ">" || $0 == "\"" }) else { return self }
         var result: [UInt8] = []
         result.reserveCapacity(utf8.count)
         for byte in utf8 {

@@ -35,7 +35,7 @@ actor HostConnection {
 }
 
 /// The host's services, reached over the pipe on behalf of one call.
-private struct RemoteServices: HTTPClient, CookieStore, KeyValueStore {
+private struct RemoteServices: HTTPClient, CookieStore {
     let host: HostConnection
     let call: Message.ID
 
@@ -50,19 +50,29 @@ private struct RemoteServices: HTTPClient, CookieStore, KeyValueStore {
     func setCookie(_ value: String?, named name: String, for site: String) async throws {
         _ = try await host.request(Wire.setCookie, Wire.Entry(name: name, host: site, value: value), call: call)
     }
+}
+
+/// The plugin's store or its secrets, which the host keeps.
+private struct RemoteStore: KeyValueStore {
+    let services: RemoteServices
+    let get: Method<Wire.Entry, String?>
+    let set: Method<Wire.Entry, Wire.Nothing?>
 
     func value(for key: String) async throws -> String? {
-        try await host.request(Wire.getValue, Wire.Entry(name: key), call: call)
+        try await services.host.request(get, Wire.Entry(name: key), call: services.call)
     }
 
     func setValue(_ value: String?, for key: String) async throws {
-        _ = try await host.request(Wire.setValue, Wire.Entry(name: key, value: value), call: call)
+        _ = try await services.host.request(set, Wire.Entry(name: key, value: value), call: services.call)
     }
 }
 
 extension SourceContext {
     init(host: HostConnection, call: Message.ID) {
         let services = RemoteServices(host: host, call: call)
-        self.init(http: services, cookies: services, store: services)
+        self.init(
+            http: services, cookies: services,
+            store: RemoteStore(services: services, get: Wire.getValue, set: Wire.setValue),
+            secrets: RemoteStore(services: services, get: Wire.getSecret, set: Wire.setSecret))
     }
 }

@@ -65,6 +65,8 @@ public enum Plugin {
             return try await message.answer(Wire.discussions) { try await source.discussions(of: $0.text, in: context) }
         case (Wire.logIn.name, let source as any AccountSource):
             return try await message.answer(Wire.logIn) { try await source.logIn($0.credentials, in: context) }
+        case (Wire.loginStep.name, let source as any SteppedLoginSource):
+            return try await message.answer(Wire.loginStep) { try await source.logIn($0, in: context) }
         case (Wire.logOut.name, let source as any AccountSource):
             return try await message.answer(Wire.logOut) { _ in done(try await source.logOut(in: context)) }
         case (Wire.currentUser.name, let source as any AccountSource):
@@ -76,12 +78,38 @@ public enum Plugin {
                 done(try await source.setFavorite($0.on, on: $0.id, in: context))
             }
         case (Wire.reply.name, let source as any ReplySource):
-            return try await message.answer(Wire.reply) {
-                done(try await source.reply($0.text, to: $0.id, in: context))
-            }
+            return try await message.answer(Wire.reply) { done(try await source.attempt($0, in: context)) }
         case (Wire.inbox.name, let source as any InboxSource):
             return try await message.answer(Wire.inbox) { _ in try await source.inbox(in: context) }
+        case (_, let source as any SyncSource): return try await answer(message, fromServer: source, in: context)
         default: return nil
+        }
+    }
+
+    private static func answer(_ message: Message, fromServer source: any SyncSource, in context: SourceContext)
+        async throws -> [UInt8]?
+    {
+        switch message.method {
+        case Wire.connect.name:
+            try await message.answer(Wire.connect) { try await source.connect($0, in: context) }
+        case Wire.serverFeeds.name:
+            try await message.answer(Wire.serverFeeds) { try await source.feeds(of: $0.account, in: context) }
+        case Wire.changeFeed.name:
+            try await message.answer(Wire.changeFeed) {
+                try await source.change($0.request, of: $0.account, in: context)
+            }
+        case Wire.itemIDs.name:
+            try await message.answer(Wire.itemIDs) { try await source.itemIDs(of: $0.account, in: context) }
+        case Wire.serverItems.name:
+            try await message.answer(Wire.serverItems) {
+                try await source.items($0.request, of: $0.account, in: context)
+            }
+        case Wire.mark.name:
+            try await message.answer(Wire.mark) { call in
+                try await source.mark(call.request, of: call.account, in: context)
+                return nil
+            }
+        default: nil
         }
     }
 }

@@ -5,15 +5,19 @@ extension Wire {
     package struct Introduction: Codable, Sendable {
         package let version: Int
         package let name: String
-        private let title: String?
-        private let feeds, patterns, hosts: [String]?
+        private let title, limitation: String?
+        private let feeds, patterns, hosts, fields: [String]?
         package let capabilityNames: [String]?
         private let pace, refreshInterval: Double?
+        private let limits: [RequestLimit]?
+        /// What a login in steps begins with.
+        package let loginQuestions: [LoginQuestion]?
         /// How many calls the plugin can have in hand at once.
         package let concurrency: Int?
 
         private enum CodingKeys: String, CodingKey {
-            case name, title, feeds, patterns, hosts, pace, concurrency
+            case name, title, feeds, patterns, hosts, pace, limits, concurrency, fields, limitation
+            case loginQuestions = "login_questions"
             case version = "protocol"
             case capabilityNames = "capabilities"
             case refreshInterval = "refresh_interval"
@@ -29,15 +33,26 @@ extension Wire {
             patterns = descriptor.patterns
             hosts = descriptor.hosts
             pace = descriptor.pace
+            limits = descriptor.limits.isEmpty ? nil : descriptor.limits
             refreshInterval = descriptor.refreshInterval
-            capabilityNames = source.capabilities.map(\.rawValue).sorted()
+            fields = descriptor.fields.isEmpty ? nil : descriptor.fields
+            limitation = descriptor.limitation
+            loginQuestions = (source as? any SteppedLoginSource)?.loginQuestions
+            let sync = source is any SyncSource ? [Wire.syncCapability] : []
+            capabilityNames = (source.capabilities.map(\.rawValue) + sync).sorted()
         }
 
         package var descriptor: SourceDescriptor {
-            SourceDescriptor(
+            var descriptor = SourceDescriptor(
                 name: name, title: title ?? name, feeds: feeds ?? [], patterns: patterns ?? [],
                 hosts: (hosts ?? []).map { $0.lowercased() }, pace: pace.map { min(max($0, 0), 60) },
                 refreshInterval: refreshInterval)
+            descriptor.limits = (limits ?? []).map {
+                RequestLimit(requests: $0.requests, seconds: min($0.seconds, 86_400))
+            }
+            descriptor.fields = fields ?? []
+            descriptor.limitation = limitation
+            return descriptor
         }
 
         /// Names from a later version of the protocol are passed over.

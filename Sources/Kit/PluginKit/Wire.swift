@@ -19,12 +19,22 @@ package enum Wire {
     package static let link = Method<Text, ItemLink?>(name: "link")
     package static let discussions = Method<Text, [Item]>(name: "discussions")
     package static let logIn = Method<Login, String>(name: "login")
+    package static let loginStep = Method<LoginRequest, LoginStep>(name: "login.step")
     package static let logOut = Method<Nothing, Nothing?>(name: "logout")
     package static let currentUser = Method<Nothing, String?>(name: "whoami")
     package static let vote = Method<Toggle, Nothing?>(name: "vote")
     package static let favorite = Method<Toggle, Nothing?>(name: "favorite")
-    package static let reply = Method<Reply, Nothing?>(name: "reply")
+    package static let reply = Method<ReplyRequest, Nothing?>(name: "reply")
     package static let inbox = Method<Nothing, [Item]>(name: "inbox")
+    package static let connect = Method<ServerLogin, ServerAccount>(name: "sync.connect")
+    package static let serverFeeds = Method<OfAccount<Nothing>, [ServerFeed]>(name: "sync.feeds")
+    package static let changeFeed = Method<OfAccount<ServerFeedChange>, String>(name: "sync.change")
+    package static let itemIDs = Method<OfAccount<Nothing>, ServerItemIDs>(name: "sync.ids")
+    package static let serverItems = Method<OfAccount<[String]>, [ServerItem]>(name: "sync.items")
+    package static let mark = Method<OfAccount<ServerMarkChange>, Nothing?>(name: "sync.mark")
+
+    /// The capability of a ``SyncSource``. It is no ``Capability``, since a new case would break code that switches.
+    package static let syncCapability = "sync"
 
     // The plugin calls these while it answers one of the above.
     package static let http = Method<Request, Response>(name: "http")
@@ -32,11 +42,23 @@ package enum Wire {
     package static let setCookie = Method<Entry, Nothing?>(name: "cookie.set")
     package static let getValue = Method<Entry, String?>(name: "store.get")
     package static let setValue = Method<Entry, Nothing?>(name: "store.set")
+    package static let getSecret = Method<Entry, String?>(name: "secret.get")
+    package static let setSecret = Method<Entry, Nothing?>(name: "secret.set")
 
     /// Stands where a value does not matter, and accepts any.
     package struct Nothing: Codable, Sendable {
         package init() {}
         package init(from decoder: any Decoder) {}
+    }
+
+    package struct OfAccount<Request: Codable & Sendable>: Codable, Sendable {
+        let account: ServerAccount
+        let request: Request
+
+        package init(_ account: ServerAccount, _ request: Request) {
+            self.account = account
+            self.request = request
+        }
     }
 
     package struct Greeting: Codable, Sendable {
@@ -62,16 +84,6 @@ package enum Wire {
         }
     }
 
-    package struct Reply: Codable, Sendable {
-        let id: String
-        let text: String
-
-        package init(id: String, text: String) {
-            self.id = id
-            self.text = text
-        }
-    }
-
     package struct Login: Codable, Sendable {
         private var user, password, cookie: String?
 
@@ -89,7 +101,7 @@ package enum Wire {
         }
     }
 
-    /// A cookie, or a value in the plugin's store.
+    /// A cookie, or a value in the plugin's store or secrets.
     package struct Entry: Codable, Sendable {
         package let name: String
         package var host: String?

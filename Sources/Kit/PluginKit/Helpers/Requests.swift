@@ -1,0 +1,49 @@
+import AggKit
+import FoundationEssentials
+
+extension HTTPRequest {
+    /// A request whose body is `value` as JSON, with its keys as they are spelled and dates in ISO 8601.
+    public static func json(_ value: some Encodable, to url: String, method: Method = .post) throws -> HTTPRequest {
+        HTTPRequest(
+            url, method: method, headers: ["Content-Type": "application/json"], body: Array(try value.jsonText().utf8),
+            followsRedirects: false)
+    }
+
+    /// The request with a bearer token, if there is one. A redirect to another origin leaves it behind.
+    public func authorized(by token: String?) -> HTTPRequest {
+        var request = self
+        if let token { request.headers["Authorization"] = "Bearer " + token }
+        return request
+    }
+}
+
+extension SearchRequest {
+    /// The page that is asked for, from a site that pages by cursors and so must be asked for each before it.
+    public func results(following fetch: (_ cursor: String?) async throws -> Page) async throws -> SearchResults {
+        let mostPages = 10
+        guard page <= mostPages else {
+            return SearchResults(items: [], pages: mostPages, notice: "Only \(mostPages) pages can be fetched.")
+        }
+        var current = try await fetch(nil)
+        for number in 1..<max(page, 1) {
+            guard let next = current.next else { return SearchResults(items: [], pages: number) }
+            current = try await fetch(next)
+        }
+        return results(current.items, hasMore: current.next != nil && page < mostPages)
+    }
+
+    /// A page of results without those that ``since`` rules out, for a site that cannot do that or count them.
+    public func results(_ items: [Item], hasMore: Bool) -> SearchResults {
+        let earliest = since ?? .distantPast
+        let recent = items.filter { ($0.published ?? earliest) >= earliest }
+        return SearchResults(items: recent, pages: hasMore ? page + 1 : page)
+    }
+}
+
+extension [Item] {
+    /// The first item with each id. Someone who shares their own post has it twice in their feed.
+    public var withoutRepeats: [Item] {
+        var seen: Set<String> = []
+        return filter { seen.insert($0.id).inserted }
+    }
+}
