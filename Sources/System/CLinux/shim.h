@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <spawn.h>
 
 // What glibc offers but Swift's Glibc module leaves out.

@@ -96,19 +96,7 @@ package struct URLHandler {
     /// The command with which the displaced browser opens `url`, taken from its own desktop entry.
     func previousBrowser(for url: String) throws -> [String]? {
         guard let id = try previousBrowser(scheme: WebAddress(url)?.scheme ?? "https") else { return nil }
-        let shared = (Environment["XDG_DATA_DIRS"] ?? "/usr/local/share:/usr/share").split(separator: ":").map {
-            Path(String($0))
-        }
-        guard let file = ([dataHome] + shared).map({ $0 / "applications" / id }).first(where: \.exists),
-            let line = try DesktopFile(file)[Self.entryGroup, "Exec"]
-        else { return nil }
-        let words = ShellWords.split(line.replacing(#"\\"#, with: #"\"#)).filter { !["%i", "%c", "%k"].contains($0) }
-        let codes = ["%u", "%U", "%f", "%F"]
-        // The address only ever becomes a whole argument, never part of one that might be a shell's script.
-        let command = words.map { codes.contains($0) ? url : $0.replacing("%%", with: "%") }
-        guard !words.isEmpty else { return nil }
-        let placesAddress = words.contains(where: codes.contains)
-        return placesAddress ? command : command + [url]
+        return try DesktopApplication(id: id, dataHome: dataHome)?.command(opening: url)
     }
 
     private func register(_ entry: Entry) async throws {

@@ -1,4 +1,5 @@
 import AggKit
+import FoundationEssentials
 import Glibc
 
 extension Path {
@@ -22,6 +23,14 @@ extension Path {
 
     /// Whether this is a plain file, and not a pipe or a device, which reading could wait on for ever.
     package var isRegularFile: Bool { information.map { $0.st_mode & S_IFMT == S_IFREG } ?? false }
+
+    /// When the file was last written or touched, to the second.
+    package var modified: Date? { information.map { Date(unixTime: $0.st_mtim.tv_sec) } }
+
+    package func touch(at date: Date) throws {
+        let time = timeval(tv_sec: Int(date.timeIntervalSince1970), tv_usec: 0)
+        guard utimes(description, [time, time]) == 0 else { throw AggError.system("write \(self)") }
+    }
 
     private var information: stat? {
         var information = stat()

@@ -54,6 +54,13 @@ package struct Path: Sendable, Hashable, CustomStringConvertible {
         return try file.readAll(limit: limit, naming: description)
     }
 
+    /// As much of the file's beginning as one read gives.
+    package func readFirstChunk() throws -> [UInt8] {
+        let file = try open(O_RDONLY, to: "read")
+        defer { file.close() }
+        return try file.readChunk(naming: description)
+    }
+
     /// The file as UTF-8, or `nil` if there is no such file.
     package func readText() throws -> String? {
         exists ? String(decoding: try read(), as: UTF8.self) : nil
@@ -89,6 +96,20 @@ package struct Path: Sendable, Hashable, CustomStringConvertible {
 
     package func move(to destination: Path) throws {
         guard rename(description, destination.description) == 0 else { throw AggError.system("write \(destination)") }
+    }
+
+    /// Moves the file, unless anything is at `destination`.
+    ///
+    /// - Returns: Whether it was moved.
+    package func moveUnlessTaken(to destination: Path) throws -> Bool {
+        // An empty file claims the name, since a player's FAT disk has no hard links to do that with.
+        let flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC
+        let claim = retryingInterrupts { Glibc.open(destination.description, flags, 0o600) }
+        if claim < 0, errno == EEXIST { return false }
+        guard claim >= 0 else { throw AggError.system("write \(destination)") }
+        Descriptor(claim).close()
+        try move(to: destination)
+        return true
     }
 
     /// Makes this path a symbolic link to `target`.

@@ -1,6 +1,7 @@
 import AggKit
 import CSQLite
 import Platform
+import Support
 
 /// Owns one SQLite connection and its prepared statements. Not `Sendable`: one thread uses it at a time.
 package final class Connection {
@@ -8,6 +9,7 @@ package final class Connection {
 
     private let handle: OpaquePointer
     private var statements: [String: Statement] = [:]
+    private var predicates: [String: PreparedPredicate] = [:]
 
     /// Opens a file that exists.
     package convenience init(file: Path) throws {
@@ -33,7 +35,7 @@ package final class Connection {
             throw SQLiteError(code: code, message: message, systemCode: sqlite3_system_errno(opened))
         }
         handle = opened
-        try addUnicodeLower()
+        try addFolding()
     }
 
     deinit {
@@ -84,7 +86,12 @@ package final class Connection {
     package func first<Value>(_ sql: SQL, _ read: (Row) throws -> Value) throws -> Value? { try all(sql, read).first }
 
     /// The values of a query that has one column, without the nulls.
-    package func integers(_ sql: SQL) throws -> [Int] { try all(sql) { $0.integer(at: 0) }.compactMap { $0 } }
+    package func integers(_ sql: SQL) throws -> [Int] {
+        var values: [Int] = []
+        try forEach(sql) { if let value = $0.integer(at: 0) { values.append(value) } }
+        return values
+    }
+
     package func texts(_ sql: SQL) throws -> [String] { try all(sql) { $0.text(at: 0) }.compactMap { $0 } }
 
     /// The value of a query that has one column and at most one row.
@@ -107,6 +114,17 @@ package final class Connection {
             if code == SQLITE_ROW { try visit(Row(statement: statement)) }
         }
         guard code == SQLITE_DONE else { throw failure(code) }
+    }
+
+    /// A condition that asks `predicate` about a column's text, and is false where that is null.
+    package func condition(_ predicate: TextPredicate, _ argument: String, of column: SQL) throws -> SQL {
+        if predicates[predicate.name] == nil {
+            let prepared = PreparedPredicate(predicate)
+            let code = prepared.register(on: handle)
+            guard code == SQLITE_OK else { throw failure(code) }
+            predicates[predicate.name] = prepared
+        }
+        return "\(sql: SQL(stringLiteral: predicate.name))(\(argument), \(sql: column))"
     }
 
     // MARK: Transactions
@@ -137,15 +155,15 @@ package final class Connection {
         return Statement(handle: prepared)
     }
 
-    /// Adds the function `unicode_lower`, since SQLite's own `lower` knows only ASCII.
-    private func addUnicodeLower() throws {
-        let lower: @convention(c) (OpaquePointer?, Int32, UnsafeMutablePointer<OpaquePointer?>?) -> Void = {
+    /// Adds the function `folded`, since SQLite's own `lower` knows only ASCII.
+    private func addFolding() throws {
+        let fold: @convention(c) (OpaquePointer?, Int32, UnsafeMutablePointer<OpaquePointer?>?) -> Void = {
             context, _, values in
             guard let text = sqlite3_value_text(values?.pointee) else { return sqlite3_result_null(context) }
-            agg_result_text(context, String(cString: text).lowercased())
+            agg_result_text(context, String(cString: text).folded)
         }
         let flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC
-        let code = sqlite3_create_function(handle, "unicode_lower", 1, flags, nil, lower, nil, nil)
+        let code = sqlite3_create_function(handle, "folded", 1, flags, nil, fold, nil, nil)
         guard code == SQLITE_OK else { throw failure(code) }
     }
 

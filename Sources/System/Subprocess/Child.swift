@@ -11,15 +11,18 @@ package final class Child: Sendable {
     package let output: Descriptor
     private let process: pid_t
     private let tether: Tether
+    private let mayLeaveChildren: Bool
     private let input: Mutex<Descriptor?>
     private let writes = DispatchQueue(label: "agg.child.input")
-    private let errorTail = Mutex<[UInt8]>([])
+    private let errors: ErrorStream
     private let outcome = Mutex<Ending?>(nil)
     private let finished = DispatchGroup()
 
     private static let running = Mutex<Set<pid_t>>([])
 
     package init(_ program: Program) throws {
+        // Writing to a program that has ended would otherwise end this one too.
+        signal(SIGPIPE, SIG_IGN)
         let tether = try Tether()
         var opened: [Pipe] = []
         func openPipe() throws -> Pipe {
@@ -29,13 +32,17 @@ package final class Child: Sendable {
         }
         let toChild: Pipe
         let fromChild: Pipe
-        let errors: Pipe
         do {
             toChild = try openPipe()
             fromChild = try openPipe()
-            errors = try openPipe()
+            let errors = try ErrorStream(outlivesChild: program.mayLeaveChildren)
+            defer { errors.writer.close() }
+            let null = try program.mayLeaveChildren ? Descriptor.openNull() : nil
+            defer { null?.close() }
             process = try program.spawn(
-                streams: [.input: toChild.reader, .output: fromChild.writer, .error: errors.writer], isolation: .group)
+                streams: [.input: toChild.reader, .output: null ?? fromChild.writer, .error: errors.writer],
+                isolation: .group)
+            self.errors = errors
         } catch {
             for end in opened.flatMap({ [$0.reader, $0.writer] }) { end.close() }
             tether.cut()
@@ -43,12 +50,13 @@ package final class Child: Sendable {
         }
         tether.attach(toGroup: process)
         self.tether = tether
-        for theirs in [toChild.reader, fromChild.writer, errors.writer] { theirs.close() }
+        mayLeaveChildren = program.mayLeaveChildren
+        for theirs in [toChild.reader, fromChild.writer] { theirs.close() }
         input = Mutex(toChild.writer)
         output = fromChild.reader
         Self.running.withLock { [process] in _ = $0.insert(process) }
         finished.enter()
-        startBlockingWork { self.supervise(errors: errors.reader) }
+        startBlockingWork { self.supervise() }
     }
 
     deinit {
@@ -60,7 +68,7 @@ package final class Child: Sendable {
     package var complaints: String { errorText.singleLine }
 
     /// The last of what the program wrote to stderr, as it wrote it.
-    package var errorText: String { errorTail.withLock { String(decoding: $0, as: UTF8.self) } }
+    package var errorText: String { errors.text }
 
     /// ``complaints`` as a sentence to append to an error, or nothing.
     package var complaintsSentence: String { complaints.nonBlank.map { " It said: \($0)" } ?? "" }
@@ -93,23 +101,15 @@ package final class Child: Sendable {
         } ?? .signalled(SIGKILL)
     }
 
-    private func supervise(errors: Descriptor) {
-        let drained = DispatchSemaphore(value: 0)
-        startBlockingWork {
-            while let chunk = try? errors.readChunk(), !chunk.isEmpty {
-                self.errorTail.withLock { $0 = ($0 + chunk).suffix(1500) }
-            }
-            errors.close()
-            drained.signal()
-        }
+    private func supervise() {
         // Left unreaped for a moment, the leader keeps the group's id from being reused while we end the rest.
         var info = siginfo_t()
         _ = retryingInterrupts { waitid(P_PID, id_t(process), &info, WEXITED | WNOWAIT) }
-        kill()
+        if mayLeaveChildren { tether.detach() } else { kill() }
         Self.running.withLock { _ = $0.remove(process) }
         tether.cut()
         let ending = Ending(waitingFor: process)
-        _ = drained.wait(timeout: .now() + 1)
+        errors.finish()
         outcome.withLock { $0 = ending }
         finished.leave()
     }

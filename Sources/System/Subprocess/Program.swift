@@ -17,6 +17,9 @@ package struct Program: Sendable {
     package let arguments: [String]
     /// Variables to set on top of this process's own.
     package var environment: [String: String]
+    /// Whether what it starts may go on once it has ended by itself. Its output is then dropped, since they would hold
+    /// a pipe open.
+    package var mayLeaveChildren = false
 
     package init(_ arguments: [String], environment: [String: String] = [:]) {
         self.arguments = arguments
@@ -88,7 +91,7 @@ package struct Program: Sendable {
     ///
     /// - Returns: How it ended, if it did so within `grace` seconds.
     package func launch(grace: Double = 0.3) async throws -> Ending? {
-        let null = Descriptor(open("/dev/null", O_RDWR | O_CLOEXEC))
+        let null = try Descriptor.openNull()
         defer { null.close() }
         let process = try spawn(streams: [.input: null, .output: null, .error: null], isolation: .session)
         let (endings, continuation) = AsyncStream.makeStream(of: Ending.self)

@@ -17,11 +17,22 @@ package enum Ending: Sendable, Equatable, CustomStringConvertible {
 
     package var isSuccess: Bool { self == .exited(0) }
 
+    /// Whether the user ended it with Ctrl-C.
+    package var isInterruption: Bool { self == .signalled(SIGINT) }
+
     package var description: String {
         switch self {
         case .exited(let status): "exited with status \(status)"
         case .signalled(let number): "was ended by signal \(number)"
         }
+    }
+}
+
+extension Descriptor {
+    static func openNull() throws -> Descriptor {
+        let number = open("/dev/null", O_RDWR | O_CLOEXEC)
+        guard number >= 0 else { throw AggError.system("open /dev/null") }
+        return Descriptor(number)
     }
 }
 

@@ -23,6 +23,11 @@ struct Tether {
         }
     }
 
+    /// Lets the group outlive the tether.
+    func detach() {
+        for end in ends { _ = fcntl(end.number, F_SETFL, 0) }
+    }
+
     /// Kills what is left of the group. The kernel holds the group itself, so a reused id is safe.
     func cut() {
         for end in ends { end.close() }

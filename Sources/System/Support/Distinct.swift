@@ -1,7 +1,12 @@
+extension Sequence {
+    /// The first element with each key, in their order.
+    package func distinct<Key: Hashable>(by key: (Element) -> Key) -> [Element] {
+        var seen: Set<Key> = []
+        return filter { seen.insert(key($0)).inserted }
+    }
+}
+
 extension Sequence where Element: Hashable {
     /// The elements in their order, without repeats.
-    package var distinct: [Element] {
-        var seen: Set<Element> = []
-        return filter { seen.insert($0).inserted }
-    }
+    package var distinct: [Element] { distinct(by: \.self) }
 }

@@ -8,12 +8,19 @@ package enum Reason: Sendable, Hashable {
     case offline
     case timedOut
     case tooLarge
+    /// Remote content named an address on this machine or a private network.
+    case outOfReach
     case pluginFault(plugin: String)
+    /// A site's answer no longer has the form that its source reads.
+    case siteChanged(source: String)
 
     // Sessions
     case needsLogin(source: String)
     /// The site turns a password away, but would take a browser's cookie.
     case needsCookie(source: String)
+    /// A connected server no longer takes its token.
+    case connectionExpired(name: String, address: String, user: String, source: String?)
+    case unknownConnection
 
     // Names
     /// The text is no feed, view, file or address.
@@ -32,6 +39,8 @@ package enum Reason: Sendable, Hashable {
     case neverFetched
     case switchedOff
     case pageInsteadOfFeed
+    /// There is no feed at the address, but a list of posts that these selectors would read.
+    case listInsteadOfFeed(address: String, flags: [String])
     case badSelectors
     case noArticle
     case lacksCapability
@@ -40,6 +49,13 @@ package enum Reason: Sendable, Hashable {
     /// Another reader's rule or saved query has no exact form here.
     case untranslatedMute
     case untranslatedView
+
+    // Episodes and rules
+    /// The program that this setting names is not installed.
+    case missingProgram(setting: String)
+    case noEnclosure
+    case unknownRule
+    case failingRule
 
     // The user's files
     case libraryDamaged

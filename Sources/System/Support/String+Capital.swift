@@ -1,0 +1,3 @@
+extension String {
+    package var withCapital: String { prefix(1).uppercased() + dropFirst() }
+}
