@@ -5,7 +5,7 @@ import Testing
 struct ArticleTests {
     private func html(of content: String, head: String = "", at address: String) throws -> String {
         let prose = String(repeating: "Moss grows slowly, and mostly in the shade. ", count: 12)
-        let page = try Document.html(Array("<head>\(head)</head><article><p>\(prose)\(content)</p></article>".utf8))
+        let page = try Document.page(Array("<head>\(head)</head><article><p>\(prose)\(content)</p></article>".utf8))
         return try #require(Article(page: page, address: address).body?.content)
     }
 

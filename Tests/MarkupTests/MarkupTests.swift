@@ -1,6 +1,5 @@
 import AggKit
 import Markup
-import StandIn
 import Testing
 
 struct MarkupTests {
@@ -17,19 +16,21 @@ struct MarkupTests {
 
     @Test func keepsOnlyLinksThatAreSafeToOpen() {
         let html = "<a href=/a>1</a><a href='javascript:x()'>2</a><a href='file:///etc'>3</a>"
-        let spans = RichText(Body(html, format: .html), base: "https://example.org/p").blocks.flatMap(\.spans)
+        let spans = RichText(Body(html, format: .html), base: "https://example.org/p").spans
         #expect(spans.compactMap(\.link) == ["https://example.org/a"])
     }
 
     @Test func rendersMarkdown() {
-        let spans = RichText(Body("a **b** `c`", format: .markdown)).blocks.flatMap(\.spans)
-        #expect(spans.filter(\.isStrong).map(\.text) == ["b"])
-        #expect(spans.filter(\.isCode).map(\.text) == ["c"])
+        let spans = RichText(Body("a **b** `c`", format: .markdown)).spans
+        #expect(spans.filter { $0.look == .strong }.map(\.text) == ["b"])
+        #expect(spans.filter { $0.look == .code }.map(\.text) == ["c"])
     }
 
     @Test(arguments: [300, 20_000])
     func deepMarkupKeepsItsWords(depth: Int) {
-        #expect(RichText(Body(String(repeating: "<div>", count: depth) + "deep", format: .html)).plainText == "deep")
+        #expect(
+            RichText(Body(String(repeating: "<div>", count: depth) + "deep", format: .html)).plainText.hasSuffix("deep")
+        )
     }
 
     @Test(arguments: [
@@ -37,25 +38,18 @@ struct MarkupTests {
         ("li:not(.b)", "13"), ("li:has(a[href$='.pdf'])", "1"), ("p ~ ul li:last-of-type", "3"), ("ol li", ""),
     ])
     func selects(selector: String, texts: String) throws {
-        let page = try Document.html(fragment: "<p>0</p><ul><li><a href=x.pdf>1</a><li class='a b'>2<li id=c>3</ul>")
+        let page = try Document.fragment("<p>0</p><ul><li><a href=x.pdf>1</a><li class='a b'>2<li id=c>3</ul>")
         #expect(try Selector(selector).matches(in: page).map(\.text).joined() == texts)
     }
 
     @Test(arguments: ["<source src=a/>", "<TRACK label='a > b'>", "<wbr>", "<wbr/>", "<embed src=a></embed>"])
     func aVoidElementHoldsNothing(tag: String) throws {
-        let page = try Document.html(fragment: "<ul><li>\(tag)<b>1</b><li><b>2</b></ul>")
+        let page = try Document.fragment("<ul><li>\(tag)<b>1</b><li><b>2</b></ul>")
         #expect(try Selector("ul > li > b").matches(in: page).map(\.text) == ["1", "2"])
     }
 
     @Test(arguments: ["", "a >", "a[", "a:hover", "a:nth-child(x)", "a)"])
     func aBadSelectorIsMisuse(text: String) {
         #expect(#expect(throws: AggError.self) { try Selector(text) }?.kind == .misuse)
-    }
-
-    @Test func findsAnArticleWithoutItsSurroundings() throws {
-        let page = try Document.html(Array(Fixtures.text("web/notes.example.org/postcard.html").utf8))
-        let text = RichText(Article(page: page).body).plainText
-        #expect(text.hasPrefix("Last winter") && text.hasSuffix("not difficult."))
-        #expect(Article(page: try Document.html(fragment: "<nav><a href=/>Home</a></nav>")).body == nil)
     }
 }

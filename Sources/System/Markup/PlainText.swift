@@ -1,69 +1,35 @@
 import AggKit
-import CMarkdown
-import Glibc
 import Support
 
-/// The words of a body without its markup, found in one pass with no tree: for titles and for the search index.
+/// The words of a body without its markup: for titles, excerpts and the search index.
 package enum PlainText {
     /// The words of `body` on one line.
     package static func line(of body: Body) -> String {
-        String(decoding: bytes(of: body), as: UTF8.self).singleLine
+        guard let html = html(of: body) else { return body.content.singleLine }
+        guard !changesMeaning(html) else { return RichText(body).plainText.singleLine }
+        return String(decoding: TagStripper.words(in: html), as: UTF8.self).singleLine
     }
 
     /// The words of `body` as UTF-8, with white space left as it falls.
     package static func bytes(of body: Body) -> [UInt8] {
+        html(of: body).map(TagStripper.words(in:)) ?? Array(body.content.utf8)
+    }
+
+    private static func html(of body: Body) -> [UInt8]? {
         switch body.format {
-        case .text: Array(body.content.utf8)
-        case .html: strippingTags(from: Array(body.content.utf8))
-        case .markdown: strippingTags(from: Array(html(fromMarkdown: body.content).utf8))
+        case .text: nil
+        case .html: Array(body.content.utf8)
+        case .markdown: Markdown.html(from: body.content)
         }
     }
 
-    static func html(fromMarkdown text: String) -> String {
-        guard let html = cmark_markdown_to_html(text, text.utf8.count, CMARK_OPT_DEFAULT) else { return text }
-        defer { free(html) }
-        return String(cString: html)
-    }
-
-    private static func strippingTags(from html: [UInt8]) -> [UInt8] {
-        var text: [UInt8] = []
-        text.reserveCapacity(html.count)
-        var position = 0
-        while position < html.count {
-            let special = html.skipping(from: position) { $0 != "<" && $0 != "&" }
-            text += html[position..<special]
-            guard special < html.count else { break }
-            if html[special] == "&", let reference = Entities.reference(in: html, at: special) {
-                text += reference.text.utf8
-                position = reference.end
-            } else if html[special] == "<", let end = endOfTag(in: html, at: special) {
-                if separatesWords(html, at: special) { text.append(0x20) }
-                position = end
-            } else {
-                text.append(html[special])
-                position = special + 1
-            }
-        }
-        return text
-    }
-
-    /// The position after the tag at `start`, and after the content of a script, a style or a comment.
-    private static func endOfTag(in html: [UInt8], at start: Int) -> Int? {
-        let next = html[orZero: start + 1]
-        guard next.isLetter || next == "/" || next == "!" else { return nil }
-        var last: Int? = start
-        if next == "!", html.has("<!--", at: start) { last = html.find("-->", from: start) }
-        if next.lowercased == "s", html.has("<script", at: start) { last = html.find("</script", from: start) }
-        if next.lowercased == "s", html.has("<style", at: start) { last = html.find("</style", from: start) }
-        return last.flatMap { html.find(">", from: $0) }.map { $0 + 1 } ?? html.count
-    }
-
-    private static func separatesWords(_ html: [UInt8], at start: Int) -> Bool {
-        let first = start + (html[orZero: start + 1] == "/" ? 2 : 1)
-        return switch html.string(first..<html.skipping(from: first, while: \.isAlphanumeric)) {
-        case "a", "em", "i", "b", "strong", "span", "code", "u", "s", "sub", "sup", "small", "mark", "abbr", "wbr":
-            false
-        default: true
-        }
+    /// Whether the words would say something else without their tags, so that only the whole model will do.
+    private static func changesMeaning(_ html: [UInt8]) -> Bool {
+        let signs: [StaticString] = [
+            "<sup", "<sub", "<s>", "<s ", "<del", "<strike", "<math", "<ruby", "<details", "-through", ":none",
+            ": none",
+            " hidden>", " hidden=",
+        ]
+        return signs.contains { html.find($0, from: 0) != nil }
     }
 }

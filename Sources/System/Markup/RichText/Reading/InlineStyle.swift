@@ -1,0 +1,44 @@
+import AggKit
+
+/// What an element's own attributes say about its meaning. Style sheets do not travel with a post.
+struct InlineStyle {
+    /// Whether it is taken out of the layout.
+    private(set) var isRemoved: Bool
+    /// Whether it leaves a blank where it would be.
+    private var isBlanked = false
+    private(set) var isUnselectable = false
+    private(set) var look: RichText.Look = []
+    private(set) var spacing: SpanCollector.Spacing?
+    /// A superscript or a subscript, as word processors write them.
+    private(set) var script: ElementRole?
+
+    init(of element: Element) {
+        let isClosedDialog = element.name == "dialog" && !element.has("open")
+        isRemoved = isClosedDialog || (element.has("hidden") && element["hidden"] != "until-found")
+        guard let declarations = element["style"]?.lowercased() else { return }
+        for declaration in declarations.split(separator: ";") {
+            guard let (property, value) = String(declaration).cut(at: ":") else { continue }
+            apply(property.trimmed, value: (value.cut(at: "!")?.before ?? value).trimmed)
+        }
+    }
+
+    var isHidden: Bool { isRemoved || isBlanked }
+
+    private mutating func apply(_ property: String, value: String) {
+        switch (property, value) {
+        case ("display", "none"), ("visibility", "collapse"): isRemoved = true
+        case ("visibility", "hidden"): isBlanked = true
+        case ("white-space", "pre"), ("white-space", "pre-wrap"), ("white-space", "break-spaces"): spacing = .kept
+        case ("white-space", "pre-line"): spacing = .lines
+        case ("white-space", "normal"), ("white-space", "nowrap"): spacing = .collapsed
+        case ("user-select", "none"), ("-webkit-user-select", "none"): isUnselectable = true
+        case ("vertical-align", "super"): script = .raised
+        case ("vertical-align", "sub"): script = .lowered
+        case ("font-weight", "bold"), ("font-weight", "700"): look.insert(.strong)
+        case ("font-style", "italic"): look.insert(.emphasized)
+        case ("text-decoration", _), ("text-decoration-line", _):
+            if value.contains("line-through") { look.insert(.struck) }
+        default: break
+        }
+    }
+}

@@ -1,0 +1,64 @@
+import AggKit
+
+/// Where there is no markup for quoting, people begin a line with ">".
+enum TypedQuotes {
+    private typealias Span = RichText.Span
+
+    /// Consecutive lines that are quoted alike.
+    private struct Passage {
+        let depth: Int
+        var spans: [Span]
+    }
+
+    private static let deepest = 4
+
+    /// The paragraph, with its quoted lines set apart.
+    static func blocks(of paragraph: [RichText.Span]) -> [RichText.Block] {
+        let hasSign = paragraph.contains { $0.text?.utf8.contains { $0 == ">" } == true }
+        guard hasSign else { return [.paragraph(paragraph)] }
+        var passages: [Passage] = []
+        for line in lines(of: paragraph).map(unquoting) {
+            if let last = passages.indices.last, passages[last].depth == line.depth {
+                passages[last].spans += [Span(.text("\n"))] + line.spans
+            } else {
+                passages.append(line)
+            }
+        }
+        guard passages.contains(where: { $0.depth > 0 }) else { return [.paragraph(paragraph)] }
+        return passages.map { passage in
+            (0..<passage.depth).reduce(.paragraph(passage.spans)) { block, _ in .quote([block]) }
+        }
+    }
+
+    private static func lines(of paragraph: [Span]) -> [[Span]] {
+        var lines: [[Span]] = [[]]
+        for span in paragraph {
+            guard let text = span.text else {
+                lines[lines.count - 1].append(span)
+                continue
+            }
+            for (number, part) in text.split(separator: "\n", omittingEmptySubsequences: false).enumerated() {
+                if number > 0 { lines.append([]) }
+                guard !part.isEmpty else { continue }
+                lines[lines.count - 1].append(Span(.text(String(part)), look: span.look, link: span.link))
+            }
+        }
+        return lines
+    }
+
+    private static func unquoting(_ line: [Span]) -> Passage {
+        guard let first = line.first, let text = first.text, text.hasPrefix(">"), !first.look.contains(.code) else {
+            return Passage(depth: 0, spans: line)
+        }
+        let signs = text.prefix { $0 == ">" || $0 == " " }
+        let words = text[signs.endIndex...]
+        let depth = signs.count { $0 == ">" }
+        // "> 5 MB", ">= 2" and ">_<" may quote nobody, and neither does Python's prompt. With its sign, each reads right.
+        let beginsWithAmount = words.first.map { $0.isNumber || $0.isCurrencySymbol } == true
+        let isComparison = beginsWithAmount || (signs.last == ">" && words.first.map("=_.".contains) == true)
+        guard !isComparison, signs != ">>> ", depth <= deepest else { return Passage(depth: 0, spans: line) }
+        var spans = line
+        spans[0].content = .text(String(words))
+        return Passage(depth: depth, spans: spans)
+    }
+}

@@ -1,0 +1,105 @@
+import AggKit
+import CXML
+
+/// A web page as libxml2's own tree, which is what its XPath engine needs.
+package final class XPathPage {
+    /// A node of the page, or a computed string.
+    package struct Match {
+        fileprivate let node: xmlNodePtr?
+        /// Keeps the tree that `node` points into alive.
+        private let page: XPathPage
+        package let text: String
+
+        fileprivate init(node: xmlNodePtr?, page: XPathPage, text: String) {
+            self.node = node
+            self.page = page
+            self.text = text
+        }
+
+        /// The match as an element, or `nil` if it is text or an attribute.
+        package var element: Element? { node.flatMap { page.elements[$0] } }
+    }
+
+    private let document: htmlDocPtr
+    private let context: xmlXPathContextPtr
+    private var elements: [xmlNodePtr: Element] = [:]
+
+    /// The page as libxml2 reads it, comments included.
+    package convenience init(asWritten bytes: [UInt8], charset: String?) throws {
+        // Our parser refuses a page that is nested too deeply for XPath's recursion.
+        let root = try Document.html(bytes, charset: charset)
+        let utf8 = Entities.preparingHTML(TextDecoding.utf8(from: bytes, charset: charset))
+        let parsed = utf8.withUnsafeBytes {
+            let start = $0.assumingMemoryBound(to: CChar.self).baseAddress
+            return htmlReadMemory(start, Int32($0.count), nil, "UTF-8", SAX.htmlOptions)
+        }
+        try self.init(owning: parsed)
+        // One parser made both trees, so their elements come in the same order.
+        for (match, element) in zip(try matches("//*"), root.descendants) {
+            if let node = match.node { elements[node] = element }
+        }
+    }
+
+    /// A copy of the tree under `root`.
+    package convenience init(_ root: Element) throws {
+        SAX.initialization
+        try self.init(owning: htmlNewDocNoDtD(nil, nil))
+        var open = [top]
+        root.walk { event in
+            switch event {
+            case .open(let element):
+                guard let node = xmlNewDocNode(document, nil, element.name, nil) else { return false }
+                for attribute in element.attributes { xmlNewProp(node, attribute.name, attribute.value) }
+                xmlAddChild(open.last, node)
+                elements[node] = element
+                open.append(node)
+            case .text(let bytes):
+                xmlAddChild(open.last, xmlNewDocText(document, String(decoding: bytes, as: UTF8.self)))
+            case .close:
+                open.removeLast()
+            }
+            return true
+        }
+    }
+
+    private init(owning document: htmlDocPtr?) throws {
+        guard let document, let context = xmlXPathNewContext(document) else {
+            xmlFreeDoc(document)
+            throw AggError(.unreadable, "The page is empty.", remedy: "Check the address.")
+        }
+        context.pointee.error = { _, _ in }
+        self.document = document
+        self.context = context
+    }
+
+    /// libxml2 lays a document out like any other node.
+    private var top: xmlNodePtr { UnsafeMutableRawPointer(document).assumingMemoryBound(to: xmlNode.self) }
+
+    deinit {
+        xmlXPathFreeContext(context)
+        xmlFreeDoc(document)
+    }
+
+    /// What `expression` finds, starting from `scope` or the top of the page.
+    package func matches(_ expression: String, in scope: Match? = nil) throws -> [Match] {
+        context.pointee.node = scope?.node ?? top
+        guard let result = xmlXPathEval(expression, context) else {
+            throw AggError(
+                .misuse, "`\(expression)` is not valid XPath 1.0.", remedy: "Expressions look like `//article/h2/a`.")
+        }
+        defer { xmlXPathFreeObject(result) }
+        guard result.pointee.type == XPATH_NODESET else {
+            return [Match(node: nil, page: self, text: Self.take(xmlXPathCastToString(result)))]
+        }
+        guard let set = result.pointee.nodesetval?.pointee else { return [] }
+        return UnsafeBufferPointer(start: set.nodeTab, count: Int(set.nodeNr)).map { node in
+            let isElement = node?.pointee.type == XML_ELEMENT_NODE
+            return Match(node: isElement ? node : nil, page: self, text: Self.take(xmlXPathCastNodeToString(node)))
+        }
+    }
+
+    private static func take(_ string: UnsafeMutablePointer<xmlChar>?) -> String {
+        defer { agg_xml_free(string) }
+        return string.map { String(cString: $0) } ?? ""
+    }
+}
