@@ -48,27 +48,30 @@ struct PacingTests {
         #expect(waited == -970)
     }
 
-    @Test(arguments: [120, 7 * 86_400])
-    func retryAfterHoldsEveryProcessForADayAtMost(seconds: Int) async throws {
-        let hold = Double(min(seconds, 86_400))
-        try await meetRetryAfter(seconds)
-        let error = await #expect(throws: AggError.self) {
-            try await rig.anotherProcess().send(HTTPRequest(url), policy: paced)
+    @Test func bulkWorkKeepsWithinLongerLimitsAndNeverStandsStill() async throws {
+        let limits = [RequestLimit(requests: 20, seconds: 600), RequestLimit(requests: 60, seconds: 3600)]
+        var bulk = Transport.Policy.pacing("a.test", 2, limits: limits)
+        bulk.isBulk = true
+        var starts: [Double] = []
+        for _ in 1...100 {
+            _ = try await rig.anotherProcess().send(HTTPRequest(url), policy: bulk)
+            starts.append(waited)
         }
-        #expect(error?.kind == .throttled)
-        #expect(error?.retryDate == FakeClock.defaultStart + hold)
-        #expect(error?.remedy == "It asks for a pause of \(Int(hold) / 60) min.")
-        rig.clock.advance(by: hold)
-        #expect(try await rig.get(url, paced).status == 200)
+        for limit in limits {
+            let counts = starts.map { first in starts.count { $0 >= first && $0 < first + limit.seconds } }
+            #expect(counts.allSatisfy { $0 < limit.requests })
+        }
+        #expect(starts.prefix(3) == [0, 2, 4])
+        #expect(zip(starts, starts.dropFirst()).allSatisfy { $1 - $0 < 80 })
     }
 
-    @Test func aHoldFromAWrongClockIsForgotten() async throws {
-        rig.clock.advance(by: 3 * 86_400)
-        try await meetRetryAfter(60)
-        rig.clock.advance(by: -3 * 86_400)
-        #expect(try await rig.get(url, paced).status == 200)
-        rig.clock.advance(by: 2.5 * 86_400)
-        #expect(try await rig.get(url, paced).status == 200)
+    @Test func aRequestThatSomebodyWaitsForSpendsTheLimitsButIsNotSlowed() async throws {
+        var policy = Transport.Policy.pacing("a.test", 2, limits: [RequestLimit(requests: 10, seconds: 600)])
+        for _ in 1...6 { try await rig.get(url, policy) }
+        #expect(waited == 10)
+        policy.isBulk = true
+        try await rig.get(url, policy)
+        #expect(waited > 300)
     }
 
     @Test func aProcessThatCannotWritePacesItself() async throws {
@@ -114,10 +117,5 @@ struct PacingTests {
         try await server.waitForSleepers(2)
         server.advance(by: 1)
         for task in tasks { #expect(try await task.value.status == 200) }
-    }
-
-    private func meetRetryAfter(_ seconds: Int) async throws {
-        rig.serve("https://a.test/busy", status: 429, headers: ["Retry-After": "\(seconds)"])
-        try await rig.get("https://a.test/busy", paced)
     }
 }

@@ -63,6 +63,16 @@ struct RedirectTests {
         #expect(rig.network.requests.last == (status >= 307 ? request : HTTPRequest(request.url)))
     }
 
+    @Test(arguments: [HTTPRequest.Method.put, .delete], [301, 302, 303, 307])
+    func onlyA303TurnsAPutOrADeleteIntoAGet(method: HTTPRequest.Method, status: Int) async throws {
+        rig.redirect("https://a.test/old", to: "/new", status: status)
+        rig.serve("https://a.test/new")
+        try await rig.send(HTTPRequest("https://a.test/old", method: method, body: [1]))
+        let last = try #require(rig.network.requests.last)
+        #expect(last.method == (status == 303 ? .get : method))
+        #expect(last.body == (status == 303 ? [] : [1]))
+    }
+
     @Test func onlyTheFirstRunOfPermanentRedirectsMovesAnAddress() async throws {
         for (step, status) in [301, 308, 302, 301].enumerated() {
             rig.redirect("https://a.test/\(step)", to: "/\(step + 1)", status: status)

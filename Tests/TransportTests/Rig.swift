@@ -72,9 +72,9 @@ final class Log: Sendable {
 extension Transport.Policy {
     static let open = Transport.Policy(cookies: .openWeb(guarding: []))
 
-    static func pacing(_ host: String, _ seconds: Double) -> Transport.Policy {
+    static func pacing(_ host: String, _ seconds: Double, limits: [RequestLimit] = []) -> Transport.Policy {
         var policy = open
-        policy.paces[host] = seconds
+        policy.paces[host] = Pace(seconds, limits: limits)
         return policy
     }
 }

@@ -26,6 +26,10 @@ package struct Exchange: Sendable {
     package var cookies: [Cookie]?
     package var timeout: Duration
     package var sizeLimit: Int
+    /// Takes the body of a success, whatever its size. ``timeout`` then limits each silence, and not the whole.
+    package var sink: (any BodySink)?
+    /// What the host may turn out to resolve to, or `nil` for anything.
+    package var reach: Reach?
 
     /// The address as a response reports it, without credentials.
     package var responseURL: String {

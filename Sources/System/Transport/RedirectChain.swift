@@ -10,38 +10,63 @@ struct RedirectChain {
         "if-modified-since", "if-none-match", "if-range", "if-unmodified-since", "pragma", "range", "user-agent",
     ]
 
-    private(set) var request: HTTPRequest
+    private var request: HTTPRequest
+    /// What to ask for, with its host in ASCII.
     private(set) var address: WebAddress
     private(set) var access: CookieAccess
     /// The end of the unbroken run of permanent redirects at the start.
     private(set) var permanentURL: String?
+    /// The host as the user or the redirect spelled it.
+    private var writtenHost: String
     private let start: WebAddress
     private var isPermanent = true
+    private var hasLeftOrigin = false
     private var redirects = 0
 
     init(_ request: HTTPRequest, access: CookieAccess) throws {
-        guard let address = WebAddress(request.url) else {
+        guard let written = WebAddress(request.url) else {
             throw AggError(.failed, "`\(request.url.redacted)` is not an http or https address.")
         }
         self.request = request
-        self.address = address
+        address = try written.withASCIIHost()
+        writtenHost = written.host
         self.access = access.visiting(address.host)
         start = address
     }
 
+    /// The address as a response reports it: as it was written, but without credentials.
+    var url: String {
+        var reported = writtenAddress
+        reported.credentials = nil
+        return reported.description
+    }
+
+    private var writtenAddress: WebAddress {
+        var written = address
+        written.host = writtenHost
+        return written
+    }
+
+    /// What to send now. Once elsewhere, a stranger chooses the address, even if that leads back.
+    func request(adding headers: PrivateHeaders?) -> HTTPRequest {
+        guard let headers, !hasLeftOrigin, headers.apply(to: address) else { return request }
+        return headers.added(to: request)
+    }
+
     mutating func follow(to target: String, status: Int) throws {
-        var next = try destination(target)
-        let repeatsRequest = status == 307 || status == 308
-        if !repeatsRequest { becomeGet() }
+        let written = try destination(target)
+        var next = try written.withASCIIHost()
+        if !repeatsRequest(after: status) { becomeGet() }
         if !address.sharesSecrets(with: next) {
             try leaveOrigin(for: next)
         } else if start.sharesSecrets(with: next) {
             next.credentials = next.credentials ?? start.credentials
         }
-        isPermanent = isPermanent && (status == 301 || status == 308)
-        if isPermanent { permanentURL = next.description }
         access = access.visiting(next.host)
         address = next
+        writtenHost = written.host
+        isPermanent = isPermanent && (status == 301 || status == 308)
+        if isPermanent { permanentURL = writtenAddress.description }
         redirects += 1
     }
 
@@ -59,6 +84,15 @@ struct RedirectChain {
         return next
     }
 
+    /// A 301 or 302 turns only a POST into a GET. A DELETE that became one would seem to succeed and do nothing.
+    private func repeatsRequest(after status: Int) -> Bool {
+        switch status {
+        case 301, 302: request.method == .put || request.method == .delete
+        case 307, 308: true
+        default: false
+        }
+    }
+
     private mutating func becomeGet() {
         request.method = .get
         request.body = []
@@ -73,20 +107,7 @@ struct RedirectChain {
                     + "there, since it may hold a secret.",
                 remedy: "If the site has moved, use its new address.")
         }
+        hasLeftOrigin = true
         request.headers = request.headers.filter { Self.harmlessHeaders.contains($0.key.lowercased()) }
-    }
-}
-
-extension WebAddress {
-    /// Whether `other` is the same origin, or the same one moved up to https.
-    fileprivate func sharesSecrets(with other: WebAddress) -> Bool {
-        let isDowngrade = scheme == "https" && other.scheme == "http"
-        let isSamePort = unusualPort == other.unusualPort
-        return host == other.host && isSamePort && !isDowngrade
-    }
-
-    private var unusualPort: Int? {
-        let usual = scheme == "https" ? 443 : 80
-        return port == usual ? nil : port
     }
 }

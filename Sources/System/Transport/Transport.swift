@@ -8,11 +8,17 @@ package final class Transport: Sendable {
     /// The terms on which one source's requests are made.
     package struct Policy: Sendable {
         package var cookies: CookieAccess
-        /// Seconds to leave after the last paced request, by host.
-        package var paces: [String: Double] = [:]
+        /// By host.
+        package var paces: [String: Pace] = [:]
+        /// Whether nobody is waiting for the answers, so that the requests keep within a pace's longer limits.
+        package var isBulk = false
         /// Seconds for a request and its redirects, not counting time spent waiting for a turn.
         package var timeout: Double = 30
         package var sizeLimit = 100_000_000
+        /// `nil` allows any address.
+        package var reach: Reach?
+        /// Added to each request to their origin, but to none after a redirect has left it.
+        package var privateHeaders: PrivateHeaders?
 
         package init(cookies: CookieAccess) { self.cookies = cookies }
     }
@@ -30,6 +36,7 @@ package final class Transport: Sendable {
 
     package let jar: CookieJar
     private let pacer: Pacer
+    private let pauses: Pauses
     private let gates = Gates()
     private let network: any Network
     private let clock: any WallClock
@@ -42,6 +49,7 @@ package final class Transport: Sendable {
     ) {
         jar = CookieJar(file: cookieFile, clock: clock)
         pacer = Pacer(folder: paceFolder, clock: clock)
+        pauses = Pauses(folder: paceFolder, clock: clock)
         self.network = network
         self.clock = clock
         self.log = log
@@ -49,18 +57,25 @@ package final class Transport: Sendable {
 
     /// Sends `request`. Redirects are followed here rather than by libcurl, so that each hop is paced and has its
     /// right to cookies judged.
-    package func send(_ request: HTTPRequest, policy: Policy) async throws -> HTTPResponse {
+    ///
+    /// - Parameter sink: Takes the body of a success, which may then be of any size and take any time.
+    package func send(_ request: HTTPRequest, policy: Policy, into sink: (any BodySink)? = nil) async throws
+        -> HTTPResponse
+    {
         var chain = try RedirectChain(request, access: policy.cookies)
         var remaining = Duration.seconds(policy.timeout)
         while true {
+            if policy.reach?.allows(chain.address) == false { throw AggError.outOfReach(chain.address.host) }
             let exchange = Exchange(
-                request: chain.request, address: chain.address, timeout: remaining, sizeLimit: policy.sizeLimit)
-            let pace = policy.paces[chain.address.host]
-            var attempt = try await attemptInTurn(exchange, access: chain.access, pace: pace)
-            if attempt.wasInterrupted, exchange.request.method == .get {
-                attempt = try await attemptInTurn(exchange, access: chain.access, pace: pace)
+                request: chain.request(adding: policy.privateHeaders), address: chain.address, timeout: remaining,
+                sizeLimit: policy.sizeLimit, sink: sink, reach: policy.reach)
+            var attempt = try await attemptInTurn(exchange, access: chain.access, policy: policy)
+            let isRepeatable = exchange.request.method == .get && sink == nil
+            if attempt.wasInterrupted, isRepeatable {
+                attempt = try await attemptInTurn(exchange, access: chain.access, policy: policy)
             }
             var response = try attempt.outcome.get()
+            response.url = chain.url
             guard request.followsRedirects, let target = response.redirectTarget else {
                 response.permanentURL = chain.permanentURL
                 return response
@@ -71,15 +86,30 @@ package final class Transport: Sendable {
         }
     }
 
-    private func attemptInTurn(_ exchange: Exchange, access: CookieAccess, pace: Double?) async throws -> Attempt {
+    private func attemptInTurn(_ exchange: Exchange, access: CookieAccess, policy: Policy) async throws -> Attempt {
         let host = exchange.address.host
-        return try await gates.gate(for: host).pass {
-            if let pace { try await pacer.waitForTurn(at: host, pace: pace) }
-            let attempt = try await gates.transfers.pass { await self.attempt(exchange, access: access) }
-            if pace != nil, case .success(let response) = attempt.outcome { await pacer.heed(response, from: host) }
-            log?(Self.logLine(for: attempt, of: exchange))
-            return attempt
+        let pace = policy.paces[host]
+        let attempt: @Sendable () async throws -> Attempt = { [self] in
+            try await gates.gate(for: host).pass {
+                try await waitForTurn(at: exchange.address, pace: pace, isBulk: policy.isBulk)
+                let attempt = try await gates.transfers.pass { await self.attempt(exchange, access: access) }
+                if case .success(let response) = attempt.outcome {
+                    await pauses.heed(response, from: exchange.address, isPaced: pace != nil)
+                }
+                log?(Self.logLine(for: attempt, of: exchange))
+                return attempt
+            }
         }
+        let mayWaitLong = policy.isBulk && pace?.allowance != nil
+        return mayWaitLong ? try await gates.bulkQueue(for: host).pass(attempt) : try await attempt()
+    }
+
+    private func waitForTurn(at address: WebAddress, pace: Pace?, isBulk: Bool) async throws {
+        try await pauses.waitOrRefuse(address)
+        guard let pace else { return }
+        try await pacer.waitForTurn(at: address.host, pace: pace, isBulk: isBulk)
+        // A pause may have begun during that wait.
+        try await pauses.waitOrRefuse(address)
     }
 
     private func attempt(_ exchange: Exchange, access: CookieAccess) async -> Attempt {

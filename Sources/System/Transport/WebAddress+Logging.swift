@@ -7,7 +7,7 @@ extension WebAddress {
     ]
 
     /// The address without credentials, and with only those parameter values that are known to be harmless.
-    var loggable: String {
+    package var loggable: String {
         var address = self
         address.credentials = nil
         address.fragment = nil

@@ -34,6 +34,12 @@ package actor CookieJar {
         return cookies(for: host, access: access).first { $0.identity.name == name }?.value
     }
 
+    /// The values of all the cookies that may go to `host`.
+    package func values(for host: String, access: CookieAccess) throws -> [String] {
+        try reloadIfChanged()
+        return cookies(for: host, access: access).map(\.value)
+    }
+
     package func hasCookies(for host: String, access: CookieAccess? = nil) throws -> Bool {
         try reloadIfChanged()
         return !cookies(for: host, access: access).isEmpty

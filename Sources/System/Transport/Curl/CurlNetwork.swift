@@ -21,7 +21,38 @@ package struct CurlNetwork: Network {
         self.trustedRoots = trustedRoots?.description
     }
 
+    /// Whether a proxy is named for the address, and no host is exempt from it.
+    func surelyUsesProxy(for address: WebAddress) -> Bool {
+        if let proxy { return !proxy.isEmpty }
+        let isNamed = [address.scheme + "_proxy", "all_proxy"].contains { Environment[$0] != nil }
+        return isNamed && Environment["no_proxy"] == nil && Environment["NO_PROXY"] == nil
+    }
+
     package func perform(_ exchange: Exchange) async throws -> Exchange.Result {
-        try await Engine.serving(exchange.address.host).perform(exchange, on: self)
+        let engine = try Engine.serving(exchange.address.host)
+        let deadline = ContinuousClock.now + exchange.timeout
+        var exchange = exchange
+        var accommodations = Accommodations()
+        // A range counts the bytes as they are sent, so a file that may be resumed must come as it is.
+        accommodations.refusesCompression = exchange.sink != nil
+        var earlierCookies: [Cookie]?
+        while true {
+            do {
+                var result = try await engine.perform(exchange, with: accommodations, on: self)
+                result.cookies = result.cookies ?? earlierCookies
+                let canAnswerChallenge = exchange.address.credentials != nil && !accommodations.usesDigest
+                guard canAnswerChallenge, result.response.asksForDigest else { return result }
+                accommodations.usesDigest = true
+                earlierCookies = result.cookies
+                exchange.cookies = result.cookies ?? exchange.cookies
+            } catch let undecodable as UndecodableBody {
+                // The server has acted on the request, so only one that changes nothing can be sent again.
+                guard exchange.request.method == .get, !accommodations.refusesCompression else {
+                    throw undecodable.failure
+                }
+                accommodations.refusesCompression = true
+            }
+            exchange.timeout = ContinuousClock.now.duration(to: deadline)
+        }
     }
 }

@@ -5,12 +5,21 @@ import Support
 extension EasyHandle {
     /// CURLOPT_QUICK_EXIT, which the headers of libcurl before 7.87 lack.
     private static let quickExit = CURLoption(rawValue: 322)
+    /// CURLAUTH_DIGEST, a macro that Swift cannot import.
+    private static let digest = 1 << 1
 
     /// Tells libcurl what to ask for, and how.
-    func configure(for exchange: Exchange, on network: CurlNetwork) throws {
+    func configure(for exchange: Exchange, with accommodations: Accommodations, on network: CurlNetwork) throws {
         try configureConnection(for: exchange)
         try configureRoute(of: network)
         try configureMessage(exchange.request)
+        if accommodations.usesDigest { try set(CURLOPT_HTTPAUTH, number: Self.digest) }
+        if accommodations.refusesCompression {
+            try addHeaders(["Accept-Encoding: identity"])
+        } else {
+            // The empty list stands for every encoding that libcurl can decode.
+            try set(CURLOPT_ACCEPT_ENCODING, text: "")
+        }
         if let cookies = exchange.cookies { try offer(cookies) }
     }
 
@@ -18,12 +27,20 @@ extension EasyHandle {
         // A WebAddress is only ever http or https, and libcurl follows no redirect, so no other protocol is reachable.
         try set(CURLOPT_URL, text: Self.encoded(exchange.address))
         try set(CURLOPT_NOSIGNAL, number: 1)
-        try set(CURLOPT_TIMEOUT_MS, number: max(1, Int(exchange.timeout / .milliseconds(1))))
+        try configureTimeout(for: exchange)
         // Without this, giving up on a slow name lookup stalls every other transfer until it ends.
         // An older libcurl refuses the option, which costs only that wait.
         try? set(Self.quickExit, number: 1)
         // libcurl silently resends a request when a reused connection turns out to be dead.
         if exchange.request.method == .post { try set(CURLOPT_FRESH_CONNECT, number: 1) }
+    }
+
+    private func configureTimeout(for exchange: Exchange) throws {
+        let milliseconds = max(1, Int(exchange.timeout / .milliseconds(1)))
+        guard exchange.sink != nil else { return try set(CURLOPT_TIMEOUT_MS, number: milliseconds) }
+        try set(CURLOPT_CONNECTTIMEOUT_MS, number: milliseconds)
+        try set(CURLOPT_LOW_SPEED_LIMIT, number: 1)
+        try set(CURLOPT_LOW_SPEED_TIME, number: max(1, milliseconds / 1000))
     }
 
     private func configureRoute(of network: CurlNetwork) throws {
@@ -36,8 +53,6 @@ extension EasyHandle {
 
     private func configureMessage(_ request: HTTPRequest) throws {
         try set(CURLOPT_USERAGENT, text: "agg/\(aggVersion)")
-        // The empty list stands for every encoding that libcurl can decode.
-        try set(CURLOPT_ACCEPT_ENCODING, text: "")
         try addHeaders(request.headers.map { "\($0.key.singleLine): \($0.value.singleLine)" })
         guard request.method != .get else { return }
         // An empty header stops libcurl from waiting for leave to send the body.

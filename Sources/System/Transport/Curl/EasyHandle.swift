@@ -28,6 +28,13 @@ final class EasyHandle {
         return status
     }
 
+    /// What a proxy answered when asked for a tunnel, or 0.
+    var tunnelStatus: Int {
+        var status = 0
+        agg_easy_get(curl.easyGetinfo, pointer, CURLINFO_HTTP_CONNECTCODE, &status)
+        return status
+    }
+
     /// Whether the connection, with its tunnel and handshake, became ready for the request.
     var didConnect: Bool {
         var microseconds: curl_off_t = 0

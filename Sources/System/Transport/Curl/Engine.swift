@@ -12,6 +12,7 @@ final class Engine: Sendable {
     private struct Order {
         let ticket: Int
         let exchange: Exchange
+        let accommodations: Accommodations
         let network: CurlNetwork
         let continuation: CheckedContinuation<Exchange.Result, any Error>
     }
@@ -65,11 +66,16 @@ final class Engine: Sendable {
         startBlockingWork { self.run() }
     }
 
-    func perform(_ exchange: Exchange, on network: CurlNetwork) async throws -> Exchange.Result {
+    func perform(_ exchange: Exchange, with accommodations: Accommodations, on network: CurlNetwork) async throws
+        -> Exchange.Result
+    {
         let ticket = lastTicket.add(1, ordering: .relaxed).newValue
         return try await withTaskCancellationHandler {
             try await withCheckedThrowingContinuation { continuation in
-                post(.start(Order(ticket: ticket, exchange: exchange, network: network, continuation: continuation)))
+                let order = Order(
+                    ticket: ticket, exchange: exchange, accommodations: accommodations, network: network,
+                    continuation: continuation)
+                post(.start(order))
                 // The handler may have run before there was anything to cancel.
                 if Task.isCancelled { post(.cancel(ticket: ticket)) }
             }
@@ -118,7 +124,7 @@ final class Engine: Sendable {
 
     private func start(_ order: Order, in jobs: inout Jobs) {
         do {
-            let transfer = try Transfer(order.exchange, on: order.network, curl: curl)
+            let transfer = try Transfer(order.exchange, with: order.accommodations, on: order.network, curl: curl)
             guard curl.multiAdd(multi, transfer.easy.pointer) == CURLM_OK else { throw Curl.unusable }
             jobs[transfer.easy.pointer] = Job(order: order, transfer: transfer)
         } catch {

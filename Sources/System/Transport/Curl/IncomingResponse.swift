@@ -29,10 +29,19 @@ struct IncomingResponse {
         let value = field.after.trimmed
         switch name {
         case "set-cookie": setsCookies = true
-        case "link", "cache-control": join(value, to: name)
+        case "location": headers[name] = Self.location(in: bytes)
+        case "link", "cache-control", "www-authenticate": join(value, to: name)
         default: headers[name] = value
         }
         if name == "content-length", let length = Int(value), length > sizeLimit { isTooLarge = true }
+    }
+
+    /// Bytes that are not UTF-8 are escaped, so that the server gets back just what it sent.
+    private static func location(in header: UnsafeRawBufferPointer) -> String {
+        let value = header.drop { $0 != ":" }.dropFirst()
+        if let text = String(validating: value, as: UTF8.self) { return text.trimmed }
+        let pieces = value.map { $0 < 0x80 ? String(Unicode.Scalar($0)) : "%" + String($0, radix: 16, uppercase: true) }
+        return pieces.joined().trimmed
     }
 
     private mutating func join(_ value: String, to name: String) {

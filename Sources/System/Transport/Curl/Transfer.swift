@@ -8,24 +8,36 @@ import Support
 final class Transfer {
     let easy: EasyHandle
     private let exchange: Exchange
+    private let accommodations: Accommodations
     private var incoming: IncomingResponse
     /// The `errno` of a socket that could not be made, which libcurl does not keep.
     private var socketError: Int32 = 0
+    private var isStreaming = false
+    private let isSurelyProxied: Bool
+    /// Whether the host resolved to an address that was not dialled.
+    private var wasOutOfReach = false
+    /// Why the exchange's sink ended the transfer.
+    private var sinkError: (any Error)?
 
-    init(_ exchange: Exchange, on network: CurlNetwork, curl: Curl) throws {
+    init(_ exchange: Exchange, with accommodations: Accommodations, on network: CurlNetwork, curl: Curl) throws {
         self.exchange = exchange
+        self.accommodations = accommodations
+        isSurelyProxied = exchange.reach != nil && network.surelyUsesProxy(for: exchange.address)
         easy = try EasyHandle(curl: curl)
         incoming = IncomingResponse(sizeLimit: exchange.sizeLimit)
-        try easy.configure(for: exchange, on: network)
+        try easy.configure(for: exchange, with: accommodations, on: network)
         try installCallbacks()
     }
 
     /// The result of a transfer that libcurl ended with `code`.
     func finish(with code: CURLcode) throws -> Exchange.Result {
+        if let sinkError { throw sinkError }
         let isUsablePart = code == CURLE_PARTIAL_FILE && exchange.request.acceptsPartialBody && !incoming.body.isEmpty
+        if code == CURLE_BAD_CONTENT_ENCODING { throw undecodableBody }
         guard code == CURLE_OK || isUsablePart else { throw failure(code) }
         let response = HTTPResponse(
             url: exchange.responseURL, status: easy.status, headers: incoming.headers, body: incoming.body)
+        if accommodations.refusesCompression, response.isStillGzipped { throw undecodableBody }
         let changesCookies = incoming.setsCookies && exchange.cookies != nil
         return Exchange.Result(response: response, cookies: changesCookies ? easy.cookies : nil)
     }
@@ -35,9 +47,9 @@ final class Transfer {
         try easy.set(CURLOPT_WRITEDATA, pointer: owner)
         try easy.set(CURLOPT_WRITEFUNCTION) { bytes, _, count, owner in
             guard let transfer = Transfer.from(owner) else { return 0 }
-            transfer.incoming.receive(body: UnsafeRawBufferPointer(start: bytes, count: count))
+            let goesOn = transfer.receive(body: UnsafeRawBufferPointer(start: bytes, count: count))
             // Taking fewer bytes than were given ends the transfer.
-            return transfer.incoming.isTooLarge ? 0 : count
+            return goesOn ? count : 0
         }
         try easy.set(CURLOPT_HEADERDATA, pointer: owner)
         try easy.set(CURLOPT_HEADERFUNCTION) { bytes, _, count, owner in
@@ -47,12 +59,44 @@ final class Transfer {
         try easy.set(CURLOPT_OPENSOCKETDATA, pointer: owner)
         try easy.setSocketOpener { owner, _, address in
             guard let transfer = Transfer.from(owner), let address else { return -1 }
+            guard let target = address.pointer(to: \.addr), transfer.mayDial(target) else { return -1 }
             return transfer.openSocket(for: address.pointee)
+        }
+    }
+
+    /// - Returns: Whether the transfer may go on.
+    private func receive(body bytes: UnsafeRawBufferPointer) -> Bool {
+        guard let sink = exchange.sink, (200..<300).contains(easy.status) else {
+            incoming.receive(body: bytes)
+            return !incoming.isTooLarge
+        }
+        do {
+            if !isStreaming { try sink.begin(status: easy.status, headers: incoming.headers) }
+            isStreaming = true
+            try sink.receive(Array(bytes))
+            return true
+        } catch {
+            sinkError = error
+            return false
         }
     }
 
     private static func from(_ owner: UnsafeMutableRawPointer?) -> Transfer? {
         owner.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
+    }
+
+    /// Judges the very address that is about to be dialled, since a name may resolve differently each time.
+    private func mayDial(_ target: UnsafePointer<sockaddr>) -> Bool {
+        guard let reach = exchange.reach, let endpoint = IPAddress.endpoint(at: target) else { return true }
+        let isProxy = isSurelyProxied || endpoint.port != exchange.address.effectivePort
+        let zone = NetworkZone(endpoint.address)
+        guard !isProxy, zone != NetworkZone(host: exchange.address.host), zone != .internet else { return true }
+        guard reach.allows(exchange.address, in: zone) else {
+            wasOutOfReach = true
+            return false
+        }
+        // A request with less right to this host would be given the open connection without being judged.
+        return (try? easy.set(CURLOPT_FORBID_REUSE, number: 1)) != nil
     }
 
     private func openSocket(for address: curl_sockaddr) -> Int32 {
@@ -63,8 +107,19 @@ final class Transfer {
 
     private func failure(_ code: CURLcode) -> AggError {
         let host = exchange.address.host
-        if incoming.isTooLarge { return .tooLarge("the answer from \(host)", limit: exchange.sizeLimit) }
+        if wasOutOfReach, !easy.didConnect { return .outOfReach(host) }
+        let mayHaveStreamed = exchange.sink != nil && (200..<300).contains(easy.status)
+        if incoming.isTooLarge, !mayHaveStreamed {
+            return .tooLarge("the answer from \(host)", limit: exchange.sizeLimit)
+        }
         return descriptorShortage ?? easy.failure(code, at: host)
+    }
+
+    private var undecodableBody: UndecodableBody {
+        UndecodableBody(
+            failure: AggError(
+                .failed, "The answer from \(exchange.address.host) is damaged, or compressed in an unknown way.",
+                remedy: "Try again later, or tell the site's owner."))
     }
 
     /// A name lookup or a file of authorities that lacks a descriptor fails with no word of why.

@@ -1,20 +1,19 @@
 import AggKit
 import FoundationEssentials
 
-/// When a host was last asked, and until when it has asked to be left alone. Times are in Unix seconds.
+/// When a host was last asked, and how much of its allowance is spent. Times are in Unix seconds.
 struct HostSchedule {
     enum Turn {
         case now
         case after(seconds: Double)
-        case held(until: Date)
     }
 
-    private static let longestHold = 86_400.0
     /// Absorbs rounding, which would otherwise leave waits too short to move a clock.
     private static let tolerance = 0.001
 
     private var lastStart = 0.0
-    private var heldUntil = 0.0
+    /// When the allowance will be whole again.
+    private var spentUntil = 0.0
 
     init() {}
 
@@ -22,30 +21,33 @@ struct HostSchedule {
         let times = text.split(separator: " ").compactMap { Double($0) }.filter(\.isFinite)
         guard times.count >= 2 else { return nil }
         lastStart = times[0]
-        heldUntil = times[1]
+        spentUntil = times[1]
     }
 
     /// The final space parts it from what is left of a longer text that it overwrites.
-    var text: String { "\(lastStart) \(heldUntil) " }
+    var text: String { "\(lastStart) \(spentUntil) " }
 
-    /// Starts a request if `pace` seconds have passed since the last one, and otherwise says what it waits for.
-    mutating func takeTurn(pace: Double, at date: Date) -> Turn {
+    /// Starts a request if its time has come, and otherwise says how long it must wait.
+    ///
+    /// Every request spends the allowance, but only one that `isBulk` waits for it.
+    mutating func takeTurn(pace: Pace, isBulk: Bool, at date: Date) -> Turn {
         let now = date.timeIntervalSince1970
         correctForWrongClock(now: now)
-        if heldUntil > now + Self.tolerance { return .held(until: Date(timeIntervalSince1970: heldUntil)) }
-        let wait = lastStart + pace - now
-        if wait > Self.tolerance { return .after(seconds: wait) }
+        var start = lastStart + pace.gap
+        if let allowance = pace.allowance {
+            spentUntil = min(max(spentUntil, now), now + allowance.memory)
+            if isBulk { start = max(start, spentUntil - max(allowance.burst - 1, 0) * allowance.interval) }
+        }
+        if start - now > Self.tolerance { return .after(seconds: start - now) }
         lastStart = now
+        spentUntil += pace.allowance?.interval ?? 0
         return .now
     }
 
-    mutating func hold(until end: Date, at date: Date) {
-        heldUntil = min(end, date + Self.longestHold).timeIntervalSince1970
-    }
-
-    /// Times that nothing could have written by now were written while the clock was ahead.
+    /// A start that lies in the future was written while the clock was ahead.
     private mutating func correctForWrongClock(now: Double) {
-        lastStart = min(lastStart, now)
-        if heldUntil > now + Self.longestHold + Self.tolerance { heldUntil = 0 }
+        guard lastStart > now else { return }
+        spentUntil -= lastStart - now
+        lastStart = now
     }
 }

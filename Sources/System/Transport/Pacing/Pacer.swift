@@ -21,27 +21,12 @@ actor Pacer {
         self.clock = clock
     }
 
-    /// Returns `pace` seconds after the last paced request to `host`, or throws if the host has asked for a pause.
-    func waitForTurn(at host: String, pace: Double) async throws {
-        while true {
-            // The clock is read under the lock, or another process's start could seem to lie in the future.
-            let turn = update(host) { $0.takeTurn(pace: pace, at: clock.now) }
-            switch turn {
-            case .now: return
-            case .after(let seconds): try await clock.sleep(seconds: seconds)
-            case .held(let end): throw throttled(by: host, until: end)
-            }
+    /// Returns once a request to `host` may start.
+    func waitForTurn(at host: String, pace: Pace, isBulk: Bool) async throws {
+        // The clock is read under the lock, or another process's start could seem to lie in the future.
+        while case .after(let seconds) = update(host, { $0.takeTurn(pace: pace, isBulk: isBulk, at: clock.now) }) {
+            try await clock.sleep(seconds: seconds)
         }
-    }
-
-    /// Keeps the paced requests of every process away from `host` for as long as `response` asks, a day at most.
-    nonisolated func heed(_ response: HTTPResponse, from host: String) async {
-        guard response.status >= 400, let end = response.retryDate(receivedAt: clock.now) else { return }
-        await hold(host, until: end)
-    }
-
-    private func hold(_ host: String, until end: Date) {
-        update(host) { $0.hold(until: end, at: clock.now) }
     }
 
     private func update<Value>(_ host: String, _ change: (inout HostSchedule) -> Value) -> Value {
@@ -58,14 +43,5 @@ actor Pacer {
         let result = value ?? change(&schedule)
         remembered[host] = schedule
         return result
-    }
-
-    /// Counts the minutes here, since ``AggError/throttled(by:status:until:)`` would read the machine's clock.
-    private func throttled(by host: String, until end: Date) -> AggError {
-        let minutes = Int((end.timeIntervalSince(clock.now) / 60).rounded(.up))
-        var error = AggError.throttled(by: host, until: nil)
-        error.remedy = "It asks for a pause of \(max(minutes, 1)) min."
-        error.retryDate = end
-        return error
     }
 }
