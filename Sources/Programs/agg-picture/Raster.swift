@@ -1,0 +1,44 @@
+import AggKit
+import Imaging
+
+/// A picture as its decoder leaves it: red, green, blue and opacity for each pixel, row by row.
+struct Raster {
+    static let bytesPerPixel = 4
+
+    let size: PixelSize
+    var bytes: [UInt8]
+
+    /// A clear picture. Every decoder starts with this, so none sets aside room for too many pixels.
+    init(width: Int, height: Int) throws {
+        guard width > 0, height > 0 else { throw AggError(.unreadable, "The picture has no pixels.") }
+        guard PictureLimits.allows(width: width, height: height) else {
+            let limit = PictureLimits.pixels / 1_000_000
+            throw AggError(.unreadable, "The picture is \(width)×\(height), over the limit of \(limit) million pixels.")
+        }
+        size = PixelSize(width: width, height: height)
+        bytes = [UInt8](repeating: 0, count: width * height * Self.bytesPerPixel)
+    }
+
+    /// Goes by the file's first bytes, since servers mislabel pictures. Of an animation it takes the first frame.
+    init(decoding file: [UInt8]) throws {
+        if file.starts(with: [0xFF, 0xD8]) {
+            self = try JPEG.decode(file)
+        } else if file.starts(with: [0x89] + "PNG".utf8) {
+            self = try PNG.decode(file)
+        } else if file.starts(with: "GIF8".utf8) {
+            self = try GIF.decode(file)
+        } else if file.starts(with: "RIFF".utf8), file.dropFirst(8).starts(with: "WEBP".utf8) {
+            self = try WebP.decode(file)
+        } else {
+            throw AggError(.unreadable, "It is not a JPEG, PNG, GIF or WebP picture.")
+        }
+    }
+
+    var bytesPerRow: Int { size.width * Self.bytesPerPixel }
+}
+
+extension AggError {
+    static func damaged(_ format: String) -> AggError { AggError(.unreadable, "The \(format) picture is damaged.") }
+
+    static let outOfMemory = AggError(.unreadable, "The picture needs too much memory.")
+}

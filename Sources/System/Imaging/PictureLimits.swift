@@ -1,0 +1,11 @@
+/// What one picture may cost. A stranger chooses its bytes, and a small file can describe a vast picture.
+package enum PictureLimits {
+    package static let fileBytes = 20_000_000
+    package static let pixels = 40_000_000
+    package static let memoryBytes = 1_000_000_000
+    package static let seconds = 10
+
+    package static func allows(width: Int, height: Int) -> Bool {
+        width > 0 && height > 0 && width <= pixels / height
+    }
+}
