@@ -1,5 +1,7 @@
 import AggKit
+import FoundationEssentials
 import StandIn
+import Support
 import Syndication
 import Testing
 
@@ -44,5 +46,33 @@ struct PageTests {
             try await titles(Self.table, [.select: rows, .title: "h2"])
         }
         #expect(error?.problem.contains("`h2` (--title)") == true)
+    }
+
+    private func items(_ html: String, _ selectors: [PageRecipe.Part: String]) throws -> [Item] {
+        let response = HTTPResponse(url: "https://shop.example.org/", body: Array(html.utf8))
+        return try PageRecipe(url: response.url, selectors: selectors).page(from: response).items
+    }
+
+    @Test(arguments: [("@data-sku", "k7"), ("b", "No. 7")])
+    func anIDIsAnAttributeOrAText(selector: String, id: String) throws {
+        let page = "<li data-sku=k7><a href=/today>Kettle</a> <b>No. 7</b></li>"
+        #expect(try items(page, [.select: "li", .id: selector]).map(\.id) == [id])
+    }
+
+    @Test func anItemWithoutALinkKeepsItsIDThoughItsDateIsNowUnderstood() throws {
+        let title = "1.2.0 - 2026-03-14"
+        let item = try items("<h2>\(title)</h2>", [.select: "h2", .date: "h2"]).first
+        #expect(item?.published == Date(lenient: "2026-03-14"))
+        #expect(item?.id == StableHash(title, nil).hex)
+    }
+
+    @Test func aHeadingsLinkToItselfIsNotItsTitle() throws {
+        let item = try items("<h2 id=a>First<a href=#a>¶</a></h2>", [.select: "h2"]).first
+        #expect(item?.title == "First")
+        #expect(item?.id == "https://shop.example.org/#a")
+    }
+
+    @Test func aPageThatBeginsWithABracketIsStillAPage() async throws {
+        #expect(try await titles("[warning]" + Self.table, [.select: "tr"]) == ["One", "Two"])
     }
 }

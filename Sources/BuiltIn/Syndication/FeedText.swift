@@ -10,8 +10,8 @@ enum FeedText {
     /// Angle brackets count as markup only if a tag is closed, so "Array<T>" stays whole.
     static func looseTitle(_ text: String) -> String? {
         let text = Entities.mendingControls(in: text)
-        let isMarkup = text.utf8.contains { $0 == "<" } && ["</", "<br", "<img "].contains { text.contains($0) }
-        return (isMarkup ? PlainText.line(of: Body(text, format: .html)) : Entities.decode(text).singleLine).nonBlank
+        return (isMarkup(text) ? PlainText.line(of: Body(text, format: .html)) : Entities.decode(text).singleLine)
+            .nonBlank
     }
 
     /// An Atom title, whose `type` says whether it is HTML.
@@ -29,7 +29,23 @@ enum FeedText {
         if isInlineXHTML || element.hasChildren {
             return .html(element.innerHTML())
         }
-        return type.contains("html") ? .html(element.text) : .text(element.text)
+        let text = element.text
+        // With a type that Atom does not have, such as CDATA, only the text can tell.
+        let isPlain = type.hasPrefix("text") || !isMarkup(text)
+        return type.contains("html") || !isPlain ? .html(text) : .text(text)
+    }
+
+    static func isMarkup(_ text: String) -> Bool {
+        text.utf8.contains { $0 == "<" } && ["</", "<br", "<img "].contains { text.contains($0) }
+    }
+
+    static func byline(_ authors: [String]) -> String? { authors.distinct.joined(separator: ", ").nonBlank }
+
+    /// A duration written as seconds, `MM:SS` or `HH:MM:SS`.
+    static func seconds(_ text: String) -> Double? {
+        let written = text.trimmed.split(separator: ":", omittingEmptySubsequences: false)
+        let numbers = written.compactMap { Double($0) }
+        return numbers.count == written.count && numbers.count <= 3 ? numbers.reduce(0) { $0 * 60 + $1 } : nil
     }
 
     /// The HTML in an element, whether it was escaped as it should be or written out as child elements.

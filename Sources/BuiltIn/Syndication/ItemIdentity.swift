@@ -2,16 +2,19 @@ import AggKit
 import FoundationEssentials
 import Support
 
-/// Gives every item of a document an identity that is its own and that survives the next fetch.
+/// Gives every item of a document an identity of its own. The library then recognises those that it holds.
 enum ItemIdentity {
     /// Fills in missing ids, tells apart items that share one, and drops exact repeats.
     ///
     /// - Parameter keepsLatestVersion: Whether entries with one id and link are versions of one entry, as in Atom.
     static func distinguish(_ items: [Item], keepsLatestVersion: Bool = false) -> [Item] {
-        var items = items
+        var items = withoutTrackedCopies(items)
         var groups: [String: [Int]] = [:]
         for index in items.indices {
-            if items[index].id.isEmpty { items[index].id = fallbackID(of: items[index]) }
+            if items[index].id.isEmpty {
+                items[index].id = fallbackID(of: items[index])
+                items[index].hasOwnID = false
+            }
             groups[items[index].id, default: []].append(index)
         }
         guard groups.count < items.count else { return items }
@@ -19,33 +22,57 @@ enum ItemIdentity {
         for group in groups.values where group.count > 1 {
             let byLink = Dictionary(grouping: group) { items[$0].url }
             for var sameLink in byLink.values {
-                if keepsLatestVersion {
-                    let latest = sameLink.max {
-                        (items[$0].published ?? .distantPast) < (items[$1].published ?? .distantPast)
-                    }
-                    dropped.formUnion(sameLink.filter { $0 != latest })
+                if keepsLatestVersion, sameLink.allSatisfy({ items[$0].hasOwnID }) {
+                    dropped.formUnion(earlierVersions(among: sameLink, in: items))
                 }
                 var seen: Set<Item> = []
-                dropped.formUnion(sameLink.filter { !seen.insert(items[$0]).inserted })
+                dropped.formUnion(sameLink.filter { !seen.insert(essence(of: items[$0])).inserted })
                 sameLink.removeAll(where: dropped.contains)
                 guard byLink.count > 1 || sameLink.count > 1 else { continue }
                 // All get a variant, the first too: which comes first changes whenever the feed gains an item.
-                let headings = sameLink.map { heading(of: items[$0]) }
+                let headings = sameLink.map { items[$0].heading }
                 let counts = Dictionary(headings.map { ($0, 1) }, uniquingKeysWith: +)
                 for (index, heading) in zip(sameLink, headings) {
                     let detail = counts[heading] == 1 ? nil : items[index].body?.content ?? items[index].enclosure
-                    items[index].variant = String(StableHash(heading, detail).hex.prefix(10))
+                    items[index].variant = items[index].variant(tellingApartBy: detail)
                 }
             }
         }
         return items.indices.filter { !dropped.contains($0) }.map { items[$0] }
     }
 
-    private static func heading(of item: Item) -> String {
-        StableHash(item.url, item.title, item.published?.iso8601Text).hex
+    /// The entries that are older than the latest, unless they have neither its title nor its text.
+    private static func earlierVersions(among indices: [Int], in items: [Item]) -> [Int] {
+        let latest = indices.max { (items[$0].published ?? .distantPast) < (items[$1].published ?? .distantPast) }
+        guard let latest else { return [] }
+        return indices.filter { index in
+            let isAlike = items[index].title == items[latest].title || items[index].body == items[latest].body
+            return index != latest && isAlike
+        }
     }
 
-    private static func fallbackID(of item: Item) -> String {
+    /// Drops each item that repeats an earlier one but for the tracking parameters of its link.
+    private static func withoutTrackedCopies(_ items: [Item]) -> [Item] {
+        let titles = Dictionary(items.map { ($0.title, 1) }, uniquingKeysWith: +)
+        guard titles.count < items.count else { return items }
+        var seen: Set<Item> = []
+        return items.filter { item in
+            guard titles[item.title] != 1, let url = item.url, item.id.isEmpty || item.id == url else { return true }
+            var plain = essence(of: item)
+            plain.id = ""
+            plain.url = url.linkKey.nonBlank ?? url
+            return seen.insert(plain).inserted
+        }
+    }
+
+    /// A feed may repeat an item under each of its categories.
+    private static func essence(of item: Item) -> Item {
+        var essence = item
+        essence.categories = []
+        return essence
+    }
+
+    static func fallbackID(of item: Item) -> String {
         item.url ?? item.enclosure ?? StableHash(item.title ?? item.body?.content, item.published?.iso8601Text).hex
     }
 }

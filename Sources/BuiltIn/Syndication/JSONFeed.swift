@@ -23,14 +23,19 @@ struct JSONFeed: Decodable {
 
     private struct Named: Decodable {
         let name: Text?
-        let url: Text?
+    }
+
+    private struct File: Decodable {
+        let url, mimeType, sizeInBytes, durationInSeconds: Text?
     }
 
     private struct Entry: Decodable {
         let id, url, externalUrl, title, contentHtml, contentText, summary: Text?
         let image, bannerImage, datePublished, dateModified: Text?
         let author: Lenient<Named>?
-        let authors, attachments: Lenient<[Named]>?
+        let authors: Lenient<[Named]>?
+        let attachments: Lenient<[File]>?
+        let tags: Lenient<[Text]>?
     }
 
     private let version, title, homePageUrl: Text?
@@ -70,16 +75,30 @@ struct JSONFeed: Decodable {
 
     private func item(from entry: Entry, base: String?) -> Item {
         func address(_ text: Text?) -> String? { text?.value.map { WebAddress.resolve($0.singleLine, against: base) } }
-        let author = entry.authors?.value?.first ?? entry.author?.value ?? authors?.value?.first ?? author?.value
         let id = entry.id?.value ?? ""
-        return Item(
+        var item = Item(
             id: id, title: entry.title?.value.flatMap(FeedText.looseTitle),
             url: address(entry.url) ?? address(entry.externalUrl) ?? WebAddress(id)?.description,
-            author: author?.name?.value,
+            author: Self.byline(entry.authors, entry.author) ?? Self.byline(authors, author),
             published: [entry.datePublished, entry.dateModified].lazy.compactMap {
                 $0?.value.flatMap(Date.init(lenient:))
             }.first,
             enclosure: address(entry.attachments?.value?.first?.url), image: address(entry.image ?? entry.bannerImage),
             body: .html(entry.contentHtml?.value) ?? .text(entry.contentText?.value ?? entry.summary?.value))
+        if entry.url?.value == nil { item.body?.base = base }
+        item.categories = (entry.tags?.value ?? []).compactMap(\.value)
+        item.attachments = (entry.attachments?.value ?? []).compactMap { file in
+            address(file.url).map { url in
+                Item.Attachment(
+                    url: url, type: file.mimeType?.value, bytes: file.sizeInBytes?.value.flatMap { Int($0) },
+                    seconds: file.durationInSeconds?.value.flatMap(FeedText.seconds))
+            }
+        }
+        return item
+    }
+
+    /// Version 1.1 has a list of authors where version 1 had one.
+    private static func byline(_ authors: Lenient<[Named]>?, _ author: Lenient<Named>?) -> String? {
+        FeedText.byline((authors?.value ?? []).compactMap { $0.name?.value }) ?? author?.value?.name?.value
     }
 }

@@ -1,5 +1,4 @@
 import AggKit
-import FoundationEssentials
 import Markup
 import Platform
 import Support
@@ -32,7 +31,7 @@ package struct WebFeedSource: FeedSource {
             if request.isFirstFetch, let page = try await discover(from: response, asked: request.feed, in: context) {
                 return page
             }
-            throw FeedParser.notAFeed(response.body, from: "The answer from \(WebAddress(response.url)?.host ?? "")")
+            throw request.isFirstFetch ? Self.noFeed(in: response, asked: request.feed) : Self.notAFeed(response)
         } catch var error as AggError {
             error.remedy = WellKnownFeeds.advice(about: request.feed) ?? error.remedy
             throw error
@@ -62,28 +61,63 @@ package struct WebFeedSource: FeedSource {
         return page
     }
 
-    /// Follows a web page to the feed that it links to or, failing that, to a customary address on its site.
+    /// Follows a web page to the first of its feeds that works or, failing that, to a customary address near it.
     private func discover(from response: HTTPResponse, asked: String, in context: SourceContext) async throws -> Page? {
-        let linked = try FeedDiscovery.feeds(in: response)
-        let origin = WebAddress(asked)
-        for candidate in linked.isEmpty ? FeedDiscovery.customaryAddresses(near: response.url) : [linked[0]] {
-            var address = WebAddress(candidate)
-            if address?.authority == origin?.authority, address?.scheme == origin?.scheme {
-                address?.credentials = origin?.credentials
-            }
-            let target = origin?.credentials == nil ? candidate : address?.description ?? candidate
+        let discovery = try FeedDiscovery(in: response)
+        var dead: [(address: String, error: AggError)] = []
+        for candidate in discovery.candidates {
             do {
-                guard var page = try page(from: try await download(target, in: context)) else { continue }
-                page.canonicalFeed = target
-                if linked.count > 1 {
-                    page.notice = "The page also offers \(linked.dropFirst().joined(separator: ", "))"
-                }
+                var page = try await feed(at: Self.lendingCredentials(of: asked, to: candidate), in: context)
+                page.notice = discovery.notice(onChoosing: candidate, passingOver: dead.map(\.address))
                 return page
-            } catch let error as AggError where linked.isEmpty && error.kind != .throttled {
-                continue  // It was only a guess.
+            } catch let error as AggError where error.kind != .throttled {
+                // That a guess was wrong is no news.
+                if discovery.announced.contains(candidate) { dead.append((candidate, error)) }
             }
         }
-        return nil
+        guard let first = dead.first else { return nil }
+        var error = first.error
+        error.problem = "The page's feed, \(first.address.redacted), does not work. \(error.problem)"
+        throw error
+    }
+
+    private func feed(at address: String, in context: SourceContext) async throws -> Page {
+        let response = try await download(address, in: context)
+        guard var page = try page(from: response) else { throw Self.notAFeed(response) }
+        page.canonicalFeed = address
+        return page
+    }
+
+    /// Says what could be followed in place of a feed, if the answer lists posts.
+    private static func noFeed(in response: HTTPResponse, asked: String) -> AggError {
+        var error = notAFeed(response)
+        let address = asked.withoutCredentials
+        // Whatever keeps a list from being read, the error to tell is that there is no feed.
+        guard let recipe = try? PageRecipe(url: address, selectors: [:]).completed(from: response),
+            let items = try? recipe.page(from: response).items
+        else {
+            error.remedy = error.remedy ?? "Nothing on it looks like a list of posts."
+            return error
+        }
+        let titles = items.compactMap(\.title).prefix(3).map { "“\($0.shortened(to: 60))”" }
+        error.remedy =
+            "It lists \(items.count.counting("post")): \(titles.joined(separator: ", "))"
+            + (items.count > titles.count ? " and more." : ".")
+        error.reason = .listInsteadOfFeed(address: address, flags: recipe.flags)
+        return error
+    }
+
+    /// A private page's feed needs the same credentials, but they go to no other site and not down to http.
+    private static func lendingCredentials(of page: String, to feed: String) -> String {
+        guard let page = WebAddress(page), page.credentials != nil, var address = WebAddress(feed) else { return feed }
+        let isNoLessSecure = address.scheme == "https" || page.scheme == "http"
+        guard address.authority == page.authority, isNoLessSecure else { return feed }
+        address.credentials = page.credentials
+        return address.description
+    }
+
+    private static func notAFeed(_ response: HTTPResponse) -> AggError {
+        FeedParser.notAFeed(response.body, from: "The answer from \(WebAddress(response.url)?.host ?? "")")
     }
 
     private static let acceptedTypes =
@@ -92,11 +126,4 @@ package struct WebFeedSource: FeedSource {
 
 extension HTTPResponse {
     var charset: String? { TextDecoding.charset(inContentType: headers["content-type"]) }
-
-    /// For how many seconds `Cache-Control` or `Expires` says the response stays fresh.
-    var lifetime: Double? {
-        let directives = (headers["cache-control"] ?? "").lowercased().split(separator: ",")
-        let maxAge = directives.lazy.compactMap { String($0).trimmed.removingPrefix("max-age=").flatMap { Int($0) } }
-        return maxAge.first.map(Double.init) ?? headers["expires"].flatMap { Date(lenient: $0)?.timeIntervalSinceNow }
-    }
 }

@@ -19,7 +19,7 @@ struct XMLFeed {
         let channel = root.children.first { $0.name.lowercased() == "channel" } ?? root
         let fields = Fields(of: channel, rootNamespace: root.namespace)
         // A feed read from a file has no address of its own, so its links are relative to the site it names.
-        let base = base ?? link(in: fields, base: nil).flatMap { WebAddress($0)?.description }
+        let base = base ?? XMLLinks(fields: fields, feedAddress: nil).link.flatMap { WebAddress($0)?.description }
         let author = isAtom ? author(in: fields) : nil
         let items = entries().map { item(from: $0, base: base, feedAuthor: author) }
         var page = Page(title: title(in: fields), items: ItemIdentity.distinguish(items, keepsLatestVersion: isAtom))
@@ -47,14 +47,22 @@ struct XMLFeed {
         var item = Item(id: guid?.text.trimmed ?? entry["rdf:about"]?.trimmed ?? "")
         item.isCutOff = !entry.isComplete
         item.title = title(in: fields)
-        item.url = link(in: fields, base: base) ?? permalink(guid, base: base)
-        item.author = author(in: fields) ?? feedAuthor
+        let links = XMLLinks(fields: fields, feedAddress: base)
+        item.url = links.link ?? permalink(guid, among: links)
+        // An aggregator names the feed that an entry came from, and that feed's author.
+        let origin = fields["source"].map { Fields(of: $0, rootNamespace: root.namespace) }
+        item.author = author(in: fields) ?? origin.flatMap(author(in:)) ?? feedAuthor
         item.published = date(in: fields)
-        item.body = body(in: fields)
-        item.enclosure = enclosure(in: fields, base: base)
-        item.image = image(in: fields, base: base)
+        if let (element, body) = body(in: fields) {
+            item.body = body
+            item.body?.base = links.declaredBase(of: element) ?? (item.url == nil ? base : nil)
+        }
+        item.enclosure = links.enclosure
+        item.attachments = links.attachments
+        item.image = links.image
+        item.categories = categories(in: fields)
         item.comments = fields["comments", .slash].flatMap { Int32($0.text.trimmed) }.map(Int.init)
-        item.discussionURL = discussion(in: fields, base: base)
+        item.discussionURL = links.discussion
         return item
     }
 
@@ -67,12 +75,17 @@ struct XMLFeed {
     }
 
     private func author(in fields: Fields) -> String? {
-        let candidates = [
-            fields["author"], fields["creator", .dublinCore], fields["author", .atom], fields["author", .itunes],
+        let kinds: [(String, Vocabulary)] = [
+            ("author", .core), ("creator", .dublinCore), ("author", .atom), ("author", .itunes),
         ]
-        return candidates.lazy.compactMap { author in
-            author.flatMap { FeedText.personName(($0.first("name") { !$0.isBlank } ?? $0.first("email") ?? $0).text) }
-        }.first
+        let groups = kinds.map { name, vocabulary in
+            let people = fields.all(name, in: vocabulary).map {
+                $0.first("name") { !$0.isBlank } ?? $0.first("email") ?? $0
+            }
+            return people.compactMap { FeedText.personName($0.text) }
+        }
+        // RSS has room for one `author`, so a post by several names them all in another vocabulary.
+        return FeedText.byline(groups.first { $0.count > 1 } ?? groups.first { !$0.isEmpty } ?? [])
     }
 
     private func date(in fields: Fields) -> Date? {
@@ -84,77 +97,32 @@ struct XMLFeed {
         return names.lazy.compactMap { fields[$0, $1].flatMap { Date(lenient: $0.text) } }.first
     }
 
-    private func body(in fields: Fields) -> Body? {
-        if let html = fields["encoded", .content] { return .html(FeedText.markup(in: html)) }
+    /// The entry's fullest text, and the element that holds it.
+    private func body(in fields: Fields) -> (element: Element, body: Body?)? {
+        if let html = fields["encoded", .content] { return (html, .html(FeedText.markup(in: html))) }
         if let text = fields["content"] ?? fields["content", .atom] ?? fields["summary"] {
-            return isAtom ? FeedText.atomBody(text) : .html(FeedText.markup(in: text))
+            return (text, isAtom ? FeedText.atomBody(text) : .html(FeedText.markup(in: text)))
         }
         if let html = fields["description"] ?? fields["description", .dublinCore] ?? fields["summary", .itunes] {
-            return .html(FeedText.markup(in: html))
+            return (html, .html(FeedText.markup(in: html)))
         }
-        return .markdown(fields["markdown", .source]?.text)
-            ?? fields["description", .media].flatMap { $0["type"] == "html" ? .html($0.text) : .text($0.text) }
+        if let markdown = fields["markdown", .source] { return (markdown, .markdown(markdown.text)) }
+        return fields["description", .media].map { ($0, $0["type"] == "html" ? .html($0.text) : .text($0.text)) }
     }
 
-    // MARK: Addresses
-
-    private func link(in fields: Fields, base: String?) -> String? {
-        let written = fields.all("link").first { link in
-            let isAlternate = (link["rel"] ?? "alternate") == "alternate"
-            return isAlternate && link["href"] == nil && !link.isBlank
-        }
-        if let written { return address(written.text, in: written, base: base) }
-        let alternates = links(in: fields, relation: "alternate")
-        let best = alternates.first { $0["type"]?.contains("html") ?? true } ?? alternates.first
-        return best.flatMap { address($0["href"], in: $0, base: base) }
+    private func categories(in fields: Fields) -> [String] {
+        let named =
+            (fields.all("category") + fields.all("category", in: .atom) + fields.all("subject", in: .dublinCore))
+            .filter { $0["scheme"]?.hasSuffix("#kind") != true }  // Blogger says there that a post is a post.
+            .map { $0["label"]?.nonBlank ?? $0["term"] ?? $0.text }
+        return named.compactMap(FeedText.looseTitle)
     }
 
-    private func links(in fields: Fields, relation: String) -> [Element] {
-        (fields.all("link") + fields.all("link", in: .atom)).filter { link in
-            let given = link["rel"]?.nonBlank?.trimmed.lowercased() ?? "alternate"
-            let name = given.removingPrefix("http://www.iana.org/assignments/relation/") ?? given
-            return name == relation && link["href"]?.nonBlank != nil
-        }
-    }
-
-    private func permalink(_ guid: Element?, base: String?) -> String? {
+    private func permalink(_ guid: Element?, among links: XMLLinks) -> String? {
         guard let guid, (guid["isPermaLink"] ?? guid["ispermalink"])?.lowercased() != "false" else { return nil }
         let text = guid.text.trimmed
         let isPath = !isAtom && text.hasPrefix("/")
         let isLink = isPath || WebAddress(text) != nil
-        return isLink ? address(text, in: guid, base: base) : nil
-    }
-
-    private func discussion(in fields: Fields, base: String?) -> String? {
-        let written = fields["comments"].flatMap { address($0.text, in: $0, base: base) }
-        if let page = written.flatMap({ WebAddress($0) }) { return page.description }
-        let replies = links(in: fields, relation: "replies").first { $0["type"] == "text/html" }
-        return replies.flatMap { address($0["href"], in: $0, base: base) }
-    }
-
-    private func enclosure(in fields: Fields, base: String?) -> String? {
-        let attached = fields.all("enclosure") + links(in: fields, relation: "enclosure")
-        let playable = fields.all("content", in: .media).filter { ["audio", "video"].contains(medium(of: $0)) }
-        return (attached + playable).lazy.compactMap { address($0["url"] ?? $0["href"], in: $0, base: base) }.first
-    }
-
-    private func image(in fields: Fields, base: String?) -> String? {
-        let pictures = (fields.all("content", in: .media) + fields.all("enclosure")).filter {
-            medium(of: $0) == "image"
-        }
-        return (fields.all("thumbnail", in: .media) + pictures + fields.all("image", in: .itunes)).lazy
-            .compactMap { address($0["url"] ?? $0["href"], in: $0, base: base) }.first
-    }
-
-    private func medium(of element: Element) -> String {
-        element["medium"] ?? element["type"]?.cut(at: "/")?.before ?? ""
-    }
-
-    /// Resolves `reference` through every `xml:base` above `element`.
-    private func address(_ reference: String?, in element: Element, base: String?) -> String? {
-        guard let reference = reference?.singleLine.nonBlank else { return nil }
-        if reference.hasPrefix("https://") || reference.hasPrefix("http://") { return reference }
-        let bases = ([element] + element.ancestors).compactMap { $0["xml:base"] }.reversed()
-        return WebAddress.resolve(reference, against: bases.reduce(base) { WebAddress.resolve($1, against: $0) })
+        return isLink ? links.address(text, in: guid) : nil
     }
 }

@@ -1,0 +1,128 @@
+import AggKit
+import FoundationEssentials
+import Markup
+import Support
+
+/// Reads the items of a web page by a recipe's selectors.
+struct HTMLListing {
+    typealias Part = PageRecipe.Part
+
+    private enum Tree: CaseIterable {
+        case written, shown
+
+        func document(of response: HTTPResponse) throws -> Element {
+            switch self {
+            case .shown: try Document.page(response.body, charset: response.charset)
+            case .written: try Document.html(response.body, charset: response.charset)
+            }
+        }
+    }
+
+    private struct Reading {
+        let page: Page
+        /// The first part whose selector matched nothing.
+        let unmatched: Part?
+    }
+
+    private let selectors: [Part: String]
+
+    init(_ selectors: [Part: String]) { self.selectors = selectors }
+
+    /// The selectors of the page's list of posts, looked for in the order in which the page will be read.
+    static func selectors(in response: HTTPResponse) throws -> [Part: String]? {
+        for tree in Tree.allCases {
+            guard let list = try PostList.find(in: tree.document(of: response), at: response.url) else { continue }
+            let parts: [Part: String?] = [
+                .select: list.rows, .title: list.title, .link: list.link, .date: list.date, .text: list.text,
+                .id: list.id,
+            ]
+            return parts.compactMapValues(\.self)
+        }
+        return nil
+    }
+
+    /// Reads the page as it is written or, if a selector then matches nothing, as a browser shows it.
+    ///
+    /// That order keeps the rows of a stored recipe: `table > tr` has none in a browser, and `tbody > tr` has more.
+    func page(from response: HTTPResponse) throws -> Page {
+        guard selectors[.select] != JSONPath.whole else {
+            throw AggError(.unreadable, "The answer is not JSON.", remedy: "Check the address.")
+        }
+        let written = try read(response, as: .written)
+        guard let missingAsWritten = written.unmatched else { return written.page }
+        let shown = try read(response, as: .shown)
+        guard let missingAsShown = shown.unmatched else { return shown.page }
+        // The reading that found rows knows better what is wrong.
+        let part = missingAsShown == .select ? missingAsWritten : missingAsShown
+        throw AggError(
+            .unreadable, "The selector `\(selectors[part] ?? "")` (--\(part)) matches nothing on the page.",
+            remedy: "The page may have changed.", reason: .badSelectors)
+    }
+
+    private var linksToOwnPlace: Bool { selectors[.link] == PostList.ownPlace }
+
+    private func read(_ response: HTTPResponse, as tree: Tree) throws -> Reading {
+        let document = try tree.document(of: response)
+        let base = LinkBase(of: document, at: response.url)
+        let rows = try rows(in: document, of: response, as: tree)
+        let partSelectors = selectors.filter { $0.key != .select && !($0.key == .link && linksToOwnPlace) }
+        var unmatched = Set(partSelectors.keys).union(rows.isEmpty ? [.select] : [])
+        let nexts = rows.dropFirst().map(\.found.element) + [nil]
+        let items = try zip(rows, nexts).compactMap { row, next -> Item? in
+            var parts: [Part: Found] = [:]
+            for (part, selector) in partSelectors {
+                parts[part] = try part == .text ? row.text(selector, before: next) : row.first(selector)
+            }
+            unmatched.subtract(parts.keys)
+            return item(row: row.found, parts: parts, base: base, page: response.url)
+        }
+        let title = document.first("title")?.text.singleLine.nonBlank
+        return Reading(
+            page: Page(title: title, items: ItemIdentity.distinguish(items)),
+            unmatched: Part.allCases.first(where: unmatched.contains) ?? (items.isEmpty ? .select : nil))
+    }
+
+    private func item(row: Found, parts: [Part: Found], base: LinkBase, page: String) -> Item? {
+        if selectors[.title] != nil, parts[.title] == nil { return nil }
+        let headline = row.element?.descendants.first { ["h1", "h2", "h3", "h4"].contains($0.name) }.map(Found.init)
+        let firstLink = row.anchor.flatMap { $0.isSelfLinkMark ? nil : Found($0) }
+        let heading = parts[.title] ?? headline ?? firstLink ?? row
+        guard let title = heading.line.nonBlank ?? heading.text.singleLine.nonBlank else { return nil }
+        let link = parts[.link].flatMap { $0.element == nil ? $0.text : $0.anchor?["href"] }
+        let href = link ?? (heading.anchor ?? row.anchor)?["href"]
+        let time = parts[.date] ?? row.element?.first("time").map(Found.init)
+        var item = Item(
+            id: parts[.id]?.line ?? "", title: title,
+            url: linksToOwnPlace ? heading.place(in: row, on: page) : href.map(base.resolve),
+            author: parts[.author]?.text.singleLine.nonBlank, published: time?.date ?? spareDate(of: row),
+            body: parts[.text]?.body)
+        item.body?.base = base.address
+        if item.id.isEmpty, item.url == nil, !linksToOwnPlace {
+            var named = item
+            named.title = heading.text.singleLine
+            named.published = time?.dateForID
+            item.id = ItemIdentity.fallbackID(of: named)
+            item.hasOwnID = false
+        }
+        return item
+    }
+
+    /// A featured post may have its date elsewhere than the rest, and a hand-written index has it beside a bare link.
+    private func spareDate(of row: Found) -> Date? {
+        if selectors[.date] != nil { return row.element?.standaloneDate }
+        return row.element?.name == "a" ? row.element?.dateOnItsLine : nil
+    }
+
+    private func rows(in document: Element, of response: HTTPResponse, as tree: Tree) throws -> [HTMLRow] {
+        let selector = selectors[.select] ?? ""
+        guard HTMLRow.isXPath(selector) else {
+            return try Selector(selector).matches(in: document).map { HTMLRow(found: Found($0)) }
+        }
+        let page =
+            switch tree {
+            case .shown: try XPathPage(document)
+            case .written: try XPathPage(asWritten: response.body, charset: response.charset)
+            }
+        return try page.matches(selector).map { HTMLRow(found: Found($0), origin: .init(page: page, match: $0)) }
+    }
+}

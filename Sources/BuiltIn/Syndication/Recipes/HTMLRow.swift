@@ -1,0 +1,92 @@
+import AggKit
+import FoundationEssentials
+import Markup
+import Support
+
+/// A match of a recipe's `--select`, from which its other selectors start.
+struct HTMLRow {
+    /// Where XPath found the row, which is where it looks for the row's parts.
+    struct Origin {
+        let page: XPathPage
+        let match: XPathPage.Match
+    }
+
+    let found: Found
+    var origin: Origin?
+
+    static func isXPath(_ selector: String) -> Bool {
+        ["/", "./", "../", "(", "@"].contains { selector.hasPrefix($0) }
+    }
+
+    func first(_ selector: String) throws -> Found? {
+        guard Self.isXPath(selector) else {
+            return try found.element.flatMap(Selector(selector).part).map(Found.init)
+        }
+        if let origin { return try origin.page.matches(selector, in: origin.match).first.map(Found.init) }
+        guard let name = selector.removingPrefix("@"), name.utf8.allSatisfy({ $0.isAlphanumeric || $0 == "-" }) else {
+            throw AggError(
+                .misuse, "`\(selector)` is XPath but the selector of the items is CSS.", remedy: "Write both as XPath.")
+        }
+        return found.element?[name.lowercased()].map { Found(text: $0) }
+    }
+
+    /// As ``first(_:)``, but a selector that ends in `~ *` takes all that follows, up to the `next` row.
+    func text(_ selector: String, before next: Element?) throws -> Found? {
+        guard selector.hasSuffix(PostList.allFollowing), !Self.isXPath(selector) else { return try first(selector) }
+        let head = String(selector.dropLast(PostList.allFollowing.count)).nonBlank
+        let start = try head.map(first) ?? found
+        guard let html = start?.element?.followingHTML(before: next).nonBlank else { return nil }
+        return Found(html: html)
+    }
+}
+
+/// What a selector found: an element, the bare text that XPath can give, or a stretch of the page.
+struct Found {
+    let element: Element?
+    let text: String
+    private var html: String?
+
+    init(_ element: Element) {
+        self.element = element
+        text = element.text
+    }
+
+    init(_ match: XPathPage.Match) {
+        element = match.element
+        text = match.text
+    }
+
+    init(text: String) {
+        element = nil
+        self.text = text
+    }
+
+    init(html: String) {
+        self.init(text: "")
+        self.html = html
+    }
+
+    var line: String { element?.titleText ?? text.singleLine }
+
+    var body: Body? { .html(html ?? element?.innerHTML()) ?? .text(text) }
+
+    var anchor: Element? {
+        guard let element else { return nil }
+        if element["href"] != nil { return element }
+        return element.first("a") { $0["href"] != nil } ?? element.ancestors.first { $0.name == "a" }
+    }
+
+    var date: Date? { element.map(\.statedDate) ?? Date(within: text) }
+
+    /// The date as it is read when the whole text is taken for one. Stored ids of items without a link depend on it.
+    var dateForID: Date? {
+        [element?["datetime"], element?.first("time")?["datetime"], element?["title"], text.singleLine].lazy
+            .compactMap { $0.flatMap(Date.init(lenient:)) }.first
+    }
+
+    /// The address of this title of `row`, if the page has an anchor for it.
+    func place(in row: Found, on page: String) -> String? {
+        guard let fragment = row.element.flatMap({ element?.fragment(in: $0) }) else { return nil }
+        return WebAddress.resolve("#" + fragment.singleLine, against: page)
+    }
+}

@@ -1,0 +1,100 @@
+import AggKit
+import FoundationEssentials
+import Markup
+import Support
+
+/// JSON of any shape.
+enum JSONValue: Decodable {
+    case object([String: JSONValue])
+    case array([JSONValue])
+    case string(String)
+    /// Kept as digits, since ids are often too long for a `Double`.
+    case number(String)
+    case flag(Bool)
+    case null
+
+    private struct Key: CodingKey {
+        let stringValue: String
+        var intValue: Int? { nil }
+
+        init(stringValue: String) { self.stringValue = stringValue }
+        init?(intValue: Int) { nil }
+    }
+
+    private static let mostKeysTold = 30
+
+    /// The body of `response`, or `nil` if that is not meant to be JSON.
+    init?(in response: HTTPResponse) throws {
+        let utf8 = TextDecoding.utf8(from: response.body, charset: response.charset)
+        guard let opening = utf8.first(where: { !$0.isSpace }), opening == "{" || opening == "[" else { return nil }
+        do {
+            try self.init(json: utf8)
+        } catch {
+            // A server's warning in brackets may come before a page.
+            if response.headers["content-type"]?.contains("html") == true { return nil }
+            throw AggError(
+                .unreadable, "The JSON cannot be read: \(AggError(error).problem)", remedy: "Try again later.")
+        }
+    }
+
+    /// A decoder tells a value's type only by failing to read it as another.
+    init(from decoder: any Decoder) throws {
+        let value = try decoder.singleValueContainer()
+        if value.decodeNil() {
+            self = .null
+        } else if let text = try? value.decode(String.self) {
+            self = .string(text)
+        } else if (try? decoder.container(keyedBy: Key.self)) != nil {
+            self = .object(try value.decode([String: JSONValue].self))
+        } else if (try? decoder.unkeyedContainer()) != nil {
+            self = .array(try value.decode([JSONValue].self))
+        } else if let flag = try? value.decode(Bool.self) {
+            self = .flag(flag)
+        } else if let exact = try? value.decode(Decimal.self) {
+            self = .number(exact.description)
+        } else {
+            self = .number(try value.decode(Double.self).description)
+        }
+    }
+
+    var fields: [String: JSONValue]? { if case .object(let fields) = self { fields } else { nil } }
+
+    var elements: [JSONValue]? { if case .array(let elements) = self { elements } else { nil } }
+
+    /// A string, a number or a flag as text.
+    var text: String? {
+        switch self {
+        case .string(let text), .number(let text): text.nonBlank
+        case .flag(let flag): String(flag)
+        case .object, .array, .null: nil
+        }
+    }
+
+    /// A written date, or a Unix time in seconds, milliseconds, microseconds or nanoseconds.
+    var date: Date? {
+        guard let text else { return nil }
+        // From 1973 on. A smaller number is a count, a year or a day such as 20260303.
+        let plausibleSeconds = 1e8..<1e11
+        guard let number = Double(text), number >= plausibleSeconds.lowerBound else { return Date(within: text) }
+        let seconds = [1, 1e3, 1e6, 1e9].map { number / $0 }.first(where: plausibleSeconds.contains)
+        return seconds.map { Date(unixTime: Int($0)) }
+    }
+
+    /// What `values`, which one path led to, are, in words that help to go on from there.
+    static func describe(_ values: [JSONValue]) -> String {
+        let keys = Set(values.flatMap { $0.fields?.keys ?? [:].keys }).sorted()
+        if !keys.isEmpty {
+            let told = keys.prefix(mostKeysTold).map { "`\(JSONPath.step(for: $0.singleLine.shortened(to: 60)))`" }
+            let rest = keys.count > told.count ? " and \(keys.count - told.count) more" : ""
+            return "has the \(keys.count == 1 ? "key" : "keys") \(told.joined(separator: ", "))\(rest)"
+        }
+        return switch values.first {
+        case .array(let elements)?: "is a list of \(elements.count.counting("value"))"
+        case .string?: "is a string"
+        case .number?: "is a number"
+        case .flag?: "is true or false"
+        case .null?: "is null"
+        case .object?, nil: "is empty"
+        }
+    }
+}

@@ -1,0 +1,92 @@
+import AggKit
+import Markup
+import Support
+
+/// The addresses among the fields of a channel or an entry.
+struct XMLLinks {
+    /// A longer `xml:base` would be copied into every item.
+    private static let longestBase = 2048
+
+    let fields: Fields
+    /// Where the feed was found.
+    let feedAddress: String?
+
+    var link: String? {
+        let written = fields.all("link").first { link in
+            let isAlternate = (link["rel"] ?? "alternate") == "alternate"
+            return isAlternate && link["href"] == nil && !link.isBlank
+        }
+        if let written { return address(written.text, in: written) }
+        let alternates = links(relation: "alternate")
+        let best = alternates.first { $0["type"]?.contains("html") ?? true } ?? alternates.first
+        return best.flatMap { address($0["href"], in: $0) }
+    }
+
+    var discussion: String? {
+        let written = fields["comments"].flatMap { address($0.text, in: $0) }
+        if let page = written.flatMap({ WebAddress($0) }) { return page.description }
+        let replies = links(relation: "replies").first { $0["type"] == "text/html" }
+        return replies.flatMap { address($0["href"], in: $0) }
+    }
+
+    /// The first attached file, by which an item with neither id nor link is known.
+    var enclosure: String? {
+        let playable = fields.all("content", in: .media).filter { ["audio", "video"].contains(medium(of: $0)) }
+        return (enclosures + playable).lazy.compactMap(address(of:)).first
+    }
+
+    var image: String? {
+        let pictures = (fields.all("content", in: .media) + fields.all("enclosure")).filter {
+            medium(of: $0) == "image"
+        }
+        let candidates = fields.all("thumbnail", in: .media) + pictures + fields.all("image", in: .itunes)
+        return candidates.lazy.compactMap(address(of:)).first
+    }
+
+    var attachments: [Item.Attachment] {
+        var attachments = (enclosures + fields.all("content", in: .media)).compactMap { element in
+            address(of: element).map { url in
+                Item.Attachment(
+                    url: url, type: element["type"]?.nonBlank ?? element["medium"],
+                    bytes: (element["length"] ?? element["fileSize"]).flatMap { Int($0.trimmed) },
+                    seconds: element["duration"].flatMap(FeedText.seconds))
+            }
+        }
+        if let duration = fields["duration", .itunes], let episode = attachments.firstIndex(where: \.isPlayable) {
+            attachments[episode].seconds = attachments[episode].seconds ?? FeedText.seconds(duration.text)
+        }
+        return attachments
+    }
+
+    /// What the links in an element's text start from, if the feed says.
+    func declaredBase(of element: Element) -> String? {
+        // Atom wraps XHTML in a div, which may declare one too.
+        let innermost = element.children.first { $0.name == "div" && $0.has("xml:base") } ?? element
+        let bases = ([innermost] + innermost.ancestors).compactMap { $0["xml:base"] }
+        guard !bases.isEmpty, bases.reduce(0, { $0 + $1.utf8.count }) <= Self.longestBase else { return nil }
+        return bases.reversed().reduce(feedAddress) { WebAddress.resolve($1, against: $0) }
+    }
+
+    /// Resolves `reference` through every `xml:base` above `element`.
+    func address(_ reference: String?, in element: Element) -> String? {
+        guard let reference = reference?.singleLine.nonBlank else { return nil }
+        if reference.hasPrefix("https://") || reference.hasPrefix("http://") { return reference }
+        return WebAddress.resolve(reference, against: declaredBase(of: element) ?? feedAddress)
+    }
+
+    private var enclosures: [Element] { fields.all("enclosure") + links(relation: "enclosure") }
+
+    private func address(of file: Element) -> String? { address(file["url"] ?? file["href"], in: file) }
+
+    private func links(relation: String) -> [Element] {
+        (fields.all("link") + fields.all("link", in: .atom)).filter { link in
+            let given = link["rel"]?.nonBlank?.trimmed.lowercased() ?? "alternate"
+            let name = given.removingPrefix("http://www.iana.org/assignments/relation/") ?? given
+            return name == relation && link["href"]?.nonBlank != nil
+        }
+    }
+
+    private func medium(of element: Element) -> String {
+        element["medium"] ?? element["type"]?.cut(at: "/")?.before ?? ""
+    }
+}
