@@ -29,6 +29,14 @@ struct HackerNewsTests {
         #expect(items[5].author == nil && items[5].score == nil && items[5].published != nil)
     }
 
+    @Test(arguments: ["shownew", "asknew", "classic", "launches", "invited", "noobstories"])
+    func readsTheListsThatTheMenuLeavesOut(name: String) async throws {
+        serve("listing-saved-by-a-browser.html")
+        #expect(try await source.feed(for: "https://news.ycombinator.com/" + name, in: context) == name)
+        #expect(try await !source.page(PageRequest(feed: name), in: context).items.isEmpty)
+        #expect(sites.web.requests.map(\.address.path) == ["/" + name])
+    }
+
     @Test(arguments: ["top", "new"])
     func followsEitherKindOfMoreLinkToTheEnd(feed: String) async throws {
         var ids: Set<String> = []

@@ -55,8 +55,8 @@ def send(**message: Any) -> None:
     print(json.dumps({"jsonrpc": "2.0", **message}), flush=True)
 
 
-def ask(method: str, **params: Any) -> Any:
-    """Calls the host: `http`, `cookie.get`, `cookie.set`, `store.get` or `store.set`."""
+def ask(method: str, /, **params: Any) -> Any:
+    """Calls the host: `http`, or the `get` or `set` of `cookie`, `store` or `secret`, as in `secret.get`."""
     send(id="ask", method=method, params=params)
     line = sys.stdin.buffer.readline()
     if not line:
@@ -67,12 +67,27 @@ def ask(method: str, **params: Any) -> Any:
     return answer["result"]
 
 
-def get_json(url: str) -> Any:
+def get_json(url: str, token: str | None = None) -> Any:
     """Fetches through agg, and so with its cookies, proxy, cache and pace."""
-    response = ask("http", url=url)
+    response = ask("http", url=url, headers=bearer(token))
     if response["status"] != 200:
-        raise SourceError(f"{url} answered HTTP {response['status']}.")
+        kind = "login_required" if token and response["status"] == 401 else "failed"
+        raise SourceError(f"{url} answered HTTP {response['status']}.", kind=kind)
     return json.loads(response["body"])
+
+
+def post_json(url: str, value: Any, token: str | None = None) -> Any:
+    """Returns the answer whatever its status, since a refusal's JSON says why."""
+    headers = {"Content-Type": "application/json", **bearer(token)}
+    response = ask("http", url=url, method="POST", headers=headers, body=json.dumps(value))
+    try:
+        return json.loads(response.get("body", ""))
+    except ValueError:
+        raise SourceError(f"{url} answered HTTP {response['status']}, and no JSON.") from None
+
+
+def bearer(token: str | None) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"} if token else {}
 
 
 def serve() -> None:

@@ -11,6 +11,7 @@ struct Fallback {
     func covering<Answer>(_ site: () async throws -> Answer, with fallback: (AggError) async throws -> Answer)
         async throws -> Answer
     {
+        guard context.allowsFallback else { return try await site() }
         do {
             return try await site()
         } catch let cause as AggError where cause.kind == .throttled || cause.kind == .unreadable {

@@ -1,18 +1,27 @@
 import AggKit
+import Support
 
 /// Hacker News through its own pages, fetched the way one person browses. The public APIs stand in when it refuses.
 package struct HackerNewsSource: ThreadSource {
-    package let descriptor = SourceDescriptor(
-        name: "hn", title: "Hacker News", feeds: Listing.mainLists.map(\.feed), patterns: ["\(Site.host)/*"],
-        hosts: [Site.host], pace: 1, refreshInterval: 300)
+    package let descriptor = {
+        var descriptor = SourceDescriptor(
+            name: "hn", title: "Hacker News", feeds: Listing.mainLists.map(\.feed), patterns: ["\(Site.host)/*"],
+            hosts: [Site.host], pace: 1, refreshInterval: 300)
+        descriptor.fields = ["title", "url", "author", "published", "score", "comments"]
+        return descriptor
+    }()
 
     /// The three sources that together are Hacker News.
     package static var family: [any FeedSource] { [HackerNewsSource(), AlgoliaSource(), ItemLinkSource()] }
 
+    /// What a new library is subscribed to.
+    package static let frontPage = "hn:top"
+
     private static let threadPageLimit = 40
 
     package func feed(for text: String, in context: SourceContext) -> String? {
-        WebAddress(pasted: text).flatMap(Listing.init(address:))?.feed
+        guard let address = WebAddress(pasted: text), address.site == Site.host else { return nil }
+        return Listing(address: address)?.feed
     }
 
     package func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
@@ -28,11 +37,20 @@ package struct HackerNewsSource: ThreadSource {
         } with: { cause in
             var page = try await fallback.page(of: listing, from: Fallback.offset(inMoreLink: request.cursor))
             page.notice = "\(cause.problem) This list comes from its API, which does not show your votes."
+            page.notice? += Self.advice(after: cause)
             return page
         }
     }
 
     package func thread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion {
+        var thread = try await unlinkedThread(request, in: context)
+        for index in thread.comments.indices {
+            thread.comments[index].url = Site.url(ofItem: thread.comments[index].id)
+        }
+        return thread
+    }
+
+    private func unlinkedThread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion {
         let id = try Site.validated(request.id)
         let fallback = Fallback(context: context)
         if request.isBulk { return try await fallback.thread(id) }
@@ -40,9 +58,14 @@ package struct HackerNewsSource: ThreadSource {
             try await thread(id, from: Site(context: context))
         } with: { cause in
             var thread = try await fallback.thread(id)
-            thread.notice = "\(cause.problem) \(thread.notice ?? "")"
+            thread.notice = "\(cause.problem) \(thread.notice ?? "")" + Self.advice(after: cause)
             return thread
         }
+    }
+
+    /// A notice is only text, so no front end can add this as it does to an error.
+    private static func advice(after failure: AggError) -> String {
+        failure.reason == .siteChanged(source: "hn") ? " `agg plugin check hn` shows what still works." : ""
     }
 
     private func thread(_ id: String, from site: Site) async throws -> Discussion {
@@ -93,5 +116,11 @@ extension HackerNewsSource: AccountSource, VoteSource, FavoriteSource, ReplySour
 
     package func inbox(in context: SourceContext) async throws -> [Item] {
         try await Firebase(http: context.http).replies(to: Session(context: context).requireUserName())
+    }
+}
+
+extension HackerNewsSource: RehearsingSource {
+    package func rehearse(_ capability: Capability, on id: String, in context: SourceContext) async throws -> String {
+        try await Session(context: context).rehearse(capability, on: id)
     }
 }

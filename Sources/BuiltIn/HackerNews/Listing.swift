@@ -20,6 +20,18 @@ enum Listing: Equatable {
         .main(name: "jobs", path: "jobs", title: "HN Jobs", apiList: "jobstories"),
     ]
 
+    /// The lists that the site's own menu leaves out.
+    private static let otherLists: [Listing] = [
+        .main(name: "asknew", path: "asknew", title: "New Ask HN", apiList: nil),
+        .main(name: "shownew", path: "shownew", title: "New Show HN", apiList: nil),
+        .main(name: "classic", path: "classic", title: "HN Classic", apiList: nil),
+        .main(name: "launches", path: "launches", title: "Launch HN", apiList: nil),
+        .main(name: "invited", path: "invited", title: "HN Invited", apiList: nil),
+        .main(name: "noobstories", path: "noobstories", title: "HN from new accounts", apiList: nil),
+    ]
+
+    private static let namedLists = mainLists + otherLists
+
     init(feed: String) throws {
         let (kind, argument) = feed.cut(at: "/") ?? (feed, "")
         switch (kind, argument.isEmpty) {
@@ -30,8 +42,8 @@ enum Listing: Equatable {
         case ("front", false) where argument.split(separator: "-").map(\.count) == [4, 2, 2]:
             self = .front(day: argument)
         default:
-            guard let list = Self.mainLists.first(where: { $0.feed == feed }) else {
-                let names = Self.mainLists.map(\.feed)
+            guard let list = Self.namedLists.first(where: { $0.feed == feed }) else {
+                let names = Self.namedLists.map(\.feed)
                 let guess = Spelling.nearest(to: feed, among: names).map { "Did you mean hn:\($0)? " } ?? ""
                 throw AggError(
                     .misuse, "There is no feed hn:\(feed).",
@@ -52,7 +64,7 @@ enum Listing: Equatable {
         case ("from", let site?): self = .from(site: site)
         case ("front", let day?): self = .front(day: day)
         default:
-            guard let list = Self.mainLists.first(where: { $0.path(viewer: "") == path }) else { return nil }
+            guard let list = Self.namedLists.first(where: { $0.path(viewer: "") == path }) else { return nil }
             self = list
         }
     }

@@ -48,7 +48,7 @@ extension Session {
     }
 
     /// The page's comment form, filled in.
-    private func submission(of text: String, on page: Element) throws -> HTTPRequest? {
+    func submission(of text: String, on page: Element) throws -> HTTPRequest? {
         guard let form = page.first("form", where: { $0.first("textarea") != nil }) else { return nil }
         let hidden = form.all("input").filter { $0["type"] == "hidden" }
         let fields = hidden.compactMap { input in input["name"].map { ($0, input["value"] ?? "") } }

@@ -4,7 +4,7 @@ import Markup
 /// Votes and favourites follow the page's own links, whose form changes, and are then checked, because the site
 /// can drop one without a word.
 extension Session {
-    private struct FavoriteLink {
+    struct FavoriteLink {
         let url: String
         let isFavorite: Bool
     }
@@ -35,7 +35,7 @@ extension Session {
         }
     }
 
-    private func favoriteLink(of id: String, on page: SitePage) throws -> FavoriteLink {
+    func favoriteLink(of id: String, on page: SitePage) throws -> FavoriteLink {
         let links = page.root.all("a").lazy.compactMap(\.target).filter { $0.hasPrefix("fave") }
         guard let link = links.compactMap({ WebAddress(Site.origin + $0) }).first(where: { $0[parameter: "id"] == id })
         else { throw AggError(.failed, "Hacker News offers no way to make hn:\(id) a favourite.") }

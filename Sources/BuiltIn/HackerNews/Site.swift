@@ -59,7 +59,7 @@ extension AggError {
     static func unknownMarkup(_ detail: String) -> AggError {
         AggError(
             .unreadable, "Hacker News sent markup that this version does not know: \(detail).",
-            remedy: "The site may have changed; look for a newer agg.")
+            remedy: "The site may have changed; look for a newer agg.", reason: .siteChanged(source: "hn"))
     }
 
     static let notLoggedIn = AggError(

@@ -221,6 +221,9 @@ extension SourceContext {
         case Wire.getValue.name: try await message.answer(Wire.getValue) { try await store.value(for: $0.name) }
         case Wire.setValue.name:
             try await message.answer(Wire.setValue) { done(try await store.setValue($0.value, for: $0.name)) }
+        case Wire.getSecret.name: try await message.answer(Wire.getSecret) { try await secrets.value(for: $0.name) }
+        case Wire.setSecret.name:
+            try await message.answer(Wire.setSecret) { done(try await secrets.setValue($0.value, for: $0.name)) }
         case Wire.getCookie.name:
             try await message.answer(Wire.getCookie) { try await cookies.cookie(named: $0.name, for: $0.host ?? "") }
         case Wire.setCookie.name:

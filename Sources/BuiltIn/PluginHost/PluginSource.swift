@@ -1,14 +1,19 @@
 import AggKit
 import Platform
 import PluginKit
+import Support
 
 /// A plugin, presented as a source. It conforms to every protocol; ``capabilities`` says which it really serves.
-package struct PluginSource: ThreadSource, SearchSource, LinkSource, DiscussionSource, AccountSource, VoteSource,
-    FavoriteSource, ReplySource, InboxSource
+package struct PluginSource: ThreadSource, SearchSource, LinkSource, DiscussionSource, SteppedLoginSource, VoteSource,
+    FavoriteSource, IdempotentReplySource, InboxSource
 {
     package let executable: Path
     package let descriptor: SourceDescriptor
     package let capabilities: Set<Capability>
+    /// Empty unless it really logs in by steps.
+    package let loginQuestions: [LoginQuestion]
+    /// Whether it really serves ``SyncSource``.
+    package let offersSync: Bool
     /// Capabilities that the plugin declares and this host does not know.
     package let unknownCapabilities: [String]
     private let runner: PluginRunner
@@ -24,7 +29,10 @@ package struct PluginSource: ThreadSource, SearchSource, LinkSource, DiscussionS
         self.runner = runner
         descriptor = introduction.descriptor
         capabilities = introduction.capabilities
-        unknownCapabilities = (introduction.capabilityNames ?? []).filter { Capability(rawValue: $0) == nil }
+        loginQuestions = introduction.loginQuestions ?? []
+        let names = introduction.capabilityNames ?? []
+        offersSync = names.contains(Wire.syncCapability)
+        unknownCapabilities = names.filter { Capability(rawValue: $0) == nil && $0 != Wire.syncCapability }
     }
 
     /// The last of what the plugin wrote to stderr.
@@ -35,15 +43,15 @@ package struct PluginSource: ThreadSource, SearchSource, LinkSource, DiscussionS
     }
 
     package func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
-        try await runner.call(Wire.page, request, in: context)
+        try await call(Wire.page, request, in: context)
     }
 
     package func thread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion {
-        try await runner.call(Wire.thread, request, in: context)
+        try await call(Wire.thread, request, in: context)
     }
 
     package func search(_ request: SearchRequest, in context: SourceContext) async throws -> SearchResults {
-        try await runner.call(Wire.search, request, in: context)
+        try await call(Wire.search, request, in: context)
     }
 
     package func item(at link: String, in context: SourceContext) async throws -> ItemLink? {
@@ -51,11 +59,15 @@ package struct PluginSource: ThreadSource, SearchSource, LinkSource, DiscussionS
     }
 
     package func discussions(of url: String, in context: SourceContext) async throws -> [Item] {
-        try await runner.call(Wire.discussions, Wire.Text(url), in: context)
+        try await call(Wire.discussions, Wire.Text(url), in: context)
     }
 
     package func logIn(_ credentials: Credentials, in context: SourceContext) async throws -> String {
         try await runner.call(Wire.logIn, Wire.Login(credentials), in: context)
+    }
+
+    package func logIn(_ request: LoginRequest, in context: SourceContext) async throws -> LoginStep {
+        try await runner.call(Wire.loginStep, request, in: context)
     }
 
     package func logOut(in context: SourceContext) async throws {
@@ -67,18 +79,61 @@ package struct PluginSource: ThreadSource, SearchSource, LinkSource, DiscussionS
     }
 
     package func setVote(_ isUpvoted: Bool, on id: String, in context: SourceContext) async throws {
-        _ = try await runner.call(Wire.vote, Wire.Toggle(id: id, on: isUpvoted), in: context)
+        _ = try await call(Wire.vote, Wire.Toggle(id: id, on: isUpvoted), in: context)
     }
 
     package func setFavorite(_ isFavorite: Bool, on id: String, in context: SourceContext) async throws {
-        _ = try await runner.call(Wire.favorite, Wire.Toggle(id: id, on: isFavorite), in: context)
+        _ = try await call(Wire.favorite, Wire.Toggle(id: id, on: isFavorite), in: context)
     }
 
-    package func reply(_ text: String, to id: String, in context: SourceContext) async throws {
-        _ = try await runner.call(Wire.reply, Wire.Reply(id: id, text: text), in: context)
+    package func post(_ reply: ReplyRequest, in context: SourceContext) async throws {
+        _ = try await call(Wire.reply, reply, in: context)
     }
 
     package func inbox(in context: SourceContext) async throws -> [Item] {
-        try await runner.call(Wire.inbox, Wire.Nothing(), in: context)
+        try await call(Wire.inbox, Wire.Nothing(), in: context)
+    }
+
+    /// Gives a failure the reason that the pipe cannot carry, which says where the way out is.
+    private func call<Parameters, Result>(
+        _ method: Method<Parameters, Result>, _ parameters: Parameters, in context: SourceContext
+    ) async throws -> Result {
+        do {
+            return try await runner.call(method, parameters, in: context)
+        } catch var error as AggError where error.reason == nil {
+            if error.kind == .loginRequired { error.reason = .needsLogin(source: descriptor.name) }
+            if error.kind == .unreadable { error.reason = .siteChanged(source: descriptor.name) }
+            throw error
+        }
+    }
+}
+
+extension PluginSource: SyncSource {
+    package func connect(_ request: ServerLogin, in context: SourceContext) async throws -> ServerAccount {
+        try await runner.call(Wire.connect, request, in: context)
+    }
+
+    package func feeds(of account: ServerAccount, in context: SourceContext) async throws -> [ServerFeed] {
+        try await runner.call(Wire.serverFeeds, Wire.OfAccount(account, Wire.Nothing()), in: context)
+    }
+
+    package func change(_ change: ServerFeedChange, of account: ServerAccount, in context: SourceContext) async throws
+        -> String
+    {
+        try await runner.call(Wire.changeFeed, Wire.OfAccount(account, change), in: context)
+    }
+
+    package func itemIDs(of account: ServerAccount, in context: SourceContext) async throws -> ServerItemIDs {
+        try await runner.call(Wire.itemIDs, Wire.OfAccount(account, Wire.Nothing()), in: context)
+    }
+
+    package func items(_ ids: [String], of account: ServerAccount, in context: SourceContext) async throws
+        -> [ServerItem]
+    {
+        try await runner.call(Wire.serverItems, Wire.OfAccount(account, ids), in: context)
+    }
+
+    package func mark(_ change: ServerMarkChange, of account: ServerAccount, in context: SourceContext) async throws {
+        _ = try await runner.call(Wire.mark, Wire.OfAccount(account, change), in: context)
     }
 }

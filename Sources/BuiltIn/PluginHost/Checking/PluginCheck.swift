@@ -12,28 +12,43 @@ package struct PluginCheck {
         package let verdict: Verdict
         package let detail: String
         package var milliseconds: Int?
+        package var needsLogin = false
     }
 
+    /// The source that lists, and any others of its site.
     private let source: any FeedSource
+    private let family: [any FeedSource]
     private let context: SourceContext
+    private let recorder: Recorder?
+    private let isLoggedIn: Bool
     private var findings: [Finding] = []
 
     /// - Parameter feed: The feed to fetch, without the source's prefix; by default the first that it names.
-    package static func run(on source: any FeedSource, feed: String? = nil, in context: SourceContext) async
-        -> [Finding]
-    {
-        var check = PluginCheck(source: source, context: context)
+    /// - Parameter relatives: Other sources of the same site, whose abilities are tried on its items.
+    /// - Parameter isLoggedIn: Whether there should be a session, so that lacking one is a failure.
+    package static func run(
+        on source: any FeedSource, with relatives: [any FeedSource] = [], feed: String? = nil, isLoggedIn: Bool = false,
+        in context: SourceContext
+    ) async -> [Finding] {
+        var strict = context
+        strict.allowsFallback = false
+        var check = PluginCheck(
+            source: source, family: [source] + relatives, context: strict, recorder: context.http as? Recorder,
+            isLoggedIn: isLoggedIn)
         let items = await check.exercisePages(of: feed ?? source.descriptor.feeds.first)
         let mostDiscussed = items.max { ($0.comments ?? 0) < ($1.comments ?? 0) }
-        for capability in Capability.allCases where source.capabilities.contains(capability) {
-            await check.exercise(capability, with: mostDiscussed)
+        for capability in Capability.allCases {
+            guard let able = check.family.first(where: { $0.capabilities.contains(capability) }) else { continue }
+            await check.exercise(capability, of: able, with: mostDiscussed)
         }
         return check.findings
     }
 
     private mutating func exercisePages(of feed: String?) async -> [Item] {
         guard let feed else {
-            note("page", .failed, "It names no feed to try. List one under `feeds`, or name one.")
+            note(
+                "page", .failed,
+                "It names no feed to try. Give one with --feed, or have the plugin list one under `feeds`.")
             return []
         }
         let source = source
@@ -81,18 +96,39 @@ package struct PluginCheck {
         if let url = addresses.first(where: { WebAddress($0) == nil }) {
             note("items", .warning, "`\(url)` is not an absolute http or https address.")
         }
+        if !items.isEmpty { report(FieldCensus(items), as: "fields", expecting: source.descriptor.fields, or: .failed) }
     }
 
-    private mutating func exercise(_ capability: Capability, with item: Item?) async {
+    private mutating func report(
+        _ census: FieldCensus, as step: String, expecting: [String], or verdict: Finding.Verdict
+    ) {
+        let gone = expecting.filter(census.lacks)
+        guard !gone.isEmpty else { return note(step, .passed, census.summary) }
+        note(step, verdict, "None has \(gone.joined(separator: " or ")). Found: \(census.summary)")
+    }
+
+    private mutating func inspect(_ thread: Discussion) {
+        let claimed = thread.item.comments ?? 0
+        guard !thread.comments.isEmpty else {
+            if claimed > 0 { note("comments", .warning, "The story counts \(claimed), and its thread has none.") }
+            return
+        }
+        // A plugin need not give these, so only a source that says what it gives is held to them.
+        let usual = ["author", "published", "body"].filter { $0 == "body" || source.descriptor.fields.contains($0) }
+        report(FieldCensus(thread.comments), as: "comments", expecting: usual, or: usual.count > 1 ? .failed : .warning)
+    }
+
+    private mutating func exercise(_ capability: Capability, of source: any FeedSource, with item: Item?) async {
         let name = capability.rawValue
         let context = context
         switch (capability, source, item) {
         case (.threads, let source as any ThreadSource, let item?):
-            _ = await step(name) {
+            let thread = await step(name) {
                 try await source.thread(ThreadRequest(id: item.id), in: context)
             } summary: {
                 "\($0.comments.count.counting("comment")) on \(item.id)"
             }
+            if let thread { inspect(thread) }
         case (.links, let source as any LinkSource, let item?):
             let link = item.discussionURL ?? item.url ?? ""
             let found = await step(name) {
@@ -104,13 +140,14 @@ package struct PluginCheck {
                 note(name, .warning, "The item's own link does not lead to `\(item.id)`.")
             }
         case (.search, let source as any SearchSource, _):
-            let words = item?.title?.split(separator: " ").first.map(String.init) ?? "news"
+            let publicTitle = item?.isPrivate == false ? item?.title : nil
+            let words = publicTitle?.split(separator: " ").first.map(String.init) ?? "news"
             _ = await step(name) {
                 try await source.search(SearchRequest(words: words), in: context)
             } summary: {
                 "\($0.items.count.counting("result")) for `\(words)`"
             }
-        case (.discussions, let source as any DiscussionSource, let item?):
+        case (.discussions, let source as any DiscussionSource, let item?) where !item.isPrivate:
             _ = await step(name) {
                 try await source.discussions(of: item.url ?? "", in: context)
             } summary: {
@@ -128,6 +165,10 @@ package struct PluginCheck {
             } summary: {
                 $0.count.counting("reply", plural: "replies")
             }
+        case (.votes, let source as any RehearsingSource, let item?),
+            (.favorites, let source as any RehearsingSource, let item?),
+            (.replies, let source as any RehearsingSource, let item?):
+            _ = await step(name, { try await source.rehearse(capability, on: item.id, in: context) }, summary: { $0 })
         case (.votes, _, _), (.favorites, _, _), (.replies, _, _):
             note(name, .skipped, "It would change something on the site.")
         default: note(name, .skipped, "There is no item to try it on.")
@@ -147,20 +188,37 @@ package struct PluginCheck {
         let started = ContinuousClock.now
         defer { findings[findings.count - 1].milliseconds = Int(started.duration(to: .now) / .milliseconds(1)) }
         do {
+            let earlierAnswers = recorder?.count ?? 0
             let value = try await work()
+            // An inbox's answer holds more than its items, such as messages that the source passes over.
+            if name == Capability.inbox.rawValue || Self.holdsPrivatePosts(value) {
+                recorder?.withholdAnswers(from: earlierAnswers)
+            }
             note(name, .passed, summary(value))
             return value
         } catch {
             let error = AggError(error)
             // The plugin's stderr is shown once, after all the steps.
             let detail = (error.cause as? PluginFault)?.summary ?? error.problem
-            note(name, error.kind == .loginRequired ? .skipped : .failed, detail)
+            let needsLogin = error.kind == .loginRequired
+            let verdict: Finding.Verdict = needsLogin && !isLoggedIn ? .skipped : .failed
+            findings.append(Finding(step: name, verdict: verdict, detail: detail, needsLogin: needsLogin))
             return nil
         }
     }
 
     private mutating func note(_ step: String, _ verdict: Finding.Verdict, _ detail: String) {
         findings.append(Finding(step: step, verdict: verdict, detail: detail))
+    }
+
+    private static func holdsPrivatePosts(_ answer: some Any) -> Bool {
+        switch answer {
+        case let page as Page: page.items.contains(where: \.isPrivate)
+        case let results as SearchResults: results.items.contains(where: \.isPrivate)
+        case let items as [Item]: items.contains(where: \.isPrivate)
+        case let thread as Discussion: thread.item.isPrivate || thread.comments.contains(where: \.isPrivate)
+        default: false
+        }
     }
 
     private static func summary(of page: Page) -> String {

@@ -1,0 +1,87 @@
+import AggKit
+import Platform
+import Support
+import Synchronization
+
+/// Stands between a source and its context, and keeps what the site answered, for a report of a fault.
+package final class Recorder: HTTPClient, CookieStore, KeyValueStore {
+    private struct Exchange {
+        let request: HTTPRequest
+        var response: HTTPResponse
+    }
+
+    private let inner: SourceContext
+    private let exchanges = Mutex<[Exchange]>([])
+    private let scrubber = Mutex(Scrubber())
+
+    package init(_ context: SourceContext) { inner = context }
+
+    /// The context to hand to the source.
+    package var context: SourceContext {
+        var context = SourceContext(http: self, cookies: self, store: inner.store, secrets: self)
+        context.timeout = inner.timeout
+        context.sizeLimit = inner.sizeLimit
+        return context
+    }
+
+    /// How many answers there have been.
+    var count: Int { exchanges.withLock { $0.count } }
+
+    /// Leaves out the text of the answers from that one on.
+    func withholdAnswers(from first: Int) {
+        exchanges.withLock { exchanges in
+            for index in exchanges.indices.dropFirst(first) {
+                exchanges[index].response.body = Array("Left out, since it may hold private posts.\n".utf8)
+            }
+        }
+    }
+
+    /// Writes each answer to a file in `folder`, under its request's method and address.
+    ///
+    /// - Parameter secrets: The cookies and headers that went with the requests without the source's asking for them.
+    /// - Parameter printable: An address without what may be secret in it.
+    /// - Returns: How many there are.
+    package func save(in folder: Path, without secrets: [String], printable: (WebAddress) -> String) throws -> Int {
+        var scrubber = scrubber.withLock { $0 }
+        for value in secrets { scrubber.learn(value) }
+        let exchanges = exchanges.withLock { $0 }
+        for (index, exchange) in exchanges.enumerated() {
+            let response = exchange.response
+            let address = WebAddress(exchange.request.url)
+            let head = [
+                "\(exchange.request.method.rawValue) \(address.map(printable) ?? "")",
+                "HTTP \(response.status) \(response.headers["content-type"] ?? "")",
+            ]
+            let name = "\(String(101 + index).dropFirst())-\(address?.host ?? "site").txt"
+            try (folder / name).write(scrubber.clean(head.joined(separator: "\n") + "\n\n" + response.text))
+        }
+        return exchanges.count
+    }
+
+    package func send(_ request: HTTPRequest) async throws -> HTTPResponse {
+        for (name, value) in request.headers where !Scrubber.isHarmless(header: name) { learn(value) }
+        let response = try await inner.http.send(request)
+        exchanges.withLock { $0.append(Exchange(request: request, response: response)) }
+        return response
+    }
+
+    package func cookie(named name: String, for host: String) async throws -> String? {
+        learn(try await inner.cookies.cookie(named: name, for: host))
+    }
+
+    package func setCookie(_ value: String?, named name: String, for host: String) async throws {
+        try await inner.cookies.setCookie(learn(value), named: name, for: host)
+    }
+
+    package func value(for key: String) async throws -> String? { learn(try await inner.secrets.value(for: key)) }
+
+    package func setValue(_ value: String?, for key: String) async throws {
+        try await inner.secrets.setValue(learn(value), for: key)
+    }
+
+    @discardableResult
+    private func learn(_ secret: String?) -> String? {
+        if let secret { scrubber.withLock { $0.learn(secret) } }
+        return secret
+    }
+}
