@@ -10,6 +10,8 @@ package struct Feed: Sendable, Hashable {
     package var options = FeedOptions()
     package var state = FetchState()
     package var unread = 0
+    /// The connection that its items come through, in place of its publisher.
+    package var server: String?
 
     package init(key: FeedKey, address: FeedAddress) {
         self.key = key

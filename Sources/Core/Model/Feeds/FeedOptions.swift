@@ -6,6 +6,10 @@ package struct FeedOptions: Sendable, Hashable {
     package var name: String?
     package var tags: [String]
     package var wantsFullText: Bool
+    /// Whether it stays out of the timeline.
+    package var isHidden = false
+    /// Whether it stands at the top of a sidebar.
+    package var isPinned = false
 
     package init(name: String? = nil, tags: [String] = [], wantsFullText: Bool = false) {
         self.name = name
@@ -16,10 +20,18 @@ package struct FeedOptions: Sendable, Hashable {
     /// Tags are the same in any letter case.
     package func hasTag(_ tag: String) -> Bool { tags.contains { $0.lowercased() == tag.lowercased() } }
 
+    /// Whether it has the tag, or one that lies in it.
+    package func isUnder(_ tag: String) -> Bool {
+        tags.contains { own in ([own] + Tag.ancestors(of: own)).contains { $0.lowercased() == tag.lowercased() } }
+    }
+
     package func applying(_ edit: FeedEdit) -> FeedOptions {
         var options = self
+        if let tags = edit.tags { options.tags = FeedOptions().applying(FeedEdit(addedTags: tags)).tags }
         if let name = edit.name { options.name = name.singleLine.nonBlank }
         if let wantsFullText = edit.wantsFullText { options.wantsFullText = wantsFullText }
+        if let isHidden = edit.isHidden { options.isHidden = isHidden }
+        if let isPinned = edit.isPinned { options.isPinned = isPinned }
         for tag in edit.addedTags.compactMap(\.singleLine.nonBlank) where !options.hasTag(tag) {
             options.tags.append(tag)
         }
@@ -35,7 +47,11 @@ package struct FeedEdit: Sendable, Hashable {
     package var name: String?
     package var addedTags: [String]
     package var removedTags: [String]
+    /// All the tags, in order. Most apps take the first for the one folder that a feed is in.
+    package var tags: [String]?
     package var wantsFullText: Bool?
+    package var isHidden: Bool?
+    package var isPinned: Bool?
     /// It holds on this device alone.
     package var isEnabled: Bool?
 
@@ -48,5 +64,18 @@ package struct FeedEdit: Sendable, Hashable {
         self.removedTags = removedTags
         self.wantsFullText = wantsFullText
         self.isEnabled = isEnabled
+    }
+
+    /// The edit that makes `after` of `before`, and mentions nothing else.
+    package init(from before: FeedOptions, to after: FeedOptions) {
+        func changed(_ flag: KeyPath<FeedOptions, Bool>) -> Bool? {
+            before[keyPath: flag] == after[keyPath: flag] ? nil : after[keyPath: flag]
+        }
+        self.init(
+            name: before.name == after.name ? nil : after.name ?? "",
+            addedTags: after.tags.filter { !before.hasTag($0) },
+            removedTags: before.tags.filter { !after.hasTag($0) }, wantsFullText: changed(\.wantsFullText))
+        isHidden = changed(\.isHidden)
+        isPinned = changed(\.isPinned)
     }
 }

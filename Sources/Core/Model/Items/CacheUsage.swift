@@ -2,6 +2,7 @@
 package struct CacheUsage: Sendable, Hashable {
     package let threads: Int
     package let articles: Int
+    package var pictures = 0
     package var bytes: Int
 
     package init(threads: Int, articles: Int, bytes: Int) {

@@ -10,6 +10,7 @@ package struct StoredItem: Sendable, Hashable {
         package let discussionURL: String?
         package let score: Int?
         package let comments: Int?
+        package var episode: Item.Attachment?
 
         package init(key: ItemKey, feed: FeedLabel, discussionURL: String?, score: Int?, comments: Int?) {
             self.key = key
@@ -29,8 +30,15 @@ package struct StoredItem: Sendable, Hashable {
     package var isRead = false
     package var isSaved = false
     package var also: [Sighting] = []
-    /// When it was published or, failing that, first seen.
+    /// When it was published or, failing that, first seen. What a feed held undated when it was added has none.
     package var time: Date?
+    /// When this library first stored it, if that is known.
+    package var firstSeen: Date?
+    /// When the user last opened it, or another sighting of its story.
+    package var openedAt: Date?
+    /// How many comments its story's threads have gained since they were last shown, if any has been.
+    package var newComments: Int?
+    package var isWatched = false
 
     package init(key: ItemKey, feed: FeedLabel, item: Item) {
         self.key = key
@@ -49,7 +57,4 @@ package struct StoredItem: Sendable, Hashable {
 
     /// Where the story is discussed on the web: the item's own thread, or else another copy's.
     package var discussionLink: String? { item.discussionURL ?? also.lazy.compactMap(\.discussionURL).first }
-
-    /// Whether `key` is this item or another sighting of its story.
-    package func isStory(_ key: ItemKey) -> Bool { self.key == key || also.contains { $0.key == key } }
 }

@@ -9,6 +9,8 @@ package struct StoredThread: Sendable, Hashable {
         package let depth: Int
         /// Whether it arrived since the last visit.
         package let isNew: Bool
+        /// Whether it is a bookmark of its own.
+        package var isSaved = false
 
         package init(key: ItemKey, comment: Comment, depth: Int, isNew: Bool) {
             self.key = key
@@ -30,6 +32,9 @@ package struct StoredThread: Sendable, Hashable {
     package var viewer: String?
     package var notice: String?
     package var fetchedAt: Date?
+    /// Whether it has been shown or watched, without which no comment is new.
+    package var wasVisited = false
+    package var position: ThreadPosition?
 
     package init(story: StoredItem, entries: [Entry]) {
         self.story = story

@@ -7,6 +7,7 @@ package struct Cursor: Sendable, Hashable {
         package var rank: Int?
         package var score: Int?
         package var savedAt: Int?
+        package var openedAt: Int?
 
         package init(id: Int, time: Int) {
             self.id = id

@@ -4,7 +4,7 @@ import Support
 
 /// What a reader's list of stories shows. Its coded form is stored, to reopen the reader there.
 package enum Place: Sendable, Hashable, Codable {
-    case timeline, saved, inbox
+    case timeline, saved, inbox, history
     case view(String)
     case tag(String)
     case feed(FeedKey)
@@ -17,11 +17,20 @@ package enum Place: Sendable, Hashable, Codable {
         case .timeline: "Timeline"
         case .saved: "Saved"
         case .inbox: "Inbox"
+        case .history: "History"
         case .view(let name): name
         case .feed(let key): key.description
         case .tag(let name): "#" + name
         case .found(let query): "Find: " + query
         case .searched(let search): "Search: \(search.words) (\(search.summary))"
+        }
+    }
+
+    /// Whether it lists what arrives, rather than what the user kept or looked for.
+    package var isOfNews: Bool {
+        switch self {
+        case .timeline, .inbox, .view, .tag, .feed: true
+        default: false
         }
     }
 
@@ -57,19 +66,19 @@ package struct SiteSearch: Sendable, Hashable, Codable {
 
 /// A place with its count, as a sidebar lists it.
 package struct PlaceRow: Sendable, Hashable {
-    /// Counts that take a query stop here.
-    package static let countLimit = 100
-
     package let place: Place
     package var title: String
+    /// How many unread rows its list has.
     package var unread: Int
-    /// Why the feed's last fetch failed.
-    package var error: String?
+    /// The subscription, if the place is one.
+    package var feed: Feed?
+    /// Whether a mute keeps the whole feed out of other lists.
+    package var isMuted = false
 
-    package init(_ place: Place, title: String? = nil, unread: Int = 0, error: String? = nil) {
+    package init(_ place: Place, title: String? = nil, unread: Int = 0, feed: Feed? = nil) {
         self.place = place
         self.title = title ?? place.title
         self.unread = unread
-        self.error = error
+        self.feed = feed
     }
 }

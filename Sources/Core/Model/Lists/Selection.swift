@@ -6,6 +6,11 @@ package struct Selection: Sendable, Hashable {
         /// All that is stored, in a feed or not.
         case everything
         case saved
+        /// What the user has opened.
+        case history
+
+        /// Whether the user put its items there one by one, so that neither a mute nor a feed's order applies.
+        package var isPersonal: Bool { self == .saved || self == .history }
     }
 
     package enum Order: String, Sendable, CaseIterable {
@@ -13,11 +18,13 @@ package struct Selection: Sendable, Hashable {
     }
 
     package var scope: Scope
-    /// `nil` is the scope's own: newest bookmark first, newest first for everything, and otherwise `mix`.
+    /// `nil` is the scope's own: the last saved or opened first, newest first for everything, and otherwise `mix`.
     package var order: Order?
     /// All must hold.
     package var conditions: [Query] = []
     package var appliesMutes: Bool
+    /// Whether the scope's feeds were chosen by their tags. A feed that is asked for by name overrules its mute.
+    package var isScopedByTags = false
     /// Whether stories that have left a ranked feed follow its current ranking.
     package var includesDropped = false
     /// Where the page before ended. Unlike `offset`, it skips and repeats nothing when rows come and go.
@@ -30,7 +37,7 @@ package struct Selection: Sendable, Hashable {
     package init(_ scope: Scope, limit: Int? = nil) {
         self.scope = scope
         self.limit = limit
-        appliesMutes = scope != .saved
+        appliesMutes = !scope.isPersonal
     }
 
     /// Narrows the selection to the matches of a search, which sees muted items too.

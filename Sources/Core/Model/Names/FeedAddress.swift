@@ -5,7 +5,7 @@ import Support
 package struct FeedAddress: Sendable, Hashable, CustomStringConvertible {
     package enum Kind: Sendable, Hashable {
         case web
-        /// A web page, read with selectors.
+        /// A web page or a JSON API, read with selectors.
         case page
         case file
         case command
@@ -50,13 +50,12 @@ package struct FeedAddress: Sendable, Hashable, CustomStringConvertible {
     /// The address with the credentials of `earlier`, if it is the same one or has only moved within its site.
     package func keepingCredentials(of earlier: FeedAddress) -> FeedAddress {
         if earlier.description == description { return earlier }
-        guard var new = WebAddress(withCredentials), let old = WebAddress(earlier.withCredentials),
-            earlier.hasCredentials
-        else { return self }
+        guard var new = site, let old = earlier.site, earlier.hasCredentials else { return self }
         let isNoLessSecure = new.scheme == "https" || old.scheme == "http"
         guard new.authority == old.authority, isNoLessSecure else { return self }
         new.credentials = old.credentials
-        return FeedAddress(new.description)
+        guard let words = recipeWords else { return FeedAddress(new.description) }
+        return FeedAddress("page:" + ShellWords.join([new.description] + words.dropFirst()))
     }
 
     /// Whether what passes for a command's credentials, and so is never shown, could itself run something.
@@ -66,5 +65,11 @@ package struct FeedAddress: Sendable, Hashable, CustomStringConvertible {
     }
 
     /// The host that is asked for the feed, if the address names it.
-    package var host: String? { WebAddress(withCredentials)?.host }
+    package var host: String? { site?.host }
+
+    /// What is asked for, if this is a feed, a page or an API on the web.
+    package var site: WebAddress? { WebAddress(recipeWords?.first ?? withCredentials) }
+
+    /// A page's address, and then its selectors.
+    private var recipeWords: [String]? { withCredentials.removingPrefix("page:").map(ShellWords.split) }
 }

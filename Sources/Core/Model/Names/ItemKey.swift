@@ -12,6 +12,14 @@ package struct ItemKey: Sendable, Hashable, CustomStringConvertible {
     /// The name of the source that the item came from.
     package var source: String { description.cut(at: ":")?.before ?? description }
 
+    /// Whether the item's id is a feed's own, which means nothing outside that feed.
+    package var isOfFeed: Bool { source == "feed" }
+
     /// What follows the source's name.
     package var id: String { description.cut(at: ":")?.after ?? description }
+}
+
+extension ItemKey: Codable {
+    package init(from decoder: any Decoder) throws { description = try String(from: decoder) }
+    package func encode(to encoder: any Encoder) throws { try description.encode(to: encoder) }
 }

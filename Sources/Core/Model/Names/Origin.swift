@@ -1,9 +1,9 @@
 /// Where a choice or an address came from, which decides whether it may run a program or read a file.
 package enum Origin: String, Sendable {
-    /// What becomes of a subscription.
+    /// What becomes of a subscription or a rule.
     package enum Admission: Sendable {
         case allowed
-        /// It is kept, but not fetched until the user switches it on.
+        /// It is kept, but not used until the user switches it on.
         case switchedOff
         case refused
     }
@@ -18,20 +18,25 @@ package enum Origin: String, Sendable {
     case salvaged
     /// Another device's file in the sync folder.
     case synced
+    /// A server that the user has connected to.
+    case server
     /// A feed's own word that it has moved.
     case publisher
 
     /// The one rule on local addresses: only the user's own act makes a feed run a program or read a file.
     package func admission(of address: FeedAddress, as key: FeedKey) -> Admission {
         guard address.isLocal || key.address.isLocal else { return .allowed }
+        // The user switches a feed on by its key, so the key must show what will run.
+        let isDisguised = admissionOfProgram == .switchedOff && address.key != key
+        return isDisguised ? .refused : admissionOfProgram
+    }
+
+    /// What becomes of anything that would run a program.
+    package var admissionOfProgram: Admission {
         switch self {
-        case .user:
-            return .allowed
-        case .imported, .salvaged:
-            // The user switches a feed on by its key, so the key must show what will run.
-            return address.key == key ? .switchedOff : .refused
-        case .remote, .synced, .publisher:
-            return .refused
+        case .user: .allowed
+        case .imported, .salvaged: .switchedOff
+        case .remote, .synced, .server, .publisher: .refused
         }
     }
 }

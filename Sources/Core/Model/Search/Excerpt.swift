@@ -1,25 +1,38 @@
 import AggKit
+import Support
 
 /// The stretch of an item's text in which a search matched.
 package struct Excerpt: Sendable, Hashable {
-    package let before: String
+    package private(set) var before: String
     package let match: String
     package let after: String
+    /// The comment that it is from, if it is not from the item itself.
+    package private(set) var comment: ItemKey?
+
+    /// Finds the words in the text of a comment, and names its author before them.
+    package init?(of query: Query, in text: String, of entry: StoredThread.Entry) {
+        self.init(of: query, in: text)
+        before = "\(entry.comment.author?.singleLine ?? "A comment") (\(entry.key)): " + before
+        comment = entry.key
+    }
 
     /// Finds the first of the query's words in `text`, ignoring case and accents as the index does.
     package init?(of query: Query, in text: String) {
         let scalars = Array(text.unicodeScalars)
-        let folded = scalars.map(Self.folded)
+        let folded = Folded(scalars)
         let ranges = query.soughtTexts.lazy.compactMap { sought in
-            Self.range(of: sought.text.unicodeScalars.map(Self.folded), in: folded, isPrefix: sought.isPrefix)
+            Self.range(of: Folded(sought.text.unicodeScalars).scalars, in: folded.scalars, isPrefix: sought.isPrefix)
         }
-        guard let range = ranges.first else { return nil }
+        guard let found = ranges.first else { return nil }
+        let end = folded.origins[found.upperBound...].first ?? scalars.count
+        let range = folded.origins[found.lowerBound]..<end
         func string(_ part: ArraySlice<Unicode.Scalar>) -> String { String(String.UnicodeScalarView(part)) }
         let lead = scalars[..<range.lowerBound].suffix(30)
         let start = lead.startIndex == 0 ? 0 : lead.firstIndex(of: " ").map { $0 + 1 } ?? lead.startIndex
         before = (start == 0 ? "" : "…") + string(lead[start...])
         match = string(scalars[range])
-        after = string(scalars[range.upperBound...].prefix(200))
+        let rest = scalars[range.upperBound...].prefix(200)
+        after = string(rest) + (rest.endIndex == scalars.count ? "" : "…")
     }
 
     private static func range(of sought: [Unicode.Scalar], in text: [Unicode.Scalar], isPrefix: Bool) -> Range<Int>? {
@@ -41,24 +54,26 @@ package struct Excerpt: Sendable, Hashable {
         }
         return nil
     }
+}
 
-    /// A scalar in lower case and without its accent, or a space for one that is no part of a word.
-    private static func folded(_ scalar: Unicode.Scalar) -> Unicode.Scalar {
-        if scalar.isASCII {
-            let byte = UInt8(scalar.value)
-            return byte.isAlphanumeric || byte == "+" ? Unicode.Scalar(byte.lowercased) : " "
+/// A text as a search compares it, with a space for all that is no part of a word.
+private struct Folded {
+    private(set) var scalars: [Unicode.Scalar] = []
+    /// Where in the text each of the scalars came from.
+    private(set) var origins: [Int] = []
+
+    init(_ text: some Sequence<Unicode.Scalar>) {
+        for (origin, scalar) in text.enumerated() {
+            scalar.fold { folded in
+                scalars.append(Self.isOfWord(folded) ? folded : " ")
+                origins.append(origin)
+            }
         }
-        // Typographic punctuation is by far the commonest of the rest, and properties are slow to look up.
-        guard !(0x2000...0x206F).contains(scalar.value), scalar.properties.isAlphabetic else { return " " }
-        let lower = scalar.properties.lowercaseMapping.unicodeScalars.first ?? scalar
-        return unaccented[lower] ?? lower
     }
 
-    private static let unaccented: [Unicode.Scalar: Unicode.Scalar] = {
-        let families = "aàáâãäåāăą cçćč dď eèéêëēėęě gğ iìíîïīį nñńň oòóôõöőō rř sśşš tţť uùúûüūůű yýÿ zźżž"
-        let pairs = families.split(separator: " ").flatMap { family in
-            family.unicodeScalars.dropFirst().map { ($0, family.unicodeScalars.first ?? $0) }
-        }
-        return Dictionary(pairs) { $1 }
-    }()
+    private static func isOfWord(_ scalar: Unicode.Scalar) -> Bool {
+        if scalar.isASCII { return UInt8(scalar.value).isAlphanumeric || scalar == "+" }
+        // Typographic punctuation is by far the commonest of the rest, and properties are slow to look up.
+        return !(0x2000...0x206F).contains(scalar.value) && scalar.properties.isAlphabetic
+    }
 }

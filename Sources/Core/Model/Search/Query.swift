@@ -3,7 +3,12 @@ import AggKit
 /// A question about items, in the one language of `find`, `--where`, mutes, views and the reader.
 package indirect enum Query: Sendable, Hashable {
     package enum Mark: String, Sendable, CaseIterable {
-        case unread, read, saved
+        case unread, read, saved, watched
+    }
+
+    /// Something that an item can carry.
+    package enum Content: String, Sendable {
+        case audio, video, image, comments
     }
 
     package enum Measure: String, Sendable {
@@ -18,13 +23,29 @@ package indirect enum Query: Sendable, Hashable {
 
     /// Words that must stand together, in this order.
     case text(String, isPrefix: Bool = false, inTitle: Bool = false)
+    /// A search of words, which one comment that the user has read must satisfy.
+    case inComment(Query)
+    case inItemOrComment(Query)
+    /// A search of words that one text must satisfy without satisfying another.
+    case words(Query, without: Query)
+    /// A regular expression that ``TextPattern`` accepts.
+    case titlePattern(String)
     case author(String)
     case site(String)
+    /// Links with this address's path and parameters, on any site.
+    case under(WebAddress)
+    /// Part of the link.
+    case url(String)
+    case category(String)
+    case has(Content)
     case feed(String)
     case tag(String)
     case marked(Mark)
     case measure(Measure, ClosedRange<Int>)
-    case since(seconds: Double)
+    case since(Moment)
+    case before(Moment)
+    case seen(since: Moment)
+    case opened(since: Moment)
     case not(Query)
     case all([Query])
     case any([Query])
@@ -32,17 +53,19 @@ package indirect enum Query: Sendable, Hashable {
     /// Every condition, however deeply it sits.
     package var leaves: [Query] {
         switch self {
-        case .not(let query): query.leaves
+        case .not(let query), .inComment(let query), .inItemOrComment(let query): query.leaves
+        case .words(let wanted, let unwanted): wanted.leaves + unwanted.leaves
         case .all(let queries), .any(let queries): queries.flatMap(\.leaves)
         default: [self]
         }
     }
 
-    /// The words whose presence makes an item match.
+    /// The words whose presence in its own text makes an item match.
     package var soughtTexts: [Sought] {
         switch self {
         case .text(let text, let isPrefix, _): [Sought(text: text, isPrefix: isPrefix)]
         case .all(let queries), .any(let queries): queries.flatMap(\.soughtTexts)
+        case .inItemOrComment(let words), .words(let words, _): words.soughtTexts
         default: []
         }
     }

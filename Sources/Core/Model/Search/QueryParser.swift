@@ -2,10 +2,19 @@ import AggKit
 import Support
 
 extension Query {
-    /// Parses a query. Only a bad value for a field is an error; any other punctuation is just text.
+    /// Parses a query that may have been stored. It takes all that any release took.
     package init(_ text: String) throws {
-        var parser = QueryParser(whole: text)
+        var parser = QueryParser(whole: text, isBeingTyped: false)
         self = try parser.parse()
+    }
+
+    /// Checks a query that the user has just written. Only a bad value for a field is an error.
+    ///
+    /// - Returns: A hint for each term that is searched as words although it looks like a field.
+    package static func review(_ text: String) throws -> [String] {
+        var parser = QueryParser(whole: text, isBeingTyped: true)
+        _ = try parser.parse()
+        return parser.hints
     }
 }
 
@@ -13,11 +22,14 @@ extension Query {
 private struct QueryParser {
     private static let termLimit = 100
 
-    let whole: String
+    private let whole: String
+    private let isBeingTyped: Bool
     private var rest: Substring
+    private(set) var hints: [String] = []
 
-    init(whole: String) {
+    init(whole: String, isBeingTyped: Bool) {
         self.whole = whole
+        self.isBeingTyped = isBeingTyped
         rest = whole[...]
     }
 
@@ -48,20 +60,38 @@ private struct QueryParser {
     private mutating func term() throws -> Query? {
         let isNegated = rest.first == "-" && rest.dropFirst().first?.isWhitespace == false
         if isNegated { rest.removeFirst() }
-        let name = rest.prefix(while: \.isLetter).lowercased()
-        let isField = Self.fields.contains(name) && rest.dropFirst(name.count).first == ":"
-        if isField { rest = rest.dropFirst(name.count + 1) }
-        let start = rest.startIndex
-        let value = value()
-        let query: Query
-        if isField, name != "title" {
-            query = try field(name, value.text, at: start)
-        } else {
-            let hasWords = value.text.contains { $0.isLetter || $0.isNumber }
-            guard hasWords else { return nil }
-            query = .text(value.text, isPrefix: value.isPrefix, inTitle: isField)
+        let query = try unsignedTerm(isNegated: isNegated)
+        return isNegated ? query.map(Query.not) : query
+    }
+
+    private mutating func unsignedTerm(isNegated: Bool) throws -> Query? {
+        let name = rest.prefix(while: \.isLetter)
+        guard rest[name.endIndex...].first == ":" else { return value().query() }
+        guard let field = QueryField(rawValue: name.lowercased()) else {
+            let words = value()
+            hintAtField(called: name, in: words.text)
+            return words.query()
         }
-        return isNegated ? .not(query) : query
+
+        let term = rest
+        rest = rest[name.endIndex...].dropFirst()
+        let start = rest.startIndex
+        let given = value()
+        do {
+            return try field.query(for: given)
+        } catch {
+            let problem = "`\(field.rawValue):` needs \(error.expected)"
+            // As in a pasted title, such as "Regex: a primer". Negated, a slip would match everything.
+            let mayBeProse = given.text.allSatisfy(\.isLetter) && !isNegated
+            let isTakenAsWords = !field.isInFirstRelease && (mayBeProse || !isBeingTyped)
+            guard isTakenAsWords else {
+                throw failure("\(problem), not `\(given.text.shortened(to: 100))`.", at: start, in: given.text)
+            }
+            rest = term
+            let words = value()
+            hints.append("\(problem), so `\(words.text)` is taken as words.")
+            return words.query()
+        }
     }
 
     private mutating func value() -> Query.Sought {
@@ -74,43 +104,18 @@ private struct QueryParser {
         return Query.Sought(text: String(text), isPrefix: isStarred || text.hasSuffix("*"))
     }
 
-    private func field(_ name: String, _ value: String, at start: String.Index) throws -> Query {
-        func failure(_ expected: String) -> AggError {
-            let pointer =
-                String(repeating: " ", count: whole[..<start].count)
-                + String(repeating: "^", count: max(value.count, 1))
-            return AggError(.misuse, "`\(name):` needs \(expected), not `\(value)`.", remedy: "\(whole)\n\(pointer)")
-        }
-        switch name {
-        case "is":
-            guard let mark = Query.Mark(rawValue: value.lowercased()) else { throw failure("unread, read or saved") }
-            return .marked(mark)
-        case "score", "comments":
-            guard let range = Self.range(value) else { throw failure("a number such as 50, >100 or <=5") }
-            return .measure(name == "score" ? .score : .comments, range)
-        case "since":
-            guard let seconds = TimeSpan.seconds(in: value) else { throw failure("a time such as 12h, 2d or 3w") }
-            return .since(seconds: seconds)
-        case _ where value.isEmpty: throw failure("a name")
-        case "author": return .author(value)
-        case "site": return .site(WebAddress(pasted: value)?.site ?? value.lowercased())
-        case "feed": return .feed(value)
-        default: return .tag(value)
-        }
+    /// Neither an address, nor `std::vector`, nor a word that ends a clause looks like a field.
+    private mutating func hintAtField(called name: Substring, in term: String) {
+        let value = term.dropFirst(name.count + 1)
+        guard isBeingTyped, name.count > 1, !value.isEmpty, !value.hasPrefix("//"), !value.hasPrefix(":"),
+            let field = QueryField.guess(for: name.lowercased())
+        else { return }
+        hints.append("`\(name):` is no field, so it is taken as a word. Did you mean `\(field.rawValue):`?")
     }
 
-    private static func range(_ text: String) -> ClosedRange<Int>? {
-        let comparison = text.prefix { "<>=".contains($0) }
-        guard let number = Int32(text.dropFirst(comparison.count)).map(Int.init) else { return nil }
-        return switch comparison {
-        case ">": (number + 1)...Int.max
-        case ">=": number...Int.max
-        case "<": Int.min...(number - 1)
-        case "<=": Int.min...number
-        case "", "=": number...number
-        default: nil
-        }
+    private func failure(_ problem: String, at start: String.Index, in value: String) -> AggError {
+        let indent = String(repeating: " ", count: whole[..<start].count)
+        let pointer = String(repeating: "^", count: max(value.count, 1))
+        return AggError(.misuse, problem, remedy: "\(whole)\n\(indent)\(pointer)")
     }
-
-    private static let fields: Set = ["title", "author", "site", "feed", "tag", "is", "score", "comments", "since"]
 }

@@ -7,6 +7,11 @@ extension Setting<Double?> {
         "retention", defaultSpan: "90d", summary: "How long items stay after they have left their feed")
 }
 
+extension Setting<Bool> {
+    package static let keepImported = Self(
+        "keep-imported", default: true, summary: "Whether items from another reader outlast the retention time")
+}
+
 extension Setting<Int> {
     package static let timeout = Self("timeout", in: 1...3600, default: 30, summary: "Seconds allowed for each request")
     package static let maxSize = Self(
@@ -19,10 +24,11 @@ extension Setting<String?> {
 }
 
 extension SettingDefinition {
-    package static let ofHost = [
-        Setting.refreshInterval.definition, Setting.retention.definition, Setting.timeout.definition,
-        Setting.maxSize.definition, Setting.syncFolder.definition,
-    ]
+    package static let ofHost =
+        [
+            Setting.refreshInterval.definition, Setting.retention.definition, Setting.keepImported.definition,
+            Setting.timeout.definition, Setting.maxSize.definition, Setting.syncFolder.definition,
+        ] + ofEpisodes + ofPictures
 }
 
 extension Settings {

@@ -35,6 +35,12 @@ extension Setting where Value == String? {
         definition = SettingDefinition(name: name, kind: .path, defaultText: "", summary: summary)
         parse = { $0.isEmpty ? nil : $0 }
     }
+
+    /// A web address, which is unset by default.
+    package init(address name: String, summary: String) {
+        definition = SettingDefinition(name: name, kind: .address, defaultText: "", summary: summary)
+        parse = { $0.isEmpty ? nil : $0 }
+    }
 }
 
 extension Setting where Value == [String] {
@@ -42,6 +48,12 @@ extension Setting where Value == [String] {
     package init(_ name: String, defaultKeys keys: String, namedKeys: Set<String>, summary: String) {
         definition = SettingDefinition(name: name, kind: .keys(named: namedKeys), defaultText: keys, summary: summary)
         parse = { $0.split(separator: " ").map(String.init) }
+    }
+
+    /// A program and its arguments.
+    package init(_ name: String, defaultProgram program: String, summary: String) {
+        definition = SettingDefinition(name: name, kind: .program, defaultText: program, summary: summary)
+        parse = { ShellWords.split($0) }
     }
 }
 
