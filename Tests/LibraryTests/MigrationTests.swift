@@ -23,7 +23,7 @@ struct MigrationTests {
     @Test func format1OpensWholeAndTakesNewRowsInEveryTable() async throws {
         #expect(try await test.item("hn:101")?.isRead == true)
         #expect(try await test.keys(.saved) == ["hn:103"])
-        #expect(try await test.library.write { try $0.undo.reverse(nil) } == "muting yeast")
+        #expect(try await test.library.write { try $0.undo.reverse(nil)?.summary } == "muting yeast")
 
         try await test.fetch("new", [story("1", text: "novelty")])
         try await test.save("new:1")
@@ -35,7 +35,7 @@ struct MigrationTests {
         }
         try await test.index()
         #expect(try await test.keys(where: "novelty article is:saved") == ["new:1"])
-        #expect(try format(of: file) == 2)
+        #expect(try format(of: file) == Schema.migrations.count)
         #expect(try format(of: file + ".format-1.backup") == 1)
     }
 
@@ -70,7 +70,7 @@ struct MigrationTests {
 
         let writing = await #expect(throws: AggError.self) { try await test.markRead("hn:105") }
         let opening = await #expect(throws: AggError.self) { try await test.reopened().read { _ in } }
-        #expect(writing == .newerLibrary(file, format: 3))
+        #expect(writing == .newerLibrary(file, format: Schema.migrations.count + 1))
         #expect(opening == writing)
     }
 

@@ -73,4 +73,9 @@ struct QueryTests {
         let excerpt = try #require(Excerpt(of: Query("brul*"), in: "A crème brûlée, burnt"))
         #expect([excerpt.before, excerpt.match, excerpt.after] == ["A crème ", "brûlée", ", burnt"])
     }
+
+    @Test func saysThatAnExcerptWasCutShort() throws {
+        let excerpt = try #require(Excerpt(of: Query("tide"), in: "tide" + String(repeating: " and more", count: 40)))
+        #expect(excerpt.after.hasSuffix("…"))
+    }
 }

@@ -64,9 +64,9 @@ final class TestLibrary: Sendable {
 }
 
 func story(
-    _ id: String, _ title: String = "Title", url: String? = nil, hoursOld: Double = 1, score: Int? = nil,
+    _ id: String, _ title: String? = nil, url: String? = nil, hoursOld: Double = 1, score: Int? = nil,
     text: String? = nil
 ) -> Item {
     let published = FakeClock.defaultStart - hoursOld * 3600
-    return Item(id: id, title: title, url: url, published: published, score: score, body: .html(text))
+    return Item(id: id, title: title ?? "Story \(id)", url: url, published: published, score: score, body: .html(text))
 }

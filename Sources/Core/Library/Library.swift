@@ -24,12 +24,16 @@ package final class Library: Sendable {
     /// - Parameters:
     ///   - defaultFeeds: What a new library is subscribed to.
     ///   - bell: Is rung after each write.
+    ///   - repeatsQueries: Whether to keep enough of the file in memory for a whole page of a list.
     ///   - onWait: Called when another program has kept a read or a write waiting for long enough to notice.
     package convenience init(
         file: Path, defaultFeeds: [FeedKey] = [], clock: any WallClock, bell: Bell = Bell(),
+        repeatsQueries: Bool = false,
         onWait: (@Sendable () -> Void)? = nil
     ) {
-        self.init(LibraryFile(path: file, defaultFeeds: defaultFeeds, clock: clock), bell: bell, onWait: onWait)
+        var file = LibraryFile(path: file, defaultFeeds: defaultFeeds, clock: clock)
+        if repeatsQueries { file.readCacheKilobytes = 4000 }
+        self.init(file, bell: bell, onWait: onWait)
     }
 
     init(_ file: LibraryFile, bell: Bell = Bell(), onWait: (@Sendable () -> Void)? = nil) {

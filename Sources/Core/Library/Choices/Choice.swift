@@ -6,13 +6,15 @@ import Support
 /// sync and salvage each need to be written only once.
 package struct Choice: Sendable, Hashable, Codable {
     package enum Kind: String, Sendable, Codable, CaseIterable {
-        case subscription, read, saved, mute, view
+        case subscription, read, saved, mute, view, rule
+        /// A kind apart, so that not even its removal is synced, and no other device can replace it.
+        case programRule = "program_rule"
 
         var topic: Topic {
             switch self {
             case .subscription: .subscriptions
             case .read, .saved: .marks
-            case .mute, .view: .filters
+            case .mute, .view, .rule, .programRule: .filters
             }
         }
     }
@@ -21,9 +23,9 @@ package struct Choice: Sendable, Hashable, Codable {
     private static let stamps = 0..<(1 << 62)
 
     package var kind: Kind
-    /// A feed's id, an item's id, a muted query or a view's name.
+    /// A feed's id, an item's id, a muted query or the name of a view or a rule.
     package var key: String
-    /// JSON for a subscription or a bookmark, the query for a view, empty otherwise. `nil` once withdrawn.
+    /// JSON for a subscription, a bookmark or a rule, the query for a view, empty otherwise. `nil` once withdrawn.
     package var value: String?
     /// Milliseconds since 1970, but always later than the choice that this one replaced.
     package var stamp: Int
@@ -44,6 +46,7 @@ package struct Choice: Sendable, Hashable, Codable {
         case .saved: (try? bookmark) != nil
         case .mute: (try? Query(key)) != nil
         case .view: (try? Query(value)) != nil
+        case .rule, .programRule: (try? rule)?.choiceKind == kind
         case .read: true
         }
     }
@@ -65,6 +68,7 @@ package struct Choice: Sendable, Hashable, Codable {
 
     /// What becomes of the choice when it comes from `origin`.
     func admission(from origin: Origin) throws -> Origin.Admission {
+        if kind == .programRule { return origin.admissionOfProgram }
         guard kind == .subscription else { return .allowed }
         let feed = FeedKey(key)
         return origin.admission(of: try subscription?.feedAddress ?? feed.address, as: feed)
@@ -89,6 +93,7 @@ package struct Choice: Sendable, Hashable, Codable {
         var choice = self
         if kind == .mute, value != nil { choice.key = try Query.removingCredentials(from: key) }
         if kind == .view { choice.value = try value.map(Query.removingCredentials) }
+        if let rule = try rule { choice.value = try rule.withoutCredentials().definition }
         if var subscription = try subscription, subscription.address != subscription.feedAddress.description {
             subscription.address = subscription.feedAddress.description
             choice.value = try subscription.jsonText()
@@ -107,6 +112,10 @@ package struct Choice: Sendable, Hashable, Codable {
             return try Self.namesPrivateFeed(key) ? nil : self
         case .view:
             return try Self.namesPrivateFeed(value ?? "") ? nil : self
+        case .rule:
+            return try Self.namesPrivateFeed(rule?.query ?? "") ? nil : self
+        case .programRule:
+            return nil
         case .saved:
             guard var bookmark = try bookmark, bookmark.feed.key.address.isLocal else { return self }
             bookmark.feed = bookmark.portableFeed

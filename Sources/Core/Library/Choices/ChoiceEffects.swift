@@ -6,25 +6,40 @@ import SQLite
 struct ChoiceEffects: Table {
     let tables: Transaction
 
-    func apply(_ choice: Choice, from origin: Origin) throws {
+    /// - Parameter item: For a mark, the key under which its item is stored.
+    func apply(_ choice: Choice, to item: ItemKey, from origin: Origin) throws {
         switch choice.kind {
         case .read:
-            guard try !isOutdated(choice, from: origin) else { return }
-            try setRead(choice.value != nil, ItemKey(choice.key))
+            guard try !isOutdated(choice, on: item, from: origin) else { return }
+            try setRead(choice.value != nil, item)
         case .saved:
-            try setBookmark(choice.bookmark, at: choice.stamp, ItemKey(choice.key))
+            let bookmark = try choice.bookmark
+            try setBookmark(bookmark, at: choice.stamp, bookmark.map { try recognize($0, as: item) } ?? item)
         case .subscription:
             guard let subscription = try choice.subscription else { return try unsubscribe(FeedKey(choice.key)) }
             try subscribe(FeedKey(choice.key), subscription, admission: choice.admission(from: origin))
+        case .rule, .programRule:
+            try tables.rules.applyChoices(named: choice.key, isProgramAllowed: origin.admissionOfProgram == .allowed)
         case .mute, .view:
             break
         }
     }
 
+    /// The key of a bookmark's post, which a device that met it at another time knows by another.
+    private func recognize(_ bookmark: Bookmark, as key: ItemKey) throws -> ItemKey {
+        guard key.isOfFeed, try tables.items.id(of: key) == nil else { return key }
+        let incoming = IncomingItem(bookmark.item, key: key, authority: .whole)
+        guard let known = try tables.recognizer.recognize([incoming], in: bookmark.feed.key).first,
+            known.alias == key
+        else { return key }
+        try tables.aliases.add(key, to: known.key)
+        return known.key
+    }
+
     /// Whether a mark that was made elsewhere is older than one on another sighting of its story.
-    private func isOutdated(_ mark: Choice, from origin: Origin) throws -> Bool {
+    private func isOutdated(_ mark: Choice, on key: ItemKey, from origin: Origin) throws -> Bool {
         let keepsItsStamp = origin == .synced || origin == .salvaged
-        guard keepsItsStamp, let item = try tables.items.id(of: ItemKey(mark.key)) else { return false }
+        guard keepsItsStamp, let item = try tables.items.id(of: key) else { return false }
         let latest = try StoryMatcher(tables: tables).latestMark(onStoryOf: item) ?? mark.stamp
         return latest > mark.stamp
     }
@@ -63,7 +78,8 @@ struct ChoiceEffects: Table {
         try database.run(
             """
             UPDATE feeds SET subscribed = 1, enabled = \(isEnabled), address = \(address.withCredentials),
-                name = \(options.name), tags = \(options.storedTags), full_text = \(options.wantsFullText)
+                name = \(options.name), tags = \(options.storedTags), full_text = \(options.wantsFullText),
+                hidden = \(options.isHidden), pinned = \(options.isPinned)
             WHERE id = \(tables.feeds.makeID(of: key))
             """)
     }

@@ -18,11 +18,18 @@ package struct ChoiceLog<Access>: Table {
 
     /// What other devices need to know: all that stands, with a bounded history of what no longer matters here.
     package func shareable(history limit: Int = 20_000) throws -> [Choice] {
-        let isCurrent: SQL = "CASE kind WHEN 'read' THEN key IN (SELECT key FROM items) ELSE value IS NOT NULL END"
+        let isStored: SQL = "key IN (SELECT key FROM items) OR key IN (SELECT key FROM aliases)"
+        let isCurrent: SQL = "CASE kind WHEN 'read' THEN \(sql: isStored) ELSE value IS NOT NULL END"
         let recent: SQL = """
             SELECT rowid FROM choices WHERE NOT \(sql: isCurrent) ORDER BY kind = 'read', rowid DESC LIMIT \(limit)
             """
-        return try choices(where: "\(sql: isCurrent) OR rowid IN (\(sql: recent))").compactMap { try $0.shareable() }
+        // A connected server's feeds reach other devices by their connecting too.
+        let isServers: SQL = """
+            kind = 'subscription' AND key IN (SELECT f.key FROM feed_links l JOIN feeds f ON f.id = l.feed WHERE NOT was_local)
+            """
+        let isWithheld = SQL.any([isServers, "key IN private_keys"])
+        let isShared: SQL = "(\(sql: isCurrent) OR rowid IN (\(sql: recent))) AND NOT (\(sql: isWithheld))"
+        return try choices(where: isShared).compactMap { try $0.shareable() }
     }
 
     /// How many choices came from `origin`.
@@ -171,7 +178,8 @@ extension ChoiceLog where Access == ReadWrite {
 
     private func record(_ choice: Choice, from origin: Origin) throws {
         // A read mark remembers its item's link, so that the story stays read once the item is pruned.
-        let readItem: SQL = "FROM items WHERE key = \(choice.key) AND \(choice.kind == .read)"
+        let item = try tables.aliases.storedKey(for: ItemKey(choice.key))
+        let readItem: SQL = "FROM items WHERE key = \(item) AND \(choice.kind == .read)"
         try database.run(
             """
             INSERT OR REPLACE INTO choices (kind, key, value, stamp, origin, link, feed)
@@ -179,6 +187,6 @@ extension ChoiceLog where Access == ReadWrite {
                 (SELECT link \(sql: readItem)), (SELECT feed \(sql: readItem)))
             """)
         announce(choice.kind.topic)
-        try ChoiceEffects(tables: tables).apply(choice, from: origin)
+        try ChoiceEffects(tables: tables).apply(choice, to: item, from: origin)
     }
 }

@@ -82,9 +82,10 @@ package struct MarkWriter: Table {
         return [known]
     }
 
+    /// The other keys that the item's story goes by: its aliases, and those of its other sightings.
     private func sightings(of key: ItemKey) throws -> [ItemKey] {
         let keys = try database.texts(
             "SELECT key FROM items WHERE story = (SELECT story FROM items WHERE key = \(key))")
-        return keys.map(ItemKey.init)
+        return try keys.map(ItemKey.init) + tables.aliases.aliases(of: key)
     }
 }

@@ -35,6 +35,8 @@ struct StampedSubscription: Hashable {
         if wanted.address != values.address { stamps.address = stamp }
         if wanted.name != values.name { stamps.name = stamp }
         if wanted.wantsFullText != values.wantsFullText { stamps.fullText = stamp }
+        if wanted.hidden != values.hidden { stamps.hidden = stamp }
+        if wanted.pinned != values.pinned { stamps.pinned = stamp }
         for tag in Self.folded(wanted.tags).symmetricDifference(Self.folded(values.tags)) { stamps.tags[tag] = stamp }
         values = wanted
         values.stamps = nil
@@ -50,18 +52,11 @@ struct StampedSubscription: Hashable {
     func joined(with other: StampedSubscription) -> StampedSubscription {
         var joined = self
         joined.stamps.base = max(stamps.base, other.stamps.base)
-        if other.beats(self, stamp: \.address, text: { $0.address }) {
-            joined.values.address = other.values.address
-            joined.stamps.address = other.stamps.address
-        }
-        if other.beats(self, stamp: \.name, text: { $0.name ?? "" }) {
-            joined.values.name = other.values.name
-            joined.stamps.name = other.stamps.name
-        }
-        if other.beats(self, stamp: \.fullText, text: { String($0.wantsFullText) }) {
-            joined.values.wantsFullText = other.values.wantsFullText
-            joined.stamps.fullText = other.stamps.fullText
-        }
+        joined.take(\.address, stamped: \.address, ifLaterIn: other) { $0 }
+        joined.take(\.name, stamped: \.name, ifLaterIn: other) { $0 ?? "" }
+        joined.take(\.wantsFullText, stamped: \.fullText, ifLaterIn: other) { String($0) }
+        joined.take(\.hidden, stamped: \.hidden, ifLaterIn: other) { String($0 == true) }
+        joined.take(\.pinned, stamped: \.pinned, ifLaterIn: other) { String($0 == true) }
 
         let ownTags = Self.folded(values.tags)
         let otherTags = Self.folded(other.values.tags)
@@ -79,14 +74,18 @@ struct StampedSubscription: Hashable {
 
     private func stamp(ofTag tag: String) -> Int { stamps.tags[tag] ?? stamps.base }
 
-    /// Ties are broken by value, so that every device picks the same winner.
-    private func beats(
-        _ other: StampedSubscription, stamp: KeyPath<Subscription.Stamps, Int>, text: (Subscription) -> String
-    ) -> Bool {
+    /// - Parameter text: Breaks a tie by value, so that every device picks the same winner.
+    private mutating func take<Value>(
+        _ field: WritableKeyPath<Subscription, Value>, stamped stamp: WritableKeyPath<Subscription.Stamps, Int>,
+        ifLaterIn other: StampedSubscription, text: (Value) -> String
+    ) {
         let own = stamps[keyPath: stamp]
         let others = other.stamps[keyPath: stamp]
-        guard own == others else { return own > others }
-        return text(other.values).utf8.lexicographicallyPrecedes(text(values).utf8)
+        let losesTie = text(values[keyPath: field]).utf8.lexicographicallyPrecedes(
+            text(other.values[keyPath: field]).utf8)
+        guard others > own || (others == own && losesTie) else { return }
+        values[keyPath: field] = other.values[keyPath: field]
+        stamps[keyPath: stamp] = others
     }
 
     private static func folded(_ tags: [String]) -> Set<String> { Set(tags.map { $0.lowercased() }) }

@@ -10,6 +10,8 @@ struct Subscription: Hashable, Codable {
         var address: Int
         var name: Int
         var fullText: Int
+        var hidden: Int
+        var pinned: Int
         /// By the tag in lower case, whether it was added or removed.
         var tags: [String: Int] = [:]
 
@@ -19,12 +21,14 @@ struct Subscription: Hashable, Codable {
             address = stamp
             name = stamp
             fullText = stamp
+            hidden = stamp
+            pinned = stamp
         }
 
-        var all: [Int] { [base, address, name, fullText] + tags.values }
+        var all: [Int] { [base, address, name, fullText, hidden, pinned] + tags.values }
 
         private enum CodingKeys: String, CodingKey {
-            case base, address, name, tags
+            case base, address, name, tags, hidden, pinned
             case fullText = "full_text"
         }
     }
@@ -34,6 +38,8 @@ struct Subscription: Hashable, Codable {
     var name: String?
     var tags: [String]
     var wantsFullText: Bool
+    /// `nil` rather than `false`, as in a choice made by 1.0.
+    var hidden, pinned: Bool?
     /// `nil` in a choice made by 1.0, which also reads past it.
     var stamps: Stamps?
 
@@ -42,14 +48,21 @@ struct Subscription: Hashable, Codable {
         name = options.name
         tags = options.tags
         wantsFullText = options.wantsFullText
+        hidden = options.isHidden ? true : nil
+        pinned = options.isPinned ? true : nil
     }
 
     /// A file may have put credentials in the address, and in a command those could hide anything.
     var feedAddress: FeedAddress { FeedAddress(address.withoutCredentials) }
-    var options: FeedOptions { FeedOptions(name: name, tags: tags, wantsFullText: wantsFullText) }
+    var options: FeedOptions {
+        var options = FeedOptions(name: name, tags: tags, wantsFullText: wantsFullText)
+        options.isHidden = hidden == true
+        options.isPinned = pinned == true
+        return options
+    }
 
     private enum CodingKeys: String, CodingKey {
-        case address, name, tags, stamps
+        case address, name, tags, hidden, pinned, stamps
         case wantsFullText = "full_text"
     }
 }

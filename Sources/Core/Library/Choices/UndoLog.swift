@@ -2,6 +2,13 @@ import AggKit
 import Model
 import SQLite
 
+/// A step that has been taken back, with what it takes to do it again.
+package struct ReversedStep: Sendable {
+    /// Completes the sentence "Undid …".
+    package let summary: String
+    let choices: [Choice]
+}
+
 /// The last changes that the user may take back.
 package struct UndoLog: Table {
     package static let stepLimit = 20
@@ -25,15 +32,27 @@ package struct UndoLog: Table {
 
     /// Reverses the step that was offered, or else the last.
     ///
-    /// - Returns: The step's summary, or `nil` if there is no such step.
-    package func reverse(_ offer: UndoOffer?) throws -> String? {
+    /// - Returns: `nil` if there is no such step.
+    package func reverse(_ offer: UndoOffer?) throws -> ReversedStep? {
         guard let id = try offer?.id ?? database.integer("SELECT max(id) FROM undo"),
             let before = try database.text("SELECT choices FROM undo WHERE id = \(id)")
         else { return nil }
-        for choice in try [Choice](json: before.utf8) where try !wasSubscribedAgain(choice) {
-            try tables.choices.reinstate(choice)
-        }
-        return try database.text("DELETE FROM undo WHERE id = \(id) RETURNING summary")
+        let replaced = try reinstate([Choice](json: before.utf8).filter { try !wasSubscribedAgain($0) })
+        let summary = try database.text("DELETE FROM undo WHERE id = \(id) RETURNING summary")
+        return summary.map { ReversedStep(summary: $0, choices: replaced) }
+    }
+
+    /// Does a step again, as a new one.
+    package func redo(_ step: ReversedStep) throws -> UndoOffer? {
+        let replaced = try reinstate(step.choices)
+        return try record(Reversal(count: replaced.count, choices: replaced), summary: step.summary)
+    }
+
+    /// - Returns: The choices that they replace.
+    private func reinstate(_ choices: [Choice]) throws -> [Choice] {
+        let replaced = try choices.compactMap { try tables.choices.choice($0.kind, $0.key) }
+        for choice in choices { try tables.choices.reinstate(choice) }
+        return replaced
     }
 
     /// A feed that has been added again keeps the name and tags that it has now.

@@ -17,6 +17,8 @@ struct LibraryFile: Sendable {
     let defaultFeeds: [FeedKey]
     let clock: any WallClock
     var migrations = Schema.migrations
+    /// A listing reads most pages once, and reusing a small cache is faster than touching fresh memory.
+    var readCacheKilobytes = 1000
 
     var log: Path { path + "-wal" }
     var lockFile: Path { path + ".lock" }
@@ -56,8 +58,7 @@ struct LibraryFile: Sendable {
                 return try migratedCopy(of: library.connection)
             }
         }
-        // A listing reads most pages once, and reusing a small cache is faster than touching fresh memory.
-        try library.connection.execute("PRAGMA cache_size = -1000")
+        try library.connection.execute("PRAGMA cache_size = -\(readCacheKilobytes)")
         return library
     }
 

@@ -6,12 +6,13 @@ import SQLite
 package struct EntryWriter: Table {
     /// An item from another reader, with the marks that it had there.
     package struct Imported: Sendable {
-        let incoming: IncomingItem
+        private(set) var incoming: IncomingItem
         let isRead: Bool
         let isSaved: Bool
 
         package init(_ incoming: IncomingItem, isRead: Bool, isSaved: Bool) {
             self.incoming = incoming
+            self.incoming.isProvisional = true
             self.isRead = isRead
             self.isSaved = isSaved
         }
@@ -24,10 +25,17 @@ package struct EntryWriter: Table {
     /// - Returns: How many items are new to the library.
     package func replace(with items: [IncomingItem], in feed: FeedKey, isRanked: Bool) throws -> Int {
         let id = try tables.feeds.makeID(of: feed)
+        let items = try tables.recognizer.recognize(items, in: feed)
         // It cannot be earlier than the newest item. A clock that was set back would have them pruned at once.
         let time = max(now.unixTime, try database.integer("SELECT max(time) FROM items") ?? 0)
-        try database.run("UPDATE entries SET left_at = \(time), rank = NULL WHERE feed = \(id) AND left_at IS NULL")
-        return try append(items, to: feed, isRanked: isRanked)
+        // Nor than its own arrival, which for an undated backlog is all the evidence there is.
+        let arrival: SQL = "SELECT first_seen FROM items WHERE entries.time = \(IncomingItem.backlogTime) AND id = item"
+        try database.run(
+            """
+            UPDATE entries SET left_at = max(\(time), coalesce((\(sql: arrival)), 0)), rank = NULL
+            WHERE feed = \(id) AND left_at IS NULL
+            """)
+        return try enter(items, inFeed: id, isRanked: isRanked)
     }
 
     /// Adds `items` to what the feed lists, after the rest.
@@ -35,6 +43,10 @@ package struct EntryWriter: Table {
     /// - Returns: How many items are new to the library.
     package func append(_ items: [IncomingItem], to feed: FeedKey, isRanked: Bool) throws -> Int {
         let id = try tables.feeds.makeID(of: feed)
+        return try enter(tables.recognizer.recognize(items, in: feed), inFeed: id, isRanked: isRanked)
+    }
+
+    private func enter(_ items: [IncomingItem], inFeed id: Int, isRanked: Bool) throws -> Int {
         var rank = try database.integer("SELECT max(rank) FROM entries WHERE feed = \(id) AND rank IS NOT NULL") ?? 0
         var newItems = 0
         for incoming in items {
@@ -87,31 +99,17 @@ package struct EntryWriter: Table {
         try shelve([incoming], under: FeedLabel(key: feed, title: stored.feed.title))
     }
 
-    /// Takes in one feed's items from another reader. Those already here, by id or by link, only gain marks.
+    /// Takes in one feed's items from another reader. Those already here only gain marks.
     package func takeIn(_ imported: [Imported], into feed: FeedLabel) throws {
-        let id = try tables.feeds.makeID(of: feed.key)
-        var missing: [IncomingItem] = []
-        var read: [ItemKey] = []
-        var saved: [ItemKey] = []
-        for entry in imported {
-            var incoming = entry.incoming
-            incoming.isProvisional = true
-            let knownKey = try knownKey(of: incoming, inFeed: id)
-            if knownKey == nil { missing.append(incoming) }
-            if entry.isRead { read.append(knownKey ?? incoming.key) }
-            if entry.isSaved { saved.append(knownKey ?? incoming.key) }
+        var keys: Set<ItemKey> = []
+        let imported = imported.filter { keys.insert($0.incoming.key).inserted }
+        let items = try tables.recognizer.recognize(imported.map(\.incoming), in: feed.key)
+        try shelve(items.filter { try tables.items.id(of: $0.key) == nil }, under: feed)
+        for item in items {
+            try database.run("INSERT OR IGNORE INTO imports (item) SELECT id FROM items WHERE key = \(item.key)")
         }
-        try shelve(missing, under: feed)
-        try tables.marks.setRead(true, read, by: .imported)
-        try tables.marks.setSaved(true, saved, by: .imported)
-    }
-
-    private func knownKey(of incoming: IncomingItem, inFeed feed: Int) throws -> ItemKey? {
-        try database.text(
-            """
-            SELECT key FROM items WHERE key = \(incoming.key)
-            UNION ALL SELECT key FROM items WHERE link = \(incoming.link) AND feed = \(feed) AND NOT provisional
-            """
-        ).map(ItemKey.init)
+        let marked = zip(imported, items.map(\.key))
+        try tables.marks.setRead(true, marked.filter(\.0.isRead).map(\.1), by: .imported)
+        try tables.marks.setSaved(true, marked.filter(\.0.isSaved).map(\.1), by: .imported)
     }
 }

@@ -1,6 +1,6 @@
 import AggKit
-import Markup
 import Model
+import SQLite
 import Support
 
 /// An item that is fit to store, with the cleaning and hashing already done so that the writer does none.
@@ -15,7 +15,9 @@ package struct IncomingItem: Sendable {
         case cutOff
     }
 
-    package let key: ItemKey
+    package internal(set) var key: ItemKey
+    /// The key that its source gives it today, if it has been recognised as a post with another.
+    var alias: ItemKey?
     /// It always has a title, and single safe lines in place of remote text.
     package let item: Item
     let authority: Authority
@@ -26,6 +28,11 @@ package struct IncomingItem: Sendable {
     let digest: Int?
     /// Whether it comes from another reader, whose id for it may not be the feed's own.
     var isProvisional = false
+    /// Whether its feed had it before we first looked, so that being new to us says nothing of its age.
+    package var isBacklog = false
+
+    /// The place in time of a backlog's undated items, which is below all else. They keep their feed's order.
+    static let backlogTime = 0
 
     /// - Parameter namespace: What the keys of such items begin with, before a colon.
     package init(_ given: Item, namespace: String, authority: Authority) {
@@ -34,19 +41,13 @@ package struct IncomingItem: Sendable {
     }
 
     init(_ given: Item, key: ItemKey, authority: Authority) {
-        var item = given
-        item.url = Self.cleanAddress(item.url)
-        item.discussionURL = Self.cleanAddress(item.discussionURL)
-        item.enclosure = Self.cleanAddress(item.enclosure)
-        item.image = Self.cleanAddress(item.image)
-        item.author = item.author?.singleLine.nonBlank?.shortened(to: 2000)
-        let ownTitle = Self.cleanTitle(item.title)
-        item.title = ownTitle ?? Self.madeUpTitle(for: item)
+        var item = given.cleaned
+        hasOwnTitle = item.title != nil
+        item.title = item.title ?? item.madeUpTitle
 
         self.key = key
         self.item = item
         self.authority = given.isCutOff ? .cutOff : authority
-        hasOwnTitle = ownTitle != nil
         site = item.url.flatMap { WebAddress($0) }?.site
         link = item.url.flatMap(Self.linkHash)
         digest = item.body.map { Int(truncatingIfNeeded: StableHash($0.content).value) }
@@ -56,19 +57,13 @@ package struct IncomingItem: Sendable {
         url.linkKey.nonBlank.map { Int(truncatingIfNeeded: StableHash($0).value) }
     }
 
-    private static func cleanAddress(_ text: String?) -> String? { text?.singleLine.nonBlank?.withoutCredentials }
+    /// Whether its id is a feed's, which may change or be used again, rather than a service's.
+    var needsRecognition: Bool { authority != .partial || isProvisional }
 
-    private static func cleanTitle(_ text: String?) -> String? {
-        let limit = 500
-        guard let title = text?.singleLine.nonBlank else { return nil }
-        return title.utf8.count > limit ? title.shortened(to: limit) : title
-    }
+    /// Its key without what tells it from others with its id.
+    var bareKey: ItemKey { item.variant.map { ItemKey(String(key.description.dropLast($0.count + 1))) } ?? key }
+}
 
-    private static func madeUpTitle(for item: Item) -> String {
-        if let body = item.body {
-            let opening = Body(String(decoding: body.content.utf8.prefix(20_000), as: UTF8.self), format: body.format)
-            if let words = PlainText.line(of: opening).nonBlank { return words.shortened(to: 100) }
-        }
-        return (item.url ?? item.enclosure)?.linkKey.nonBlank ?? "(untitled)"
-    }
+extension SQL {
+    static let isUndatedBacklog: SQL = "(i.time = \(IncomingItem.backlogTime) AND i.published IS NULL)"
 }

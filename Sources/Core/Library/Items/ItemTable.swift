@@ -24,8 +24,19 @@ package struct ItemTable<Access>: Table {
         return items
     }
 
+    /// Those of the items that are still stored, without their bodies.
+    package func items(at refs: [Ref]) throws -> [StoredItem] { try refs.compactMap { try load($0.id) } }
+
+    /// The highest ref so far. An item with a higher one is stored later.
+    package func lastRef() throws -> Ref { Ref(id: try database.integer("SELECT max(id) FROM items") ?? 0) }
+
+    package func refs(after ref: Ref) throws -> [Ref] {
+        try database.integers("SELECT id FROM items WHERE id > \(ref.id) ORDER BY id").map(Ref.init(id:))
+    }
+
     package func body(of key: ItemKey) throws -> Body? {
-        let query: SQL = "SELECT t.format, t.content FROM items i JOIN texts t ON t.id = i.text WHERE i.key = \(key)"
+        let query: SQL =
+            "SELECT t.format, t.content, i.base FROM items i JOIN texts t ON t.id = i.text WHERE i.key = \(key)"
         return try database.first(query, Body.init).flatMap { $0 }
     }
 
@@ -35,7 +46,7 @@ package struct ItemTable<Access>: Table {
     func load(_ id: Int, feed: Int? = nil) throws -> StoredItem? {
         try database.first(
             """
-            SELECT i.*, \(sql: FeedLabel.columns)
+            SELECT i.*, i.key IN private_keys AS private, \(sql: FeedLabel.columns), \(sql: StoredItem.attentionColumns)
             FROM items i JOIN feeds f ON f.id = coalesce(\(feed), (\(sql: .subscribedCarrier)), i.feed)
             WHERE i.id = \(id)
             """
@@ -43,7 +54,12 @@ package struct ItemTable<Access>: Table {
             var stored = StoredItem(row)
             if let story = row.optionalInteger("story") {
                 stored.also = try sightings(of: story, besides: id)
-                stored.isSaved = try database.integer("SELECT max(saved_at) FROM items WHERE story = \(story)") != nil
+                try database.forEach(
+                    """
+                    SELECT i.saved_at, i.opened_at, \(sql: StoredItem.attentionColumns) FROM items i
+                    WHERE i.story = \(story) AND i.id <> \(id)
+                    """
+                ) { stored.addAttention(from: $0) }
             }
             return stored
         }
@@ -59,7 +75,8 @@ package struct ItemTable<Access>: Table {
     private func sightings(of story: Int, besides id: Int) throws -> [StoredItem.Sighting] {
         try database.all(
             """
-            SELECT i.key, i.discussion_url, i.score, i.comments, \(sql: FeedLabel.columns)
+            SELECT i.key, i.discussion_url, i.score, i.comments, i.enclosure, i.attachments,
+                \(sql: FeedLabel.columns)
             FROM items i JOIN feeds f ON f.id = coalesce((\(sql: .subscribedCarrier)), i.feed)
             WHERE i.story = \(story) AND i.id <> \(id) AND (f.subscribed OR i.discussion_url IS NOT NULL)
             ORDER BY i.comments DESC, i.id
@@ -76,6 +93,11 @@ package struct ItemTable<Access>: Table {
 }
 
 extension ItemTable where Access == ReadWrite {
+    /// Keeps every mark on an item or a comment out of the sync folder, for good.
+    func notePrivate(_ key: ItemKey) throws {
+        try database.run("INSERT OR IGNORE INTO private_keys (key) VALUES (\(key))")
+    }
+
     /// Records a vote on a story or on a stored comment.
     package func setUpvoted(_ isUpvoted: Bool, _ key: ItemKey) throws {
         try database.run("UPDATE items SET upvoted = \(isUpvoted) WHERE key = \(key)")
@@ -86,7 +108,7 @@ extension ItemTable where Access == ReadWrite {
 
 extension SQL {
     /// Selects a subscribed feed that carries the item `i`.
-    static let subscribedCarrier: SQL = """
+    fileprivate static let subscribedCarrier: SQL = """
         SELECT e.feed FROM entries e CROSS JOIN feeds c ON c.id = e.feed WHERE e.item = i.id AND c.subscribed LIMIT 1
         """
 }

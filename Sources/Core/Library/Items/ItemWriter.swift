@@ -19,6 +19,7 @@ struct ItemWriter: Table {
         let link: Int?
         let story: Int?
         let title: String
+        let isProvisional: Bool
     }
 
     /// What the user chose about an item before it came.
@@ -33,11 +34,12 @@ struct ItemWriter: Table {
     private var stories: StoryMatcher { StoryMatcher(tables: tables) }
 
     func store(_ incoming: IncomingItem, feed: Int) throws -> Outcome {
-        var known = try known(incoming.key)
-        if known == nil, try claimProvisional(for: incoming, feed: feed) { known = try self.known(incoming.key) }
-        guard let known else { return try insert(incoming, feed: feed) }
+        if incoming.item.isPrivate { try tables.items.notePrivate(incoming.key) }
+        guard let known = try known(incoming.key) else { return try insert(incoming, feed: feed) }
+        if let alias = incoming.alias { try tables.aliases.add(alias, to: incoming.key) }
         if incoming.authority != .cutOff {
             try update(known, from: incoming)
+            try awaitProperTime(known, from: incoming)
             try leaveStoryIfApart(known, from: incoming, feed: feed)
         }
         return Outcome(id: known.id, time: known.time, isNew: false)
@@ -52,36 +54,24 @@ struct ItemWriter: Table {
     }
 
     private func known(_ key: ItemKey) throws -> Known? {
-        try database.first("SELECT id, text, time, digest, link, story, title FROM items WHERE key = \(key)") { row in
+        try database.first(
+            "SELECT id, text, time, digest, link, story, title, provisional FROM items WHERE key = \(key)"
+        ) { row in
             Known(
                 id: row.integer("id"), text: row.integer("text"), time: row.integer("time"),
                 digest: row.optionalInteger("digest"), link: row.optionalInteger("link"),
-                story: row.optionalInteger("story"), title: row.text("title"))
+                story: row.optionalInteger("story"), title: row.text("title"), isProvisional: row.flag("provisional"))
         }
     }
 
     // MARK: New items
 
-    /// Hands an imported item with the same link, and its marks, over to the id that the feed itself gives it.
-    private func claimProvisional(for incoming: IncomingItem, feed: Int) throws -> Bool {
-        guard !incoming.isProvisional else { return false }
-        let imported: SQL = "SELECT key FROM items WHERE link = \(incoming.link) AND feed = \(feed) AND provisional"
-        guard let oldKey = try database.text(imported) else { return false }
-        try database.run("UPDATE items SET key = \(incoming.key), guid = \(incoming.item.id) WHERE key = \(oldKey)")
-        for kind in [Choice.Kind.read, .saved] {
-            guard let value = try tables.choices.choice(kind, oldKey)?.value else { continue }
-            try tables.choices.choose(kind, oldKey, value: nil, by: .imported)
-            try tables.choices.choose(kind, incoming.key.description, value: value, by: .imported)
-        }
-        return true
-    }
-
     private func insert(_ incoming: IncomingItem, feed: Int) throws -> Outcome {
         let item = incoming.item
         let marks = try earlyMarks(of: incoming.key)
-        let story = try stories.joinableStory(link: incoming.link, feed: feed)
+        let story = try stories.joinableStory(for: incoming, feed: feed)
         let isRead = try arrivesRead(incoming, marks: marks, story: story, feed: feed)
-        let properTime = item.published ?? now
+        let properTime = item.published ?? (incoming.isBacklog ? Date(unixTime: IncomingItem.backlogTime) : now)
         let time = min(properTime, now).unixTime
         let awaitedTime = properTime > now ? properTime : nil
         let text = try insertText(item.body)
@@ -89,11 +79,12 @@ struct ItemWriter: Table {
             """
             INSERT INTO items (key, feed, text, digest, time, awaited_time, first_seen, link, story, read, saved_at,
                 guid, title, url, site, discussion_url, author, published, score, comments, enclosure, image, upvoted,
-                provisional)
+                provisional, attachments, categories, base)
             VALUES (\(incoming.key), \(feed), \(text), \(incoming.digest), \(time), \(awaitedTime), \(now),
                 \(incoming.link), \(story?.id), \(isRead), \(marks.savedAt), \(item.id), \(item.title), \(item.url),
                 \(incoming.site), \(item.discussionURL), \(item.author), \(item.published), \(item.score),
-                \(item.comments), \(item.enclosure), \(item.image), \(item.upvoted), \(incoming.isProvisional))
+                \(item.comments), \(item.enclosure), \(item.image), \(item.upvoted), \(incoming.isProvisional),
+                \(item.storedAttachments), \(item.storedCategories), \(item.body?.base))
             """)
         let id = database.lastInsertedID
         if let story { try stories.join(story, isRead: isRead) }
@@ -148,20 +139,27 @@ struct ItemWriter: Table {
 
         let columns: SQL = """
             (text, title, digest, author, published, score, comments, upvoted, provisional,
-            link, url, site, discussion_url, enclosure, image)
+            link, url, site, discussion_url, enclosure, image, attachments, categories, base)
             """
         let links: SQL =
             isWhole
-            ? "\(incoming.link), \(item.url), \(incoming.site), \(item.discussionURL), \(item.enclosure), \(item.image)"
+            ? """
+            \(incoming.link), \(item.url), \(incoming.site), \(item.discussionURL), \(item.enclosure), \(item.image),
+            \(item.storedAttachments), \(item.storedCategories), \(item.body?.base)
+            """
             : """
             coalesce(\(incoming.link), link), coalesce(\(item.url), url), coalesce(\(incoming.site), site),
             coalesce(\(item.discussionURL), discussion_url), coalesce(\(item.enclosure), enclosure),
-            coalesce(\(item.image), image)
+            coalesce(\(item.image), image), coalesce(\(item.storedAttachments), attachments),
+            coalesce(\(item.storedCategories), categories), coalesce(\(item.body?.base), base)
             """
+        // Another reader puts the time of its own fetch in place of a date that the feed leaves out.
+        let replacesImport = isWhole && known.isProvisional && !incoming.isProvisional
+        let knownDate: SQL = replacesImport ? "NULL" : "published"
         // Even a whole item may lack these, as a listing has no body and a logged-out page no vote.
         let values: SQL = """
             (\(text), \(title), coalesce(\(incoming.digest), digest), coalesce(\(item.author), author),
-            coalesce(\(item.published), published), coalesce(\(item.score), score),
+            coalesce(\(item.published), \(sql: knownDate)), coalesce(\(item.score), score),
             coalesce(\(item.comments), comments), coalesce(\(item.upvoted), upvoted),
             provisional AND \(incoming.isProvisional), \(sql: links))
             """
@@ -171,6 +169,15 @@ struct ItemWriter: Table {
             UPDATE items SET \(sql: columns) = \(sql: values)
             WHERE id = \(known.id) AND \(sql: columns) IS NOT \(sql: values)
             """)
+    }
+
+    /// Has ``ItemTimes`` move a backlog that gains its dates, and an import whose date its reader had made up.
+    private func awaitProperTime(_ known: Known, from incoming: IncomingItem) throws {
+        let isFirstFetched = known.isProvisional && !incoming.isProvisional
+        guard known.time == IncomingItem.backlogTime || isFirstFetched else { return }
+        let backlogDate = incoming.isBacklog ? Date(unixTime: IncomingItem.backlogTime) : nil
+        guard let date = incoming.item.published ?? backlogDate else { return }
+        try database.run("UPDATE items SET awaited_time = \(date) WHERE id = \(known.id) AND time <> \(date)")
     }
 
     private func leaveStoryIfApart(_ known: Known, from incoming: IncomingItem, feed: Int) throws {

@@ -18,17 +18,23 @@ package struct NewsboatCache: Sendable {
     package init(file: Path, feed: String) throws {
         let connection = try Connection(frozen: file)
         title = try connection.text("SELECT title FROM rss_feed WHERE rssurl = \(feed)")?.nonBlank
-        // Only columns that every release has are named.
+        // Older releases lack this column, so it is the only one to ask about.
+        let hasTypes = try connection.exists(
+            "SELECT 1 FROM pragma_table_info('rss_item') WHERE name = 'content_mime_type'")
+        let type: SQL = hasTypes ? "content_mime_type" : "''"
         entries = try connection.all(
             """
-            SELECT guid, title, url, author, pubDate AS published, enclosure_url, content, unread, deleted, flags
+            SELECT guid, title, url, author, pubDate AS published, enclosure_url, content, unread, deleted, flags,
+                \(sql: type) AS type
             FROM rss_item WHERE feedurl = \(feed) ORDER BY pubDate DESC
             """
         ) { row in
+            let isPlain = ["text/plain", "text"].contains(row.text("type"))
             let item = Item(
                 id: row.text("guid"), title: row.text("title").nonBlank, url: row.text("url").nonBlank,
                 author: row.text("author").nonBlank, published: row.date("published"),
-                enclosure: row.text("enclosure_url").nonBlank, body: .html(row.text("content")))
+                enclosure: row.text("enclosure_url").nonBlank,
+                body: isPlain ? .text(row.text("content")) : .html(row.text("content")))
             return Entry(
                 item: item, isRead: !row.flag("unread") || row.flag("deleted"), isFlagged: !row.text("flags").isEmpty)
         }

@@ -1,3 +1,4 @@
+import AggKit
 import FoundationEssentials
 import Model
 import SQLite
@@ -7,7 +8,13 @@ package struct Retention<Access>: Table {
     let tables: Tables<Access>
 
     private var isUnsaved: SQL { "item NOT IN (SELECT id FROM items WHERE saved_at IS NOT NULL)" }
-    private var cacheTables: [SQL] { ["threads", "comments", "articles"] }
+    private var isUnwatched: SQL { "item NOT IN (SELECT item FROM watches)" }
+    private var holdsNoBookmark: SQL {
+        "item NOT IN (SELECT c.item FROM items i CROSS JOIN comments c ON c.key = i.key WHERE i.saved_at IS NOT NULL)"
+    }
+    /// A watched thread is what its new comments are counted against.
+    private var isClearable: SQL { .all([isUnsaved, isUnwatched, holdsNoBookmark]) }
+    private var cacheTables: [SQL] { ["threads", "comments", "announced_comments", "articles"] }
 
     /// The threads and articles that ``clearCache()`` would remove.
     package func cacheUsage() throws -> CacheUsage {
@@ -18,28 +25,42 @@ package struct Retention<Access>: Table {
     }
 
     private func total(_ measure: SQL, of table: SQL) throws -> Int {
-        try database.integer("SELECT \(sql: measure) FROM \(sql: table) WHERE \(sql: isUnsaved)") ?? 0
+        try database.integer("SELECT \(sql: measure) FROM \(sql: table) WHERE \(sql: isClearable)") ?? 0
     }
 }
 
 extension Retention where Access == ReadWrite {
     package func clearCache() throws {
-        for table in cacheTables { try database.run("DELETE FROM \(sql: table) WHERE \(sql: isUnsaved)") }
+        try tables.commentIndex.removeComments(where: isClearable)
+        for table in cacheTables { try database.run("DELETE FROM \(sql: table) WHERE \(sql: isClearable)") }
+        // Deleting only adds to the index, until its parts are merged.
+        try database.run("INSERT INTO comment_search (comment_search) VALUES ('optimize')")
+        announce(.items)
     }
 
     /// Removes the items that left their feeds before `cutoff`, and those of feeds that were given up before it.
     ///
-    /// A subscription's current items stay even while it fails, since nothing would bring them back.
-    package func prune(before cutoff: Date) throws {
+    /// A subscription's current items stay even while it fails, since nothing would bring them back. So do watched
+    /// stories, and those that were opened since `cutoff`.
+    ///
+    /// - Parameter keepsImports: Whether items from another reader stay for as long as their feed does.
+    package func prune(before cutoff: Date, keepsImports: Bool = true) throws {
         let isAbandoned: SQL = "NOT subscribed AND fetched_at < \(cutoff) AND coalesce(removed_at, 0) < \(cutoff)"
         let isOfAbandonedFeed: SQL = "left_at IS NULL AND feed IN (SELECT id FROM feeds WHERE \(sql: isAbandoned))"
-        guard try removeEntries(where: .any(["left_at < \(cutoff)", isOfAbandonedFeed])) else { return }
+        let isUnopened: SQL = "item NOT IN (SELECT id FROM items WHERE opened_at >= \(cutoff.unixMilliseconds))"
+        let isKeptImport: SQL = """
+            \(keepsImports) AND item IN (SELECT item FROM imports)
+            AND feed IN (SELECT id FROM feeds WHERE subscribed OR removed_at >= \(cutoff))
+            """
+        let isExpired = SQL.any(["left_at < \(cutoff)", isOfAbandonedFeed])
+        let isUnwanted = SQL.all([isExpired, isUnwatched, isUnopened, "NOT (\(sql: isKeptImport))"])
+        guard try removeEntries(where: isUnwanted) else { return }
         // A server's "unchanged" would otherwise keep the items from ever coming back.
         try database.run("UPDATE feeds SET etag = NULL, last_modified = NULL WHERE \(sql: isAbandoned)")
         try tables.index.resetIfMostlyStale()
     }
 
-    /// Removes what a source showed only because someone was logged in: the inbox and votes.
+    /// Removes what a source showed only because someone was logged in: the inbox, votes and private posts.
     ///
     /// - Parameter includingLists: Whether the feeds that were visited without subscribing go too.
     package func forgetAccount(on source: String, includingLists: Bool) throws {
@@ -48,6 +69,7 @@ extension Retention where Access == ReadWrite {
         try database.run("UPDATE comments SET upvoted = 0 WHERE \(sql: isOfSource) AND upvoted")
         try database.run(
             "UPDATE threads SET viewer = NULL WHERE item IN (SELECT id FROM items WHERE \(sql: isOfSource))")
+        try removePrivatePosts(of: source)
         announce(.items)
 
         let unsubscribed = try tables.feeds.feeds(ofSource: source).filter { !$0.isSubscribed }
@@ -65,6 +87,18 @@ extension Retention where Access == ReadWrite {
             "UPDATE entries SET left_at = \(now), rank = NULL WHERE feed IN \(list: privateFeeds) AND left_at IS NULL")
         for key in visited { try tables.feeds.setState(FetchState(), of: key) }
         for feed in privateFeeds { try tables.feeds.recount(feed) }
+    }
+
+    /// A public thread that holds a private comment is no longer kept, and is fetched again when it is opened.
+    private func removePrivatePosts(of source: String) throws {
+        let isPrivate: SQL = "key IN (SELECT key FROM private_keys WHERE \(sql: .key(ofSource: source)))"
+        let threads = try database.integers("SELECT DISTINCT item FROM comments WHERE \(sql: isPrivate)")
+        let holdsPrivateComment: SQL = "item IN \(list: threads)"
+        try tables.commentIndex.removeComments(where: holdsPrivateComment)
+        for table: SQL in ["threads", "comments", "announced_comments"] {
+            try database.run("DELETE FROM \(sql: table) WHERE \(sql: holdsPrivateComment)")
+        }
+        try removeEntries(where: "item IN (SELECT id FROM items WHERE \(sql: isPrivate))")
     }
 
     private func moveBookmarksOutOfInbox(of source: String) throws {
@@ -89,8 +123,10 @@ extension Retention where Access == ReadWrite {
         let orphans: SQL = "FROM items WHERE NOT EXISTS (SELECT 1 FROM entries WHERE item = items.id)"
         try database.run("DELETE FROM texts WHERE id IN (SELECT text \(sql: orphans))")
         try database.run("DELETE \(sql: orphans)")
-        for table in cacheTables {
-            try database.run("DELETE FROM \(sql: table) WHERE item NOT IN (SELECT id FROM items)")
+        let isOrphaned: SQL = "item NOT IN (SELECT id FROM items)"
+        try tables.commentIndex.removeComments(where: isOrphaned)
+        for table in cacheTables + ["aliases", "imports", "watches"] {
+            try database.run("DELETE FROM \(sql: table) WHERE \(sql: isOrphaned)")
         }
         for feed in feeds { try tables.feeds.recount(feed) }
         return true

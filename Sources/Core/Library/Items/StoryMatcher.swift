@@ -1,3 +1,5 @@
+import AggKit
+import Model
 import SQLite
 
 /// Decides which items are sightings of one story: those with one link, in different feeds.
@@ -14,10 +16,13 @@ struct StoryMatcher: Table {
     /// The story with this link, unless `feed` already has a different item with it.
     ///
     /// A feed whose items all link to one page is thereby kept from merging with itself, or with anything twice.
-    func joinableStory(link: Int?, feed: Int) throws -> Story? {
-        guard let link else { return nil }
-        let newest: SQL = "SELECT id, story, read FROM items WHERE link = \(link) ORDER BY id DESC LIMIT 1"
+    func joinableStory(for incoming: IncomingItem, feed: Int) throws -> Story? {
+        guard let link = incoming.link else { return nil }
+        let newest: SQL = """
+            SELECT id, story, read, title, enclosure, attachments FROM items WHERE link = \(link) ORDER BY id DESC LIMIT 1
+            """
         let stories = try database.all(newest) { row -> Story? in
+            guard !Self.isOtherEpisode(incoming.item, than: row) else { return nil }
             let member = row.integer("id")
             if let story = row.optionalInteger("story") {
                 let isTaken = try self.feed(feed, carries: story, besides: nil)
@@ -59,7 +64,14 @@ struct StoryMatcher: Table {
             """
             SELECT 1 FROM choices c WHERE link = \(link) AND value IS NOT NULL AND feed IS NOT \(feed)
                 AND NOT EXISTS (SELECT 1 FROM items WHERE key = c.key)
+                AND NOT EXISTS (SELECT 1 FROM aliases WHERE key = c.key)
             """)
+    }
+
+    /// A network's shows may all link to its home page. One episode in two formats keeps its title.
+    private static func isOtherEpisode(_ item: Item, than row: Row) -> Bool {
+        guard let own = item.episode, let other = Item.episode(in: row) else { return false }
+        return own.url != other.url && item.title != row.text("title")
     }
 
     /// A story is numbered like the text that is about to be stored, from a counter that never repeats.

@@ -11,7 +11,7 @@ package struct ThreadTable<Access>: Table {
     package func thread(containing key: ItemKey) throws -> StoredThread? {
         let threads = try database.all(
             """
-            SELECT i.key, t.item, t.viewer, t.notice, t.fetched_at FROM threads t JOIN items i ON i.id = t.item
+            SELECT i.key, t.* FROM threads t JOIN items i ON i.id = t.item
             WHERE t.item IN (SELECT id FROM items WHERE key = \(key) UNION SELECT item FROM comments WHERE key = \(key))
             LIMIT 1
             """
@@ -22,14 +22,41 @@ package struct ThreadTable<Access>: Table {
             thread.viewer = row.optionalText("viewer")
             thread.notice = row.optionalText("notice")
             thread.fetchedAt = row.date("fetched_at")
+            try addUsersState(to: &thread)
             return thread
         }
         return threads.first.flatMap { $0 }
     }
 
     private func entries(of story: Int) throws -> [StoredThread.Entry] {
-        try database.all("SELECT * FROM comments WHERE item = \(story) ORDER BY position", StoredThread.Entry.init)
+        try database.all(
+            "SELECT *, key IN private_keys AS private FROM comments WHERE item = \(story) ORDER BY position",
+            StoredThread.Entry.init)
     }
+
+    private func addUsersState(to thread: inout StoredThread) throws {
+        let id = thread.story.ref?.id
+        try database.forEach("SELECT visited, position FROM threads WHERE item = \(id)") { row in
+            thread.wasVisited = row.flag("visited")
+            // One that another version wrote is simply not gone back to.
+            thread.position = row.optionalText("position").flatMap { try? ThreadPosition(json: $0.utf8) }
+        }
+        let saved = try database.texts(
+            """
+            SELECT c.key FROM comments c CROSS JOIN items i ON i.key = c.key
+            WHERE c.item = \(id) AND i.saved_at IS NOT NULL
+            """)
+        let savedKeys = Set(saved.map(ItemKey.init))
+        for index in thread.entries.indices {
+            thread.entries[index].isSaved = savedKeys.contains(thread.entries[index].key)
+        }
+    }
+}
+
+/// A comment that the user has been shown, as it is in the ``CommentIndex``.
+private struct IndexedComment {
+    let words: Int
+    let content: String?
 }
 
 extension ThreadTable where Access == ReadWrite {
@@ -37,19 +64,29 @@ extension ThreadTable where Access == ReadWrite {
     package func store(_ discussion: Discussion, of story: StoredItem) throws -> StoredThread {
         let id = story.ref?.id
         let wasVisited = try database.exists("SELECT 1 FROM threads WHERE item = \(id) AND visited")
-        let seen = Set(try database.texts("SELECT guid FROM comments WHERE item = \(id) AND seen"))
+        let seen = try seenComments(in: id)
         var thread = StoredThread(discussion, of: story) { wasVisited && !seen.contains($0.id) }
         thread.fetchedAt = now
 
+        // What a listing says of a thread that reports no count of its own is compared with the comments in it.
+        let counted = story.item.comments ?? discussion.comments.count
         try database.run(
             """
-            INSERT OR REPLACE INTO threads (item, fetched_at, viewer, notice, visited)
-            VALUES (\(id), \(now), \(discussion.viewer), \(discussion.notice), \(wasVisited))
+            INSERT INTO threads (item, fetched_at, viewer, notice, visited, counted)
+            VALUES (\(id), \(now), \(discussion.viewer), \(discussion.notice), 0, \(counted))
+            ON CONFLICT DO UPDATE SET (fetched_at, viewer, notice, counted) =
+                (excluded.fetched_at, excluded.viewer, excluded.notice, excluded.counted)
             """)
-        try database.run("DELETE FROM comments WHERE item = \(id)")
-        for (position, entry) in thread.entries.enumerated() {
-            try insert(entry, at: position, story: id)
+        try replaceComments(of: id, with: thread.entries)
+        // An API's copy may be behind, and what it lacks is not new when it comes back.
+        for absent in seen.subtracting(discussion.comments.map(\.id)) where wasVisited {
+            try database.run("REPLACE INTO announced_comments (item, guid, seen) VALUES (\(id), \(absent), 1)")
         }
+        // Those that the thread still lacks are hidden by its site, and must not be announced again.
+        try database.run("UPDATE announced_comments SET settled = 1 WHERE item = \(id)")
+        try recountUnseen(in: id)
+        thread.story = try tables.items.item(story.key) ?? story
+        try addUsersState(to: &thread)
         return thread
     }
 
@@ -57,22 +94,74 @@ extension ThreadTable where Access == ReadWrite {
     package func markSeen(_ comments: [ItemKey]?, of story: StoredItem) throws {
         let id = story.ref?.id
         try database.run("UPDATE threads SET visited = 1 WHERE item = \(id)")
-        guard let comments else {
-            try database.run("UPDATE comments SET seen = 1 WHERE item = \(id) AND NOT seen")
-            return
+        let marking: SQL = """
+            UPDATE comments SET seen = 1, words = coalesce(words, \(CommentIndex<Access>.pending))
+            WHERE (NOT seen OR words IS NULL)
+            """
+        if let comments {
+            for key in comments { try database.run("\(sql: marking) AND key = \(key) AND +item = \(id)") }
+        } else {
+            try database.run("\(sql: marking) AND item = \(id)")
         }
-        for key in comments { try database.run("UPDATE comments SET seen = 1 WHERE key = \(key) AND NOT seen") }
+        try tables.commentIndex.takeIn(story: id)
+        try recountUnseen(in: id)
     }
 
-    private func insert(_ entry: StoredThread.Entry, at position: Int, story: Int?) throws {
+    package func setPosition(_ position: ThreadPosition, in story: ItemKey) throws {
+        try database.run(
+            "UPDATE threads SET position = \(position.jsonText()) WHERE item = \(tables.items.id(of: story))")
+    }
+
+    func recountUnseen(in story: Int?) throws {
+        try database.run(
+            """
+            UPDATE threads SET unseen = (SELECT count(*) FROM comments WHERE item = \(story) AND NOT seen)
+                + (SELECT count(*) FROM announced_comments WHERE item = \(story) AND NOT settled)
+            WHERE item = \(story)
+            """)
+        announce(.items)
+    }
+
+    private func seenComments(in story: Int?) throws -> Set<String> {
+        Set(
+            try database.texts(
+                """
+                SELECT guid FROM comments WHERE item = \(story) AND seen
+                UNION ALL SELECT guid FROM announced_comments WHERE item = \(story) AND seen
+                """))
+    }
+
+    /// A comment that has been read stays searchable, by what it says now.
+    private func replaceComments(of story: Int?, with entries: [StoredThread.Entry]) throws {
+        var indexed: [String: IndexedComment] = [:]
+        try database.forEach("SELECT guid, words, content FROM comments WHERE item = \(story) AND +words IS NOT NULL") {
+            indexed[$0.text("guid")] = IndexedComment(words: $0.integer("words"), content: $0.optionalText("content"))
+        }
+        try database.run("DELETE FROM comments WHERE item = \(story)")
+        for (position, entry) in entries.enumerated() {
+            var words: Int?
+            if let known = indexed[entry.comment.id] {
+                let isUnchanged = known.content == entry.comment.body?.content
+                words = isUnchanged ? known.words : CommentIndex<Access>.pending
+                if isUnchanged { indexed[entry.comment.id] = nil }
+            }
+            try insert(entry, at: position, story: story, words: words)
+        }
+        for outdated in indexed.values { try tables.commentIndex.remove(words: outdated.words) }
+        try tables.commentIndex.takeIn(story: story)
+    }
+
+    private func insert(_ entry: StoredThread.Entry, at position: Int, story: Int?, words: Int?) throws {
         let comment = entry.comment
+        if comment.isPrivate { try tables.items.notePrivate(entry.key) }
         try database.run(
             """
             INSERT INTO comments (item, position, key, guid, parent, depth, author, published, format, content, state,
-                upvoted, collapsed, seen)
+                upvoted, collapsed, seen, base, url, words, score)
             VALUES (\(story), \(position), \(entry.key), \(comment.id), \(comment.parent), \(entry.depth),
                 \(comment.author), \(comment.published), \(comment.body?.format.rawValue), \(comment.body?.content),
-                \(comment.state.rawValue), \(comment.upvoted), \(comment.isCollapsed), \(!entry.isNew))
+                \(comment.state.rawValue), \(comment.upvoted), \(comment.isCollapsed), \(!entry.isNew),
+                \(comment.body?.base), \(comment.url), \(words), \(comment.score))
             """)
     }
 }
@@ -83,7 +172,9 @@ extension StoredThread {
         let source = story.key.source
         let entries = discussion.nestedComments.map { nested in
             let key = ItemKey(source: source, id: nested.comment.id)
-            return Entry(key: key, comment: nested.comment, depth: nested.depth, isNew: isNew(nested.comment))
+            var comment = nested.comment
+            comment.url = Item.cleanAddress(comment.url)
+            return Entry(key: key, comment: comment, depth: nested.depth, isNew: isNew(comment))
         }
         self.init(story: story, entries: entries)
         focus = discussion.focus.map { ItemKey(source: source, id: $0) }

@@ -16,6 +16,9 @@ package final class Indexer: Sendable {
     func update(progress: Progress? = nil) async throws {
         try await turn.pass {
             while try await !takeInBacklog(progress: progress) {}
+            while try await library.read({ try $0.commentIndex.hasBacklog() }) {
+                try await library.write { try $0.commentIndex.takeInSomeBacklog() }
+            }
         }
     }
 

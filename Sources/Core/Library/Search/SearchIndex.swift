@@ -17,7 +17,7 @@ package struct SearchIndex<Access>: Table {
     func batch(after start: Int) throws -> IndexBatch {
         let texts = try database.all(
             """
-            SELECT i.text, i.title, t.format, t.content, a.content AS article
+            SELECT i.text, i.title, t.format, t.content, i.base, a.content AS article
             FROM items i JOIN texts t ON t.id = i.text LEFT JOIN articles a ON a.item = i.id
             WHERE i.text > \(start) ORDER BY i.text LIMIT 2000
             """

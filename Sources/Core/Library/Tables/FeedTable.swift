@@ -10,9 +10,12 @@ package struct FeedTable<Access>: Table {
 
     package func subscriptions() throws -> [Feed] { try feeds(where: "subscribed") }
 
+    /// Those with the tag, or with one that lies in it.
     package func subscriptions(tagged tag: String) throws -> [Feed] {
-        try feeds(where: "subscribed AND tags <> ''").filter { $0.options.hasTag(tag) }
+        try feeds(where: "subscribed AND tags <> ''").filter { $0.options.isUnder(tag) }
     }
+
+    func ids(tagged tag: String) throws -> [Int] { try subscriptions(tagged: tag).compactMap { try id(of: $0.key) } }
 
     package func feed(_ key: FeedKey) throws -> Feed? { try feeds(where: "key = \(key)").first }
 
@@ -34,7 +37,7 @@ package struct FeedTable<Access>: Table {
         switch scope {
         case .subscriptions: try subscriptions()
         case .feeds(let keys): try keys.compactMap(feed)
-        case .everything, .saved: []
+        case .everything, .saved, .history: []
         }
     }
 
@@ -50,7 +53,7 @@ package struct FeedTable<Access>: Table {
     ///
     /// - Parameter interval: The user's interval as it is now, which may be shorter than at the last fetch.
     package func due(interval: Double) throws -> [Feed] {
-        try feeds(where: "subscribed AND enabled AND NOT gone AND \(sql: isDue(interval: interval))")
+        try feeds(where: "subscribed AND enabled AND NOT gone AND server IS NULL AND \(sql: isDue(interval: interval))")
     }
 
     /// Whether the feed's time has come, by the rule of ``due(interval:)``. One that is not stored is due.
@@ -59,6 +62,10 @@ package struct FeedTable<Access>: Table {
     }
 
     func id(of key: FeedKey) throws -> Int? { try database.integer("SELECT id FROM feeds WHERE key = \(key)") }
+
+    package func hasEntries(_ key: FeedKey) throws -> Bool {
+        try database.exists("SELECT 1 FROM entries WHERE feed = \(id(of: key))")
+    }
 
     /// The row ids that `feed:NAME` stands for. A source's name covers all its feeds.
     package func ids(named name: String) throws -> [Int] {

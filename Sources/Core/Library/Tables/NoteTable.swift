@@ -9,13 +9,17 @@ package enum Note: Sendable {
     case lastPruning
     /// The version of `agg` whose news the user has been told.
     case announcedVersion
-    case readerPlace
+    case readerPlace, readerMemory
+    /// How far the episodes that were played last have got.
+    case playback
     /// The random part of this device's name in the sync folder.
     case syncDevice
     /// The state of the choices, and of this device's file, when that was last written.
     case syncSentChoices, syncSentFile
     /// The state of another device's file when it was last merged.
     case syncReceived(file: String)
+    /// How the syncs with a connected server have gone.
+    case connectionHealth(String)
 
     fileprivate var key: String {
         switch self {
@@ -24,10 +28,13 @@ package enum Note: Sendable {
         case .lastPruning: "pruned"
         case .announcedVersion: "version"
         case .readerPlace: "reader.place"
+        case .readerMemory: "reader.memory"
+        case .playback: "playback"
         case .syncDevice: "sync.device"
         case .syncSentChoices: "sync.sent"
         case .syncSentFile: "sync.file"
         case .syncReceived(let file): "sync.received." + file
+        case .connectionHealth(let name): "connection." + name
         }
     }
 }

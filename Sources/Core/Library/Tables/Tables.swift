@@ -22,11 +22,12 @@ package struct Tables<Access> {
         self.now = now
     }
 
-    var milliseconds: Int { Int(now.timeIntervalSince1970 * 1000) }
+    var milliseconds: Int { now.unixMilliseconds }
 
     package var feeds: FeedTable<Access> { FeedTable(tables: self) }
     package var items: ItemTable<Access> { ItemTable(tables: self) }
     package var threads: ThreadTable<Access> { ThreadTable(tables: self) }
+    package var watches: WatchTable<Access> { WatchTable(tables: self) }
     package var articles: ArticleTable<Access> { ArticleTable(tables: self) }
     package var choices: ChoiceLog<Access> { ChoiceLog(tables: self) }
     package var filters: FilterTable<Access> { FilterTable(tables: self) }
@@ -34,14 +35,18 @@ package struct Tables<Access> {
     package var notes: NoteTable<Access> { NoteTable(tables: self) }
     package var revisions: RevisionTable<Access> { RevisionTable(tables: self) }
     package var index: SearchIndex<Access> { SearchIndex(tables: self) }
+    var commentIndex: CommentIndex<Access> { CommentIndex(tables: self) }
     package var itemTimes: ItemTimes<Access> { ItemTimes(tables: self) }
+    package var recognizer: Recognizer<Access> { Recognizer(tables: self) }
     package var retention: Retention<Access> { Retention(tables: self) }
 }
 
 extension Transaction {
     package var entries: EntryWriter { EntryWriter(tables: self) }
     package var marks: MarkWriter { MarkWriter(tables: self) }
+    package var openings: OpeningLog { OpeningLog(tables: self) }
     package var undo: UndoLog { UndoLog(tables: self) }
+    var aliases: Aliases { Aliases(tables: self) }
     var intake: ItemWriter { ItemWriter(tables: self) }
 }
 
@@ -59,4 +64,8 @@ extension Table {
 extension SQL.StringInterpolation {
     mutating func appendInterpolation(_ key: ItemKey) { appendInterpolation(key.description) }
     mutating func appendInterpolation(_ key: FeedKey) { appendInterpolation(key.description) }
+}
+
+extension Date {
+    var unixMilliseconds: Int { Int(timeIntervalSince1970 * 1000) }
 }

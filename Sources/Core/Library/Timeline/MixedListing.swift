@@ -20,9 +20,9 @@ struct MixedListing<Access>: Table {
     private func lanes() throws -> [Mixer.Lane] {
         var conditions: [SQL] = ["newest IS NOT NULL"]
         switch selection.scope {
-        case .subscriptions: conditions.append("subscribed")
+        case .subscriptions: conditions.append("subscribed AND NOT hidden")
         case .feeds(let keys): conditions.append("id IN \(list: try keys.compactMap(tables.feeds.id(of:)))")
-        case .everything, .saved: break
+        case .everything, .saved, .history: break
         }
         // A feed's count leaves out the stories that have dropped from its ranking.
         if selection.conditions.contains(.marked(.unread)), !includesDropped { conditions.append("unread > 0") }

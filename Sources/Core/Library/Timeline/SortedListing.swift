@@ -4,7 +4,7 @@ import SQLite
 /// Lists a selection in one order over all its feeds.
 struct SortedListing<Access>: Table {
     enum Order {
-        case newest, newestBookmark, highestScore
+        case newest, newestBookmark, lastOpened, highestScore
     }
 
     /// One query's worth of the order. Scored and unscored items take two, as they are in different indexes.
@@ -53,10 +53,11 @@ struct SortedListing<Access>: Table {
     }
 
     private func candidate(_ id: Int, feed: Int?) throws -> Candidate? {
-        try database.first("SELECT time, story, score, saved_at FROM items WHERE id = \(id)") { row in
+        try database.first("SELECT time, story, score, saved_at, opened_at FROM items WHERE id = \(id)") { row in
             var position = Cursor.Position(id: id, time: row.integer("time"))
             position.score = row.optionalInteger("score")
             position.savedAt = row.optionalInteger("saved_at")
+            position.openedAt = row.optionalInteger("opened_at")
             return Candidate(position: position, story: row.optionalInteger("story"), feed: feed)
         }
     }
@@ -68,10 +69,15 @@ struct SortedListing<Access>: Table {
 
     private func source(feeds: [Int]) -> SQL {
         switch selection.scope {
-        case .subscriptions: "items i WHERE EXISTS (\(sql: .subscribedCarrier))"
+        case .subscriptions:
+            """
+            items i WHERE EXISTS (SELECT 1 FROM entries e CROSS JOIN feeds c ON c.id = e.feed
+                WHERE e.item = i.id AND c.subscribed AND NOT c.hidden)
+            """
         case .feeds: "entries e CROSS JOIN items i ON i.id = e.item WHERE e.feed IN \(list: feeds)"
         case .everything: "items i WHERE 1"
         case .saved: "items i WHERE i.saved_at IS NOT NULL"
+        case .history: "items i WHERE i.opened_at IS NOT NULL"
         }
     }
 
@@ -85,6 +91,8 @@ struct SortedListing<Access>: Table {
             return [Pass(order: byTime) { .isOlder(than: $0, time: time, id: id) }]
         case .newestBookmark:
             return [Pass(order: "i.saved_at DESC, i.id DESC") { "(i.saved_at, i.id) < (\($0.savedAt), \($0.id))" }]
+        case .lastOpened:
+            return [Pass(order: "i.opened_at DESC") { "i.opened_at < \($0.openedAt)" }]
         case .highestScore:
             let scored = Pass(condition: "i.score IS NOT NULL", order: "i.score DESC, i.time DESC, i.id") { last in
                 let isOlder = SQL.isOlder(than: last, time: "i.time", id: "i.id")

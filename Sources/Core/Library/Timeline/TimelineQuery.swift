@@ -14,7 +14,7 @@ package struct TimelineQuery<Access>: Table {
             try tables.items.load(candidate.position.id, feed: candidate.feed)
         }
         let isFull = listed.candidates.count == selection.depth
-        let lastRef = Ref(id: try database.integer("SELECT max(id) FROM items") ?? 0)
+        let lastRef = try tables.items.lastRef()
         return ItemPage(items: items, next: isFull ? listed.cursor : nil, lastRef: lastRef)
     }
 
@@ -40,21 +40,41 @@ package struct TimelineQuery<Access>: Table {
     /// Whether the selection looks for words that the index has yet to take in.
     package func awaitsIndex(_ selection: Selection) throws -> Bool {
         guard try wanted(in: selection).searchesText || muted(in: selection)?.searchesText == true else { return false }
-        return try tables.index.backlog() > 0
+        return try tables.index.backlog() > 0 || tables.commentIndex.hasBacklog()
     }
 
     /// Where each item's text matches the query.
     package func excerpts(of query: Query, in items: [StoredItem]) throws -> [ItemKey: Excerpt] {
         let query = try tables.filters.expandingViews(in: query)
-        guard !query.soughtTexts.isEmpty else { return [:] }
-        var excerpts: [ItemKey: Excerpt] = [:]
+        var excerpts = try excerptsOfComments(matching: query, in: items)
+        guard !query.soughtTexts.isEmpty else { return excerpts }
         for item in items {
             let texts = try [tables.items.body(of: item.key), tables.articles.article(of: item.key), .text(item.title)]
-            for case let text? in texts where excerpts[item.key] == nil {
-                excerpts[item.key] = Excerpt(of: query, in: PlainText.line(of: text))
-            }
+            var own: Excerpt?
+            for case let text? in texts where own == nil { own = Excerpt(of: query, in: PlainText.line(of: text)) }
+            guard let own else { continue }
+            // One of the words may be in the item although it was a comment that had them all.
+            let owesMatchToComment = try excerpts[item.key] != nil && !holdsWords(of: query, item)
+            if !owesMatchToComment { excerpts[item.key] = own }
         }
         return excerpts
+    }
+
+    private func excerptsOfComments(matching query: Query, in items: [StoredItem]) throws -> [ItemKey: Excerpt] {
+        let words = Query.any(query.soughtInComments)
+        guard let expression = words.matchExpression else { return [:] }
+        let comments = try tables.commentIndex.firstComments(matching: expression, in: items.compactMap(\.ref?.id))
+        var excerpts: [ItemKey: Excerpt] = [:]
+        for item in items {
+            guard let entry = item.ref.flatMap({ comments[$0.id] }), let body = entry.comment.body else { continue }
+            excerpts[item.key] = Excerpt(of: words, in: PlainText.line(of: body), of: entry)
+        }
+        return excerpts
+    }
+
+    private func holdsWords(of query: Query, _ item: StoredItem) throws -> Bool {
+        let condition = try QueryCompiler(tables: tables, lookup: .probe).condition(for: .any(query.soughtInComments))
+        return try database.exists("SELECT 1 FROM items i WHERE i.key = \(item.key) AND \(sql: condition)")
     }
 
     private func list(_ selection: Selection) throws -> Listed {
@@ -62,6 +82,7 @@ package struct TimelineQuery<Access>: Table {
         let order: SortedListing<Access>.Order
         switch (selection.order, selection.scope) {
         case (nil, .saved), (.mix, .saved): order = .newestBookmark
+        case (nil, .history), (.mix, .history): order = .lastOpened
         case (nil, .everything), (.new, _): order = .newest
         case (.top, _): order = .highestScore
         case (nil, _), (.mix, _): return try MixedListing(tables: tables, selection: selection, filter: filter).list()
@@ -72,7 +93,11 @@ package struct TimelineQuery<Access>: Table {
     private func filter(for selection: Selection) throws -> Filter {
         let wanted = try wanted(in: selection)
         let gathers = wanted.searchesText || selection.limit == nil
-        var conditions = [try QueryCompiler(tables: tables, lookup: .gather).condition(for: wanted)]
+        let isWanted = try QueryCompiler(tables: tables, lookup: .gather).condition(for: wanted)
+        // Only one sighting of a story may have been opened, and the user may remember another.
+        let isOfWantedStory: SQL = "i.story IN (SELECT story FROM items i WHERE story IS NOT NULL AND \(sql: isWanted))"
+        let searchesHistory = selection.scope == .history && !selection.conditions.isEmpty
+        var conditions = [searchesHistory ? .any([isWanted, isOfWantedStory]) : isWanted]
         if let muted = try muted(in: selection) {
             let compiler = QueryCompiler(tables: tables, lookup: gathers ? .gather : .probe)
             conditions.append(try compiler.condition(for: .not(muted)))
@@ -85,7 +110,7 @@ package struct TimelineQuery<Access>: Table {
     }
 
     private func muted(in selection: Selection) throws -> Query? {
-        let mutes = selection.appliesMutes ? try tables.filters.mutes() : []
-        return mutes.isEmpty ? nil : try tables.filters.expandingViews(in: .any(mutes.map(Query.init)))
+        let mutes = selection.appliesMutes ? try Mutes(in: tables).applying(to: selection, in: tables) : []
+        return mutes.isEmpty ? nil : try tables.filters.expandingViews(in: .any(mutes))
     }
 }

@@ -1,0 +1,125 @@
+extension Schema {
+    static let format3 = [postsAndFeeds, historyAndThreads, rulesAndDownloads, servers, accounts]
+        .joined(separator: "\n")
+
+    private static let postsAndFeeds = """
+        ALTER TABLE items ADD COLUMN attachments TEXT;     -- one a line: address, type, bytes and seconds, with tabs
+        ALTER TABLE items ADD COLUMN categories TEXT;      -- one a line
+        ALTER TABLE items ADD COLUMN base TEXT;            -- for the links in its text, if that is not its url
+        ALTER TABLE comments ADD COLUMN base TEXT;
+
+        CREATE TABLE aliases (                             -- the later keys of items whose ids have changed
+            key TEXT PRIMARY KEY,
+            item INTEGER NOT NULL
+        ) WITHOUT ROWID;
+        CREATE INDEX aliases_by_item ON aliases (item);
+
+        -- Earlier formats indexed words with their accents.
+        INSERT INTO search (search) VALUES ('delete-all');
+        DELETE FROM notes WHERE key = 'indexed';
+
+        ALTER TABLE feeds ADD COLUMN hidden INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE feeds ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;
+        CREATE INDEX unread_items ON items (story) WHERE NOT read;
+        """
+
+    private static let historyAndThreads = """
+        ALTER TABLE items ADD COLUMN opened_at INTEGER;    -- milliseconds; when the user last opened it
+        CREATE INDEX items_by_opening ON items (opened_at DESC) WHERE opened_at IS NOT NULL;
+
+        CREATE TABLE imports (item INTEGER PRIMARY KEY);   -- the items that another reader had kept
+        INSERT INTO imports (item) SELECT id FROM items WHERE provisional;
+
+        ALTER TABLE threads ADD COLUMN unseen INTEGER NOT NULL DEFAULT 0; -- new comments, as of the last look
+        ALTER TABLE threads ADD COLUMN counted INTEGER;    -- how many comments the story had at that look
+        ALTER TABLE threads ADD COLUMN position TEXT;      -- JSON: where the user left it, and its folds
+        UPDATE threads SET counted = (SELECT comments FROM items WHERE id = threads.item),
+            unseen = (SELECT count(*) FROM comments WHERE item = threads.item AND NOT seen);
+
+        ALTER TABLE comments ADD COLUMN url TEXT;
+        ALTER TABLE comments ADD COLUMN words INTEGER;     -- its row of comment_search: null if unread, 0 if pending
+        UPDATE comments SET words = 0 WHERE seen AND item IN (SELECT item FROM threads WHERE visited);
+        CREATE INDEX comments_by_words ON comments (words, item) WHERE words IS NOT NULL;
+        CREATE VIRTUAL TABLE comment_search USING fts5 (
+            body, columnsize = 0, tokenize = "unicode61 remove_diacritics 2 tokenchars '+#'"
+        );
+
+        CREATE TABLE watches (
+            item INTEGER PRIMARY KEY,
+            checked_at INTEGER NOT NULL,                   -- when it was last asked for, whatever came of it
+            active_at INTEGER NOT NULL                     -- when it was last found to have grown
+        );
+        CREATE TABLE announced_comments (                  -- those that have been met and the kept thread lacks
+            item INTEGER NOT NULL,
+            guid TEXT NOT NULL,
+            settled INTEGER NOT NULL DEFAULT 0,            -- whether the thread has been fetched whole since
+            seen INTEGER NOT NULL DEFAULT 0,               -- whether it was shown in an earlier copy
+            PRIMARY KEY (item, guid)
+        ) WITHOUT ROWID;
+        """
+
+    private static let rulesAndDownloads = """
+        CREATE TABLE downloads (           -- where episodes were put; the files are the user's to move or delete
+            file TEXT PRIMARY KEY,
+            item TEXT NOT NULL             -- its key, which stays the same if the item is pruned and comes back
+        );
+        CREATE INDEX downloads_by_item ON downloads (item);
+
+        CREATE TABLE rules (               -- the rules among the choices, as they stand on this device
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL UNIQUE,
+            definition TEXT NOT NULL,
+            enabled INTEGER NOT NULL,
+            after_item INTEGER NOT NULL,   -- the highest item id when it started
+            started_at INTEGER NOT NULL,
+            error TEXT                     -- its latest failure, until it succeeds and has nothing left to try again
+        );
+        CREATE TABLE untold_failures (text TEXT NOT NULL);
+        CREATE TABLE firings (
+            rule INTEGER NOT NULL,
+            item TEXT NOT NULL,            -- its key, as in downloads
+            due_at INTEGER,                -- null once nothing is left to do
+            failures INTEGER NOT NULL DEFAULT 0,
+            UNIQUE (rule, item)
+        );
+        CREATE INDEX firings_by_due_time ON firings (due_at) WHERE due_at IS NOT NULL;
+
+        CREATE TABLE arrivals (item INTEGER PRIMARY KEY, time INTEGER NOT NULL);
+        CREATE TRIGGER forget_arrival AFTER DELETE ON items BEGIN
+            DELETE FROM arrivals WHERE item = old.id;
+        END;
+        -- The highest item id after its first fetch, if a rule was on by then.
+        ALTER TABLE feeds ADD COLUMN backlog_through INTEGER NOT NULL DEFAULT 0;
+        """
+
+    private static let servers = """
+        ALTER TABLE feeds ADD COLUMN server TEXT;          -- the connection that its items come through
+        CREATE TABLE feed_links (
+            connection TEXT NOT NULL,
+            feed INTEGER NOT NULL,
+            remote TEXT,                   -- its id there; null until the server has been told to subscribe
+            was_local INTEGER NOT NULL,
+            fetched_here INTEGER NOT NULL,
+            ours TEXT NOT NULL,            -- JSON: the title and folders that each side had when they last agreed
+            theirs TEXT NOT NULL,
+            PRIMARY KEY (feed, connection)
+        ) WITHOUT ROWID;
+        CREATE TABLE item_links (
+            connection TEXT NOT NULL,
+            remote TEXT NOT NULL,
+            item INTEGER NOT NULL,         -- it may have been pruned
+            feed INTEGER NOT NULL,
+            read INTEGER NOT NULL,         -- the marks that both sides last agreed on
+            starred INTEGER NOT NULL,
+            PRIMARY KEY (connection, remote)
+        ) WITHOUT ROWID;
+        CREATE INDEX item_links_by_item ON item_links (item);
+        CREATE INDEX item_links_by_feed ON item_links (feed);
+        """
+
+    private static let accounts = """
+        ALTER TABLE comments ADD COLUMN score INTEGER;
+        -- The items and comments that only some may see. Like the marks on them, it outlives them.
+        CREATE TABLE private_keys (key TEXT PRIMARY KEY) WITHOUT ROWID;
+        """
+}

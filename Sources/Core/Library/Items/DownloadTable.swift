@@ -1,0 +1,28 @@
+import Model
+import Platform
+import SQLite
+
+/// Where the items' enclosures have been downloaded to.
+package struct DownloadTable<Access>: Table {
+    let tables: Tables<Access>
+
+    /// The latest first. Any of them may have been deleted since.
+    package func files(of item: ItemKey) throws -> [Path] {
+        try database.texts("SELECT file FROM downloads WHERE item = \(item) ORDER BY rowid DESC").map(Path.init)
+    }
+}
+
+extension DownloadTable where Access == ReadWrite {
+    /// Notes that `file` is the item's, and so no longer that of an earlier one with the same name.
+    package func add(_ file: Path, of item: ItemKey) throws {
+        try database.run("INSERT OR REPLACE INTO downloads (file, item) VALUES (\(file.description), \(item))")
+    }
+
+    package func remove(_ file: Path) throws {
+        try database.run("DELETE FROM downloads WHERE file = \(file.description)")
+    }
+}
+
+extension Tables {
+    package var downloads: DownloadTable<Access> { DownloadTable(tables: self) }
+}

@@ -1,0 +1,64 @@
+import AggKit
+import Markup
+import Support
+
+extension Item {
+    /// The item with single safe lines in place of remote text, and with each file and category once.
+    var cleaned: Item {
+        var item = self
+        item.url = Self.cleanAddress(url)
+        item.discussionURL = Self.cleanAddress(discussionURL)
+        item.image = Self.cleanAddress(image)
+        item.title = Self.cleanLine(title, limit: 500)
+        item.author = Self.cleanLine(author, limit: 20_000)
+        item.body?.base = Self.cleanAddress(body?.base)
+        item.categories = categories.compactMap { Self.cleanLine($0, limit: 200) }.distinct
+        item.attachments = cleanAttachments
+        // A podcast's cover may come before its audio.
+        let named = item.attachments.first { $0.url == Self.cleanAddress(enclosure) }
+        item.enclosure = (([named].compactMap { $0 } + item.attachments).first(where: \.isPlayable) ?? named)?.url
+        return item
+    }
+
+    /// A title for an item that has none.
+    var madeUpTitle: String {
+        if let body {
+            let opening = Body(String(decoding: body.content.utf8.prefix(20_000), as: UTF8.self), format: body.format)
+            if let words = PlainText.line(of: opening).nonBlank { return words.shortened(to: 100) }
+        }
+        return (url ?? enclosure)?.linkKey.nonBlank ?? "(untitled)"
+    }
+
+    /// Feeds often list one file in two vocabularies, each with some of its particulars.
+    private var cleanAttachments: [Attachment] {
+        var files: [Attachment] = []
+        var positions: [String: Int] = [:]
+        for given in attachments + (enclosure.map { [Attachment(url: $0)] } ?? []) {
+            guard let url = Self.cleanAddress(given.url) else { continue }
+            let position = positions[url] ?? files.count
+            if position == files.count { files.append(Attachment(url: url)) }
+            positions[url] = position
+            files[position].fillIn(from: given)
+        }
+        return files
+    }
+
+    static func cleanAddress(_ text: String?) -> String? { text?.singleLine.nonBlank?.withoutCredentials }
+
+    fileprivate static func cleanLine(_ text: String?, limit: Int) -> String? {
+        guard let line = text?.singleLine.nonBlank else { return nil }
+        return line.utf8.count > limit ? line.shortened(to: limit) : line
+    }
+}
+
+extension Item.Attachment {
+    /// No recording lasts a year.
+    private static let longestDuration = 365.0 * 86_400
+
+    /// Publishers write a size or a duration of zero when they do not know it.
+    fileprivate mutating func fillIn(from other: Item.Attachment) {
+        type = type ?? Item.cleanLine(other.type?.lowercased(), limit: 200)
+        bytes = bytes ?? other.bytes.flatMap { $0 > 0 ? $0 : nil }
+        seconds = seconds ?? other.seconds.flatMap { $0 > 0 && $0 < Self.longestDuration ? $0 : nil }
+    }
+}

@@ -1,0 +1,31 @@
+import Model
+import SQLite
+
+/// When the user last opened each item. It belongs to this library, and does not sync.
+package struct OpeningLog: Table {
+    let tables: Transaction
+
+    package func note(_ key: ItemKey) throws {
+        // Later than those of this same moment, so that their order holds. Any beyond that are a wrong clock's.
+        let horizon = tables.milliseconds + 1000
+        let latest = try database.integer("SELECT max(opened_at) FROM items WHERE opened_at < \(horizon)") ?? 0
+        let stamp = max(tables.milliseconds, latest + 1)
+        try database.run("UPDATE items SET opened_at = \(stamp) WHERE key = \(key)")
+        announce(.marks)
+    }
+
+    /// - Returns: How many of the items had been opened.
+    package func forget(_ keys: [ItemKey]) throws -> Int {
+        var count = 0
+        for key in keys {
+            let changed = try database.run(
+                """
+                UPDATE items SET opened_at = NULL WHERE opened_at IS NOT NULL
+                    AND (key = \(key) OR story = (SELECT story FROM items WHERE key = \(key)))
+                """)
+            count += min(changed, 1)
+        }
+        announce(.marks)
+        return count
+    }
+}

@@ -1,0 +1,128 @@
+import AggKit
+
+/// When an arrival is a post that is known, from the surest sign to the weakest. docs/feeds.md states them for users.
+///
+/// In doubt a post is new: one that is shown twice annoys, but one that overwrites another is lost.
+extension Pairing {
+    private typealias Content = PostTraits.Content
+
+    private struct Named: Hashable {
+        let id: String
+        let content: Content
+    }
+
+    mutating func applyRules() {
+        pairByKey { $0.traits.content == $1.traits.content }
+        pairAll { Named(id: $0.id, content: $0.content) }
+        pairByID()
+        // The id is new, or was never there, but nothing else has changed.
+        pairAll(by: \.content)
+        pairEdits()
+        pairDespiteNewIDs()
+        pairMoves()
+    }
+
+    private mutating func pairByID() {
+        guard !isComplete else { return }
+        let sharedIDs = Set(known.filter(\.traits.isVariant).map(\.traits.steadyID))
+        func hasUsableID(_ arrival: Arrival) -> Bool {
+            arrival.hasOwnID && !sharedIDs.contains(arrival.traits.steadyID)
+        }
+        pairByKey { arrival, post in
+            // A site that starts afresh gives its old ids to other posts.
+            let mayBeReused = arrival.hasOtherLink(than: post) || (post.isNamedByLink && arrival.linksToStandingPage)
+            return hasUsableID(arrival) && !(arrival.sharesNothing(with: post) && mayBeReused)
+        }
+        pairUnique(by: \.steadyID) { hasUsableID($0) && !$0.sharesNothing(with: $1) }
+    }
+
+    /// Without an id to go by, a post is known by what an edit has left as it was.
+    private mutating func pairEdits() {
+        // A new id means a new post, unless this feed has been seen to give old posts new ids.
+        let idsAreFickle = pairs.contains { $0.contradictsID(of: $1) && !$1.keys.contains($0.traits.key) }
+        let idsAreKept = pairs.contains { $0.hasOwnID && $1.keys.contains($0.traits.key) }
+        func mayBeSame(_ arrival: Arrival, _ post: KnownPost) -> Bool {
+            let mayRecur = idsAreKept && arrival.linksToStandingPage && !arrival.hasDate(of: post)
+            let hasHadOtherIDs = !post.aliases.isEmpty && !mayRecur
+            return idsAreFickle || hasHadOtherIDs || !arrival.contradictsID(of: post)
+        }
+        pairByKey { Self.heading($0.traits) == Self.heading($1.traits) && !$0.isOtherUndatedEpisode(than: $1) }
+        pairUnique(by: Self.heading) { mayBeSame($0, $1) && !$0.isOtherUndatedEpisode(than: $1) }
+        pairUnique(by: Self.allButDate, if: mayBeSame)
+        pairUnique(by: Self.allButTitle, if: mayBeSame)
+        pairUnique(by: Self.linkAndTitle) {
+            mayBeSame($0, $1) && $0.hasNoDateToCompare(with: $1) && !$0.isOtherEpisode(than: $1)
+        }
+        pairUnique(by: Self.linkAndDate) { mayBeSame($0, $1) && $0.isEdit(ofPostOfItsDate: $1) }
+        pairUnique(by: Self.linkAndText) { mayBeSame($0, $1) && $0.isEdit(ofPostWithItsText: $1) }
+        // A link that only one post has, or only one that is still listed, needs less to go with it.
+        for isCandidate in [{ (_: KnownPost) in true }, \.isListed] {
+            pairUnique(among: isCandidate, by: \.content.link) { mayBeSame($0, $1) && $0.isEdit(ofPostWithItsLink: $1) }
+        }
+    }
+
+    /// A scraper may make up the dates as well as the ids, or put a count in the text.
+    private mutating func pairDespiteNewIDs() {
+        // One post with a new id may be the same words said again. Half of a feed, each under its own link, is not.
+        pairUnique(among: \.isListed, least: max(2, arrivals.count / 2), by: \.content.link) { arrival, post in
+            let signs = [Self.allButDate, Self.heading]
+            return signs.contains { sign in sign(arrival.traits) == sign(post.traits) }
+        }
+    }
+
+    /// A post that has a new address, or has one for the first time.
+    private mutating func pairMoves() {
+        pairUnique(by: Self.allButLink) { arrival, post in
+            let content = arrival.traits.content
+            let isDistinctive = content.published != nil && content.digest != nil && !arrival.contradictsID(of: post)
+            let gainsLink = post.traits.content.link == nil && !arrival.hasOwnID
+            return arrival.keepsPath(of: post) || isDistinctive || gainsLink
+        }
+        // A move changes the text too, if that links to its own site.
+        pairUnique(by: Self.titleAndDate) { $0.keepsPath(of: $1) }
+        // A site that changes its engine gives all its posts new ids and links at once.
+        pairUnique(least: max(2, arrivals.count / 2), by: Self.allButLink) { arrival, _ in
+            arrival.traits.content.published != nil
+        }
+    }
+
+    // MARK: Signs
+
+    private static func heading(_ post: PostTraits) -> Content? {
+        Content(link: post.content.link, title: post.content.title, published: post.content.published)
+    }
+
+    private static func allButDate(_ post: PostTraits) -> Content? {
+        var content = post.content
+        content.published = nil
+        return content
+    }
+
+    private static func allButTitle(_ post: PostTraits) -> Content? {
+        var content = post.content
+        content.title = nil
+        return content.published != nil && content.digest != nil ? content : nil
+    }
+
+    private static func allButLink(_ post: PostTraits) -> Content? {
+        Content(title: post.content.title, published: post.content.published, digest: post.content.digest)
+    }
+
+    private static func titleAndDate(_ post: PostTraits) -> Content? {
+        post.content.published.map { Content(title: post.content.title, published: $0) }
+    }
+
+    private static func linkAndTitle(_ post: PostTraits) -> Content? {
+        Content(link: post.content.link, title: post.content.title)
+    }
+
+    private static func linkAndDate(_ post: PostTraits) -> Content? {
+        guard let link = post.content.link, let published = post.content.published else { return nil }
+        return Content(link: link, published: published)
+    }
+
+    private static func linkAndText(_ post: PostTraits) -> Content? {
+        guard let link = post.content.link, let digest = post.content.digest else { return nil }
+        return Content(link: link, digest: digest, audio: post.content.audio)
+    }
+}

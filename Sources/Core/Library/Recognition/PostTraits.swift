@@ -1,0 +1,102 @@
+import AggKit
+import Model
+import SQLite
+import Support
+
+/// What a post can be known by, whether it has just been fetched or is stored.
+struct PostTraits {
+    struct Content: Hashable {
+        /// A hash of the link or, if there is none, of the attached file's address.
+        var link: Int?
+        var title: String?
+        var published: Int?
+        var digest: Int?
+        var audio: Int?
+    }
+
+    let key: ItemKey
+    /// The feed's id for the post, or what stands in for one.
+    let id: String
+    let content: Content
+    /// Whether the key had to be told from another with the same id.
+    let isVariant: Bool
+    /// Whether it comes from another reader, which makes up the ids and dates that a feed leaves out.
+    let isImported: Bool
+    /// Its markup. A stored post has it only if it may be needed to tell an edit from a new post.
+    let text: String?
+
+    /// The id, without what a site's move changes in one that is an address.
+    var steadyID: String { id.linkKey.nonBlank ?? id }
+
+    /// What a move to another host leaves of an id that is an address.
+    var pathOfID: String? { WebAddress(id) == nil ? nil : id.linkKey.cut(at: "/")?.after.nonBlank }
+}
+
+extension PostTraits.Content {
+    fileprivate init(link: Int?, title: String?, published: Int?, digest: Int?, enclosure: String?) {
+        let audio = enclosure.flatMap(IncomingItem.linkHash)
+        self.init(link: link ?? audio, title: title, published: published, digest: digest, audio: audio)
+    }
+}
+
+/// A post in a fetch or an import.
+struct Arrival {
+    let traits: PostTraits
+    /// Whether the publisher gave it an id, and gave that to no other post of this fetch.
+    let hasOwnID: Bool
+    /// Whether its link is one such as `/today`, with no number or slug to tie it to one post.
+    let linksToStandingPage: Bool
+
+    /// - Parameter feedHasOneLink: Then a slug may as well name a page, as in `/word-of-the-day`.
+    init(_ incoming: IncomingItem, feedHasOneLink: Bool) {
+        let item = incoming.item
+        let content = PostTraits.Content(
+            link: incoming.link, title: item.title, published: item.published?.unixTime, digest: incoming.digest,
+            enclosure: item.enclosure)
+        traits = PostTraits(
+            key: incoming.key, id: item.id, content: content, isVariant: item.variant != nil,
+            isImported: incoming.isProvisional, text: item.body?.content)
+        let isNamedByLink = incoming.isProvisional && item.id == item.url
+        hasOwnID = item.hasOwnID && item.variant == nil && !isNamedByLink
+        let afterSite = (item.url?.linkKey ?? "").utf8.drop { $0 != "/" && $0 != "?" && $0 != "#" }
+        let hasSlug = afterSite.count { $0 == "-" || $0 == "_" } >= 2 && !feedHasOneLink
+        linksToStandingPage = !afterSite.contains(where: \.isDigit) && !hasSlug
+    }
+}
+
+/// A post that the library holds for a feed.
+struct KnownPost {
+    /// What a query must select from `items i` and `entries e`, beside the text's `content`.
+    static let columns: SQL = """
+        i.key, i.guid, i.link, i.title, i.published, i.digest, i.enclosure, i.provisional,
+        e.left_at IS NULL AS listed, (SELECT group_concat(key, char(10)) FROM aliases WHERE item = i.id) AS aliases
+        """
+
+    let traits: PostTraits
+    /// The keys under which it has been met since it got its own.
+    let aliases: [ItemKey]
+    /// Whether it was in the feed's last fetch.
+    let isListed: Bool
+
+    init(_ row: Row) {
+        let key = row.text("key")
+        let id = row.text("guid")
+        let content = PostTraits.Content(
+            link: row.optionalInteger("link"), title: row.text("title"), published: row.optionalInteger("published"),
+            digest: row.optionalInteger("digest"), enclosure: row.optionalText("enclosure"))
+        traits = PostTraits(
+            key: ItemKey(key), id: id, content: content, isVariant: !key.hasSuffix(":" + id.singleLine),
+            isImported: row.flag("provisional"), text: row.optionalText("content"))
+        aliases = row.optionalText("aliases")?.lines.map(ItemKey.init) ?? []
+        isListed = row.flag("listed")
+    }
+
+    var keys: [ItemKey] { [traits.key] + aliases }
+
+    /// Whether its id says something that its link does not, so that another id means another post.
+    var hasOwnID: Bool { !traits.isImported && !traits.isVariant && !isNamedByLink }
+
+    var isNamedByLink: Bool {
+        traits.content.link != nil && IncomingItem.linkHash(traits.id) == traits.content.link
+    }
+}

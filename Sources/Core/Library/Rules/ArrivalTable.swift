@@ -1,0 +1,87 @@
+import FoundationEssentials
+import Model
+import SQLite
+
+/// The items that came as news while a rule was on. Rules look at no others.
+package struct ArrivalTable<Access>: Table {
+    /// For how many seconds an arrival may still come to match. It keeps the cost of a refresh from growing with the
+    /// library, and a feed that is given a tag from setting a rule on months of its items.
+    private static var watchSpan: Double { 14 * 86_400 }
+    /// How many seconds before a rule an item may have been published. Any older is of an archive, however it came.
+    private static var backlogAge: Double { 7 * 86_400 }
+
+    let tables: Tables<Access>
+
+    /// Whether the rule looks for words in arrivals that the index has yet to take in.
+    package func awaitIndex(for stored: StoredRule) throws -> Bool {
+        guard try query(of: stored).searchesText else { return false }
+        let isUnindexed: SQL = "i.text > \(try tables.index.indexedThrough())"
+        return try database.exists("SELECT 1 FROM \(sql: watched(by: stored)) AND \(sql: isUnindexed)")
+    }
+
+    /// The arrivals that match the rule and whose stories it has not fired for, oldest first.
+    package func matches(of stored: StoredRule) throws -> [ItemKey] {
+        guard try database.exists("SELECT 1 FROM \(sql: watched(by: stored))") else { return [] }
+        let isMatch = try condition(of: stored)
+        // The inner `i` is another sighting, and hides the outer one from the compiled query.
+        let matchedBeforeRule: SQL = """
+            EXISTS (SELECT 1 FROM items own CROSS JOIN items i ON i.story = own.story
+                WHERE own.id = a.item AND i.id <= \(stored.lastEarlierItem) AND (\(sql: isMatch)))
+            """
+        let keys = try database.texts(
+            """
+            SELECT i.key FROM \(sql: watched(by: stored)) AND (\(sql: isMatch))
+                AND NOT \(sql: .hasFired(stored)) AND NOT \(sql: matchedBeforeRule)
+            ORDER BY i.time, i.id
+            """)
+        return keys.map(ItemKey.init)
+    }
+
+    private func condition(of stored: StoredRule) throws -> SQL {
+        let query = try query(of: stored)
+        let isMatch = try QueryCompiler(tables: tables, lookup: .gather).condition(for: query)
+        guard stored.rule.action == .download else { return isMatch }
+        // Many blogs attach each post's cover.
+        let isPicture = try database.condition(.holdsFile, Query.Content.image.rawValue, of: "i.enclosure")
+        let wantsPictures = query.leaves.contains(.has(.image))
+        return .all(["i.enclosure IS NOT NULL", wantsPictures ? "1" : "NOT \(sql: isPicture)", isMatch])
+    }
+
+    private func query(of stored: StoredRule) throws -> Query {
+        try tables.filters.expandingViews(in: Query(stored.rule.query))
+    }
+
+    private func watched(by stored: StoredRule) -> SQL {
+        """
+        arrivals a CROSS JOIN items i ON i.id = a.item
+        WHERE a.item > \(stored.lastEarlierItem) AND a.time > \(now - Self.watchSpan)
+            AND (i.published IS NULL OR i.published > \(stored.startedAt - Self.backlogAge))
+        """
+    }
+}
+
+extension ArrivalTable where Access == ReadWrite {
+    /// Notes what a feed's first page, which has just been stored, brought.
+    ///
+    /// - Parameter feed: As it was before that fetch.
+    package func note(firstPageOf feed: Feed) throws {
+        guard let lastEarlierItem = try database.integer("SELECT min(after_item) FROM rules WHERE enabled") else {
+            return
+        }
+        let isBacklog = !feed.isSubscribed || feed.state.fetchedAt == nil
+        guard !isBacklog else {
+            try database.run("UPDATE feeds SET backlog_through = \(tables.items.lastRef().id) WHERE key = \(feed.key)")
+            return
+        }
+        try database.run(
+            """
+            INSERT OR IGNORE INTO arrivals (item, time)
+            SELECT e.item, \(now) FROM feeds f CROSS JOIN entries e ON e.feed = f.id
+            WHERE f.key = \(feed.key) AND e.left_at IS NULL AND e.item > max(f.backlog_through, \(lastEarlierItem))
+            """)
+    }
+}
+
+extension Tables {
+    package var arrivals: ArrivalTable<Access> { ArrivalTable(tables: self) }
+}

@@ -1,0 +1,127 @@
+import AggKit
+import FoundationEssentials
+import Model
+import SQLite
+
+/// A rule as it stands on this device.
+package struct StoredRule: Sendable {
+    /// A rule that is changed, or switched on again, takes a new one and so starts afresh.
+    let id: Int
+    /// The highest item id when it started.
+    let lastEarlierItem: Int
+    let startedAt: Date
+    package let rule: Rule
+}
+
+/// The rules. What they say is among the choices; whether they are on, and how they fare, belongs to this device.
+package struct RuleTable<Access>: Table {
+    let tables: Tables<Access>
+
+    /// By name.
+    package func statuses() throws -> [RuleStatus] {
+        try database.all(
+            """
+            SELECT name, definition, enabled, error,
+                (SELECT count(*) FROM firings WHERE rule = rules.id) AS fired,
+                (SELECT count(due_at) FROM firings WHERE rule = rules.id) AS waiting
+            FROM rules ORDER BY name
+            """
+        ) { row in
+            RuleStatus(
+                rule: try Rule(row), isEnabled: row.flag("enabled"), fired: row.integer("fired"),
+                waiting: row.integer("waiting"), error: row.optionalText("error"))
+        }
+    }
+
+    package func rule(named name: String) throws -> Rule? {
+        try database.first("SELECT name, definition FROM rules WHERE name = \(name)") { try Rule($0) }
+    }
+
+    package func enabled() throws -> [StoredRule] {
+        try database.all("SELECT * FROM rules WHERE enabled ORDER BY name") { row in
+            StoredRule(
+                id: row.integer("id"), lastEarlierItem: row.integer("after_item"),
+                startedAt: Date(unixTime: row.integer("started_at")), rule: try Rule(row))
+        }
+    }
+
+    /// The failures that the user has not been told of.
+    package func untoldFailures() throws -> [String] {
+        try database.texts("SELECT text FROM untold_failures ORDER BY rowid")
+    }
+}
+
+extension RuleTable where Access == ReadWrite {
+    /// Makes a rule, in place of any with its name.
+    ///
+    /// - Returns: What `origin` was allowed.
+    package func save(_ rule: Rule, by origin: Origin) throws -> Origin.Admission {
+        let earlier = try self.rule(named: rule.name)
+        let admission = try tables.choices.choose(rule.choiceKind, rule.name, value: rule.definition, by: origin)
+        guard admission == .allowed else { return admission }
+        if let earlier, earlier.choiceKind != rule.choiceKind {
+            let removal = try remove(earlier, by: origin)
+            guard removal == .allowed else { return removal }
+        }
+        try setEnabled(true, rule)
+        return admission
+    }
+
+    package func remove(_ rule: Rule, by origin: Origin) throws -> Origin.Admission {
+        try tables.choices.choose(rule.choiceKind, rule.name, value: nil, by: origin)
+    }
+
+    /// What came while a rule was off counts as having been stored before it.
+    package func setEnabled(_ isEnabled: Bool, _ rule: Rule) throws {
+        guard try !database.exists("SELECT 1 FROM rules WHERE name = \(rule.name) AND enabled = \(isEnabled)") else {
+            return
+        }
+        try start(rule, isEnabled: isEnabled)
+        announce(.filters)
+    }
+
+    /// Notes how a rule's latest action went.
+    package func record(failure: String?, of stored: StoredRule) throws {
+        if let failure { try database.run("INSERT INTO untold_failures (text) VALUES (\(failure))") }
+        let isRetrying = try database.exists(
+            "SELECT 1 FROM firings WHERE due_at IS NOT NULL AND failures > 0 AND +rule = \(stored.id)")
+        guard failure != nil || !isRetrying else { return }
+        try database.run("UPDATE rules SET error = \(failure) WHERE id = \(stored.id)")
+    }
+
+    package func takeUntoldFailures() throws -> [String] {
+        let failures = try untoldFailures()
+        try database.run("DELETE FROM untold_failures")
+        return failures
+    }
+
+    /// Follows a change in the choices. A rule that runs a program here hides another device's of the same name.
+    func applyChoices(named name: String, isProgramAllowed: Bool) throws {
+        let withProgram = try tables.choices.choice(.programRule, name)?.rule
+        guard let rule = try withProgram ?? tables.choices.choice(.rule, name)?.rule else { return try delete(name) }
+        guard try rule != self.rule(named: name) else { return }
+        try start(rule, isEnabled: withProgram == nil || isProgramAllowed)
+    }
+
+    private func start(_ rule: Rule, isEnabled: Bool) throws {
+        try delete(rule.name)
+        try database.run(
+            """
+            INSERT INTO rules (name, definition, enabled, after_item, started_at)
+            VALUES (\(rule.name), \(rule.definition), \(isEnabled), \(tables.items.lastRef().id), \(now))
+            """)
+    }
+
+    private func delete(_ name: String) throws {
+        try database.run("DELETE FROM firings WHERE rule IN (SELECT id FROM rules WHERE name = \(name))")
+        try database.run("DELETE FROM rules WHERE name = \(name)")
+    }
+}
+
+extension Rule {
+    fileprivate init(_ row: Row) throws { try self.init(name: row.text("name"), definition: row.text("definition")) }
+}
+
+extension Tables {
+    package var rules: RuleTable<Access> { RuleTable(tables: self) }
+}

@@ -1,0 +1,146 @@
+import AggKit
+import FoundationEssentials
+import Model
+import SQLite
+
+/// What ties a feed to a subscription on a connected server.
+package struct FeedLink: Sendable, Hashable {
+    /// A title and folders, as one side had them when the two last agreed.
+    package struct Side: Sendable, Hashable, Codable {
+        package var title: String?
+        package var folders: [String]
+
+        package init(title: String? = nil, folders: [String] = []) {
+            self.title = title
+            self.folders = folders
+        }
+
+        package init(_ feed: Feed) { self.init(title: feed.options.name, folders: feed.options.tags) }
+    }
+
+    package let feed: FeedKey
+    /// `nil` until the server has been told to subscribe.
+    package var remote: String?
+    /// Whether the feed was followed here before, and so outlasts the connection.
+    package var wasLocal: Bool
+    /// Whether it is still fetched here, as a source's list must be to have its ranking.
+    package var isFetchedHere = false
+    /// The two sides can differ for good, as when a server allows a feed only one folder.
+    package var ours = Side()
+    package var theirs = Side()
+    /// Whether its removal came from another device, whose user may know nothing of the account.
+    fileprivate var wasRemovedElsewhere = false
+
+    package init(feed: FeedKey, remote: String?, wasLocal: Bool) {
+        self.feed = feed
+        self.remote = remote
+        self.wasLocal = wasLocal
+    }
+
+    /// Whether the server has yet to hear of the feed as it now is.
+    package func isBehind(_ feed: Feed) -> Bool {
+        guard feed.isSubscribed else { return remote != nil && !wasRemovedElsewhere }
+        return remote == nil || ours != Side(feed)
+    }
+}
+
+/// The feeds of one connection.
+package struct FeedLinkTable<Access>: Table {
+    let tables: Tables<Access>
+    let connection: String
+
+    package func all() throws -> [FeedLink] { try links(where: "1") }
+
+    package func link(of key: FeedKey) throws -> FeedLink? { try links(where: "f.key = \(key)").first }
+
+    private func links(where condition: SQL) throws -> [FeedLink] {
+        try database.all(
+            """
+            SELECT f.key, l.*, EXISTS (SELECT 1 FROM choices WHERE key = f.key AND kind = 'subscription'
+                AND value IS NULL AND origin = \(Origin.synced.rawValue)) AS removed_elsewhere
+            FROM feed_links l JOIN feeds f ON f.id = l.feed WHERE connection = \(connection) AND \(sql: condition)
+            ORDER BY f.id
+            """
+        ) { row in
+            var link = FeedLink(
+                feed: FeedKey(row.text("key")), remote: row.optionalText("remote"), wasLocal: row.flag("was_local"))
+            link.isFetchedHere = row.flag("fetched_here")
+            link.wasRemovedElsewhere = row.flag("removed_elsewhere")
+            link.ours = try FeedLink.Side(json: row.text("ours").utf8)
+            link.theirs = try FeedLink.Side(json: row.text("theirs").utf8)
+            return link
+        }
+    }
+
+    /// Whether the feed is followed for its own sake, rather than only through a connection.
+    package func isLocal(_ feed: Feed) throws -> Bool {
+        try feed.isSubscribed
+            && !database.exists("SELECT 1 FROM feed_links WHERE feed = \(id(feed.key)) AND NOT was_local")
+    }
+
+    package func isLinkedElsewhere(_ key: FeedKey) throws -> Bool {
+        try database.exists(
+            "SELECT 1 FROM feed_links WHERE feed = \(id(key)) AND remote IS NOT NULL AND connection <> \(connection)")
+    }
+
+    private func id(_ key: FeedKey) throws -> Int? { try tables.feeds.id(of: key) }
+}
+
+extension FeedLinkTable where Access == ReadWrite {
+    package func save(_ link: FeedLink) throws {
+        try database.run(
+            """
+            INSERT OR REPLACE INTO feed_links (connection, feed, remote, was_local, fetched_here, ours, theirs)
+            VALUES (\(connection), \(id(link.feed)), \(link.remote), \(link.wasLocal), \(link.isFetchedHere),
+                \(link.ours.jsonText()), \(link.theirs.jsonText()))
+            """)
+        try noteServer(of: link.feed)
+    }
+
+    /// Unties the feed and its items. It is then due to be fetched here.
+    package func remove(_ key: FeedKey) throws {
+        let isLink: SQL = "connection = \(connection) AND feed = \(try id(key))"
+        try database.run("DELETE FROM feed_links WHERE \(sql: isLink)")
+        try database.run("DELETE FROM item_links WHERE \(sql: isLink)")
+        try database.run("UPDATE feeds SET due_at = 0, etag = NULL, last_modified = NULL WHERE key = \(key)")
+        try noteServer(of: key)
+    }
+
+    /// Unsubscribes without leaving a removal to sync. Another device might pass that on to the server.
+    package func forgetSubscription(_ key: FeedKey) throws {
+        try database.run("DELETE FROM choices WHERE kind = 'subscription' AND key = \(key)")
+        try database.run("UPDATE feeds SET subscribed = 0, removed_at = \(now) WHERE key = \(key) AND subscribed")
+        announce(.subscriptions)
+    }
+
+    package func setTitle(_ title: String?, of key: FeedKey) throws {
+        try database.run("UPDATE feeds SET title = coalesce(\(title), title) WHERE key = \(key)")
+        announce(.health)
+    }
+
+    /// Gives the connection's feeds the health of one that has just been fetched.
+    package func noteFetched() throws {
+        try database.run(
+            """
+            UPDATE feeds SET fetched_at = \(now), attempted_at = \(now), error = NULL, failures = 0, gone = 0, retry_at = NULL
+            WHERE id IN (SELECT feed FROM feed_links
+                WHERE connection = \(connection) AND remote IS NOT NULL AND NOT fetched_here)
+            """)
+        announce(.health)
+    }
+
+    private func noteServer(of key: FeedKey) throws {
+        try database.run(
+            """
+            UPDATE feeds SET server = (SELECT min(connection) FROM feed_links WHERE feed = feeds.id AND NOT fetched_here)
+            WHERE key = \(key)
+            """)
+        announce(.subscriptions)
+    }
+}
+
+extension Tables {
+    package func feedLinks(of connection: String) -> FeedLinkTable<Access> {
+        FeedLinkTable(tables: self, connection: connection)
+    }
+}

@@ -1,0 +1,55 @@
+import AggKit
+import Model
+import SQLite
+
+// How rows become feeds.
+
+extension Feed {
+    init(_ row: Row) {
+        self.init(key: FeedKey(row.text("key")), address: FeedAddress(row.text("address")))
+        isStored = true
+        isSubscribed = row.flag("subscribed")
+        isEnabled = row.flag("enabled")
+        options = FeedOptions(
+            name: row.optionalText("name"), storedTags: row.text("tags"), wantsFullText: row.flag("full_text"))
+        options.isHidden = row.flag("hidden")
+        options.isPinned = row.flag("pinned")
+        state = FetchState(row)
+        unread = row.integer("unread")
+        server = row.optionalText("server")
+    }
+}
+
+extension FeedOptions {
+    init(name: String?, storedTags: String, wantsFullText: Bool) {
+        self.init(name: name, tags: storedTags.split(separator: "\n").map(String.init), wantsFullText: wantsFullText)
+    }
+
+    var storedTags: String { tags.joined(separator: "\n") }
+}
+
+extension FetchState {
+    fileprivate init(_ row: Row) {
+        self.init()
+        title = row.optionalText("title")
+        isRanked = row.flag("ranked")
+        cursor = row.optionalText("cursor")
+        validators = Validators(etag: row.optionalText("etag"), lastModified: row.optionalText("last_modified"))
+        lifetime = row.optionalInteger("lifetime").map(Double.init)
+        attemptedAt = row.date("attempted_at")
+        fetchedAt = row.date("fetched_at")
+        downloadedAt = row.date("downloaded_at")
+        dueAt = row.date("due_at")
+        retryAt = row.date("retry_at")
+        failures = row.integer("failures")
+        error = row.optionalText("error")
+        isGone = row.flag("gone")
+    }
+}
+
+extension FeedLabel {
+    /// What a query must select from `feeds f`.
+    static let columns: SQL = "f.key AS feed_key, coalesce(f.name, f.title, f.key) AS feed_title"
+
+    init(_ row: Row) { self.init(key: FeedKey(row.text("feed_key")), title: row.text("feed_title")) }
+}

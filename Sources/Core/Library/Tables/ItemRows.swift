@@ -1,0 +1,75 @@
+import AggKit
+import FoundationEssentials
+import Model
+import SQLite
+
+// How rows become items and comments.
+
+extension StoredItem {
+    init(_ row: Row) {
+        var item = Item(
+            id: row.text("guid"), title: row.text("title"), url: row.optionalText("url"),
+            discussionURL: row.optionalText("discussion_url"), author: row.optionalText("author"),
+            published: row.date("published"), score: row.optionalInteger("score"),
+            comments: row.optionalInteger("comments"), enclosure: row.optionalText("enclosure"),
+            image: row.optionalText("image"), upvoted: row.flag("upvoted"))
+        item.readLists(from: row)
+        item.isPrivate = row.flag("private")
+        self.init(key: ItemKey(row.text("key")), feed: FeedLabel(row), item: item)
+        ref = Ref(id: row.integer("id"))
+        isRead = row.flag("read")
+        time = row.integer("time") == IncomingItem.backlogTime ? item.published : row.date("time")
+        firstSeen = row.date("first_seen")
+        addAttention(from: row)
+    }
+
+    /// What ``addAttention(from:)`` reads beside `i.saved_at` and `i.opened_at`. Comments that a listing has reported
+    /// since the thread was last looked at are new too.
+    static let attentionColumns: SQL = """
+        (SELECT unseen + coalesce(max(i.comments - counted, 0), 0) FROM threads WHERE item = i.id AND visited)
+            AS new_comments,
+        EXISTS (SELECT 1 FROM watches WHERE item = i.id) AS watched
+        """
+
+    /// Takes in how the user has saved, opened and followed one sighting of the story.
+    mutating func addAttention(from row: Row) {
+        isSaved = isSaved || row.optionalInteger("saved_at") != nil
+        if let stamp = row.optionalInteger("opened_at") {
+            openedAt = max(Date(unixTime: stamp / 1000), openedAt ?? .distantPast)
+        }
+        if let count = row.optionalInteger("new_comments") { newComments = (newComments ?? 0) + count }
+        isWatched = isWatched || row.flag("watched")
+    }
+}
+
+extension StoredItem.Sighting {
+    init(_ row: Row) {
+        self.init(
+            key: ItemKey(row.text("key")), feed: FeedLabel(row), discussionURL: row.optionalText("discussion_url"),
+            score: row.optionalInteger("score"), comments: row.optionalInteger("comments"))
+        episode = Item.episode(in: row)
+    }
+}
+
+extension StoredThread.Entry {
+    init(_ row: Row) {
+        var comment = Comment(
+            id: row.text("guid"), parent: row.optionalText("parent"), author: row.optionalText("author"),
+            published: row.date("published"), body: Body(row),
+            state: Comment.State(rawValue: row.text("state")) ?? .live, upvoted: row.flag("upvoted"),
+            isCollapsed: row.flag("collapsed"))
+        comment.url = row.optionalText("url")
+        comment.score = row.optionalInteger("score")
+        comment.isPrivate = row.flag("private")
+        self.init(
+            key: ItemKey(row.text("key")), comment: comment, depth: row.integer("depth"), isNew: !row.flag("seen"))
+    }
+}
+
+extension Body {
+    init?(_ row: Row) {
+        guard let content = row.optionalText("content") else { return nil }
+        self.init(content, format: Format(rawValue: row.text("format")) ?? .text)
+        base = row.optionalText("base")
+    }
+}

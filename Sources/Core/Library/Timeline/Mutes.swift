@@ -1,0 +1,72 @@
+import Model
+
+/// The user's mutes, with those that name only feeds or tags set apart, since opening a feed by name overrules them.
+struct Mutes {
+    struct OfFeeds {
+        /// As it was written, so that a view that it names is still a name.
+        let query: Query
+        let feeds: Set<Int>
+    }
+
+    private(set) var ofFeeds: [OfFeeds] = []
+    private(set) var others: [Query] = []
+
+    init<Access>(in tables: Tables<Access>) throws {
+        for text in try tables.filters.mutes() {
+            let query = try Query(text)
+            if let feeds = try Self.feeds(namedBy: tables.filters.expandingViews(in: query), in: tables) {
+                ofFeeds.append(OfFeeds(query: query, feeds: feeds))
+            } else {
+                others.append(query)
+            }
+        }
+    }
+
+    /// The mutes of feeds that still apply when these are asked for by name: those of others that carry their items.
+    func ofFeeds(besides feeds: Set<Int>) -> [OfFeeds] { ofFeeds.filter { $0.feeds.isDisjoint(with: feeds) } }
+
+    /// The mutes of feeds that still apply in the list of a tag: all but those that would leave nothing of it.
+    func ofFeeds(inTagWith feeds: Set<Int>) -> [OfFeeds] { ofFeeds.filter { !$0.feeds.isSuperset(of: feeds) } }
+
+    /// The mutes that apply to a selection.
+    func applying<Access>(to selection: Selection, in tables: Tables<Access>) throws -> [Query] {
+        var ofFeeds = ofFeeds
+        if case .feeds(let keys) = selection.scope {
+            let feeds = Set(try keys.compactMap(tables.feeds.id(of:)))
+            ofFeeds = selection.isScopedByTags ? self.ofFeeds(inTagWith: feeds) : self.ofFeeds(besides: feeds)
+        }
+        let askedFor = selection.conditions.flatMap(\.alternatives).filter(\.isName)
+        return (others + ofFeeds.map(\.query)).filter { mute in !mute.alternatives.allSatisfy(askedFor.contains) }
+    }
+
+    /// The feeds that a query names, or `nil` if it says anything else.
+    private static func feeds<Access>(namedBy query: Query, in tables: Tables<Access>) throws -> Set<Int>? {
+        var ids: Set<Int> = []
+        for alternative in query.alternatives {
+            switch alternative {
+            case .feed(let name): ids.formUnion(try tables.feeds.ids(named: name))
+            case .tag(let tag): ids.formUnion(try tables.feeds.ids(tagged: tag))
+            default: return nil
+            }
+        }
+        return ids
+    }
+}
+
+extension Query {
+    /// The queries of which any one makes this one hold.
+    fileprivate var alternatives: [Query] {
+        switch self {
+        case .any(let parts) where !parts.isEmpty: parts.flatMap(\.alternatives)
+        case .all(let parts) where parts.count == 1: parts[0].alternatives
+        default: [self]
+        }
+    }
+
+    fileprivate var isName: Bool {
+        switch self {
+        case .feed, .tag: true
+        default: false
+        }
+    }
+}
