@@ -145,7 +145,7 @@ struct MarksTests {
         try await host.filters.saveView(View(name: "ts", query: "t*"))
         try await device.mark(.read, "two")
         let rows = try await host.places.rows().map { "\($0.title) \($0.unread)" }
-        #expect(rows == ["Timeline 2", "Saved 0", "Inbox 0", "ts 1", "News 2", "a 1", "b 1"])
+        #expect(rows == ["Timeline 2", "Saved 0", "Inbox 0", "History 0", "ts 1", "News 2", "a 1", "b 1"])
 
         try await host.places.remember(.view("ts"))
         #expect(try await host.places.remembered() == .view("ts"))

@@ -111,7 +111,9 @@ struct RefreshTests {
 
     @Test func anUndatedItemFetchedByAClockSetAheadDoesNotStayOnTop() async throws {
         device.clock.advance(by: year)
-        try await device.follow("b", "undated")
+        try await device.follow("b", "backlog")
+        device.web.publish("b", ["undated", "backlog"])
+        try await device.refresh()
         device.clock.advance(by: -year)
         try await device.refresh()
         #expect(try await device.item("undated").time == device.clock.now)

@@ -24,6 +24,16 @@ struct SubscriptionTests {
 
     // MARK: Commands and files
 
+    @Test func aPasswordMayHoldASpace() async throws {
+        let device = try Device()
+        device.web.publish("a", ["one"])
+        let request = TimelineRequest(
+            Selection(.subscriptions), names: ["http://ann lee:open sesame@a.test/feed"], tags: [])
+        let list = try await device.host.refresher.freshen(request)
+        #expect(list.report.outcomes.keys.map(\.description) == ["http://a.test/feed"])
+        #expect(device.web.network.requests.map(\.url) == ["http://ann%20lee:open%20sesame@a.test/feed"])
+    }
+
     @Test(arguments: [true, false])
     func aBackupCannotHideACommandBehindAnotherId(isSubscribed: Bool) async throws {
         if isSubscribed { try await device.follow("a", "one") }
@@ -212,7 +222,7 @@ struct SubscriptionTests {
         let report = try await device.importText(
             """
             {"format": 1, "settings": {"sync-folder": "/elsewhere", "timeout": "9", "colour": "red"},
-             "choices": [{"kind": "rule", "key": "r", "stamp": 1}, {"kind": "mute", "key": "one", "value": "", "stamp": 1}],
+             "choices": [{"kind": "wish", "key": "r", "stamp": 1}, {"kind": "mute", "key": "one", "value": "", "stamp": 1}],
              "more_choices": [{"kind": "mute", "key": "two", "value": "", "stamp": 2}]}
             """)
         #expect(report.skipped.count == 3)

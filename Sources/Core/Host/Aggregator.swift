@@ -2,6 +2,7 @@ import AggKit
 import Library
 import Model
 import PluginHost
+import Subprocess
 import Support
 import Syndication
 import Transport
@@ -16,31 +17,40 @@ package final class Aggregator: Sendable {
     package let lockNotices = LockNotices()
 
     let library: Library
-    private let caller: Origin
+    let caller: Origin
+    let ruleWorker: Program?
     private let defaultFeeds: [FeedKey]
-    private let transport: Transport
-    private let indexer: Indexer
+    let transport: Transport
+    let indexer: Indexer
+    let headerStore: HeaderStore
+    private let pictureCache: PictureCache
+    private let pictureDecoder: PictureDecoder
     private let sharedFetches = SharedFetches()
-    private let bell = Bell()
+    let bell = Bell()
 
     package init(_ configuration: Configuration) throws {
         home = configuration.home
         isOffline = configuration.isOffline
         clock = configuration.clock
         caller = configuration.caller
+        ruleWorker = configuration.ruleWorker
         defaultFeeds = configuration.defaultFeeds
         settings = try SettingsStore(file: home.settings, definitions: configuration.settings, bell: bell)
         library = Library(
-            file: home.library, defaultFeeds: defaultFeeds, clock: clock, bell: bell, onWait: lockNotices.post)
+            file: home.library, defaultFeeds: defaultFeeds, clock: clock, bell: bell,
+            repeatsQueries: configuration.repeatsQueries, onWait: lockNotices.post)
         indexer = Indexer(library: library)
         transport = Transport(
             cookieFile: home.cookies, paceFolder: home.paces, network: configuration.network, clock: clock,
             log: configuration.log)
+        headerStore = HeaderStore(file: home.headers)
+        pictureCache = PictureCache(folder: home.pictures, clock: clock)
+        pictureDecoder = PictureDecoder(folders: configuration.pluginFolders)
         let general: [any FeedSource] = [WebFeedSource(), PageSource(), CommandSource(.exec), CommandSource(.filter)]
         let plugins = PluginCatalog(folders: configuration.pluginFolders, cache: home.introductions)
         sources = Sources(
             registry: Registry(builtIn: configuration.sources + general, plugins: plugins), transport: transport,
-            settings: settings, home: home, isOffline: isOffline)
+            settings: settings, configuration: configuration)
     }
 
     /// Closes the library and saves cookies. Call it before the process exits.
@@ -57,6 +67,8 @@ package final class Aggregator: Sendable {
     }
     package var filters: Filters { Filters(library: library, timeline: timeline, caller: caller) }
     package var marks: Marks { Marks(library: library, timeline: timeline, caller: caller) }
+    package var history: History { History(library: library, timeline: timeline, caller: caller) }
+    package var streams: Streams { Streams(library: library, timeline: timeline, articles: articles, clock: clock) }
     package var undoHistory: UndoHistory { UndoHistory(library: library) }
     package var changes: ChangeWatcher {
         ChangeWatcher(library: library, settings: settings, home: home, bell: bell, clock: clock)
@@ -65,11 +77,15 @@ package final class Aggregator: Sendable {
     // MARK: Feeds
 
     package var subscriptions: Subscriptions {
-        Subscriptions(library: library, resolver: feedResolver, fetcher: fetcher, filters: filters, caller: caller)
+        Subscriptions(
+            library: library, resolver: feedResolver, fetcher: fetcher, filters: filters, headerStore: headerStore,
+            caller: caller)
     }
     package var previews: Previews { Previews(library: library, resolver: feedResolver, loader: loader) }
     package var refresher: Refresher {
-        Refresher(library: library, timeline: timeline, fetcher: fetcher, sync: sync, upkeep: upkeep)
+        Refresher(
+            library: library, timeline: timeline, fetcher: fetcher, sync: sync, upkeep: upkeep, rules: ruleMatcher,
+            watches: watches, servers: serverSync)
     }
 
     // MARK: Items
@@ -81,30 +97,60 @@ package final class Aggregator: Sendable {
     package var threads: Threads {
         Threads(library: library, sources: sources, resolver: itemResolver, shelving: shelving)
     }
+    package var watches: Watches { Watches(library: library, threads: threads, settings: settings) }
     package var articles: Articles { Articles(library: library, sources: sources) }
+    package var pictures: Pictures {
+        Pictures(
+            cache: pictureCache, decoder: pictureDecoder, sources: sources, transport: transport, settings: settings,
+            clock: clock)
+    }
+    package var browserPictures: BrowserPictures { BrowserPictures(library: library, pictures: pictures) }
+    package var playback: Playback { Playback(library: library) }
     package var prefetcher: Prefetcher {
-        Prefetcher(timeline: timeline, threads: threads, articles: articles, isOffline: isOffline)
+        Prefetcher(
+            timeline: timeline, threads: threads, articles: articles, reading: reading, pictures: pictures,
+            isOffline: isOffline)
     }
     package var searches: SiteSearches { SiteSearches(sources: sources, shelving: shelving) }
 
     // MARK: Taking part
 
     package var accounts: Accounts { Accounts(library: library, sources: sources) }
+    package var sourceChecks: SourceChecks {
+        SourceChecks(library: library, sources: sources, headerStore: headerStore)
+    }
     package var inbox: Inbox { Inbox(sources: sources, shelving: shelving, timeline: timeline) }
     package var votes: Votes { Votes(library: library, sources: sources, threads: threads) }
-    package var replies: Replies { Replies(sources: sources, threads: threads, reading: reading, folder: home.drafts) }
+    package var replies: Replies {
+        Replies(sources: sources, threads: threads, reading: reading, folder: home.drafts, caller: caller)
+    }
 
     // MARK: The user's data
 
-    package var importer: Importer { Importer(library: library, settings: settings, registry: sources.registry) }
+    package var importer: Importer {
+        Importer(library: library, settings: settings, registry: sources.registry, caller: caller)
+    }
     package var newsboatImporter: NewsboatImporter { NewsboatImporter(library: library, importer: importer) }
-    package var exporter: Exporter { Exporter(library: library, settings: settings, defaultFeeds: defaultFeeds) }
-    package var sync: Sync { Sync(library: library, settings: settings) }
-    package var upkeep: Upkeep { Upkeep(library: library, indexer: indexer, settings: settings, home: home) }
+    package var exporter: Exporter {
+        Exporter(
+            library: library, settings: settings, headerStore: headerStore, defaultFeeds: defaultFeeds, caller: caller)
+    }
+    package var sync: Sync { Sync(library: library, settings: settings, headerStore: headerStore) }
+    package var connections: Connections {
+        Connections(library: library, sources: sources, resolver: feedResolver, home: home, clock: clock)
+    }
+    package var serverSync: ServerSync {
+        ServerSync(library: library, sources: sources, connections: connections, settings: settings)
+    }
+    package var upkeep: Upkeep {
+        Upkeep(library: library, indexer: indexer, settings: settings, home: home, pictureCache: pictureCache)
+    }
     package var releaseNotes: ReleaseNotes { ReleaseNotes(library: library) }
 
-    private var feedResolver: FeedResolver { FeedResolver(library: library, sources: sources, caller: caller) }
-    private var shelving: Shelving { Shelving(library: library, sources: sources) }
-    private var loader: PageLoader { PageLoader(sources: sources, settings: settings, clock: clock) }
-    private var fetcher: FeedFetcher { FeedFetcher(library: library, loader: loader, sharedFetches: sharedFetches) }
+    var feedResolver: FeedResolver { FeedResolver(library: library, sources: sources, caller: caller) }
+    var shelving: Shelving { Shelving(library: library, sources: sources) }
+    var loader: PageLoader {
+        PageLoader(sources: sources, headerStore: headerStore, settings: settings, clock: clock)
+    }
+    var fetcher: FeedFetcher { FeedFetcher(library: library, loader: loader, sharedFetches: sharedFetches) }
 }

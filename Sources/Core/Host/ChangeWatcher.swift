@@ -6,12 +6,16 @@ import Support
 
 /// The one stream of changes, from this process and from others. Between changes it costs nothing.
 package struct ChangeWatcher: Sendable {
-    private struct State {
-        let inode: UInt?
-        let revisions: [Topic: Int]
-        let settings: Settings
+    /// Is equal to a later one only if nothing has changed in between.
+    package struct State: Sendable, Hashable {
+        fileprivate let inode: UInt?
+        fileprivate let revisions: [Topic: Int]
+        fileprivate let settings: Settings
 
-        func changes(since earlier: State) -> Changes {
+        /// A number that goes up with each change to the topic.
+        package func revision(of topic: Topic) -> Int { revisions[topic, default: 0] }
+
+        package func changes(since earlier: State) -> Changes {
             let wasReplaced = inode != earlier.inode
             var changes = Changes(Topic.allCases.filter { wasReplaced || revisions[$0] != earlier.revisions[$0] })
             if settings != earlier.settings { changes.insert(.settings) }
@@ -71,7 +75,7 @@ package struct ChangeWatcher: Sendable {
         }
     }
 
-    private func state() async throws -> State {
+    package func state() async throws -> State {
         let revisions = try await library.read { try $0.revisions.all() }
         return State(inode: library.path.inode, revisions: revisions, settings: settings.current)
     }

@@ -1,6 +1,7 @@
 import AggKit
 import Model
 import Platform
+import Subprocess
 import Support
 import Transport
 
@@ -11,23 +12,30 @@ package struct Configuration: Sendable {
     package var sources: [any FeedSource]
     /// What a new library is subscribed to.
     package var defaultFeeds: [FeedKey]
-    /// Where plugins are looked for, in order.
+    /// Where plugins and the picture program are looked for, in order.
     package var pluginFolders: [Path]
     /// Every setting that the settings file may hold, the front ends' included.
     package var settings = SettingDefinition.ofHost
     /// Who is asking. A front end that others can reach must say `remote`, so that it never runs what they name.
     package var caller = Origin.user
+    /// A program that does what rules have left due. See ``RuleActions/handOver(patience:)``.
+    package var ruleWorker: Program?
     package var isOffline = false
+    /// Whether the process reads the same things again and again, as a server does, so that caching them pays.
+    package var repeatsQueries = false
     package var clock: any WallClock = SystemClock()
     package var network: any Network = CurlNetwork()
     /// Receives a line for each request.
     package var log: (@Sendable (String) -> Void)?
 
-    package init(home: Home, sources: [any FeedSource], defaultFeeds: [FeedKey]) {
+    /// - Parameter agg: The main program, near which its companions are.
+    package init(home: Home, sources: [any FeedSource], defaultFeeds: [FeedKey], agg: Path = Environment.executable) {
         self.home = home
         self.sources = sources
         self.defaultFeeds = defaultFeeds
-        let program = Environment.executable.parent
-        pluginFolders = [home.plugins, program, program.parent / "libexec/agg"] + Environment.searchPath
+        pluginFolders = [home.plugins] + Self.companionFolders(of: agg) + Environment.searchPath
     }
+
+    /// Where the programs that come with `agg` are, as built and as installed.
+    package static func companionFolders(of agg: Path) -> [Path] { [agg.parent, agg.parent.parent / "libexec/agg"] }
 }

@@ -23,11 +23,18 @@ package struct Home: Sendable {
     package var settings: Path { configuration / "config" }
     package var library: Path { data / "library.db" }
     package var plugins: Path { data / "plugins" }
+    /// Who may use the server.
+    package var serverAccess: Path { data / "server.json" }
     var cookies: Path { data / "cookies.txt" }
+    var connections: Path { data / "connections.json" }
+    var headers: Path { data / "headers.json" }
     var logins: Path { data / "logins.json" }
     var sourceStores: Path { data / "sources" }
+    var sourceSecrets: Path { data / "secrets" }
+    var replyAttempts: Path { data / "posting" }
     var drafts: Path { data / "drafts" }
     var responses: Path { cache / "responses" }
     var introductions: Path { cache / "plugins" }
+    var pictures: Path { cache / "pictures" }
     var paces: Path { cache / "pace" }
 }

@@ -5,6 +5,7 @@ struct ModelHome {
         /// When it was first missed from its feed, or last met outside one.
         var goneSince: Double?
         var isUpvoted = false
+        var openedAt: Double?
     }
 
     var choices = ModelChoices()
@@ -51,9 +52,10 @@ struct ModelHome {
             switch place {
             case .timeline: unmuted(subscribed())
             case .saved: items.filter(hasBookmark)
+            case .history: items.filter { stored[$0.id]?.openedAt != nil }
             case .inbox: unmuted(listed(in: ModelSite.inbox))
-            case .feed(let feed): unmuted(listed(in: feed))
-            case .tag(let tag): unmuted(subscribed().filter { ModelQuery.tag(tag).matches($0, in: self) })
+            case .feed(let feed): unmuted(listed(in: feed), opening: [feed])
+            case .tag(let tag): unmuted(feeds(namedBy: .tag(tag)).flatMap(listed), opening: feeds(namedBy: .tag(tag)))
             case .view(let name): unmuted(choices.views[name]?.value.map(matches) ?? [])
             case .found(let query): matches(of: query)
             }
@@ -65,11 +67,20 @@ struct ModelHome {
         let feeds = choices.subscribedFeeds.map(ModelPlace.feed)
         let tags = choices.usedTags.map(ModelPlace.tag)
         let views = choices.viewNames.map(ModelPlace.view)
-        return [.timeline, .saved, .inbox] + feeds + tags + views
+        return [.timeline, .saved, .inbox, .history] + feeds + tags + views
     }
 
-    private func unmuted(_ items: [ModelItem]) -> [ModelItem] {
-        let mutes = choices.mutedQueries
+    private func feeds(namedBy query: ModelQuery) -> [String] {
+        switch query {
+        case .feed(let feed): [feed]
+        case .tag(let tag): choices.subscribedFeeds.filter { choices.subscription($0)?.tags.contains(tag) == true }
+        default: []
+        }
+    }
+
+    /// - Parameter opened: The feeds that were asked for by name, which overrules a mute that names them all.
+    private func unmuted(_ items: [ModelItem], opening opened: [String] = []) -> [ModelItem] {
+        let mutes = choices.mutedQueries.filter { opened.isEmpty || !opened.allSatisfy(feeds(namedBy: $0).contains) }
         return items.filter { item in !mutes.contains { $0.matches(item, in: self) } }
     }
 
@@ -78,7 +89,8 @@ struct ModelHome {
     mutating func store(_ items: [ModelItem], goneSince: Double?) {
         for item in items {
             let isUpvoted = stored[item.id]?.isUpvoted == true
-            stored[item.id] = Stored(item: item, goneSince: goneSince, isUpvoted: isUpvoted)
+            let openedAt = stored[item.id]?.openedAt
+            stored[item.id] = Stored(item: item, goneSince: goneSince, isUpvoted: isUpvoted, openedAt: openedAt)
         }
     }
 
@@ -107,11 +119,14 @@ struct ModelHome {
         store(missing, goneSince: now)
     }
 
+    mutating func noteOpened(_ item: ModelItem, at now: Double) { stored[item.id]?.openedAt = now }
+
     mutating func prune(at now: Double) {
         let cutoff = now - Double(retentionDays ?? 90) * day
         let expired = items.filter { item in
             let ends = [stored[item.id]?.goneSince, abandonment(of: item.feed)]
-            return ends.contains { $0 ?? now < cutoff }
+            let wasOpenedLately = stored[item.id]?.openedAt.map { $0 >= cutoff } == true
+            return ends.contains { $0 ?? now < cutoff } && !wasOpenedLately
         }
         discard(expired)
     }

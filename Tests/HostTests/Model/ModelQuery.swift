@@ -38,7 +38,7 @@ indirect enum ModelQuery: Sendable, Hashable, CustomStringConvertible {
 
 /// A list that the user can look at.
 enum ModelPlace {
-    case timeline, saved, inbox
+    case timeline, saved, inbox, history
     case feed(String)
     case tag(String)
     case view(String)
@@ -49,6 +49,7 @@ enum ModelPlace {
         case .timeline: .timeline
         case .saved: .saved
         case .inbox: .inbox
+        case .history: .history
         case .feed(let feed): .feed(FeedKey(feed))
         case .tag(let tag): .tag(tag)
         case .view(let name): .view(name)

@@ -260,6 +260,7 @@ struct ModelWorld {
     private mutating func readThread() {
         home.store([.discussed], goneSince: now)
         home.keepsThread = true
+        home.noteOpened(.discussed, at: now)
         _ = set(.read, on: [.discussed], isUndoable: false)
     }
 }

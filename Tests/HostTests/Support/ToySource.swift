@@ -9,6 +9,7 @@ final class ToySource: ThreadSource, SearchSource, LinkSource, AccountSource, Vo
         var hits: [Item] = []
         var comments = [Comment(id: "c1", body: .text("First"))]
         var inbox: [Item] = []
+        var threadRequests: [ThreadRequest] = []
         var posted: [String] = []
         /// What every call but those on the session throws.
         var failure: AggError?
@@ -34,7 +35,8 @@ final class ToySource: ThreadSource, SearchSource, LinkSource, AccountSource, Vo
     }
 
     func thread(_ request: ThreadRequest, in context: SourceContext) throws -> Discussion {
-        Discussion(
+        change { $0.threadRequests.append(request) }
+        return Discussion(
             item: Item(id: Self.story.id, title: Self.story.title), comments: try current().comments, viewer: "ann")
     }
 

@@ -1,7 +1,9 @@
 import AggKit
 import Library
+import Model
 import Platform
 import Support
+import Transport
 
 /// Logs in to sources, and out again.
 package struct Accounts: Sendable {
@@ -16,6 +18,12 @@ package struct Accounts: Sendable {
         package var failures: [AggError] = []
     }
 
+    /// What came of a step of a login.
+    package enum Progress: Sendable {
+        case loggedIn(user: String)
+        case asks(LoginForm)
+    }
+
     let library: Library
     let sources: Sources
 
@@ -24,29 +32,49 @@ package struct Accounts: Sendable {
         try await source(name).descriptor.title.singleLine
     }
 
+    /// The first questions of a source that logs in by steps, or `nil` if it takes ``Credentials``.
+    package func form(for name: String) async throws -> LoginForm? {
+        let source = try await source(name)
+        guard let questions = (source as? any SteppedLoginSource)?.loginQuestions, !questions.isEmpty else {
+            return nil
+        }
+        return LoginForm(source: name, site: source.descriptor.title, questions: questions)
+    }
+
+    /// The first questions of every source that logs in by steps.
+    package func forms() async throws -> [LoginForm] {
+        var forms: [LoginForm] = []
+        for name in await sources.registry.names(offering: .accounts) {
+            if let form = try await form(for: name) { forms.append(form) }
+        }
+        return forms
+    }
+
+    /// Sends a form whose questions have been answered.
+    package func submit(_ form: LoginForm) async throws -> Progress {
+        let source = try await sources.registry.source(
+            form.source, offering: .accounts, as: (any SteppedLoginSource).self)
+        // The user named the server, so it may be on their own network.
+        let reach = FeedAddress(form.request[.server()] ?? "").reach
+        let client = try await loginClient(for: source, reach: reach, claimed: form.hosts)
+        let step = try await source.logIn(form.request, in: sources.context(for: source, client: client))
+        guard let user = step.user?.singleLine else {
+            return .asks(try form.followed(by: step, hosts: client.ownHosts))
+        }
+        try await record(user, on: form.source, hosts: client.ownHosts)
+        return .loggedIn(user: user)
+    }
+
     /// Logs in to a source and returns the user's name there.
     package func logIn(to name: String, with credentials: Credentials) async throws -> String {
         let source = try await source(name)
-        let client = try sources.client(for: source, isLoggingIn: true)
-        let previous = try sources.logins.all()[name]
-        // Until now any feed could set the cookies of a host that held no session.
-        try await sources.removeCookies(ofSessionOn: client.ownHosts.subtracting(sources.sessionHosts()))
-
+        let client = try await loginClient(for: source)
         let user = try await source.logIn(credentials, in: sources.context(for: source, client: client)).singleLine
-        // Recording the hosts is what keeps the session's cookies from feeds, so it comes first. A new user's name
-        // comes last, so that a login which is interrupted in between is cleared up by the next.
-        let isSameUser = previous?.user == user
-        try sources.logins.set(Logins.Login(user: isSameUser ? user : "", hosts: client.ownHosts), for: name)
-        try await library.write { transaction in
-            // Lists that were visited with no login are public. An inbox can only be one that a logout left.
-            if !isSameUser { try transaction.retention.forgetAccount(on: name, includingLists: previous != nil) }
-            try transaction.feeds.expire(ofSource: name)
-        }
-        try sources.logins.set(Logins.Login(user: user, hosts: client.ownHosts), for: name)
+        try await record(user, on: name, hosts: client.ownHosts)
         return user
     }
 
-    /// Ends the session on the site if it can. In any case the cookies, the source's store, the inbox and the votes go.
+    /// Ends the session on the site if it can. In any case its cookies and secrets go, and all that it showed.
     ///
     /// - Returns: Why the site could not be told, if it could not.
     package func logOut(of name: String) async throws -> AggError? {
@@ -68,6 +96,8 @@ package struct Accounts: Sendable {
         try await sources.removeCookies(ofSessionOn: hosts)
         try sources.store(of: name).file.remove()
         try sources.logins.set(nil, for: name)
+        // Only now can no other process put a renewed token back.
+        try sources.secrets(of: name).removeAll()
         try await library.write { transaction in
             try transaction.retention.forgetAccount(on: name, includingLists: true)
             try transaction.feeds.expire(ofSource: name)
@@ -75,16 +105,25 @@ package struct Accounts: Sendable {
         return failure
     }
 
+    /// The feed of the user's own timeline, if the source has one and they do not follow it yet.
+    package func unfollowedHome(on name: String) async throws -> FeedKey? {
+        guard try await source(name).descriptor.feeds.contains("home") else { return nil }
+        let key = FeedKey(name + ":home")
+        return try await library.read { try $0.feeds.feed(key)?.isSubscribed == true ? nil : key }
+    }
+
     /// The sources that this machine has a login to.
     package func loggedInSources() throws -> [String] { try sources.logins.all().keys.sorted() }
+
+    /// Who logged in where, without asking the sites.
+    package func remembered() throws -> [Account] {
+        try sources.logins.all().map { Account(source: $0.key, user: $0.value.user) }.sorted { $0.source < $1.source }
+    }
 
     /// Who is logged in where, as each site confirms; offline, as it was at login.
     package func status() async throws -> Status {
         let logins = try sources.logins.all()
-        guard !sources.isOffline else {
-            let accounts = logins.map { Account(source: $0.key, user: $0.value.user) }
-            return Status(active: accounts.sorted { $0.source < $1.source })
-        }
+        guard !sources.isOffline else { return Status(active: try remembered()) }
         var names = Set(logins.keys)
         if let usual = sources.registry.usualSource(for: .accounts) { names.insert(usual) }
         var status = Status()
@@ -99,6 +138,31 @@ package struct Accounts: Sendable {
             }
         }
         return status
+    }
+
+    /// - Parameter claimed: The hosts of the login's earlier steps, whose cookies it needs.
+    private func loginClient(for source: any FeedSource, reach: Reach = .internetOnly, claimed: Set<String> = [])
+        async throws -> SourceClient
+    {
+        let client = try sources.client(for: source, reach: reach.trusting(claimed), purpose: .login(claimed: claimed))
+        // Until now any feed could set the cookies of a host that held no session.
+        let unguarded = try client.ownHosts.subtracting(sources.sessionHosts()).subtracting(claimed)
+        try await sources.removeCookies(ofSessionOn: unguarded)
+        return client
+    }
+
+    private func record(_ user: String, on name: String, hosts: Set<String>) async throws {
+        let previous = try sources.logins.all()[name]
+        // Recording the hosts is what keeps the session's cookies from feeds, so it comes first. A new user's name
+        // comes last, so that a login which is interrupted in between is cleared up by the next.
+        let isSameUser = previous?.user == user
+        try sources.logins.set(Logins.Login(user: isSameUser ? user : "", hosts: hosts), for: name)
+        try await library.write { transaction in
+            // Lists that were visited with no login are public. An inbox can only be one that a logout left.
+            if !isSameUser { try transaction.retention.forgetAccount(on: name, includingLists: previous != nil) }
+            try transaction.feeds.expire(ofSource: name)
+        }
+        try sources.logins.set(Logins.Login(user: user, hosts: hosts), for: name)
     }
 
     private func source(_ name: String) async throws -> any AccountSource {

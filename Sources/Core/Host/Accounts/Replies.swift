@@ -9,6 +9,7 @@ package struct Replies: Sendable {
     let threads: Threads
     let reading: ItemReader
     let folder: Path
+    let caller: Origin
 
     /// The draft of a reply, with whatever was written before. Throws if the source takes no replies.
     package func draft(replyingTo target: ItemTarget) async throws -> Draft {
@@ -29,19 +30,26 @@ package struct Replies: Sendable {
 
     /// Posts a draft, and removes it only once the site has taken it.
     package func post(_ draft: Draft) async throws {
+        let attempts = ReplyAttempts(of: draft, in: sources.home.replyAttempts)
+        let lock = try attempts.lock()
         guard let text = try draft.text() else {
             try draft.file.remove()
+            try attempts.forget()
             throw AggError(.failed, "The reply is empty, so nothing was sent.")
         }
         do {
             try await sources.using(draft.target.source, for: .replies) { (source: any ReplySource, context) in
-                try await source.reply(text, to: draft.target.id, in: context)
+                try await source.attempt(attempts.begin(with: text, at: sources.clock.now), in: context)
             }
         } catch var error as AggError {
-            let comfort = "Your text is kept in \(draft.file), and replying again offers it."
+            let place = caller == .user ? "in \(draft.file)" : "as a draft"
+            let comfort = "Your text is kept \(place), and replying again offers it."
             error.remedy = error.remedy.map { $0 + " " + comfort } ?? comfort
             throw error
         }
-        try draft.file.remove()
+        // Something else may have been written meanwhile.
+        if try draft.text() == text { try draft.file.remove() }
+        try attempts.forget()
+        lock.release()
     }
 }

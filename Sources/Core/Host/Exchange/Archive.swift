@@ -49,6 +49,7 @@ extension Choice.Kind {
     fileprivate var isInFirstRelease: Bool {
         switch self {
         case .subscription, .read, .saved, .mute, .view: true
+        case .rule, .programRule: false
         }
     }
 }

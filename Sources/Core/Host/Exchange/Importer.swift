@@ -11,6 +11,8 @@ package struct ImportReport: Sendable {
     package var alreadySubscribed = 0
     /// Feeds that run a command or read a file, which stay off until the user enables them.
     package var switchedOff: [FeedKey] = []
+    /// Rules that run a program, which stay off likewise.
+    package var switchedOffRules: [Rule] = []
     /// Anything else that was kept, in words.
     package var kept: [String] = []
     /// What was left out, and why.
@@ -28,6 +30,7 @@ package struct Importer: Sendable {
         let address: String
         var name: String?
         var tags: [String] = []
+        var isHidden = false
     }
 
     struct Subscribed: Sendable {
@@ -39,11 +42,16 @@ package struct Importer: Sendable {
     let library: Library
     let settings: SettingsStore
     let registry: Registry
+    let caller: Origin
 
     /// - Parameter name: What to call the file in messages.
     package func importFile(_ bytes: [UInt8], name: String) async throws -> ImportReport {
         let utf8 = TextDecoding.utf8(from: bytes)
         let isJSON = utf8.first { !$0.isSpace } == UInt8(ascii: "{")
+        if isJSON, caller == .remote {
+            throw AggError(
+                .misuse, "\(name) is not OPML.", remedy: "A backup can be restored only on the machine itself.")
+        }
         if isJSON { return try await restore(Archive(reading: utf8, name: name)) }
         guard let outline = try OPML.read(utf8) else {
             throw AggError(.unreadable, "\(name) is neither OPML nor an export of agg's.", reason: .notImportable)
@@ -76,8 +84,13 @@ package struct Importer: Sendable {
         throws -> FeedLabel?
     {
         var feed = try transaction.feeds.feed(at: address) ?? Feed(address: address)
+        if caller == .remote, address.isLocal || feed.address.isLocal {
+            report.skip("`\(address)`: " + AggError.localFeedRefused.problem)
+            return nil
+        }
         let standing = feed.standingOptions
         feed.options = standing.applying(FeedEdit(name: standing.name ?? entry.name, addedTags: entry.tags))
+        if entry.isHidden, !feed.isSubscribed { feed.options.isHidden = true }
         let admission = try transaction.choices.subscribe(
             to: feed.key, at: feed.isSubscribed ? feed.address : address, options: feed.options, by: .imported)
         guard admission != .refused else {
@@ -104,6 +117,9 @@ package struct Importer: Sendable {
             let after = try transaction.feeds.subscriptions()
             report.added = after.count { !before.contains($0.key) }
             report.switchedOff = after.filter { !$0.isEnabled && $0.address.isLocal }.map(\.key)
+            let programRules = Set(archive.choices.filter { $0.kind == .programRule }.map(\.key))
+            let rules = try transaction.rules.statuses().filter { !$0.isEnabled }.map(\.rule)
+            report.switchedOffRules = rules.filter { programRules.contains($0.name) }
             report.skipped = refused.map { Self.disguised($0.key) }
             return report
         }
@@ -116,6 +132,8 @@ package struct Importer: Sendable {
         for (kind, noun) in nouns {
             report.kept.append(archive.choices.count { $0.kind == kind && $0.value != nil }.counting(noun))
         }
+        let rules = archive.choices.count { [.rule, .programRule].contains($0.kind) && $0.value != nil }
+        if rules > 0 { report.kept.append(rules.counting("rule")) }
         try restoreSettings(archive.settings ?? [:], report: &report)
         return report
     }
@@ -124,12 +142,7 @@ package struct Importer: Sendable {
         var restored = 0
         for (name, text) in values.sorted(by: <) {
             do {
-                let definition = try settings.definitions.named(name)
-                // Everything is written to that folder, so only the user may choose it.
-                guard definition != Setting.syncFolder.definition else {
-                    throw AggError(.misuse, "`\(definition.name)` is never imported.")
-                }
-                try settings.set(definition, to: text)
+                try settings.set(settings.definitions.named(name), to: text, by: .imported)
                 restored += 1
             } catch let error as AggError where error.kind == .misuse {
                 report.skip(error.problem)

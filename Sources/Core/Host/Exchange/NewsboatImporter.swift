@@ -55,8 +55,12 @@ package struct NewsboatImporter: Sendable {
             for token in line.dropFirst() {
                 if let name = token.removingPrefix("~") {
                     entries[position].listed.name = entries[position].listed.name ?? name
+                } else if token.hasPrefix("!") {
+                    entries[position].listed.isHidden = true
+                    // Scripts and mutes know such feeds by this tag.
+                    entries[position].listed.tags.append("hidden")
                 } else {
-                    entries[position].listed.tags.append(token.hasPrefix("!") ? "hidden" : token)
+                    entries[position].listed.tags.append(token)
                 }
             }
         }

@@ -17,6 +17,7 @@ package struct Sync: Sendable {
 
     let library: Library
     let settings: SettingsStore
+    let headerStore: HeaderStore
 
     /// Chooses the folder, which is created if need be, or with `nil` stops syncing.
     package func setFolder(_ folder: Path?) throws {
@@ -29,8 +30,12 @@ package struct Sync: Sendable {
         guard let name = settings[.syncFolder]?.nonBlank else { return nil }
         let folder = Path.expandingTilde(in: name)
         let machine = try Path("/etc/machine-id").readText() ?? ""
-        return try await FolderSync(library: library, folder: folder, identity: machine + library.path.description)
-            .run()
+        let report = try await FolderSync(
+            library: library, folder: folder, identity: machine + library.path.description
+        ).run()
+        // Another device may have removed a private feed.
+        try await headerStore.dropUnused(in: library)
+        return report
     }
 
     /// A refresh goes on without a sync, so what went wrong is returned and not thrown.

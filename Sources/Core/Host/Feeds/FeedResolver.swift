@@ -83,7 +83,8 @@ struct FeedResolver: Sendable {
 
     // MARK: Addresses
 
-    private func address(of text: String) async throws -> FeedAddress {
+    private func address(of typed: String) async throws -> FeedAddress {
+        let text = Self.escapingSpacesInCredentials(typed)
         if text.isAddressWithStrayCredentials { throw AggError.malformedAddress(text) }
         if let linked = FeedAddress(feedLink: text) { return linked }
         if sources.registry.isID(text) || text.hasPrefix("file://") { return FeedAddress(text) }
@@ -103,7 +104,8 @@ struct FeedResolver: Sendable {
         for nominee in nominees {
             let source = nominee.source
             do {
-                guard let feed = try await source.feed(for: text, in: sources.context(for: source)) else { continue }
+                let context = try sources.context(for: source, at: FeedAddress(text))
+                guard let feed = try await source.feed(for: text, in: context) else { continue }
                 return FeedAddress(WebAddress(feed) != nil ? feed : source.descriptor.feedPrefix + feed)
             } catch is AggError where !nominee.isExact {
                 continue
@@ -116,6 +118,7 @@ struct FeedResolver: Sendable {
         if FeedAddress(text).kind == .web, text.contains(":") { return .malformedAddress(text) }
         if text.contains(":") { _ = try await sources.registry.route(to: FeedAddress(text)) }
         if text.contains("/") || Self.looksLikeFile(text) {
+            guard caller == .user else { return .localFeedRefused }
             return AggError(
                 .notFound, "There is no file \(printable(text)).", remedy: "Check the path, or give a whole address.")
         }
@@ -134,6 +137,13 @@ struct FeedResolver: Sendable {
     private func printable(_ text: String) -> String {
         let isID = sources.registry.isID(text) && !text.isAddressWithStrayCredentials
         return isID ? text.withoutCredentials : text.redacted
+    }
+
+    /// Elsewhere a space ends an address, so credentials that kept one could not be told from it and hidden.
+    private static func escapingSpacesInCredentials(_ text: String) -> String {
+        guard var address = WebAddress(text), let credentials = address.credentials else { return text }
+        address.credentials = credentials.percentEncoding(where: \.isSpace)
+        return address.credentials == credentials ? text : address.description
     }
 
     private static func isOnSite(_ key: FeedKey, _ site: WebAddress) -> Bool {

@@ -13,25 +13,43 @@ package struct Previews: Sendable {
         /// Names the next page.
         package let next: String?
         package let notice: String?
+        /// Where the feed turned out to be.
+        var address: FeedAddress?
+
+        /// What the feed is read by, if it is a page or an API. The selectors are never `auto`.
+        package var recipe: PageRecipe? {
+            get throws { try address?.recipe }
+        }
     }
 
     let library: Library
     let resolver: FeedResolver
     let loader: PageLoader
 
-    package func preview(_ text: String) async throws -> Preview {
+    package func preview(_ text: String, headers: [RequestHeader] = []) async throws -> Preview {
         let mayBeStored = library.exists && !Path(text).exists
         var request = mayBeStored ? try await resolver.feed(named: text) : try await resolver.unstoredFeed(named: text)
         if let obstacle = request.feed.obstacle(at: loader.clock.now) { throw obstacle }
         request.feed.state = FetchState()
+        request.trialHeaders = try loader.headerStore.headers(of: request.feed, at: request.address, adding: headers)
+        return try await preview(request)
+    }
+
+    func preview(_ request: FetchRequest) async throws -> Preview {
         let fetched = try await loader.attempt(request).result.get()
 
         var feed = fetched.key == request.feed.key ? request.feed : Feed(key: fetched.key, address: fetched.address)
         feed.state.recordSuccess(fetched.page, interval: fetched.interval, at: loader.clock.now)
-        let keys = fetched.items.map(\.key)
-        let known = library.exists ? try await library.read { try $0.items.items(keys) } : [:]
-        let items = fetched.items.map { Self.preview(of: $0, in: feed.label, known: known[$0.key]) }
-        return Preview(title: feed.state.title, items: items, next: fetched.page.next, notice: fetched.page.notice)
+        let items =
+            try await library.exists
+            ? library.read { [label = feed.label] snapshot in
+                let incoming = try snapshot.recognizer.recognize(fetched.items, in: label.key)
+                let known = try snapshot.items.items(incoming.map(\.key))
+                return incoming.map { Self.preview(of: $0, in: label, known: known[$0.key]) }
+            } : fetched.items.map { Self.preview(of: $0, in: feed.label, known: nil) }
+        return Preview(
+            title: feed.state.title, items: items, next: fetched.page.next, notice: fetched.page.notice,
+            address: fetched.address)
     }
 
     /// The feed in `bytes`.

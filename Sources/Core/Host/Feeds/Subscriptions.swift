@@ -2,24 +2,43 @@ import AggKit
 import Library
 import Model
 import Support
+import Transport
 
 /// Adds, changes and removes subscriptions.
 package struct Subscriptions: Sendable {
     package struct Addition: Sendable {
         package let feed: Feed
         package let wasSubscribed: Bool
-        package let notice: String?
+        package fileprivate(set) var notice: String?
     }
 
     package struct Removal: Sendable {
         package let feeds: [Feed]
         package let undo: UndoOffer?
+        /// Those whose request headers went with them.
+        let feedsWithHeaders: [Feed]
+
+        /// What it means beyond the library.
+        package var notice: String? {
+            [noticeOnAccounts, noticeOnHeaders].compactMap(\.self).joined(separator: " ").nonBlank
+        }
+
+        private var noticeOnHeaders: String? {
+            let titles = feedsWithHeaders.map(\.title).joined(separator: ", ").nonBlank
+            return titles.map { "The request headers of \($0) are deleted, and undoing this does not bring them back." }
+        }
+
+        private var noticeOnAccounts: String? {
+            let accounts = feeds.compactMap(\.server).distinct.map { "`\($0)`" }.joined(separator: " and ")
+            return accounts.nonBlank.map { "The next sync unsubscribes in \($0) too, which deletes its stars there." }
+        }
     }
 
     let library: Library
     let resolver: FeedResolver
     let fetcher: FeedFetcher
     let filters: Filters
+    let headerStore: HeaderStore
     let caller: Origin
 
     /// The subscriptions with any of `tags`, or all of them if there are none.
@@ -28,33 +47,60 @@ package struct Subscriptions: Sendable {
     }
 
     /// Fetches a feed once and, if that works, subscribes to it.
-    package func add(_ text: String, with edit: FeedEdit = FeedEdit()) async throws -> Addition {
-        let request = try await request(toAdd: text)
+    package func add(_ text: String, with edit: FeedEdit = FeedEdit(), headers: [RequestHeader] = []) async throws
+        -> Addition
+    {
+        var request = try await request(toAdd: text)
+        request.trialHeaders = try headerStore.headers(of: request.feed, at: request.address, adding: headers)
+        if request.feed.server != nil, let again = try await addAgain(request.feed, with: edit) { return again }
         let outcome = try await fetcher.fetchOne(request)
-        return try await library.write { transaction in
-            let stored = try transaction.feeds.feed(outcome.key) ?? request.feed
+        // A feed that another device removed must not come back with the headers that it had.
+        try await headerStore.dropUnused(in: library)
+        var addition = try await library.write { [asked = request.feed] transaction in
+            let stored = try transaction.feeds.feed(outcome.key) ?? asked
             var edit = edit
             edit.isEnabled = true
             let feed = try apply(edit, to: stored, at: outcome.address, in: transaction)
             return Addition(feed: feed, wasSubscribed: stored.isSubscribed, notice: outcome.notice)
         }
+        guard !headers.isEmpty else { return addition }
+        if request.trialHeaders?.apply(to: addition.feed.address) == true {
+            let all = try headerStore.headers(of: addition.feed, at: addition.feed.address, adding: headers)
+            try headerStore.set(all, of: addition.feed.key)
+        } else {
+            let remark = "The feed is on another site than the address that you gave, so its headers were not kept."
+            addition.notice = [addition.notice, remark].compactMap(\.self).joined(separator: " ")
+        }
+        return addition
     }
 
-    /// - Returns: The subscription as it then is.
-    package func edit(_ text: String, _ edit: FeedEdit) async throws -> Feed {
-        let key = try await resolver.subscription(named: text).key
+    /// The names of the request headers that a subscription is fetched with.
+    package func headerNames(of feed: Feed) throws -> [String] {
+        try headerStore.headers(of: feed)?.fields.keys.sorted() ?? []
+    }
+
+    /// Changes all the named subscriptions, or none.
+    ///
+    /// - Returns: The subscriptions as they then are.
+    package func edit(_ names: [String], _ edit: FeedEdit) async throws -> [Feed] {
+        let keys = try await subscriptions(named: names).map(\.key)
         return try await library.write { transaction in
-            // It is read again here, since a refresh or a sync may have changed it meanwhile.
-            guard let feed = try transaction.feeds.feed(key), feed.isSubscribed else {
-                throw AggError(.notFound, "You are no longer subscribed to `\(key)`.", reason: .unknownFeed)
+            try keys.map { key in
+                // It is read again here, since a refresh or a sync may have changed it meanwhile.
+                let feed = try transaction.subscription(key)
+                try requireRight(to: feed)
+                if edit.isEnabled == false, let server = feed.server {
+                    throw AggError(
+                        .misuse, "\(feed.title) comes through the account `\(server)`, so it cannot be switched off.",
+                        remedy: "Hide it instead.")
+                }
+                if edit.isEnabled == true, !feed.isEnabled { try requireNothingHidden(in: feed) }
+                return try apply(edit, to: feed, at: feed.address, in: transaction)
             }
-            if edit.isEnabled == true, !feed.isEnabled {
-                try requireRight(toEnable: feed)
-                try requireNothingHidden(in: feed)
-            }
-            return try apply(edit, to: feed, at: feed.address, in: transaction)
         }
     }
+
+    package func edit(_ name: String, _ edit: FeedEdit) async throws -> Feed { try await self.edit([name], edit)[0] }
 
     /// Removes the view with that name or, if there is none, unsubscribes from the named feeds.
     ///
@@ -69,15 +115,38 @@ package struct Subscriptions: Sendable {
 
     /// Unsubscribes. Bookmarks stay, and so do the items until retention takes them.
     package func remove(_ names: [String]) async throws -> Removal {
-        var named: [Feed] = []
-        for name in names { named.append(try await resolver.subscription(named: name)) }
-        let feeds = named.distinct
+        let feeds = try await subscriptions(named: names)
+        let feedsWithHeaders = try feeds.filter { try headerStore.headers(of: $0) != nil }
         let undo = try await library.write { transaction in
             let reversal = try transaction.marks.unsubscribe(feeds.map(\.key))
             let subject = feeds.count == 1 ? feeds[0].title : feeds.count.counting("feed")
             return try transaction.undo.record(reversal, summary: "removing \(subject)")
         }
-        return Removal(feeds: feeds, undo: undo)
+        try await headerStore.dropUnused(in: library)
+        return Removal(feeds: feeds, undo: undo, feedsWithHeaders: feedsWithHeaders)
+    }
+
+    /// For a feed that comes through a connected server, whose publisher is then not asked.
+    ///
+    /// - Returns: `nil` if the server has been told of its removal, so that it is a feed like any other again.
+    private func addAgain(_ feed: Feed, with edit: FeedEdit) async throws -> Addition? {
+        try await library.write { transaction in
+            let links = transaction.feedLinks(of: feed.server ?? "")
+            guard try feed.isSubscribed || links.link(of: feed.key)?.remote != nil else {
+                try links.remove(feed.key)
+                return nil
+            }
+            try transaction.choices.subscribe(
+                to: feed.key, at: feed.address, options: feed.options.applying(edit), by: caller)
+            return Addition(feed: try transaction.subscription(feed.key), wasSubscribed: feed.isSubscribed, notice: nil)
+        }
+    }
+
+    private func subscriptions(named names: [String]) async throws -> [Feed] {
+        var feeds: [Feed] = []
+        for name in names { feeds.append(try await resolver.subscription(named: name)) }
+        for feed in feeds { try requireRight(to: feed) }
+        return feeds.distinct
     }
 
     private func request(toAdd text: String) async throws -> FetchRequest {
@@ -87,7 +156,7 @@ package struct Subscriptions: Sendable {
             guard WebAddress(pasted: text) != nil else { return request }
             request = try await resolver.feed(addressed: text)
         }
-        try requireRight(toEnable: request.feed)
+        try requireRight(to: request.feed)
         let isStoredCommand = !request.feed.isEnabled && request.address == request.feed.address
         if isStoredCommand { try requireNothingHidden(in: request.feed) }
         request.feed.isEnabled = true
@@ -102,18 +171,26 @@ package struct Subscriptions: Sendable {
             remedy: "Remove the feed and, if you want it, add the command yourself.")
     }
 
-    private func requireRight(toEnable feed: Feed) throws {
+    private func requireRight(to feed: Feed) throws {
         guard caller.admission(of: feed.address, as: feed.key) == .allowed else { throw AggError.localFeedRefused }
     }
 
-    /// The caller's right to the address has been checked by now, or the address is the subscription's own.
+    /// The caller's right to the address has been checked by now.
     private func apply(_ edit: FeedEdit, to feed: Feed, at address: FeedAddress, in transaction: Transaction) throws
         -> Feed
     {
         let options = feed.standingOptions.applying(edit)
-        try transaction.choices.subscribe(
-            to: feed.key, at: address, options: options, by: address.isLocal ? .user : caller)
+        try transaction.choices.subscribe(to: feed.key, at: address, options: options, by: caller)
         if let isEnabled = edit.isEnabled { try transaction.feeds.setEnabled(isEnabled, for: feed.key) }
         return try transaction.feeds.feed(feed.key) ?? feed
+    }
+}
+
+extension Tables {
+    func subscription(_ key: FeedKey) throws -> Feed {
+        guard let feed = try feeds.feed(key), feed.isSubscribed else {
+            throw AggError(.notFound, "You are no longer subscribed to `\(key)`.", reason: .unknownFeed)
+        }
+        return feed
     }
 }

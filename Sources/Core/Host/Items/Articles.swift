@@ -3,6 +3,7 @@ import Library
 import Markup
 import Model
 import Support
+import Transport
 
 /// The main text of the pages that items link to.
 package struct Articles: Sendable {
@@ -29,7 +30,8 @@ package struct Articles: Sendable {
         }
         if let kept { return kept }
         guard let url = item.item.url else { throw AggError(.failed, "The item has no link to fetch an article from.") }
-        let body = try Self.body(of: await download(url, paces: paces), at: url)
+        let reach = try await library.read { try $0.reach(of: item.feed.key) }
+        let body = try Self.body(of: await download(url, paces: paces, reach: reach), at: url)
         // One that cannot be kept just now is still shown, and is fetched again next time.
         _ = try await Library.unlessLocked { try await library.write { try $0.articles.store(body, of: item.key) } }
         return body
@@ -44,7 +46,7 @@ package struct Articles: Sendable {
         var body: Body?
         var problem: AggError?
         do {
-            let article = try await download(url, paces: [:])
+            let article = try await download(url, paces: [:], reach: .internetOnly)
             item.title = article.title
             item.author = article.author
             body = try Self.body(of: article, at: url)
@@ -60,16 +62,16 @@ package struct Articles: Sendable {
         return StoredPage(item: stored, problem: problem)
     }
 
-    private func download(_ url: String, paces: [String: Double]) async throws -> Article {
+    private func download(_ url: String, paces: [String: Double], reach: Reach) async throws -> Article {
         let request = HTTPRequest(url, headers: ["Accept": "text/html, application/xhtml+xml, */*;q=0.5"])
-        let response = try await sources.openWeb(paces: paces).send(request).requiringSuccess()
+        let response = try await sources.openWeb(paces: paces, reach: reach).send(request).requiringSuccess()
         let type = response.headers["content-type"]?.lowercased()
         let beginsWithTag = response.body.first { !$0.isSpace } == UInt8(ascii: "<")
         guard type?.contains("html") ?? beginsWithTag else {
             let instead = type?.split(separator: ";").first.map { " but \($0)" } ?? ""
             throw AggError(.unreadable, "The link is not an HTML page\(instead).", reason: .noArticle)
         }
-        let page = try Document.html(response.body, charset: TextDecoding.charset(inContentType: type))
+        let page = try Document.page(response.body, charset: TextDecoding.charset(inContentType: type))
         return Article(page: page, address: response.url)
     }
 

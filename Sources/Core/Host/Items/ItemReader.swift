@@ -36,9 +36,9 @@ package struct ItemReader: Sendable {
         let kept = try await threads.keptThread(target)
         let thread = if let kept { kept } else { try await threads.fetchAndKeep(target, isBulk: false) }
         guard let comment = thread.entries.first(where: { $0.key == target.key })?.comment else { return thread.story }
-        let item = Item(
-            id: comment.id, url: target.link?.url, discussionURL: target.link?.url ?? thread.story.item.discussionURL,
-            author: comment.author, published: comment.published, body: comment.body, upvoted: comment.upvoted)
+        var item = Item(comment)
+        item.url = target.link?.url ?? comment.url
+        item.discussionURL = item.url ?? thread.story.item.discussionURL
         let label = try await sources.registry.label(of: .item, source: target.source)
         let incoming = IncomingItem(item, namespace: target.source, authority: .partial)
         return try await library.write { try $0.entries.shelve(one: incoming, under: label) }

@@ -41,6 +41,11 @@ package struct ItemResolver: Sendable {
         return try await target(linkedBy: text, among: claimants.map(\.source))
     }
 
+    /// Whether a link looks like one to a built-in source's thread. It asks nothing of anyone.
+    package func mayLinkThread(_ text: String) -> Bool {
+        Registry.nominees(for: text, among: registry.builtIn.filter { $0 is any LinkSource }).contains(where: \.isExact)
+    }
+
     /// The item that any source reads in a link, whether or not it is stored.
     package func threadTarget(linkedBy text: String) async throws -> ItemTarget? {
         let linked = try await target(linkedBy: text, among: registry.builtIn)

@@ -40,11 +40,18 @@ package struct Threads: Sendable {
         return thread
     }
 
+    /// Keeps where the user left a story's thread. That is not worth waiting for while the library is locked.
+    package func remember(_ position: ThreadPosition, in story: ItemKey) async throws {
+        _ = try await Library.unlessLocked(for: .milliseconds(500)) {
+            try await library.write { try $0.threads.setPosition(position, in: story) }
+        }
+    }
+
     /// The threads of a story, busiest first after its own. The sources are asked if the library knows of none.
     package func discussions(of target: ItemTarget) async throws -> [ItemTarget] {
         var found = try await knownDiscussions(of: target)
         if found.isEmpty, !sources.isOffline, let url = target.stored?.item.url {
-            found = try await searchDiscussions(of: url).map(ItemTarget.init)
+            found = try await lookUp(url).stories.map(ItemTarget.init)
         }
         guard !found.isEmpty else { throw Self.noDiscussion(of: target.stored) }
         return found
@@ -54,27 +61,13 @@ package struct Threads: Sendable {
     package func discussion(named text: String) async throws -> ItemTarget {
         if let target = try await resolver.findTarget(text) { return try await discussions(of: target)[0] }
         let url = WebAddress(pasted: text)?.description ?? text
-        guard let story = try await searchDiscussions(of: url).first else { throw Self.noDiscussion(of: nil) }
+        guard let story = try await lookUp(url).stories.first else { throw Self.noDiscussion(of: nil) }
         return ItemTarget(story)
     }
 
-    /// Asks every source that can search by link, and returns the stories that really have it, busiest first.
-    package func searchDiscussions(of url: String) async throws -> [StoredItem] {
-        var stories = try await library.read { snapshot -> [StoredItem] in
-            guard let stored = try snapshot.items.item(named: url) else { return [] }
-            let sightings = try stored.also.compactMap { try snapshot.items.items([$0.key]).values.first }
-            return ([stored] + sightings).filter { $0.item.discussionURL != nil }
-        }
-        let candidates = sources.isOffline ? [] : await registry.all()
-        for case let source as any DiscussionSource in candidates where source.capabilities.contains(.discussions) {
-            let found = try await shelving.shelve(on: .item, of: source.descriptor.name) {
-                let hits = try await source.discussions(of: url, in: sources.context(for: source))
-                return hits.filter { $0.url?.linkKey == url.linkKey }.sorted(by: Self.isBusier)
-            }
-            let foundKeys = Set(found.map(\.key))
-            stories = stories.filter { !foundKeys.contains($0.key) } + found
-        }
-        return stories.sorted { Self.isBusier($0.item, than: $1.item) }
+    /// Every discussion of a link, in the library and on the sites that can search by link.
+    package func lookUp(_ url: String) async throws -> DiscussionLookup.Findings {
+        try await DiscussionLookup(library: library, sources: sources, shelving: shelving).findings(for: url)
     }
 
     /// What an action is really for: the comment that a link points to, or a blog post's discussion.
@@ -88,7 +81,7 @@ package struct Threads: Sendable {
     }
 
     /// The threads that the story, its other sightings and its links name.
-    func knownDiscussions(of target: ItemTarget) async throws -> [ItemTarget] {
+    package func knownDiscussions(of target: ItemTarget) async throws -> [ItemTarget] {
         guard let stored = target.stored else { return [target] }
         var found: [ItemTarget] = []
         for candidate in [target] + stored.also.map({ ItemTarget(key: $0.key) }) {
@@ -108,11 +101,16 @@ package struct Threads: Sendable {
         try await keep(download(target, isBulk: isBulk))
     }
 
-    private func download(_ target: ItemTarget, isBulk: Bool) async throws -> Download {
-        let session = try sources.logins.session(on: target.source)
-        let discussion = try await sources.using(target.source, for: .threads) { (source: any ThreadSource, context) in
+    /// Fetches a thread, and keeps nothing.
+    func discussion(of target: ItemTarget, isBulk: Bool) async throws -> Discussion {
+        try await sources.using(target.source, for: .threads, isBulk: isBulk) { (source: any ThreadSource, context) in
             try await source.thread(ThreadRequest(id: target.id, isBulk: isBulk), in: context)
         }
+    }
+
+    private func download(_ target: ItemTarget, isBulk: Bool) async throws -> Download {
+        let session = try sources.logins.session(on: target.source)
+        let discussion = try await discussion(of: target, isBulk: isBulk)
         return Download(
             discussion: discussion, story: IncomingItem(discussion.item, namespace: target.source, authority: .partial),
             label: try await registry.label(of: .item, source: target.source), session: session)
@@ -132,8 +130,6 @@ package struct Threads: Sendable {
         thread.notice = AggError.lockedOut("This thread was not kept.").problem
         return thread
     }
-
-    private static func isBusier(_ item: Item, than other: Item) -> Bool { item.comments ?? 0 > other.comments ?? 0 }
 
     private static func noDiscussion(of story: StoredItem?) -> AggError {
         let remedy = story?.item.discussionURL.map { "Its own comments are on the web: \($0)" }

@@ -42,27 +42,31 @@ package struct Filters: Sendable {
         }
     }
 
-    package func saveView(_ view: View) async throws {
+    /// - Returns: `nil` if it was saved as that already.
+    @discardableResult
+    package func saveView(_ view: View) async throws -> UndoOffer? {
         let name = view.name.singleLine
         let query = try Query.removingCredentials(from: view.query.singleLine)
-        try await library.write { transaction in
+        return try await library.write { transaction in
             guard try transaction.mayNameView(name) else {
                 throw AggError(
                     .misuse, "`\(name)` could be taken for a feed.", remedy: "Choose another name, without a colon.")
             }
             try transaction.check(Query(query))
             let reversal = try transaction.marks.setView(name, query: query, by: caller)
-            _ = try transaction.undo.record(reversal, summary: "saving the view \(name)")
+            return try transaction.undo.record(reversal, summary: "saving the view \(name)")
         }
     }
 
-    package func removeView(named text: String) async throws {
+    @discardableResult
+    package func removeView(named text: String) async throws -> UndoOffer {
         let name = text.singleLine
-        try await library.write { transaction in
+        return try await library.write { transaction in
             let reversal = try transaction.marks.setView(name, query: nil, by: caller)
-            guard try transaction.undo.record(reversal, summary: "removing the view \(name)") != nil else {
+            guard let undo = try transaction.undo.record(reversal, summary: "removing the view \(name)") else {
                 throw AggError(.notFound, "There is no view `\(name)`.", reason: .unknownView)
             }
+            return undo
         }
     }
 
@@ -70,13 +74,8 @@ package struct Filters: Sendable {
     package func problems() async throws -> [AggError] {
         try await library.read { snapshot in
             func problem(with query: String, of subject: String, reason: Reason) throws -> AggError? {
-                do {
-                    try snapshot.check(Query(query))
-                    return nil
-                } catch let error as AggError where error.kind == .misuse {
-                    return AggError(
-                        .failed, "\(subject) no longer works. \(error.problem)", reason: reason, cause: error)
-                }
+                guard let fault = try snapshot.fault(inStored: query) else { return nil }
+                return AggError(.failed, "\(subject) no longer works. \(fault.problem)", reason: reason, cause: fault)
             }
             let ofMutes = try snapshot.filters.mutes().compactMap { query in
                 try problem(with: query, of: "The mute `\(query)`", reason: .brokenMute)

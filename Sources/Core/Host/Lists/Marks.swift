@@ -1,3 +1,4 @@
+import AggKit
 import Library
 import Model
 import Support
@@ -6,6 +7,16 @@ import Support
 package struct Marks: Sendable {
     package enum Mark: Sendable, Hashable {
         case read, unread, saved, unsaved
+
+        /// Words that complete "Undid …".
+        package func summary(for subject: String) -> String {
+            switch self {
+            case .read: "marking \(subject) read"
+            case .unread: "marking \(subject) unread"
+            case .saved: "saving \(subject)"
+            case .unsaved: "unsaving \(subject)"
+            }
+        }
     }
 
     package struct Result: Sendable {
@@ -25,6 +36,11 @@ package struct Marks: Sendable {
     package func set(_ mark: Mark, on keys: [ItemKey]) async throws -> Result {
         let items = keys.distinct
         return try await set(mark, on: items, offersUndo: items.count > 1)
+    }
+
+    /// Makes marks that the user made in an app. They take no step of undo, which would be lost among their syncs.
+    package func mirror(_ mark: Mark, on keys: [ItemKey]) async throws {
+        _ = try await set(mark, on: keys, offersUndo: false)
     }
 
     /// Marks an item that is on show. It is saved even if pruning or a repair has taken it from the library meanwhile.
@@ -53,19 +69,35 @@ package struct Marks: Sendable {
         return try await set(.read, on: keys.filter { !spared.contains($0) }, offersUndo: true)
     }
 
-    /// Notes that items have been shown or opened, which marks them read.
+    /// Marks read all that a place lists, but for what the library has gained since `last`.
+    ///
+    /// - Parameter shown: Later items that the user has been shown all the same.
+    package func readAll(in place: Place, through last: Ref, including shown: Set<Ref>) async throws -> Result {
+        guard let unread = try await timeline.selection(for: place, unreadOnly: true) else {
+            throw AggError(.misuse, "The results of a site's search cannot be marked all at once.")
+        }
+        let keys = try await timeline.keys(of: unread)
+        // Asked second, so that it includes whatever arrived while the list was being read.
+        let later = try await library.read { snapshot in
+            Set(try snapshot.streams.keys(snapshot.items.refs(after: last).filter { !shown.contains($0) }))
+        }
+        return try await set(.read, on: keys.filter { !later.contains($0) }, offersUndo: true)
+    }
+
+    /// Notes that items have been shown in a list, which marks them read.
     package func noteShown(_ items: [StoredItem]) async throws {
         let unread = items.filter { !$0.isRead }.map(\.key)
         guard !unread.isEmpty else { return }
         _ = try await set(.read, on: unread, offersUndo: false)
     }
 
-    /// Notes that a thread has been shown: its story is read and its comments are no longer new.
+    /// Notes that a thread has been shown: its story is opened and read, and its comments are no longer new.
     ///
     /// - Parameter comments: Those that were shown, if not all were.
     package func noteShown(_ thread: StoredThread, comments: [ItemKey]? = nil) async throws {
         try await library.write { transaction in
             try transaction.marks.setRead(true, [thread.story.key], by: caller)
+            try transaction.openings.note(thread.story.key)
             try transaction.threads.markSeen(comments, of: thread.story)
         }
     }
@@ -73,7 +105,7 @@ package struct Marks: Sendable {
     private func set(_ mark: Mark, on keys: [ItemKey], offersUndo: Bool) async throws -> Result {
         try await library.write { transaction in
             let reversal = try apply(mark, to: keys, in: transaction)
-            let summary = Self.summary(of: mark, count: reversal.count)
+            let summary = mark.summary(for: reversal.count.counting("item"))
             let undo = offersUndo ? try transaction.undo.record(reversal, summary: summary) : nil
             return Result(matched: keys.count, changed: reversal.count, undo: undo)
         }
@@ -83,16 +115,6 @@ package struct Marks: Sendable {
         switch mark {
         case .read, .unread: try transaction.marks.setRead(mark == .read, keys, by: caller)
         case .saved, .unsaved: try transaction.marks.setSaved(mark == .saved, keys, by: caller)
-        }
-    }
-
-    private static func summary(of mark: Mark, count: Int) -> String {
-        let items = count.counting("item")
-        return switch mark {
-        case .read: "marking \(items) read"
-        case .unread: "marking \(items) unread"
-        case .saved: "saving \(items)"
-        case .unsaved: "unsaving \(items)"
         }
     }
 }

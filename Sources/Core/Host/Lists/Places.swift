@@ -18,14 +18,32 @@ package struct Places: Sendable {
     let feeds: FeedResolver
     let items: ItemResolver
 
-    /// Every place with its count of unread items, in the order of a sidebar.
-    package func rows() async throws -> [PlaceRow] {
+    /// Every place with its count of unread rows: the fixed ones, views, tags and feeds.
+    ///
+    /// - Parameter order: That of the lists. An order by time or points has stories that have left a ranking too.
+    package func rows(order: Selection.Order? = nil) async throws -> [PlaceRow] {
         let subscriptions = try await library.read { try $0.feeds.subscriptions() }
         let views = try await library.read { try $0.filters.views() }
-        let unread = subscriptions.reduce(0) { $0 + $1.unread }
-        var rows = [PlaceRow(.timeline, unread: unread), PlaceRow(.saved), try await countedRow(.inbox)]
+        let counts = try await timeline.unreadCounts(includesDropped: order ?? .mix != .mix)
+        var rows = [PlaceRow(.timeline, unread: counts.ofTimeline), PlaceRow(.saved), try await countedRow(.inbox)]
+        rows.append(PlaceRow(.history))
         for view in views { rows.append(try await countedRow(.view(view.name))) }
-        return rows + Self.tagRows(of: subscriptions) + Self.feedRows(of: subscriptions)
+        return rows + Self.tagRows(of: subscriptions, counts: counts) + Self.feedRows(of: subscriptions, counts: counts)
+    }
+
+    /// How many unread rows each feed lists, which is ``Feed/unread`` without what is muted.
+    package func unreadRows(of feeds: [Feed]) async throws -> [FeedKey: Int] {
+        let hasMutes = try await library.read { try !$0.filters.mutes().isEmpty }
+        let counts = hasMutes ? try await timeline.unreadCounts(includesDropped: false) : nil
+        return Dictionary(uniqueKeysWithValues: feeds.map { ($0.key, counts?.ofFeed($0.key) ?? $0.unread) })
+    }
+
+    /// Whether a view or a stored feed goes by that name. Asking creates no library.
+    package func hasList(named name: String) async throws -> Bool {
+        guard library.exists else { return false }
+        return try await library.read {
+            try $0.filters.view(named: name) != nil || !$0.feeds.feeds(named: name).isEmpty
+        }
     }
 
     /// What a feed, a view or a link opens. It asks the network only if a plugin must be asked about an address.
@@ -40,11 +58,14 @@ package struct Places: Sendable {
         return .unfetched(try await feeds.feed(named: text).feed.key, text: text)
     }
 
-    /// It is not worth waiting for, so nothing is remembered while the library is locked.
-    package func remember(_ place: Place) async throws {
-        _ = try await Library.unlessLocked(for: .milliseconds(500)) {
-            try await library.write { try $0.notes.set(.readerPlace, to: place.jsonText()) }
-        }
+    package func remember(_ place: Place) async throws { try await note(.readerPlace, place.jsonText()) }
+
+    package func remember(_ memory: ReaderMemory) async throws { try await note(.readerMemory, memory.jsonText()) }
+
+    /// What another version wrote gives way to the defaults.
+    package func memory() async throws -> ReaderMemory {
+        let text = try await library.read { try $0.notes.text(.readerMemory) }
+        return text.flatMap { try? ReaderMemory(json: $0.utf8) } ?? ReaderMemory()
     }
 
     /// A place that has since been removed, or that another version wrote, is simply not gone back to.
@@ -75,26 +96,37 @@ package struct Places: Sendable {
         }
     }
 
+    /// It is not worth waiting for, so nothing is remembered while the library is locked.
+    private func note(_ note: Note, _ text: String) async throws {
+        _ = try await Library.unlessLocked(for: .milliseconds(500)) {
+            try await library.write { try $0.notes.set(note, to: text) }
+        }
+    }
+
     private func countedRow(_ place: Place) async throws -> PlaceRow {
-        guard var selection = try await timeline.selection(for: place, unreadOnly: true) else { return PlaceRow(place) }
-        selection.limit = PlaceRow.countLimit
+        guard let selection = try await timeline.selection(for: place, unreadOnly: true) else { return PlaceRow(place) }
         return PlaceRow(place, unread: try await timeline.count(selection))
     }
 
-    private static func tagRows(of subscriptions: [Feed]) -> [PlaceRow] {
-        var rows: [String: PlaceRow] = [:]
+    /// A row for each tag, and for each that others lie in.
+    private static func tagRows(of subscriptions: [Feed], counts: UnreadCounts) -> [PlaceRow] {
+        var folders: [String: (tag: String, feeds: [FeedKey])] = [:]
         for feed in subscriptions {
-            for tag in feed.options.tags {
-                rows[tag.lowercased(), default: PlaceRow(.tag(tag), title: tag)].unread += feed.unread
+            for tag in feed.options.tags.flatMap({ Tag.ancestors(of: $0) + [$0] }) {
+                folders[tag.lowercased(), default: (tag, [])].feeds.append(feed.key)
             }
         }
-        return rows.sorted { $0.key < $1.key }.map(\.value)
+        return folders.sorted { $0.key < $1.key }.map { _, folder in
+            PlaceRow(.tag(folder.tag), title: folder.tag, unread: counts.ofTag(with: folder.feeds))
+        }
     }
 
-    private static func feedRows(of subscriptions: [Feed]) -> [PlaceRow] {
+    private static func feedRows(of subscriptions: [Feed], counts: UnreadCounts) -> [PlaceRow] {
         let keyed = subscriptions.map { (order: $0.title.lowercased(), feed: $0) }
         return keyed.sorted { $0.order < $1.order }.map(\.feed).map { feed in
-            PlaceRow(.feed(feed.key), title: feed.title, unread: feed.unread, error: feed.state.error)
+            var row = PlaceRow(.feed(feed.key), title: feed.title, unread: counts.ofFeed(feed.key), feed: feed)
+            row.isMuted = counts.isMuted(feed.key)
+            return row
         }
     }
 }

@@ -17,6 +17,16 @@ extension Tables {
         }
     }
 
+    /// Why a stored query no longer works, if it does not.
+    func fault(inStored query: String) throws -> AggError? {
+        do {
+            try check(Query(query))
+            return nil
+        } catch let error as AggError where error.kind == .misuse {
+            return error
+        }
+    }
+
     /// Whether a view of that name could not be taken for a feed.
     func mayNameView(_ name: String) throws -> Bool {
         try !name.isEmpty && !name.contains(":") && feeds.feeds(named: name).isEmpty
@@ -25,6 +35,6 @@ extension Tables {
     /// The subscriptions with any of `tags`, or all of them if there are none.
     func subscriptions(taggedWithAny tags: [String]) throws -> [Feed] {
         try check(.any(tags.map(Query.tag)))
-        return try feeds.subscriptions().filter { tags.isEmpty || tags.contains(where: $0.options.hasTag) }
+        return try feeds.subscriptions().filter { tags.isEmpty || tags.contains(where: $0.options.isUnder) }
     }
 }

@@ -31,13 +31,14 @@ package struct Timeline: Sendable {
         case .searched: return nil
         case .timeline: break
         case .saved: request.selection = Selection(.saved)
+        case .history: request.selection = Selection(.history)
         case .inbox: request.selection = Selection(.feeds(try await library.read { try $0.feeds.shelves(.inbox) }))
         case .feed(let key): request.selection = Selection(.feeds([key]))
         case .view(let name): request.names = [name]
         case .tag(let name): request.tags = [name]
         case .found(let text):
             request.selection = Selection(.everything)
-            request.selection.search(for: try Query(text))
+            request.selection.search(for: try Query(text).reachingIntoComments)
         }
         if unreadOnly { request.selection.conditions.append(.marked(.unread)) }
         return try await selection(for: request)
@@ -52,14 +53,40 @@ package struct Timeline: Sendable {
         try await answer(selection, indexing: indexing) { try $0.timeline.count(selection) }
     }
 
+    /// How many of a selection's stories its mutes hide.
+    package func mutedCount(in selection: Selection) async throws -> Int {
+        let hasMutes = try await library.read { try !$0.filters.mutes().isEmpty }
+        guard hasMutes, selection.appliesMutes else { return 0 }
+        var whole = selection.unlimited
+        whole.offset = 0
+        let shown = try await count(whole)
+        whole.appliesMutes = false
+        return try await count(whole) - shown
+    }
+
     /// Those of the items that are stored, as they are now.
     package func items(_ keys: Set<ItemKey>) async throws -> [ItemKey: StoredItem] {
         try await library.read { try $0.items.items(keys) }
     }
 
+    package func items(at refs: [Ref]) async throws -> [StoredItem] {
+        try await library.read { try $0.items.items(at: refs) }
+    }
+
+    /// What a refresh brought, in the order in which it was stored.
+    package func newItems(in report: RefreshReport) async throws -> [StoredItem] {
+        try await items(at: report.newRefs.sorted { $0.id < $1.id })
+    }
+
     /// Where each item's text matches the query.
     package func excerpts(of query: Query, in items: [StoredItem]) async throws -> [ItemKey: Excerpt] {
         try await library.read { try $0.timeline.excerpts(of: query, in: items) }
+    }
+
+    func unreadCounts(includesDropped: Bool) async throws -> UnreadCounts {
+        try await answer(Selection(.subscriptions), indexing: nil) { snapshot in
+            try UnreadCounts(in: snapshot, includesDropped: includesDropped)
+        }
     }
 
     func keys(of selection: Selection) async throws -> [ItemKey] {
@@ -95,7 +122,7 @@ package struct Timeline: Sendable {
         return ResolvedRequest(request: request, views: views, feeds: feeds, tagged: tagged)
     }
 
-    private func answer<Value: Sendable>(
+    func answer<Value: Sendable>(
         _ selection: Selection, indexing: Progress?, with work: @escaping @Sendable (Snapshot) throws -> Value
     ) async throws -> Value {
         let answer = try await library.read { try $0.timeline.awaitsIndex(selection) ? nil : work($0) }

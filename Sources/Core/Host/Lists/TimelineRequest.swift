@@ -36,9 +36,10 @@ struct ResolvedRequest: Sendable {
         guard !request.names.isEmpty || !request.tags.isEmpty else { return selection }
 
         // A scope of feeds is read through their own indexes, and keeps a ranking in its order.
-        if views.isEmpty, selection.scope != .saved {
+        if views.isEmpty, !selection.scope.isPersonal {
             if selection.scope == .everything { selection.order = selection.order ?? .new }
             selection.scope = .feeds(keys.isEmpty ? tagged : keys.filter(passesTags))
+            selection.isScopedByTags = keys.isEmpty
             return selection
         }
         if !views.isEmpty, selection.scope == .subscriptions { selection.scope = .everything }

@@ -1,6 +1,14 @@
 import Library
 import Model
 
+/// A step that has been taken back, and can be done again.
+package struct UndoneStep: Sendable {
+    fileprivate let reversed: ReversedStep
+
+    /// Words that complete "Undid …".
+    package var summary: String { reversed.summary }
+}
+
 /// Takes back bulk markings, removals, mutes and changes of view.
 package struct UndoHistory: Sendable {
     /// How many steps are kept.
@@ -12,6 +20,15 @@ package struct UndoHistory: Sendable {
     ///
     /// - Returns: Words that complete "Undid …", or `nil` if there is no such step any more.
     package func undo(_ offer: UndoOffer? = nil) async throws -> String? {
-        try await library.write { try $0.undo.reverse(offer) }
+        try await takeBack(offer)?.summary
+    }
+
+    /// As ``undo(_:)``, for a caller that may want to redo the step.
+    package func takeBack(_ offer: UndoOffer?) async throws -> UndoneStep? {
+        try await library.write { try $0.undo.reverse(offer) }.map(UndoneStep.init)
+    }
+
+    package func redo(_ step: UndoneStep) async throws -> UndoOffer? {
+        try await library.write { try $0.undo.redo(step.reversed) }
     }
 }

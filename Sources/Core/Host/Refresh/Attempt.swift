@@ -2,6 +2,7 @@ import AggKit
 import FoundationEssentials
 import Library
 import Model
+import Transport
 
 /// A page of a feed that someone wants.
 struct FetchRequest: Sendable {
@@ -11,6 +12,8 @@ struct FetchRequest: Sendable {
     let address: FeedAddress
     /// Whether the page after those stored is wanted, rather than the first.
     var isContinuation = false
+    /// Headers to try in place of those that are kept for the feed.
+    var trialHeaders: PrivateHeaders?
 
     /// - Parameter asked: What the feed was asked for by, whose credentials are taken up if it has any.
     init(_ feed: Feed, askedForAs asked: FeedAddress? = nil) {
@@ -63,9 +66,9 @@ struct FetchOutcome: Sendable {
     let title: String
     let failure: AggError?
     let notice: String?
-    let newItems: Int
+    let newItems: [Ref]
 
-    init(_ attempt: Attempt, newItems: Int = 0) {
+    init(_ attempt: Attempt, newItems: [Ref] = []) {
         let feed = attempt.request.feed
         key = attempt.page?.key ?? feed.key
         address = attempt.page?.address ?? attempt.request.address

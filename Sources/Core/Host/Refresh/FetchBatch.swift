@@ -38,9 +38,8 @@ struct FetchBatch {
         self.timeout = timeout
         self.onAnswer = onAnswer
         let now = fetcher.loader.clock.now
-        var seen: Set<FeedKey> = []
         var allowed: [FetchRequest] = []
-        for request in requests where seen.insert(request.feed.key).inserted {
+        for request in requests.distinct(by: \.feed.key) {
             if let obstacle = request.feed.obstacle(at: now) {
                 report.heldBack.append(RefreshReport.Failure(feed: request.feed, error: obstacle))
                 onAnswer()
@@ -48,7 +47,7 @@ struct FetchBatch {
                 allowed.append(request)
             }
         }
-        waiting = Self.spreadOverHosts(allowed)[...]
+        waiting = Self.spreadOverHosts(Self.pausedFirst(allowed))[...]
         limit = InFlightLimit(for: allowed)
     }
 
@@ -141,6 +140,13 @@ struct FetchBatch {
     private mutating func release(_ request: FetchRequest, with outcome: FetchOutcome?) {
         inHand.remove(request.feed.key)
         if let id = leading.remove(SharedFetches.ID(request)) { fetcher.sharedFetches.end(id, with: outcome) }
+    }
+
+    /// A host that allows only so many requests would always turn the same feeds away, so those that met a pause go
+    /// first. They go in no fixed order, or one that is refused every time would always shut out the rest.
+    static func pausedFirst(_ requests: [FetchRequest]) -> [FetchRequest] {
+        let paused = requests.filter { $0.feed.state.retryAt != nil }
+        return paused.isEmpty ? requests : paused.shuffled() + requests.filter { $0.feed.state.retryAt == nil }
     }
 
     /// Takes one feed from each host in turn, so that one host's queue cannot take up the whole limit.

@@ -9,8 +9,14 @@ import Model
 struct FetchRecorder {
     let transaction: Transaction
 
+    /// - Returns: The items that are new to the library.
+    func record(_ attempt: Attempt) throws -> [Ref] {
+        let lastEarlier = try transaction.items.lastRef()
+        return try store(attempt) > 0 ? transaction.items.refs(after: lastEarlier) : []
+    }
+
     /// - Returns: How many items are new to the library.
-    func record(_ attempt: Attempt) throws -> Int {
+    private func store(_ attempt: Attempt) throws -> Int {
         switch attempt.result {
         case .failure(let error):
             try recordFailure(of: attempt) { $0.recordFailure(error, at: transaction.now) }
@@ -57,11 +63,14 @@ struct FetchRecorder {
         state.recordSuccess(fetched.page, interval: fetched.interval, at: transaction.now)
         try transaction.feeds.setState(state, of: feed.key)
         if fetched.page.isUnchanged { return 0 }
+        let items = try isFirstLook(at: feed) ? backlog(of: fetched, in: state) : fetched.items
         // What a cut-off download lacks has not left the feed.
-        if fetched.page.isCutOff {
-            return try transaction.entries.append(fetched.items, to: feed.key, isRanked: state.isRanked)
-        }
-        return try transaction.entries.replace(with: fetched.items, in: feed.key, isRanked: state.isRanked)
+        let newItems =
+            fetched.page.isCutOff
+            ? try transaction.entries.append(items, to: feed.key, isRanked: state.isRanked)
+            : try transaction.entries.replace(with: items, in: feed.key, isRanked: state.isRanked)
+        try transaction.arrivals.note(firstPageOf: feed)
+        return newItems
     }
 
     private func recordContinuation(_ fetched: FetchedPage, of attempt: Attempt, in feed: Feed) throws -> Int {
@@ -72,7 +81,20 @@ struct FetchRecorder {
         var state = feed.state
         state.cursor = isLastPage ? nil : fetched.page.next
         try transaction.feeds.setState(state, of: feed.key)
-        return try transaction.entries.append(fetched.items, to: feed.key, isRanked: state.isRanked)
+        return try transaction.entries.append(backlog(of: fetched, in: state), to: feed.key, isRanked: state.isRanked)
+    }
+
+    /// A feed that was given up and pruned is as unknown as a new one.
+    private func isFirstLook(at feed: Feed) throws -> Bool {
+        if feed.state.fetchedAt == nil { return true }
+        return try !feed.isSubscribed && !transaction.feeds.hasEntries(feed.key)
+    }
+
+    /// The items of a first fetch or of a later page, which are not news for being new to us. A ranking always is.
+    private func backlog(of fetched: FetchedPage, in state: FetchState) -> [IncomingItem] {
+        var items = fetched.items
+        for index in items.indices { items[index].isBacklog = !state.isRanked }
+        return items
     }
 
     /// Whether an attempt that began later has been recorded already. One from the future is a wrong clock's.

@@ -9,6 +9,7 @@ struct PageLoader: Sendable {
     private static let shortestInterval: Double = 60
 
     let sources: Sources
+    let headerStore: HeaderStore
     let settings: SettingsStore
     let clock: any WallClock
 
@@ -33,9 +34,10 @@ struct PageLoader: Sendable {
         let session = try sources.logins.session(on: source.descriptor.name)
         let isFirstFetch = !request.feed.isStored
         let validators = request.isContinuation ? nil : request.feed.state.validators(at: clock.now)
+        let headers = try request.trialHeaders ?? headerStore.headers(of: request.feed, at: request.address)
         var page = try await source.page(
             PageRequest(feed: route.feed, cursor: request.cursor, validators: validators, isFirstFetch: isFirstFetch),
-            in: sources.context(for: source, timeout: timeout))
+            in: sources.context(for: source, at: request.address, timeout: timeout, headers: headers))
 
         var key = request.feed.key
         var address = request.address

@@ -13,7 +13,8 @@ package struct RefreshReport: Sendable {
     }
 
     package private(set) var succeeded = 0
-    package private(set) var newItems = 0
+    /// The items that are new to the library.
+    package private(set) var newRefs: [Ref] = []
     package private(set) var failures: [Failure] = []
     /// Feeds that were not asked, because their servers want a pause or they are switched off.
     package internal(set) var heldBack: [Failure] = []
@@ -31,6 +32,8 @@ package struct RefreshReport: Sendable {
 
     init(problems: [AggError] = []) { self.problems = problems }
 
+    package var newItems: Int { newRefs.count }
+
     /// Whether nothing at all could be reached, which is the network's failure rather than the feeds'.
     package var isOffline: Bool {
         succeeded == 0 && !failures.isEmpty && failures.allSatisfy { $0.error.kind == .unreachable }
@@ -38,7 +41,7 @@ package struct RefreshReport: Sendable {
 
     mutating func add(_ outcome: FetchOutcome, of feed: Feed) {
         outcomes[feed.key] = outcome
-        newItems += outcome.newItems
+        newRefs += outcome.newItems
         if let notice = outcome.notice { notices.append("\(outcome.title): \(notice)") }
         if let error = outcome.failure {
             failures.append(Failure(feed: feed, error: error))
@@ -47,9 +50,15 @@ package struct RefreshReport: Sendable {
         }
     }
 
+    mutating func addNews(_ refs: [Ref]) { newRefs += refs }
+
+    mutating func addSuccesses(_ feeds: Int) { succeeded += feeds }
+
+    mutating func add(_ error: AggError, of feed: Feed) { failures.append(Failure(feed: feed, error: error)) }
+
     mutating func add(_ other: RefreshReport) {
         succeeded += other.succeeded
-        newItems += other.newItems
+        newRefs += other.newRefs
         failures += other.failures
         heldBack += other.heldBack
         abandoned += other.abandoned

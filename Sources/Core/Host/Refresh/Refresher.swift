@@ -3,7 +3,7 @@ import Library
 import Model
 import Support
 
-/// Decides which feeds to fetch, and syncs and tidies up around the fetching.
+/// Decides which feeds to fetch, and syncs, fires rules and tidies up around the fetching.
 package struct Refresher: Sendable {
     /// A list, after what was due for it has been fetched.
     package struct FreshList: Sendable {
@@ -20,6 +20,9 @@ package struct Refresher: Sendable {
     let fetcher: FeedFetcher
     let sync: Sync
     let upkeep: Upkeep
+    let rules: RuleMatcher
+    let watches: Watches
+    let servers: ServerSync
 
     private var loader: PageLoader { fetcher.loader }
     private var isOffline: Bool { loader.sources.isOffline }
@@ -32,7 +35,7 @@ package struct Refresher: Sendable {
     package func refresh(
         names: [String] = [], tags: [String] = [], isForced: Bool, timeout: Double? = nil, progress: Progress? = nil
     ) async throws -> RefreshReport {
-        try await refresh(timeout: timeout, progress: progress) {
+        try await refresh(isForced: isForced, occasion: .demand, timeout: timeout, progress: progress) {
             let resolved = try await timeline.resolve(
                 TimelineRequest(Selection(.subscriptions), names: names, tags: tags))
             return try await wanted(for: resolved, isForced: isForced)
@@ -42,16 +45,23 @@ package struct Refresher: Sendable {
     /// Refreshes what is due or, if forced, all that a place shows.
     package func refresh(_ place: Place, isForced: Bool, progress: Progress? = nil) async throws -> RefreshReport {
         guard isForced, let scope = try await timeline.selection(for: place)?.scope, case .feeds = scope else {
-            return try await refresh(isForced: isForced, progress: progress)
+            return try await refresh(
+                isForced: isForced, occasion: isForced ? .demand : .tick, timeout: nil, progress: progress
+            ) {
+                try await wanted(for: timeline.resolve(TimelineRequest(Selection(.subscriptions))), isForced: isForced)
+            }
         }
-        return try await refresh(timeout: nil, progress: progress) {
+        return try await refresh(isForced: true, occasion: .demand, timeout: nil, progress: progress) {
             let feeds = try await library.read { try $0.feeds.feeds(in: scope) }
             return Wanted(named: feeds.filter { $0.isSubscribed || $0.key.shelf == nil }.map { FetchRequest($0) })
         }
     }
 
     /// - Parameter choose: Runs after the sync, which may bring feeds.
-    private func refresh(timeout: Double?, progress: Progress?, choose: () async throws -> Wanted)
+    private func refresh(
+        isForced: Bool, occasion: ServerSync.Occasion, timeout: Double?, progress: Progress?,
+        choose: () async throws -> Wanted
+    )
         async throws -> RefreshReport
     {
         var report = RefreshReport()
@@ -62,7 +72,12 @@ package struct Refresher: Sendable {
         report.isOnlyOfNamedFeeds = !wanted.coversSubscriptions
         let counter = ProgressCounter(total: requests.count, report: progress)
         report.add(try await fetcher.fetchAll(requests, timeout: timeout, onAnswer: counter.advance))
+        if wanted.concernsServers { report.add(try await servers.syncAll(on: occasion, progress: progress)) }
         try await fetcher.recordUnreachable(in: report)
+        if wanted.coversSubscriptions, !report.isOffline {
+            try await watches.check(isForced: isForced, reportingTo: &report)
+        }
+        try await rules.fire()
         try await upkeep.afterRefresh()
         return report
     }
@@ -99,7 +114,7 @@ package struct Refresher: Sendable {
             guard try await timeline.count(selection) < limit else { break }
             let feeds = try await library.read { snapshot in
                 try snapshot.feeds.feeds(in: selection.scope).filter { feed in
-                    feed.state.cursor != nil && feed.obstacle(at: snapshot.now) == nil
+                    feed.state.cursor != nil && feed.server == nil && feed.obstacle(at: snapshot.now) == nil
                 }
             }
             guard !feeds.isEmpty else { break }
@@ -112,7 +127,8 @@ package struct Refresher: Sendable {
 
     /// What is stored is shown even if another program holds the library. With nothing to show, the list waits.
     private func fetchUnlessLocked(_ wanted: Wanted, progress: Progress?) async throws -> RefreshReport {
-        guard !wanted.all.isEmpty else { return RefreshReport() }
+        let isServerDue = try await wanted.concernsServers ? !servers.due(on: .listing).isEmpty : false
+        guard !wanted.all.isEmpty || isServerDue else { return RefreshReport() }
         let hasRows = try await timeline.count(Selection(.subscriptions, limit: 1)) > 0
         let hasCopy = wanted.named.isEmpty ? hasRows : wanted.named.allSatisfy { $0.feed.state.fetchedAt != nil }
         guard hasCopy else { return try await fetchInTime(wanted, hasRows: hasRows, progress: progress) }
@@ -125,25 +141,30 @@ package struct Refresher: Sendable {
     /// Waits for feeds that were named or have never been fetched, and for the rest only while patience lasts.
     private func fetchInTime(_ wanted: Wanted, hasRows: Bool, progress: Progress?) async throws -> RefreshReport {
         let optional = wanted.others.filter { hasRows && $0.feed.state.status != .new }
-        let awaited = wanted.named + wanted.others.filter { !hasRows || $0.feed.state.status == .new }
+        let awaited = wanted.fetchedByName + wanted.others.filter { !hasRows || $0.feed.state.status == .new }
         let counter = ProgressCounter(total: wanted.all.count, report: progress)
 
         let background = Task { try await fetcher.fetchAll(optional, onAnswer: counter.advance) }
+        let syncing = Task { wanted.concernsServers ? try await servers.syncAll(on: .listing) : RefreshReport() }
         let deadline = Task { try await loader.clock.sleep(seconds: Self.patience) }
         defer {
             background.cancel()
+            syncing.cancel()
             deadline.cancel()
         }
         var report = try await fetcher.fetchAll(awaited, onAnswer: counter.advance)
         Task {
             _ = await deadline.result
             background.cancel()
+            syncing.cancel()
         }
         report.add(try await background.value)
+        report.add(try await syncing.value)
 
         // Without a network a list stays quick, and leaves the feeds' health alone.
         if !report.isOffline { try await fetcher.recordUnreachable(in: report) }
         report.problems += await sync.runIfConfigured()
+        try await rules.fire()
         try await upkeep.afterRefresh()
         return report
     }
@@ -156,7 +177,9 @@ package struct Refresher: Sendable {
         var others: [FetchRequest] = []
         var coversSubscriptions = false
 
-        var all: [FetchRequest] { named + others }
+        var fetchedByName: [FetchRequest] { named.filter { $0.feed.server == nil } }
+        var all: [FetchRequest] { fetchedByName + others }
+        var concernsServers: Bool { coversSubscriptions || named.contains { $0.feed.server != nil } }
     }
 
     private func wanted(for list: ResolvedRequest, isForced: Bool) async throws -> Wanted {
@@ -171,7 +194,7 @@ package struct Refresher: Sendable {
             guard list.coversSubscriptions else { return wanted }
             let candidates =
                 isForced
-                ? try snapshot.feeds.subscriptions().filter { $0.isEnabled && !$0.state.isGone }
+                ? try snapshot.feeds.subscriptions().filter { $0.isEnabled && !$0.state.isGone && $0.server == nil }
                 : try snapshot.feeds.due(interval: interval)
             let namedKeys = Set(list.feeds.map(\.feed.key))
             let others = candidates.filter { list.passesTags($0.key) && !namedKeys.contains($0.key) }

@@ -36,7 +36,11 @@ package final class SettingsStore: Sendable {
     package subscript<Value>(setting: Setting<Value>) -> Value { current[setting] }
 
     /// Writes a setting at once; `nil` restores its default.
-    package func set(_ definition: SettingDefinition, to text: String?) throws {
+    package func set(_ definition: SettingDefinition, to text: String?, by origin: Origin = .user) throws {
+        guard origin == .user || !definition.isLocal else {
+            throw AggError(
+                .misuse, "`\(definition.name)` names a program or a path, so only you can set it, on this machine.")
+        }
         try file.write(text, for: definition)
         bell.ring()
     }

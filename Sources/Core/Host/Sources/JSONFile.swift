@@ -15,22 +15,28 @@ struct JSONFile<Value: Codable>: Sendable {
         }
     }
 
-    func set(_ value: Value?, for key: String) throws {
-        try (file + ".lock").withLock { _ in
+    /// - Parameter precondition: Checked while no other process can change the file.
+    func set(_ value: Value?, for key: String, if precondition: () throws -> Void = {}) throws {
+        try locked {
+            try precondition()
             var values = try read()
             values[key] = value
             try file.write(values.jsonText())
         }
     }
+
+    func locked(_ work: () throws -> Void) throws { try (file + ".lock").withLock { _ in try work() } }
 }
 
 extension JSONFile: KeyValueStore where Value == String {
     func value(for key: String) throws -> String? { try read()[key] }
 
-    func setValue(_ value: String?, for key: String) throws {
+    func setValue(_ value: String?, for key: String) throws { try setValue(value, for: key) {} }
+
+    func setValue(_ value: String?, for key: String, if precondition: () throws -> Void) throws {
         guard (file.status?.size ?? 0) + (value?.utf8.count ?? 0) < 1_000_000 || value == nil else {
             throw AggError(.failed, "The source's store, \(file), has reached its limit of 1 MB.")
         }
-        try set(value, for: key)
+        try set(value, for: key, if: precondition)
     }
 }

@@ -49,6 +49,15 @@ package struct Registry: Sendable {
         return sources.contains { $0.capabilities.contains(capability) }
     }
 
+    /// What the source called `name` can do, which is nothing if it is missing or broken.
+    package func capabilities(of name: String) async -> Set<Capability> {
+        var offered: Set<Capability> = []
+        for capability in Capability.allCases where await offers(capability, source: name) {
+            offered.insert(capability)
+        }
+        return offered
+    }
+
     func workingPlugins() async -> [any FeedSource] {
         let taken = Set(builtIn.map(\.descriptor.name))
         return await plugins.workingSources().filter { !taken.contains($0.descriptor.name) }
@@ -86,8 +95,10 @@ package struct Registry: Sendable {
     func source<Ability>(_ name: String, offering capability: Capability, as _: Ability.Type) async throws -> Ability {
         let sources = try await sources(named: name)
         guard let able = sources.first(where: { $0.capabilities.contains(capability) }) as? Ability else {
-            let title = sources.first?.descriptor.title ?? name
-            throw AggError(.failed, "This source (\(title)) has no \(capability.rawValue).", reason: .lacksCapability)
+            let descriptor = sources.first?.descriptor
+            throw AggError(
+                .failed, "This source (\(descriptor?.title ?? name)) has no \(capability.rawValue).",
+                remedy: descriptor?.limitation?.singleLine, reason: .lacksCapability)
         }
         return able
     }

@@ -9,13 +9,13 @@ final class SourceClient: HTTPClient, CookieStore {
     private let isOffline: Bool
     private let cache: ResponseCache?
     /// During a login, any host that the source contacts becomes its own, unless it holds another's session.
-    private let claimsHosts: Bool
+    let isLoggingIn: Bool
 
-    init(transport: Transport, policy: Transport.Policy, isOffline: Bool, cache: ResponseCache?, claimsHosts: Bool) {
+    init(transport: Transport, policy: Transport.Policy, isOffline: Bool, cache: ResponseCache?, isLoggingIn: Bool) {
         self.transport = transport
         self.isOffline = isOffline
         self.cache = cache
-        self.claimsHosts = claimsHosts
+        self.isLoggingIn = isLoggingIn
         currentPolicy = Mutex(policy)
     }
 
@@ -43,6 +43,12 @@ final class SourceClient: HTTPClient, CookieStore {
         return response
     }
 
+    /// Sends a request whose answer, if it is a success, goes to `sink` as it arrives.
+    func stream(_ request: HTTPRequest, into sink: any BodySink) async throws -> HTTPResponse {
+        guard !isOffline else { throw AggError.offline }
+        return try await transport.send(request, policy: policy, into: sink)
+    }
+
     func cookie(named name: String, for host: String) async throws -> String? {
         let host = try await permitted(host)
         return try await transport.jar.value(named: name, for: host, access: policy.cookies)
@@ -51,6 +57,13 @@ final class SourceClient: HTTPClient, CookieStore {
     func setCookie(_ value: String?, named name: String, for host: String) async throws {
         let host = try await permitted(host)
         try await transport.jar.setValue(value, named: name, for: host, access: policy.cookies)
+    }
+
+    /// The values of the cookies of the source's own hosts.
+    func cookieValues() async throws -> [String] {
+        var values: [String] = []
+        for host in ownHosts { values += try await transport.jar.values(for: host, access: policy.cookies) }
+        return values
     }
 
     /// What a session sees is private, and so never cached.
@@ -71,7 +84,7 @@ final class SourceClient: HTTPClient, CookieStore {
     }
 
     private func claimIfLoggingIn(_ host: String) async throws {
-        guard claimsHosts else { return }
+        guard isLoggingIn else { return }
         let isNewClaim = currentPolicy.withLock { policy in
             guard case .own(let own, let guarded) = policy.cookies, !own.union(guarded).contains(host) else {
                 return false

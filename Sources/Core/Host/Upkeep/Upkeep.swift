@@ -15,6 +15,7 @@ package struct Upkeep: Sendable {
         package let bookmarks: Int
         /// Whether a command or a file had been agreed to is not among the choices, so none is until asked again.
         package let switchedOff: [FeedKey]
+        package let hasSwitchedOffRules: Bool
         /// Whether no choice at all was found, so that the library is as a new one.
         package let foundNothing: Bool
         /// The copies that migrations have left.
@@ -29,20 +30,24 @@ package struct Upkeep: Sendable {
     let indexer: Indexer
     let settings: SettingsStore
     let home: Home
+    let pictureCache: PictureCache
 
     package func cacheUsage() async throws -> CacheUsage {
         var usage = try await library.read { try $0.retention.cacheUsage() }
-        usage.bytes += home.responses.children.reduce(0) { $0 + ($1.status?.size ?? 0) }
+        let pictures = pictureCache.entries
+        usage.pictures = pictures.count
+        usage.bytes += (home.responses.children + pictures).reduce(0) { $0 + ($1.status?.size ?? 0) }
         return usage
     }
 
-    /// Removes kept threads, articles and responses. Items, marks and what belongs to bookmarks stay.
+    /// Removes kept threads, articles, pictures and responses. Items, marks and what belongs to bookmarks stay.
     ///
     /// - Returns: Why the library's file could not be made smaller, if it could not.
     @discardableResult
     package func clearCache() async throws -> AggError? {
         // Files first: on a full disk, removing them may be what lets the library be written.
         try home.responses.remove()
+        try home.pictures.remove()
         try home.introductions.remove()
         try await library.write { try $0.retention.clearCache() }
         do {
@@ -66,6 +71,7 @@ package struct Upkeep: Sendable {
                 damagedFile: damagedFile, subscriptions: feeds.count,
                 bookmarks: try snapshot.choices.standing(.saved).count,
                 switchedOff: feeds.filter { !$0.isEnabled }.map(\.key),
+                hasSwitchedOffRules: try snapshot.rules.statuses().contains { !$0.isEnabled },
                 foundNothing: try snapshot.choices.count(from: .salvaged) == 0, backups: library.backups)
         }
     }
@@ -80,22 +86,26 @@ package struct Upkeep: Sendable {
         if (1...Self.smallBacklog).contains(backlog) { try await indexer.updateUnlessLocked() }
     }
 
-    /// Once an hour, or as often as a shorter retention asks, and at once when that setting changes.
+    /// Once an hour, or as often as a shorter retention asks, and at once when its settings change.
     private func pruneIfDue() async throws {
         let settings = settings.current
         // The line that could not be read may be the one that says to keep everything.
         guard settings.problems.isEmpty else { return }
         let retention = settings[.retention]
+        let keepsImports = settings[.keepImported]
         let interval = max(min(retention ?? .infinity, Self.pruningInterval), 1)
         let duePeriod = try await library.read { snapshot -> String? in
-            let period = "\(Int(retention ?? -1)) \(snapshot.now.unixTime / Int(interval))"
+            let period = "\(Int(retention ?? -1)) \(keepsImports) \(snapshot.now.unixTime / Int(interval))"
             return try snapshot.notes.text(.lastPruning) == period ? nil : period
         }
         guard let duePeriod else { return }
         try await library.write { transaction in
-            if let retention { try transaction.retention.prune(before: transaction.now - retention) }
+            if let retention {
+                try transaction.retention.prune(before: transaction.now - retention, keepsImports: keepsImports)
+            }
             try transaction.notes.set(.lastPruning, to: duePeriod)
         }
         try ResponseCache(folder: home.responses).trim()
+        try pictureCache.trim(to: settings.pictureCacheLimit)
     }
 }

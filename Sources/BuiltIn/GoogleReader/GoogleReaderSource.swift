@@ -1,0 +1,98 @@
+import AggKit
+
+/// An account on FreshRSS, Miniflux or another `agg`. It makes only the calls that all three answer alike.
+package struct GoogleReaderSource: SyncSource {
+    /// So many that a list is nearly always one page. Both servers skip an item when marks change between two.
+    private static let pageSize = 100_000
+
+    package let descriptor = SourceDescriptor(name: "greader", title: "Google Reader API")
+
+    package init() {}
+
+    package func page(_ request: PageRequest, in context: SourceContext) throws -> Page {
+        throw AggError(.misuse, "A server's feeds come with its account, and cannot be fetched one by one.")
+    }
+
+    package func connect(_ request: ServerLogin, in context: SourceContext) async throws -> ServerAccount {
+        try await Login(request, http: context.http).account()
+    }
+
+    package func feeds(of account: ServerAccount, in context: SourceContext) async throws -> [ServerFeed] {
+        let session = Session(account, http: context.http)
+        let list: SubscriptionList = try await session.get("subscription/list").decode()
+        return list.subscriptions.map { subscription in
+            var feed = subscription.feed(mending: session.mended)
+            // It is where FreshRSS puts a feed that has no folder, and would keep the feed from moving to one.
+            if session.isFreshRSS { feed.folders.removeAll { $0 == "Uncategorized" } }
+            return feed
+        }
+    }
+
+    package func change(_ change: ServerFeedChange, of account: ServerAccount, in context: SourceContext) async throws
+        -> String
+    {
+        let session = Session(account, http: context.http)
+        guard change.action != .subscribe else {
+            let added: QuickAdd = try await session.post("subscription/quickadd", [("quickadd", change.feed)]).decode()
+            guard added.numResults > 0, let id = added.streamId else {
+                throw AggError(.misuse, "The server would not add the feed: \(added.error ?? "it found none there.")")
+            }
+            return id
+        }
+        var fields = [("ac", change.action.rawValue), ("s", change.feed)]
+        if let title = change.title { fields.append(("t", title)) }
+        fields += change.folders.map { ("a", StreamName.label($0).description) }
+        fields += change.leaving.map { ("r", StreamName.label($0).description) }
+        try await session.write("subscription/edit", fields)
+        return change.feed
+    }
+
+    package func itemIDs(of account: ServerAccount, in context: SourceContext) async throws -> ServerItemIDs {
+        let session = Session(account, http: context.http)
+        let everything = ("s", StreamName.state(.all).description)
+        let unread = try await list([everything, ("xt", StreamName.state(.read).description)], in: session)
+        let starred = try await list([("s", StreamName.state(.starred).description)], in: session)
+        let all = try await list([everything], in: session)
+        return ServerItemIDs(
+            all: all.ids, unread: unread.ids, starred: starred.ids,
+            paged: [all, unread, starred].contains { $0.pages > 1 })
+    }
+
+    package func items(_ ids: [String], of account: ServerAccount, in context: SourceContext) async throws
+        -> [ServerItem]
+    {
+        let session = Session(account, http: context.http)
+        let fields = [(NativeItem.parameter, "1")] + Self.fields(naming: ids)
+        let contents: Contents = try await session.post("stream/items/contents", fields).decode()
+        return try contents.items.map { try $0.serverItem(mending: session.mended) }
+    }
+
+    /// The mark goes before the ids, since PHP drops the fields after its thousandth and FreshRSS still says OK.
+    package func mark(_ change: ServerMarkChange, of account: ServerAccount, in context: SourceContext) async throws {
+        let state = StreamName.state(change.mark == .read ? .read : .starred)
+        let fields = [(change.on ? "a" : "r", state.description)] + Self.fields(naming: change.ids)
+        try await Session(account, http: context.http).write("edit-tag", fields)
+    }
+
+    private func list(_ query: [(String, String)], in session: Session) async throws -> (ids: [String], pages: Int) {
+        var ids: [String] = []
+        var continuations: [String] = []
+        while true {
+            let position = continuations.suffix(1).map { ("c", $0) }
+            let page: IDList = try await session.get("stream/items/ids", query + [("n", "\(Self.pageSize)")] + position)
+                .decode()
+            let more = try page.ids()
+            ids += more
+            guard !more.isEmpty, let next = page.continuation?.nonBlank else { return (ids, continuations.count + 1) }
+            guard !continuations.contains(next) else {
+                throw AggError(.unreadable, "The server's list of items goes round in a circle.")
+            }
+            continuations.append(next)
+        }
+    }
+
+    /// Miniflux would take FreshRSS's decimal ids for hexadecimal, but neither mistakes the long form.
+    private static func fields(naming ids: [String]) -> [(String, String)] {
+        ids.compactMap(ItemNumber.init(decimal:)).map { ("i", $0.long) }
+    }
+}

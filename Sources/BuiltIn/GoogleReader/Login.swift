@@ -1,0 +1,74 @@
+import AggKit
+
+/// Finds the API under a server's plain address, and logs in to it.
+struct Login {
+    /// Miniflux and `agg` answer at the root. FreshRSS may be served from its own folder, or from the one above.
+    private static let paths = ["", Session.freshRSSPath, "/p" + Session.freshRSSPath]
+    /// Where people find themselves in a browser: FreshRSS's and Miniflux's own pages.
+    private static let pages = ["i", "index.php", "api", "unread", "login"]
+
+    private let request: ServerLogin
+    private let http: any HTTPClient
+
+    init(_ request: ServerLogin, http: any HTTPClient) {
+        self.request = request
+        self.http = http
+    }
+
+    func account() async throws -> ServerAccount {
+        var answers: [HTTPResponse] = []
+        for base in try candidates() {
+            let fields = [("Email", request.user), ("Passwd", request.password)]
+            let answer = try await http.send(.form(fields, to: base + "/accounts/ClientLogin"))
+            if let token = Self.token(in: answer) { return try await account(at: base, token: token) }
+            if answer.status == 401 { throw Self.refusal(at: base) }
+            if answer.status == 429 { _ = try answer.requiringSuccess() }
+            answers.append(answer)
+        }
+        throw failure(after: answers)
+    }
+
+    private func candidates() throws -> [String] {
+        guard let address = WebAddress(request.address) else {
+            throw AggError(.misuse, "That is not a web address.", remedy: "Give the one that you open the server at.")
+        }
+        var segments = address.path.split(separator: "/").map(String.init)
+        let isAPI = segments.last == "greader.php"
+        while let last = segments.last, Self.pages.contains(last) { segments.removeLast() }
+        let root = (["\(address.scheme)://\(address.authority)"] + segments).joined(separator: "/")
+        return isAPI ? [root] : Self.paths.map { root + $0 }
+    }
+
+    private func account(at base: String, token: String) async throws -> ServerAccount {
+        var account = ServerAccount(address: base, user: request.user, secrets: [Session.authorization: token])
+        account.secrets[Session.writeToken] = try await Session(account, http: http).get("token").text.trimmed
+        return account
+    }
+
+    private static func token(in answer: HTTPResponse) -> String? {
+        guard answer.status == 200 else { return nil }
+        return answer.text.split(whereSeparator: \.isNewline).compactMap { String($0).removingPrefix("Auth=") }.first
+    }
+
+    private static func refusal(at base: String) -> AggError {
+        let remedy =
+            base.hasSuffix(Session.freshRSSPath)
+            ? "FreshRSS has a separate API password, which is set under Profile."
+            : "Miniflux has a separate name and password for this, under Settings, Integrations."
+        return AggError(.loginRequired, "The server refused the name or the password.", remedy: remedy)
+    }
+
+    private func failure(after answers: [HTTPResponse]) -> AggError {
+        let moved = answers.compactMap(\.redirectTarget).first { $0.hasSuffix("/accounts/ClientLogin") }
+        if let address = moved.flatMap({ WebAddress($0) }) {
+            // The password goes only where the user said.
+            return AggError(
+                .failed, "The server has moved to \(address.scheme)://\(address.authority).",
+                remedy: "Connect to it there.")
+        }
+        let statuses = answers.map { String($0.status) }.joined(separator: ", ")
+        return AggError(
+            .notFound, "No Google Reader API answers there (HTTP \(statuses)).",
+            remedy: "Check the address, and that the API is switched on in the server's settings.")
+    }
+}

@@ -1,0 +1,122 @@
+import AggKit
+import FoundationEssentials
+
+// What servers answer. A list itself is never optional, since a missing one must not pass for an empty one.
+
+struct SubscriptionList: Decodable {
+    struct Subscription: Decodable {
+        struct Category: Decodable {
+            let id: String
+            let label: String?
+        }
+
+        let id: String
+        let title: String?
+        let url: String?
+        let categories: [Category]?
+
+        func feed(mending mend: (String) -> String) -> ServerFeed {
+            let folders = (categories ?? []).compactMap { category in
+                if case .label(let name)? = StreamName(category.id) { category.label ?? name } else { category.label }
+            }
+            return ServerFeed(id: id, url: url, title: title.map(mend), folders: folders)
+        }
+    }
+
+    let subscriptions: [Subscription]
+}
+
+struct QuickAdd: Decodable {
+    let numResults: Int
+    let streamId: String?
+    let error: String?
+}
+
+struct IDList: Decodable {
+    private struct Reference: Decodable {
+        let id: String
+    }
+
+    private enum CodingKeys: String, CodingKey {
+        case itemRefs, continuation
+    }
+
+    private let references: [Reference]
+    let continuation: String?
+
+    init(from decoder: any Decoder) throws {
+        let fields = try decoder.container(keyedBy: CodingKeys.self)
+        // Go writes an empty list as null.
+        references = try fields.decode([Reference]?.self, forKey: .itemRefs) ?? []
+        continuation = try fields[.continuation]
+    }
+
+    func ids() throws -> [String] {
+        try references.map { reference in
+            guard let number = ItemNumber(decimal: reference.id) else { throw AggError.oddItemID }
+            return number.decimal
+        }
+    }
+}
+
+struct Contents: Decodable {
+    struct Entry: Decodable {
+        struct Link: Decodable {
+            /// Miniflux says `url` for an enclosure.
+            let href, url, type: String?
+
+            var address: String? { (href ?? url)?.nonBlank }
+        }
+
+        struct Text: Decodable {
+            let content: String?
+        }
+
+        struct Origin: Decodable {
+            let streamId: String
+        }
+
+        let id: String
+        let title, author: String?
+        let published: Int?
+        let canonical, alternate, enclosure: [Link]?
+        let content, summary: Text?
+        let categories: [String]
+        let origin: Origin
+        let agg: NativeItem?
+
+        func serverItem(mending mend: (String) -> String) throws -> ServerItem {
+            guard let number = ItemNumber(id) else { throw AggError.oddItemID }
+            var item = agg?.item ?? self.item(mending: mend)
+            item.id = number.decimal
+            item.upvoted = nil
+            let names = categories.compactMap(StreamName.init)
+            var served = ServerItem(
+                item, feed: origin.streamId, read: names.contains(.state(.read)),
+                starred: names.contains(.state(.starred)))
+            served.sharedID = agg?.id
+            return served
+        }
+
+        private func item(mending mend: (String) -> String) -> Item {
+            let links = (canonical ?? []) + (alternate ?? [])
+            var item = Item(
+                id: id, title: title.map(mend), url: links.compactMap(\.address).first, author: author.map(mend),
+                published: published.flatMap { $0 > 0 ? Date(unixTime: $0) : nil },
+                body: .html(content?.content?.nonBlank ?? summary?.content))
+            item.attachments = (enclosure ?? []).compactMap { file in
+                file.address.map { Item.Attachment(url: $0, type: file.type?.nonBlank) }
+            }
+            item.image = item.attachments.first { $0.type?.hasPrefix("image") == true }?.url
+            // FreshRSS lists the publisher's categories among the states and labels.
+            item.categories = categories.filter { !$0.hasPrefix("user/") }
+            return item
+        }
+    }
+
+    let items: [Entry]
+}
+
+extension AggError {
+    fileprivate static let oddItemID = AggError(.unreadable, "The server gave an item an id that is not a number.")
+}

@@ -1,0 +1,67 @@
+import AggKit
+import Support
+
+/// A login in steps, as far as it has come. It may hold a password, so it is never stored.
+package struct LoginForm: Sendable, Hashable {
+    package let source: String
+    /// The name that people know the source's site by.
+    package let site: String
+    /// What the source wants said before the questions.
+    package private(set) var text: String?
+    /// The web page that the user must visit to be able to answer.
+    package private(set) var url: String?
+    /// What this step still needs an answer to.
+    package private(set) var questions: [LoginQuestion]
+    private(set) var request = LoginRequest(answers: [:])
+    /// The hosts that earlier steps contacted.
+    private(set) var hosts: Set<String> = []
+    /// All that this step asks, unless it is the first.
+    private var laterQuestions: [LoginQuestion] = []
+
+    package init(source: String, site: String, questions: [LoginQuestion]) {
+        self.source = source
+        self.site = site.singleLine
+        self.questions = questions.map(\.cleaned)
+    }
+
+    /// Whether nothing has been answered yet.
+    package var isUntouched: Bool { request.answers.isEmpty }
+
+    /// The step with its questions open again, so that a slip does not cost the steps before it.
+    package var secondTry: LoginForm? {
+        var form = self
+        form.questions = laterQuestions
+        return laterQuestions.isEmpty ? nil : form
+    }
+
+    package mutating func answer(_ question: LoginQuestion, with text: String) throws {
+        let answer = question.isSecret ? text : text.trimmed
+        guard !answer.isEmpty else { throw AggError(.misuse, "Nothing was entered for “\(question.label)”.") }
+        request.answers[question.name] = answer
+        questions.removeAll { $0.name == question.name }
+    }
+
+    /// The form for the step that the source asks for next.
+    func followed(by step: LoginStep, hosts: Set<String>) throws -> LoginForm {
+        guard !step.questions.isEmpty else {
+            throw AggError(
+                .failed, "The login of \(source) gave neither a user nor a question.",
+                reason: .pluginFault(plugin: source))
+        }
+        var next = self
+        next.text = step.text?.singleLine.nonBlank
+        next.url = step.url.flatMap { WebAddress($0.singleLine) }?.description
+        next.questions = step.questions.map(\.cleaned)
+        next.laterQuestions = next.questions
+        next.request.state = step.state
+        next.hosts = hosts
+        return next
+    }
+}
+
+extension LoginQuestion {
+    /// Its words may have come from a server.
+    fileprivate var cleaned: LoginQuestion {
+        LoginQuestion(name: name, label: label.singleLine, isSecret: isSecret, example: example?.singleLine)
+    }
+}

@@ -1,0 +1,234 @@
+import AggKit
+import FoundationEssentials
+import GoogleReader
+import Library
+import Model
+import Platform
+import PluginHost
+import Support
+
+/// An account on a server that keeps feeds and marks.
+package struct Connection: Sendable {
+    /// What the connections' file holds of it.
+    struct Stored: Sendable, Codable {
+        /// The plugin that speaks to it, or `nil` for the Google Reader API.
+        let source: String?
+        let account: ServerAccount
+        /// Part of its items' keys. It is new for each fresh connection, since another server may use the same ids.
+        let mark: String
+    }
+
+    /// How its syncs have gone.
+    package struct Health: Sendable, Codable {
+        package internal(set) var attemptedAt: Date?
+        package internal(set) var syncedAt: Date?
+        package internal(set) var error: String?
+    }
+
+    package let name: String
+    let stored: Stored
+
+    package var address: String { stored.account.address }
+    package var user: String { stored.account.user }
+
+    /// The way back in once its session has ended.
+    var expiry: Reason { .connectionExpired(name: name, address: address, user: user, source: stored.source) }
+}
+
+/// Connects to servers, and disconnects from them. ``ServerSync`` keeps them in step.
+package struct Connections: Sendable {
+    package struct Status: Sendable {
+        package let connection: Connection
+        package let health: Connection.Health
+        package let feeds: Int
+        /// How many marks and changes to feeds have yet to be sent.
+        package let waiting: Int
+    }
+
+    let library: Library
+    let sources: Sources
+    let resolver: FeedResolver
+    let home: Home
+    let clock: any WallClock
+
+    private var file: JSONFile<Connection.Stored> { JSONFile(file: home.connections) }
+
+    package func all() throws -> [Connection] {
+        try file.read().map { Connection(name: $0.key, stored: $0.value) }.sorted { $0.name < $1.name }
+    }
+
+    package func connection(named name: String) throws -> Connection {
+        let all = try all()
+        if let connection = all.first(where: { $0.name == name }) { return connection }
+        throw AggError(
+            .notFound, "No account is connected as `\(name)`.",
+            remedy: Spelling.suggestion(for: name, among: all.map(\.name)),
+            reason: .unknownConnection)
+    }
+
+    package func status(of connection: Connection) async throws -> Status {
+        try await library.read { snapshot in
+            Status(
+                connection: connection, health: try snapshot.health(of: connection.name),
+                feeds: try snapshot.feedLinks(of: connection.name).all().count {
+                    try snapshot.feeds.feed($0.feed)?.isSubscribed == true
+                },
+                waiting: try snapshot.waitingChanges(for: connection.name))
+        }
+    }
+
+    /// Logs in and keeps the session. Under a name that is in use it renews that one, and what was waiting stays.
+    ///
+    /// - Parameter plugin: The one for the service, if that has not the Google Reader API.
+    package func connect(_ name: String, with login: ServerLogin, through plugin: String? = nil) async throws
+        -> Connection
+    {
+        try Self.check(name)
+        guard !sources.isOffline else {
+            throw AggError(.unreachable, "Connecting needs the network.", reason: .offline)
+        }
+        let source = try await source(plugin)
+        let account = try await source.connect(login, in: sources.context(for: source, at: FeedAddress(login.address)))
+        let mark = try file.read()[name]?.mark ?? String(UInt32.random(in: 0...UInt32.max), radix: 36)
+        let connection = Connection(name: name, stored: Connection.Stored(source: plugin, account: account, mark: mark))
+        for other in try all() {
+            let isSameAccount = other.address == account.address && other.user == account.user
+            guard isSameAccount != (other.name == name) else { continue }
+            throw AggError(
+                .misuse, "`\(other.name)` is connected to \(other.address), as \(other.user).",
+                remedy: isSameAccount ? "Use that name to renew it." : "Choose another name, or disconnect it first.")
+        }
+        // Ties that outlived their connection may be to another server's ids.
+        if try file.read()[name] == nil { try await untie(name, keepingFeeds: true) }
+        try file.set(connection.stored, for: name)
+        return connection
+    }
+
+    /// Stops syncing, and tells the server nothing. Bookmarks stay, and so do feeds that were followed before.
+    ///
+    /// - Returns: How many feeds are fetched here from now on.
+    @discardableResult
+    package func disconnect(_ connection: Connection, keepingFeeds: Bool) async throws -> Int {
+        try await exclusively(connection) {
+            let kept = try await untie(connection.name, keepingFeeds: keepingFeeds)
+            try file.set(nil, for: connection.name)
+            return kept
+        }
+    }
+
+    /// Follows a feed through the account. The server is told at the next sync.
+    package func add(_ text: String, with edit: FeedEdit, to connection: Connection) async throws -> Feed {
+        let wanted = try await resolver.feed(named: text)
+        guard !wanted.address.isLocal, !wanted.address.hasCredentials else {
+            throw AggError(
+                .misuse, "A command, a file or an address with a password in it is not sent to a server.",
+                remedy: "Follow it here, without the account.")
+        }
+        let key = wanted.feed.key
+        return try await library.write { transaction in
+            let feed = try transaction.feeds.feed(key) ?? wanted.feed
+            let links = transaction.feedLinks(of: connection.name)
+            var link = FeedLink(feed: key, remote: nil, wasLocal: try links.isLocal(feed))
+            link.isFetchedHere = sources.registry.ranksItself(feed.address)
+            try transaction.choices.subscribe(
+                to: key, at: feed.address, options: feed.standingOptions.applying(edit), by: .user)
+            if try links.link(of: key) == nil { try links.save(link) }
+            return try transaction.subscription(key)
+        }
+    }
+
+    /// Takes back ``add(_:with:to:)`` if the server has refused the feed, which would otherwise be followed here.
+    ///
+    /// - Returns: Whether it had.
+    package func dropIfRefused(_ feed: Feed, by connection: Connection) async throws -> Bool {
+        try await library.write { transaction in
+            let links = transaction.feedLinks(of: connection.name)
+            guard try links.link(of: feed.key) == nil, let current = try transaction.feeds.feed(feed.key),
+                current.isSubscribed
+            else { return false }
+            if current.state.fetchedAt == nil { try links.forgetSubscription(feed.key) }
+            return true
+        }
+    }
+
+    func source(_ plugin: String?) async throws -> any SyncSource {
+        guard let plugin else { return GoogleReaderSource() }
+        let named = try await sources.registry.sources(named: plugin)
+        let able = named.filter { ($0 as? PluginSource)?.offersSync != false }.compactMap { $0 as? any SyncSource }
+        guard let source = able.first else {
+            throw AggError(.failed, "The source \(plugin) cannot sync with a server.", reason: .lacksCapability)
+        }
+        return source
+    }
+
+    /// Waits for any other process's sync, so that no two send the same change.
+    func exclusively<Value>(_ connection: Connection, _ work: () async throws -> Value) async throws -> Value {
+        try home.locks.createDirectory()
+        while true {
+            if let lock = try FileLock(home.locks / "server-\(connection.name)", mode: .exclusive) {
+                let value = try await work()
+                lock.release()
+                return value
+            }
+            try await clock.sleep(seconds: 0.1)
+        }
+    }
+
+    @discardableResult
+    private func untie(_ name: String, keepingFeeds: Bool) async throws -> Int {
+        try await library.write { transaction in
+            let links = transaction.feedLinks(of: name)
+            var kept = 0
+            for link in try links.all() {
+                try links.remove(link.feed)
+                guard let feed = try transaction.feeds.feed(link.feed), feed.isSubscribed, feed.server == nil else {
+                    continue
+                }
+                if link.wasLocal || keepingFeeds && !feed.key.isOnlyOnServer {
+                    kept += 1
+                } else if try !links.isLinkedElsewhere(link.feed) {
+                    try links.forgetSubscription(link.feed)
+                }
+            }
+            try transaction.setHealth(Connection.Health(), of: name)
+            return kept
+        }
+    }
+
+    private static func check(_ name: String) throws {
+        let isPlain = name.utf8.allSatisfy { $0.isAlphanumeric || $0 == "-" || $0 == "_" }
+        guard !isPlain || !(1...40).contains(name.count) else { return }
+        throw AggError(
+            .misuse, "`\(name.redacted)` will not do as the account's name.",
+            remedy: "Use up to 40 letters, digits and hyphens, such as `home`.")
+    }
+}
+
+extension Tables {
+    /// What another version wrote counts as never having synced.
+    func health(of connection: String) throws -> Connection.Health {
+        try notes.text(.connectionHealth(connection)).flatMap { try? Connection.Health(json: $0.utf8) }
+            ?? Connection.Health()
+    }
+
+    func waitingChanges(for connection: String) throws -> Int {
+        let feeds = try feedLinks(of: connection).all().count { link in
+            try self.feeds.feed(link.feed).map(link.isBehind) ?? false
+        }
+        return try itemLinks(of: connection).unsent().reduce(feeds) { $0 + $1.ids.count }
+    }
+}
+
+extension Transaction {
+    func setHealth(_ health: Connection.Health, of connection: String) throws {
+        try notes.set(.connectionHealth(connection), to: health.jsonText())
+    }
+}
+
+extension Registry {
+    /// Whether the feed is a list of a source that this machine has. Only fetching it here gives its ranking.
+    func ranksItself(_ address: FeedAddress) -> Bool {
+        guard case .source = address.kind else { return false }
+        return isID(address.description)
+    }
+}

@@ -1,0 +1,140 @@
+import AggKit
+import Library
+import Model
+import Support
+
+/// Brings the subscriptions of a server and of the library together.
+struct FeedSync {
+    let server: Server
+    let library: Library
+    let registry: Registry
+    /// What the user would not otherwise notice.
+    private(set) var notices: [String] = []
+    /// Why the server did not take a change. That holds up no other.
+    private(set) var refusal: AggError?
+
+    init(server: Server, library: Library, registry: Registry) {
+        self.server = server
+        self.library = library
+        self.registry = registry
+    }
+
+    /// The server's changes are taken first, so that one of ours which it has already is not sent again.
+    mutating func run() async throws {
+        try await pull()
+        let waiting = try await waiting()
+        for (link, feed) in waiting {
+            do {
+                try await push(feed, by: link)
+            } catch var error as AggError where error.concernsOneRequest {
+                error.problem = "\(feed.title): \(error.problem)"
+                // After a fault of the server's the change goes on waiting. One that it rejects would wait for ever.
+                if error.kind == .misuse || error.kind == .notFound { error.remedy = try await giveUp(on: feed) }
+                refusal = refusal ?? error
+            }
+        }
+        if !waiting.isEmpty { try await pull(having: Set(waiting.map(\.1.key))) }
+    }
+
+    /// - Parameter sent: Feeds that differ on the server only because of what it made of our changes.
+    private mutating func pull(having sent: Set<FeedKey> = []) async throws {
+        let feeds = try await server.source.feeds(of: server.account, in: server.context)
+        notices += try await library.write { [name = server.name, registry] transaction in
+            try FeedMerge(connection: name, registry: registry, transaction: transaction, sent: sent).take(feeds)
+        }
+    }
+
+    private func waiting() async throws -> [(FeedLink, Feed)] {
+        try await library.read { [name = server.name] snapshot in
+            try snapshot.feedLinks(of: name).all().compactMap { link in
+                try snapshot.feeds.feed(link.feed).flatMap { link.isBehind($0) ? (link, $0) : nil }
+            }
+        }
+    }
+
+    private func push(_ feed: Feed, by link: FeedLink) async throws {
+        guard feed.isSubscribed else { return try await unsubscribe(link) }
+        var link = link
+        if link.remote == nil {
+            link.remote = try await send(ServerFeedChange(.subscribe, feed: feed.address.description))
+            guard try await saveUnlessTaken(link, of: feed) else { return }
+        }
+        if let edit = Self.edit(of: feed, by: link) { try await send(edit) }
+        link.ours = FeedLink.Side(feed)
+        try await write { [link] in try $0.save(link) }
+    }
+
+    /// The link stays, as one that has yet to be sent, so that undoing the removal subscribes there again.
+    private func unsubscribe(_ link: FeedLink) async throws {
+        do {
+            try await send(ServerFeedChange(.unsubscribe, feed: link.remote ?? ""))
+        } catch let error as AggError where error.kind == .notFound {
+            // It is gone already.
+        }
+        try await write { links in
+            try links.remove(link.feed)
+            var waiting = FeedLink(feed: link.feed, remote: nil, wasLocal: link.wasLocal)
+            waiting.isFetchedHere = link.isFetchedHere
+            try links.save(waiting)
+        }
+    }
+
+    /// The address may have led the server to a feed that it has already, which then gets this one's name and tags.
+    private func saveUnlessTaken(_ link: FeedLink, of feed: Feed) async throws -> Bool {
+        try await library.write { [name = server.name] transaction in
+            let links = transaction.feedLinks(of: name)
+            let earlier = try links.all().first { $0.remote == link.remote }
+            guard let other = try earlier.flatMap({ try transaction.feeds.feed($0.feed) }) else {
+                try links.save(link)
+                return true
+            }
+            let options = other.options.applying(FeedEdit(name: feed.options.name, addedTags: feed.options.tags))
+            try transaction.choices.subscribe(to: other.key, at: other.address, options: options, by: .user)
+            try links.remove(feed.key)
+            if !link.wasLocal { try links.forgetSubscription(feed.key) }
+            return false
+        }
+    }
+
+    /// - Returns: A sentence on how things now stand.
+    private func giveUp(on feed: Feed) async throws -> String? {
+        try await write { links in
+            guard var link = try links.link(of: feed.key) else { return nil }
+            guard feed.isSubscribed, link.remote != nil else {
+                try links.remove(feed.key)
+                return feed.isSubscribed ? "It is followed here instead." : "It stays in the account. You can hide it."
+            }
+            link.ours = FeedLink.Side(feed)
+            try links.save(link)
+            return "The change holds only here."
+        }
+    }
+
+    /// A server cannot be told to go back to a feed's own title, so a name that is cleared stays there.
+    private static func edit(of feed: Feed, by link: FeedLink) -> ServerFeedChange? {
+        var edit = ServerFeedChange(.edit, feed: link.remote ?? "")
+        if feed.options.name != link.ours.title, feed.options.name != link.theirs.title {
+            edit.title = feed.options.name
+        }
+        let change = FeedEdit(from: FeedOptions(tags: link.ours.folders), to: feed.options)
+        let before = FeedOptions(tags: link.theirs.folders)
+        let wanted = before.applying(FeedEdit(addedTags: change.addedTags, removedTags: change.removedTags))
+        if wanted != before {
+            edit.folders = wanted.tags.filter { !before.hasTag($0) } + wanted.tags.filter(before.hasTag)
+            edit.leaving = before.tags.filter { !wanted.hasTag($0) }
+        }
+        return edit.title == nil && wanted == before ? nil : edit
+    }
+
+    @discardableResult
+    private func send(_ change: ServerFeedChange) async throws -> String {
+        try await server.source.change(change, of: server.account, in: server.context)
+    }
+
+    @discardableResult
+    private func write<Value: Sendable>(_ change: @escaping @Sendable (FeedLinkTable<ReadWrite>) throws -> Value)
+        async throws -> Value
+    {
+        try await library.write { [name = server.name] in try change($0.feedLinks(of: name)) }
+    }
+}

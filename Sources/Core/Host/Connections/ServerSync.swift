@@ -1,0 +1,151 @@
+import AggKit
+import FoundationEssentials
+import Library
+import Model
+import Support
+
+/// Keeps the library in step with the connected servers.
+package struct ServerSync: Sendable {
+    /// How much reason there must be to ask a server.
+    enum Occasion {
+        /// The user asked.
+        case demand
+        /// A reader or the server is keeping itself fresh.
+        case tick
+        /// A list is about to be printed.
+        case listing
+    }
+
+    /// In seconds. Marks from a phone should not take as long to come as a blog's next post may.
+    private static let longestTick: Double = 300
+    /// Changes wait this long for others to join them.
+    private static let shortestTick: Double = 50
+
+    let library: Library
+    let sources: Sources
+    let connections: Connections
+    let settings: SettingsStore
+
+    /// - Parameter progress: Is told of the items as they come.
+    package func sync(_ connection: Connection, progress: Progress? = nil) async throws -> RefreshReport {
+        try await connections.exclusively(connection) {
+            // It may have been renewed or disconnected during the wait.
+            guard let current = try connections.all().first(where: { $0.name == connection.name }) else {
+                return RefreshReport()
+            }
+            return try await attempt(current, progress: progress)
+        }
+    }
+
+    func syncAll(on occasion: Occasion, progress: Progress? = nil) async throws -> RefreshReport {
+        var report = RefreshReport()
+        do {
+            for connection in try await due(on: occasion) { report.add(try await sync(connection, progress: progress)) }
+        } catch is CancellationError {
+            // What has been done is stored, and the next sync goes on from there.
+        }
+        return report
+    }
+
+    func due(on occasion: Occasion) async throws -> [Connection] {
+        let all = try connections.all()
+        guard occasion != .demand, !all.isEmpty else { return all }
+        guard let chosen = settings[.refreshInterval] else { return [] }
+        let interval = occasion == .tick ? min(chosen, Self.longestTick) : chosen
+        return try await library.read { snapshot in
+            try all.filter { connection in
+                let health = try snapshot.health(of: connection.name)
+                let age = health.attemptedAt.map(snapshot.now.timeIntervalSince) ?? .infinity
+                guard (0..<interval).contains(age) else { return true }
+                guard occasion == .tick, health.error == nil, age >= Self.shortestTick else { return false }
+                return try snapshot.waitingChanges(for: connection.name) > 0
+            }
+        }
+    }
+
+    private func attempt(_ connection: Connection, progress: Progress?) async throws -> RefreshReport {
+        let name = connection.name
+        let before = try await update(name) { $0.attemptedAt = $1 }
+        var report = RefreshReport()
+        var failure: AggError?
+        do {
+            let source = try await connections.source(connection.stored.source)
+            let context = try sources.context(for: source, at: FeedAddress(connection.address))
+            let server = Server(connection: connection, source: source, context: context)
+            var feedSync = FeedSync(server: server, library: library, registry: sources.registry)
+            try await feedSync.run()
+            report.notices = feedSync.notices
+            let refusal = try await ItemSync(server: server, library: library).run(progress: progress) {
+                report.addNews($0)
+            }
+            failure = feedSync.refusal ?? refusal
+            let feeds = try await library.write { transaction in
+                try transaction.feedLinks(of: name).noteFetched()
+                return try transaction.feedLinks(of: name).all().count { !$0.isFetchedHere && $0.remote != nil }
+            }
+            report.addSuccesses(max(feeds, 1))
+        } catch {
+            guard !Task.isCancelled else { return report }
+            failure = AggError(error)
+        }
+        if failure?.kind == .loginRequired { failure?.reason = connection.expiry }
+        try await update(name) { [failure] health, now in
+            health.error = failure?.problem.singleLine
+            if failure == nil { health.syncedAt = now }
+        }
+        if let failure { report.add(failure, of: Feed(standingFor: connection, error: before.error)) }
+        return report
+    }
+
+    /// - Returns: The health as it was.
+    @discardableResult
+    private func update(_ name: String, _ change: @escaping @Sendable (inout Connection.Health, Date) -> Void)
+        async throws
+        -> Connection.Health
+    {
+        try await library.write { transaction in
+            let before = try transaction.health(of: name)
+            var health = before
+            change(&health, transaction.now)
+            try transaction.setHealth(health, of: name)
+            return before
+        }
+    }
+}
+
+/// A connection, ready to be asked.
+struct Server: Sendable {
+    /// PHP takes at most 1,000 fields in a request, and this many items are a few megabytes.
+    static let batchSize = 250
+
+    let connection: Connection
+    let source: any SyncSource
+    let context: SourceContext
+
+    var name: String { connection.name }
+    var account: ServerAccount { connection.stored.account }
+}
+
+extension AggError {
+    /// Whether a server turned down one request, rather than being out of reach for all.
+    var concernsOneRequest: Bool { ![.loginRequired, .unreachable, .throttled].contains(kind) }
+}
+
+extension Feed {
+    /// A report names what failed by its feed.
+    fileprivate init(standingFor connection: Connection, error: String?) {
+        self.init(address: FeedKey(ofServer: connection.name).address)
+        state.error = error
+    }
+}
+
+extension FeedKey {
+    private static let serverPrefix = "server:"
+
+    /// For a server itself, or for a feed of its that has no address which could be followed here.
+    init(ofServer name: String, feed: String? = nil) {
+        self.init(Self.serverPrefix + name + (feed.map { "/" + StableHash($0).hex.prefix(8) } ?? ""))
+    }
+
+    package var isOnlyOnServer: Bool { description.hasPrefix(Self.serverPrefix) }
+}

@@ -1,0 +1,13 @@
+import Platform
+
+extension Aggregator {
+    package var episodes: Episodes {
+        Episodes(library: library, sources: sources, settings: settings, home: home, clock: clock, caller: caller)
+    }
+}
+
+extension Home {
+    /// Where episodes go unless the user names another folder.
+    var episodes: Path { data / "episodes" }
+    var locks: Path { data / "locks" }
+}

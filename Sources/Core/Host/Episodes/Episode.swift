@@ -1,0 +1,103 @@
+import AggKit
+import Model
+import Support
+
+/// An item's enclosure, and the names to save it under. Every part of those comes from a stranger.
+struct Episode: Sendable {
+    /// The only extensions that are given, since a desktop may run a file by its extension.
+    private static let formats: [(ending: String, types: Set<String>)] = [
+        ("mp3", ["audio/mpeg", "audio/mp3", "audio/x-mp3", "audio/x-mpeg"]),
+        ("m4a", ["audio/mp4", "audio/m4a", "audio/x-m4a"]),
+        ("m4b", ["audio/x-m4b"]),
+        ("aac", ["audio/aac"]),
+        ("ogg", ["audio/ogg", "application/ogg"]),
+        ("oga", []),
+        ("opus", ["audio/opus"]),
+        ("flac", ["audio/flac", "audio/x-flac"]),
+        ("wav", ["audio/wav", "audio/x-wav"]),
+        ("mp4", ["video/mp4"]),
+        ("m4v", ["video/x-m4v"]),
+        ("mov", ["video/quicktime"]),
+        ("webm", ["video/webm", "audio/webm"]),
+        ("mkv", ["video/x-matroska"]),
+        ("ogv", ["video/ogg"]),
+        ("pdf", ["application/pdf"]),
+        ("epub", ["application/epub+zip"]),
+        ("zip", ["application/zip"]),
+        ("torrent", ["application/x-bittorrent"]),
+        ("jpg", ["image/jpeg"]),
+        ("png", ["image/png"]),
+        ("gif", ["image/gif"]),
+        ("webp", ["image/webp"]),
+    ]
+    /// The separator, and what a portable player's FAT disk refuses.
+    private static let forbidden = Set(#"/\:*?"<>|"#.unicodeScalars)
+    /// Leaves room for a date, a number and an extension in the 255 bytes that a name may have.
+    private static let byteLimit = 180
+
+    let item: StoredItem
+    let address: WebAddress
+
+    init(_ item: StoredItem) throws {
+        guard let enclosure = item.item.enclosure else {
+            throw AggError(.notFound, "The item has no enclosure to download.", reason: .noEnclosure)
+        }
+        guard let address = WebAddress(enclosure) else {
+            throw AggError(.failed, "The enclosure `\(enclosure.singleLine)` is not an http or https address.")
+        }
+        guard !address.path.lowercased().hasSuffix(".m3u8") else { throw AggError.liveStream }
+        self.item = item
+        self.address = address
+    }
+
+    /// An untitled feed goes by a host, since its address may hold a token.
+    var folderName: String { Self.safeName(item.feed.hasTitle ? item.feed.title : address.site) ?? "Feed" }
+
+    /// The date comes first, so that a feed's episodes sort in order.
+    ///
+    /// - Parameters:
+    ///   - copy: From 1. Higher numbers give other names.
+    ///   - servedType: The `Content-Type` that the file came with.
+    func fileName(copy: Int, servedType: String?) -> String {
+        let date = item.item.published.map { $0.iso8601Text.prefix { $0 != "T" } + " " } ?? ""
+        let title = Self.safeName(item.title) ?? "Episode"
+        let number = copy > 1 ? " (\(copy))" : ""
+        return "\(date)\(title)\(number).\(fileExtension(servedType: servedType))"
+    }
+
+    private func fileExtension(servedType: String?) -> String {
+        let written = address.segments.last?.split(separator: ".").last?.lowercased()
+        if let format = Self.formats.first(where: { $0.ending == written }) { return format.ending }
+        let declaredType = item.item.attachments.first { $0.url == item.item.enclosure }?.type
+        for case let type? in [declaredType, servedType] {
+            if let format = Self.formats.first(where: { $0.types.contains(type.bareMediaType) }) {
+                return format.ending
+            }
+        }
+        return "bin"
+    }
+
+    /// One name that is neither hidden nor like an option, or `nil` if nothing is left of `text`.
+    private static func safeName(_ text: String) -> String? {
+        func isUnfitAtEdge(_ scalar: Unicode.Scalar) -> Bool { scalar == "." || scalar == "-" || scalar == " " }
+        let allowed = text.singleLine.unicodeScalars.map { forbidden.contains($0) ? " " : $0 }
+        var scalars: [Unicode.Scalar] = []
+        var bytes = 0
+        for scalar in allowed.drop(while: isUnfitAtEdge) {
+            bytes += scalar.utf8.count
+            guard bytes <= byteLimit else { break }
+            scalars.append(scalar)
+        }
+        while let last = scalars.last, isUnfitAtEdge(last) { scalars.removeLast() }
+        return String(String.UnicodeScalarView(scalars)).singleLine.nonBlank
+    }
+}
+
+extension AggError {
+    static let liveStream = AggError(.failed, "The enclosure is a stream, not a file.", remedy: "Play it instead.")
+}
+
+extension String {
+    /// A `Content-Type` in lower case, without its parameters.
+    var bareMediaType: String { (cut(at: ";")?.before ?? self).trimmed.lowercased() }
+}

@@ -1,0 +1,133 @@
+import AggKit
+import Library
+import Model
+import Platform
+import Subprocess
+import Support
+
+/// Plays and downloads the audio or video that comes with an item.
+package struct Episodes: Sendable {
+    private static let lockPollingInterval = Duration.milliseconds(200)
+
+    let library: Library
+    let sources: Sources
+    let settings: SettingsStore
+    let home: Home
+    let clock: any WallClock
+    let caller: Origin
+
+    // MARK: Playing
+
+    /// The user's player, with the downloaded file, else the enclosure, else the link as its last argument.
+    package func player(for item: StoredItem) async throws -> Program {
+        guard caller == .user else { throw AggError(.failed, "Only the person at this machine can start its player.") }
+        let item = try await carrier(of: item)
+        let subject = try await files(of: item).first?.description ?? streamAddress(of: item)
+        do {
+            return try Program(installed: settings[.player] + [subject])
+        } catch var error as AggError {
+            error.problem = "The player " + error.problem
+            error.reason = .missingProgram(setting: Setting.player.definition.name)
+            throw error
+        }
+    }
+
+    private func streamAddress(of item: StoredItem) throws -> String {
+        guard let address = item.episode?.url ?? item.item.url else {
+            throw AggError(.notFound, "The item has no enclosure and no link to play.", reason: .noEnclosure)
+        }
+        // A player also opens local files and devices, and takes options.
+        guard WebAddress(address) != nil else {
+            throw AggError(.failed, "`\(address.singleLine)` is not an http or https address, so it was not played.")
+        }
+        guard !sources.isOffline else { throw AggError.offline }
+        return address
+    }
+
+    // MARK: Downloading
+
+    /// Saves the item's enclosure, going on from where an earlier try broke off, unless it is there already.
+    ///
+    /// If another process is downloading it, this waits for that one's file.
+    ///
+    /// - Parameters:
+    ///   - chosenFolder: In place of the feed's own folder under the `download-folder` setting.
+    ///   - progress: Is told of bytes. The total is 0 if the server does not give it.
+    package func download(_ item: StoredItem, to chosenFolder: Path? = nil, progress: Progress? = nil) async throws
+        -> Path
+    {
+        guard chosenFolder == nil || caller == .user else {
+            throw AggError(.failed, "Only the person at this machine can choose a folder.")
+        }
+        let episode = try Episode(await carrier(of: item))
+        let folder = (chosenFolder ?? downloadFolder / episode.folderName).resolved
+        let partial = PartialDownload(of: episode, in: folder)
+        let lockFile = home.locks / partial.name
+        let lock = try await waitForLock(lockFile, on: partial, progress: progress)
+        let existing = try await files(of: episode.item).first { chosenFolder == nil || $0.parent == folder }
+        let file = if let existing { existing } else { try await fetch(episode, into: partial, progress: progress) }
+        // Whoever takes either the old lock or a new one finds the file, and so has nothing to guard.
+        try lockFile.remove()
+        lock.release()
+        return file
+    }
+
+    private func waitForLock(_ file: Path, on partial: PartialDownload, progress: Progress?) async throws -> FileLock {
+        try home.locks.createDirectory()
+        while true {
+            if let lock = try FileLock(file, mode: .exclusive) { return lock }
+            partial.report(to: progress)
+            try await Task.sleep(for: Self.lockPollingInterval)
+        }
+    }
+
+    /// The sighting of the item's story that has the episode.
+    private func carrier(of item: StoredItem) async throws -> StoredItem {
+        guard item.item.episode == nil, let other = item.also.first(where: { $0.episode != nil }) else { return item }
+        return try await library.read { try $0.items.item(other.key) } ?? item
+    }
+
+    /// A relative setting starts from the user's home, since a refresh may run in any folder.
+    private var downloadFolder: Path {
+        guard let folder = settings[.downloadFolder].map(Path.expandingTilde) else { return home.episodes }
+        return folder.description.hasPrefix("/") ? folder : Environment.home / folder.description
+    }
+
+    /// The item's downloads that are still there, the latest first.
+    private func files(of item: StoredItem) async throws -> [Path] {
+        let files = try await library.read { try $0.downloads.files(of: item.key) }
+        return files.filter { $0.isRegularFile && $0.status?.size != 0 }
+    }
+
+    private func fetch(_ episode: Episode, into partial: PartialDownload, progress: Progress?) async throws -> Path {
+        guard !sources.isOffline else { throw AggError.offline }
+        let download = Download(
+            address: try await addressWithCredentials(of: episode), partial: partial,
+            client: try sources.openWeb(paces: [:]), clock: clock, progress: progress)
+        let servedType = try await download.run()
+        return try await keep(partial, as: episode, servedType: servedType)
+    }
+
+    /// A private feed's credentials go to its own origin, and to no other.
+    private func addressWithCredentials(of episode: Episode) async throws -> String {
+        let address = FeedAddress(episode.address.description)
+        guard let feed = try await library.read({ try $0.feeds.feed(episode.item.feed.key) }) else {
+            return address.withCredentials
+        }
+        return address.keepingCredentials(of: feed.address).withCredentials
+    }
+
+    /// Gives a whole download the first of its names that is free.
+    private func keep(_ partial: PartialDownload, as episode: Episode, servedType: String?) async throws -> Path {
+        var copy = 0
+        while true {
+            copy += 1
+            let file = partial.folder / episode.fileName(copy: copy, servedType: servedType)
+            if file.exists { continue }
+            // Noted first, so that a crash cannot leave a file that would be downloaded a second time.
+            try await library.write { try $0.downloads.add(file, of: episode.item.key) }
+            if try partial.finish(as: file) { return file }
+            try await library.write { try $0.downloads.remove(file) }
+        }
+    }
+}

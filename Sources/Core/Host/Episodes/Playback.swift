@@ -1,0 +1,42 @@
+import AggKit
+import Library
+import Support
+
+/// Where the user stopped listening or watching, for the files that were played last.
+package struct Playback: Sendable {
+    private struct Position: Codable {
+        /// A hash, since an address may hold a token.
+        let file: String
+        let seconds: Int
+    }
+
+    private static let limit = 200
+
+    let library: Library
+
+    /// Seconds from the start, for those of the addresses that have been begun.
+    package func positions(in addresses: [String]) async throws -> [String: Int] {
+        guard !addresses.isEmpty else { return [:] }
+        let known = try await library.read { try Self.positions(in: $0) }
+        var seconds: [String: Int] = [:]
+        for address in addresses {
+            let file = StableHash(address).hex
+            seconds[address] = known.first { $0.file == file }?.seconds
+        }
+        return seconds
+    }
+
+    /// - Parameter seconds: 0 forgets the file, as when it has been played to its end.
+    package func remember(_ seconds: Int, in address: String) async throws {
+        let file = StableHash(address).hex
+        try await library.write { transaction in
+            var positions = try Self.positions(in: transaction).filter { $0.file != file }
+            if seconds > 0 { positions.append(Position(file: file, seconds: seconds)) }
+            try transaction.notes.set(.playback, to: Array(positions.suffix(Self.limit)).jsonText())
+        }
+    }
+
+    private static func positions(in tables: Tables<some Any>) throws -> [Position] {
+        try tables.notes.text(.playback).map { try [Position](json: $0.utf8) } ?? []
+    }
+}

@@ -1,0 +1,114 @@
+import AggKit
+import Library
+import Model
+import Support
+import Syndication
+import Transport
+
+/// Gives a subscription another address, other selectors or other request headers. It keeps its id, items and marks.
+package struct Relocations: Sendable {
+    package struct Change: Sendable, Hashable {
+        package var address: String?
+        /// A blank selector removes the part.
+        package var selectors: [PageRecipe.Part: String]
+        package var addedHeaders: [RequestHeader] = []
+        /// By their names.
+        package var removedHeaders: [String] = []
+
+        package init(address: String?, selectors: [PageRecipe.Part: String] = [:]) {
+            self.address = address
+            self.selectors = selectors
+        }
+
+        package var isEmpty: Bool { !movesFeed && addedHeaders.isEmpty && removedHeaders.isEmpty }
+
+        fileprivate var movesFeed: Bool { address != nil || !selectors.isEmpty }
+    }
+
+    let library: Library
+    let resolver: FeedResolver
+    let loader: PageLoader
+    let previews: Previews
+    let caller: Origin
+
+    /// Tries the change first, and makes none if it does not work. Offline, or only to remove headers, it just makes it.
+    package func relocate(_ name: String, _ change: Change) async throws -> Feed {
+        let feed = try await resolver.subscription(named: name)
+        let request = try await trial(of: change, to: feed)
+        let isAutomatic = try request.address.recipe?.isAutomatic == true
+        if loader.sources.isOffline, isAutomatic {
+            throw AggError(.unreachable, "Finding selectors takes a look at the page.", reason: .offline)
+        }
+        let isTried = !loader.sources.isOffline && (change.movesFeed || !change.addedHeaders.isEmpty)
+        let address = isTried ? try await loader.attempt(request).result.get().address : request.address
+        let moved = try await move(feed.key, to: address)
+        let staysOnOrigin = request.trialHeaders?.apply(to: address) == true
+        try loader.headerStore.set(staysOnOrigin ? request.trialHeaders : nil, of: feed.key)
+        return moved
+    }
+
+    /// What the feed would list after the change, which is not made.
+    package func preview(_ name: String, _ change: Change) async throws -> Previews.Preview {
+        try await previews.preview(trial(of: change, to: resolver.subscription(named: name)))
+    }
+
+    /// Does not try the address, since one that is gone back to may be dead.
+    package func move(_ key: FeedKey, to address: FeedAddress) async throws -> Feed {
+        try admit(address, as: key)
+        return try await library.write { transaction in
+            let current = try transaction.subscription(key)
+            if let other = try transaction.feeds.feed(at: address), other.isSubscribed, other.key != key {
+                throw AggError(
+                    .misuse, "You follow that address already, as \(other.title).", remedy: "Remove one of the two.")
+            }
+            try transaction.choices.subscribe(to: key, at: address, options: current.options, by: caller)
+            // What was learnt at the old address, such as that it is gone, says nothing about the new one.
+            var state = FetchState()
+            state.title = current.state.title
+            state.isRanked = current.state.isRanked
+            try transaction.feeds.setState(state, of: key)
+            return try transaction.subscription(key)
+        }
+    }
+
+    /// As a first fetch, so that a site's address leads to its feed.
+    private func trial(of change: Change, to feed: Feed) async throws -> FetchRequest {
+        try admit(feed.address, as: feed.key)
+        if let server = feed.server {
+            throw AggError(
+                .misuse, "The feed comes through the account `\(server)`.", remedy: "Change its address there.")
+        }
+        var wanted = change.movesFeed ? try await address(for: change, of: feed) : feed.address
+        if !wanted.hasCredentials { wanted = wanted.keepingCredentials(of: feed.address) }
+        try admit(wanted, as: feed.key)
+        var request = FetchRequest(Feed(address: wanted))
+        request.trialHeaders = try loader.headerStore.headers(
+            of: feed, at: wanted, adding: change.addedHeaders, removing: change.removedHeaders)
+        return request
+    }
+
+    private func admit(_ address: FeedAddress, as key: FeedKey) throws {
+        guard caller.admission(of: address, as: key) == .allowed else { throw AggError.localFeedRefused }
+    }
+
+    private func address(for change: Change, of feed: Feed) async throws -> FeedAddress {
+        let isWholeRecipe = change.address?.hasPrefix("page:") == true
+        let hasRecipe = feed.address.kind == .page || !change.selectors.isEmpty
+        guard hasRecipe, !isWholeRecipe else { return try await resolver.feed(addressed: change.address ?? "").address }
+
+        let stored = try PageRecipe(feedID: feed.address.withCredentials)
+        let page = change.address ?? stored?.url ?? feed.address.withCredentials
+        guard let url = WebAddress(pasted: page) else { throw AggError.malformedAddress(page) }
+        // The old parts belong to the old rows.
+        let kept = change.selectors[.select] == PageRecipe.automatic ? nil : stored?.selectors
+        let selectors = (kept ?? [:]).merging(change.selectors) { $1 }.compactMapValues(\.nonBlank)
+        guard selectors[.select] != nil else { throw AggError.noRowSelector }
+        return FeedAddress(PageRecipe(url: url.description, selectors: selectors).feedID)
+    }
+}
+
+extension Aggregator {
+    package var relocations: Relocations {
+        Relocations(library: library, resolver: feedResolver, loader: loader, previews: previews, caller: caller)
+    }
+}

@@ -1,0 +1,83 @@
+import AggKit
+import Imaging
+import Library
+import Markup
+import Model
+import Platform
+import Support
+import Transport
+
+/// Pictures and site icons for a browser, made small enough for where they are shown, and kept.
+package struct BrowserPictures: Sendable {
+    package enum Purpose: String, Sendable {
+        case text, thumbnail
+        /// The address is then that of the site's front page.
+        case icon
+
+        /// Twice what is shown, for dense screens.
+        fileprivate var box: PixelSize {
+            switch self {
+            case .text: PixelSize(width: 1440, height: 12_000)
+            case .thumbnail: PixelSize(width: 320, height: 320)
+            case .icon: PixelSize(width: 64, height: 64)
+            }
+        }
+
+        /// Up to so many bytes, a picture that fits is sent as it came, with its animation and transparency.
+        fileprivate var smallFile: Int { self == .text ? 300_000 : 30_000 }
+    }
+
+    let library: Library
+    let pictures: Pictures
+
+    /// - Parameter feed: The feed that named the address.
+    package func picture(at text: String, for purpose: Purpose, namedBy feed: FeedKey) async throws -> BrowserPicture {
+        try pictures.require(purpose == .text ? .text : .thumbnail)
+        let address = try Pictures.requireAnonymous(text)
+        let name = "\(purpose.rawValue) \(address)"
+        if let kept = try await pictures.keptPicture(at: name).flatMap({ BrowserPicture(file: $0.file) }) {
+            return kept
+        }
+        let reach = try await library.read { try $0.reach(of: feed) }
+        let original = purpose == .icon ? try await icon(of: address, reach) : try await file(at: address, reach)
+        let fitted = try await fit(original, for: purpose)
+        // One that cannot be kept just now is still shown, and is fetched again next time.
+        try? await pictures.store(Picture(size: purpose.box, file: fitted.file), at: name)
+        return fitted
+    }
+
+    private func file(at address: String, _ reach: Reach) async throws -> BrowserPicture {
+        let kept = try await pictures.keptPicture(at: address)
+        let file = if let kept { kept.file } else { try await pictures.fetch(address, reach: reach).body }
+        guard let picture = BrowserPicture(file: file) else { throw AggError(.unreadable, "That is not a picture.") }
+        return picture
+    }
+
+    /// The icon at the usual place or, failing that, the first that the site's front page names.
+    private func icon(of site: String, _ reach: Reach) async throws -> BrowserPicture {
+        do {
+            return try await file(at: WebAddress.resolve("/favicon.ico", against: site), reach)
+        } catch let error as AggError where error.kind != .unreachable && error.kind != .throttled {
+            let front = try await pictures.fetch(site, accepting: "text/html", reach: reach)
+            let links = try Document.page(front.body, charset: nil).all("link")
+            let icons = links.filter { $0["rel"]?.lowercased().split(separator: " ").contains("icon") == true }
+            guard let named = icons.first?["href"] else { throw error }
+            return try await file(at: Pictures.requireAnonymous(WebAddress.resolve(named, against: front.url)), reach)
+        }
+    }
+
+    private func fit(_ original: BrowserPicture, for purpose: Purpose) async throws -> BrowserPicture {
+        let isAnimationInText = original.format == .gif && purpose == .text
+        guard original.format.isScalable, !isAnimationInText else { return original }
+        let decoded = try await pictures.decoder.picture(in: original.file)
+        let size = decoded.size.shrunk(toFit: purpose.box)
+        guard size != decoded.size || original.file.count > purpose.smallFile else { return original }
+        let drawing = try await pictures.draw(decoded, as: Rendition(.webp, size: size))
+        guard case .webp(let file) = drawing, let scaled = BrowserPicture(file: file) else { return original }
+        return scaled
+    }
+}
+
+extension Tables {
+    func reach(of feed: FeedKey) throws -> Reach { try feeds.feed(feed)?.address.reach ?? .internetOnly }
+}

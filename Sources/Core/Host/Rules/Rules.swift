@@ -1,0 +1,100 @@
+import AggKit
+import Library
+import Model
+import Platform
+import Subprocess
+import Support
+
+/// Makes, lists and removes rules.
+package struct Rules: Sendable {
+    let library: Library
+    let caller: Origin
+
+    /// By name.
+    package func all() async throws -> [RuleStatus] {
+        try await library.read { snapshot in
+            try snapshot.rules.statuses().map { status in
+                var status = status
+                status.error = try Self.problem(with: status.rule, in: snapshot) ?? status.error
+                return status
+            }
+        }
+    }
+
+    /// The rules that name a feed or a tag which is no longer there.
+    package func problems() async throws -> [AggError] {
+        try await library.read { snapshot in
+            let problems = try snapshot.rules.enabled().compactMap { try Self.problem(with: $0.rule, in: snapshot) }
+            return problems.map { AggError(.failed, $0, reason: .failingRule) }
+        }
+    }
+
+    /// Makes a rule, in place of any with its name. It acts only on what comes from now on.
+    ///
+    /// - Returns: What will keep it from working on this device, if anything is known to.
+    @discardableResult
+    package func save(_ given: Rule) async throws -> AggError? {
+        let rule = try checked(given)
+        try await library.write { transaction in
+            try transaction.check(Query(rule.query))
+            guard try transaction.rules.save(rule, by: caller) == .allowed else { throw Self.onlyForUser }
+        }
+        return rule.action == .notify ? Notification.obstacle : nil
+    }
+
+    /// - Returns: The rule as it was.
+    @discardableResult
+    package func remove(named name: String) async throws -> Rule {
+        try await library.write { transaction in
+            let rule = try Self.rule(named: name, in: transaction)
+            guard try transaction.rules.remove(rule, by: caller) == .allowed else { throw Self.onlyForUser }
+            return rule
+        }
+    }
+
+    /// Switches a rule on or off, on this device alone.
+    @discardableResult
+    package func setEnabled(_ isEnabled: Bool, named name: String) async throws -> Rule {
+        try await library.write { transaction in
+            let rule = try Self.rule(named: name, in: transaction)
+            guard rule.action.command == nil || caller == .user else { throw Self.onlyForUser }
+            try transaction.rules.setEnabled(isEnabled, rule)
+            return rule
+        }
+    }
+
+    private func checked(_ rule: Rule) throws -> Rule {
+        let name = rule.name.singleLine
+        guard !name.isEmpty, !name.hasPrefix("-") else {
+            throw AggError(.misuse, "A rule needs a name that does not begin with a hyphen.")
+        }
+        let query = try Query.removingCredentials(from: rule.query.singleLine)
+        guard try !Query(query).leaves.isEmpty else {
+            throw AggError(.misuse, "The query `\(query)` could match nothing.", remedy: "Give a word or a field.")
+        }
+        guard let command = rule.action.command else { return Rule(name: name, query: query, action: rule.action) }
+        guard caller == .user else { throw Self.onlyForUser }
+        return Rule(name: name, query: query, action: .run(try Self.anchored(command)))
+    }
+
+    /// The command with a program that is there, and that will be found from whichever folder a refresh is run in.
+    private static func anchored(_ command: UserCommand) throws -> UserCommand {
+        let name = try Program(installed: command.words).arguments[0]
+        guard name.contains("/"), !name.hasPrefix("/") else { return command }
+        let file = Path(name).parent.resolved / Path(name).name
+        return try UserCommand([file.description] + command.words.dropFirst())
+    }
+
+    private static func problem(with rule: Rule, in snapshot: Snapshot) throws -> String? {
+        try snapshot.fault(inStored: rule.query).map { "The rule `\(rule.name)` no longer works. \($0.problem)" }
+    }
+
+    private static func rule(named name: String, in transaction: Transaction) throws -> Rule {
+        if let rule = try transaction.rules.rule(named: name.singleLine) { return rule }
+        throw AggError(.notFound, "There is no rule `\(name.singleLine)`.", reason: .unknownRule)
+    }
+
+    private static var onlyForUser: AggError {
+        AggError(.failed, "Only the person at this machine can change a rule that runs a program.")
+    }
+}

@@ -1,0 +1,26 @@
+import AggKit
+import Platform
+
+/// A source's tokens, in a file of their own that only the user can read.
+struct SecretStore: KeyValueStore {
+    let source: String
+    let file: JSONFile<String>
+    let logins: Logins
+    let isLoggingIn: Bool
+
+    func value(for key: String) throws -> String? { try file.value(for: key) }
+
+    /// A token that is renewed while another process logs out must not outlive that logout.
+    func setValue(_ value: String?, for key: String) throws {
+        try file.setValue(value, for: key) {
+            guard try isLoggingIn || logins.all()[source] != nil else {
+                throw AggError(.loginRequired, "You are not logged in, so no secret is kept.")
+            }
+        }
+    }
+
+    func removeAll() throws {
+        guard file.file.exists else { return }
+        try file.locked { try file.file.remove() }
+    }
+}

@@ -1,0 +1,206 @@
+import AggKit
+import Model
+import Platform
+import StandIn
+import Subprocess
+import Support
+import Testing
+
+@testable import Host
+
+struct EpisodeTests {
+    private static let address = "http://show.test/1.mp3"
+
+    private let device: Device
+    private var episodes: Episodes { device.host.episodes }
+    private var folder: Path { device.host.home.episodes.resolved / "Show" }
+    private var network: FakeNetwork { device.web.network }
+
+    init() throws { device = try Device() }
+
+    private func episode(
+        _ title: String = "One", at address: String = address, feed: String = "http://show.test/feed"
+    ) async throws -> StoredItem {
+        let enclosure = #"<enclosure url="\#(address)" type="audio/mpeg"/>"#
+        let post = "<item><title>\(title)</title><link>http://show.test/1</link>\(enclosure)</item>"
+        device.web.answer("show") { _ in .ok("<rss><channel><title>Show</title>\(post)</channel></rss>") }
+        _ = try await device.host.subscriptions.add(feed)
+        return try await device.host.reading.item(named: "http://show.test/1")
+    }
+
+    private func serve(_ body: String, status: Int = 200, headers: [String: String] = [:]) {
+        network.answer(Self.address) { _ in
+            HTTPResponse(url: "", status: status, headers: headers, body: Array(body.utf8))
+        }
+    }
+
+    /// An episode of whose six bytes `abc` have arrived.
+    private func brokenOff(headers: [String: String] = ["ETag": "\"1\""]) async throws -> StoredItem {
+        let item = try await episode()
+        serve("abc", headers: headers.merging(["Content-Length": "6"]) { $1 })
+        await #expect(throws: AggError.self) { try await episodes.download(item) }
+        return item
+    }
+
+    @Test func thePlayerGetsTheEnclosureAndThenTheFileForAsLongAsThatIsThere() async throws {
+        let item = try await episode()
+        try device.set(.player, to: "true --title 'two words'")
+        #expect(try await episodes.player(for: item).arguments == ["true", "--title", "two words", Self.address])
+        serve("sound")
+        let file = try await episodes.download(item)
+        #expect(try await episodes.player(for: item).arguments.last == "\(folder)/One.mp3")
+        try file.remove()
+        #expect(try await episodes.player(for: item).arguments.last == Self.address)
+    }
+
+    @Test func aPictureIsNotPlayedInPlaceOfTheLink() async throws {
+        var item = try await episode()
+        item.item.attachments = [Item.Attachment(url: Self.address, type: "image/jpeg")]
+        try device.set(.player, to: "true")
+        #expect(try await episodes.player(for: item).arguments.last == "http://show.test/1")
+    }
+
+    @Test func aBlogsCopyOfTheStoryLeadsToThePodcastsEpisode() async throws {
+        try await device.follow("blog", Post("Notes", link: "http://show.test/1"))
+        _ = try await episode()
+        let post = try #require(try await device.items(.found("feed:blog")).first)
+        serve("sound")
+        #expect(try await episodes.download(post) == folder / "One.mp3")
+        try device.set(.player, to: "true")
+        #expect(try await episodes.player(for: post).arguments.last == "\(folder)/One.mp3")
+    }
+
+    @Test func twoShowsThatLinkToOnePageAreTwoStories() async throws {
+        _ = try await episode()
+        let post = #"<title>Two</title><link>http://show.test/1</link><enclosure url="http://show.test/2.mp3"/>"#
+        device.web.answer("other") { _ in .ok("<rss><channel><item>\(post)</item></channel></rss>") }
+        _ = try await device.host.subscriptions.add(Publishers.address(of: "other"))
+        #expect(try await device.titles(.timeline) == ["One", "Two"])
+    }
+
+    @Test(arguments: [
+        ["Content-Type": "application/json; charset=utf-8"], ["Content-Type": "application/x-mpegURL"],
+        ["Content-Encoding": "gzip"], ["icy-name": "Harbour Radio"],
+    ])
+    func whatIsNotTheFileIsNotKept(headers: [String: String]) async throws {
+        let item = try await episode()
+        serve("other", headers: headers)
+        await #expect(throws: AggError.self) { try await episodes.download(item) }
+        #expect(folder.children.isEmpty)
+    }
+
+    @Test func aBodyOfNoLengthIsGivenAnHour() async throws {
+        let item = try await episode()
+        network.answer(Self.address) { [clock = device.clock] _ in
+            clock.advance(by: 2 * hour)
+            return .ok("sound")
+        }
+        let error = await #expect(throws: AggError.self) { try await episodes.download(item) }
+        #expect(error?.problem == AggError.liveStream.problem)
+    }
+
+    @Test func aMissingPlayerIsNamed() async throws {
+        let item = try await episode()
+        try device.set(.player, to: "no-such-player")
+        let error = await #expect(throws: AggError.self) { try await episodes.player(for: item) }
+        #expect(error?.reason == .missingProgram(setting: "player"))
+    }
+
+    @Test(arguments: ["--script=x.mp3", "file:///etc/passwd"])
+    func onlyWebAddressesArePlayedOrDownloaded(address: String) async throws {
+        var item = try await episode()
+        item.item.enclosure = address
+        try device.set(.player, to: "true")
+        await #expect(throws: AggError.self) { try await episodes.player(for: item) }
+        await #expect(throws: AggError.self) { try await episodes.download(item) }
+    }
+
+    @Test func aRemoteCallerNeitherPlaysNorChoosesAFolder() async throws {
+        let item = try await episode()
+        try device.set(.player, to: "true")
+        serve("sound")
+        let remote = try device.process { $0.caller = .remote }.episodes
+        await #expect(throws: AggError.self) { try await remote.player(for: item) }
+        await #expect(throws: AggError.self) { try await remote.download(item, to: device.folder) }
+        #expect(try await remote.download(item) == folder / "One.mp3")
+    }
+
+    @Test func aBrokenDownloadAsksForTheRestOfTheSameFile() async throws {
+        let item = try await brokenOff()
+        serve("def", status: 206, headers: ["ETag": "\"1\"", "Content-Range": "bytes 3-5/6"])
+        #expect(try await episodes.download(item).readText() == "abcdef")
+        #expect(network.requests.last?.headers == ["Range": "bytes=3-", "If-Range": "\"1\""])
+        #expect(folder.children.map(\.name) == ["One.mp3"])
+    }
+
+    @Test(arguments: [
+        HTTPResponse.ok("ABCDEF"),
+        HTTPResponse(url: "", status: 416),
+        HTTPResponse(
+            url: "", status: 206, headers: ["ETag": "\"2\"", "Content-Range": "bytes 3-5/6"], body: [1, 2, 3]),
+        HTTPResponse(url: "", status: 206, headers: ["Content-Range": "bytes 2-5/6"], body: [1, 2, 3, 4]),
+        HTTPResponse(url: "", status: 206, headers: ["Content-Range": "bytes 3-6/7"], body: [1, 2, 3, 4]),
+        HTTPResponse(url: "", status: 206, body: [1, 2, 3]),
+    ])
+    func anAnswerThatIsNotTheRestStartsAgain(answer: HTTPResponse) async throws {
+        let item = try await brokenOff()
+        network.answer(Self.address) { $0.headers["Range"] == nil ? .ok("ABCDEF") : answer }
+        #expect(try await episodes.download(item).readText() == "ABCDEF")
+    }
+
+    @Test func whatCannotBeResumedIsNotKept() async throws {
+        _ = try await brokenOff(headers: ["ETag": "W/\"weak\""])
+        #expect(folder.children.isEmpty)
+    }
+
+    @Test(arguments: [
+        HTTPResponse.ok(""), .ok("Log in", headers: ["Content-Type": "text/html"]),
+        HTTPResponse(url: "", status: 404, body: [1]), .ok("a", headers: ["Content-Length": "\(Int.max)"]),
+    ])
+    func whatIsNotTheEpisodeLeavesNoFile(answer: HTTPResponse) async throws {
+        let item = try await episode()
+        network.answer(Self.address) { _ in answer }
+        await #expect(throws: AggError.self) { try await episodes.download(item) }
+        #expect(folder.children.isEmpty)
+    }
+
+    @Test(arguments: [
+        ("../../.bashrc", "bashrc.mp3"), ("-rf *", "rf.mp3"), ("..", "Episode.mp3"), ("a/b: c", "a b c.mp3"),
+        (String(repeating: "語", count: 200), String(repeating: "語", count: 60) + ".mp3"),
+    ])
+    func aHostileNameStaysInTheFolder(title: String, name: String) async throws {
+        let item = try await episode(title, at: "http://show.test/run.desktop")
+        network.answer("http://show.test/run.desktop") { _ in .ok("sound") }
+        #expect(try await episodes.download(item) == folder / name)
+    }
+
+    @Test func anotherFileOrLinkOfThatNameIsLeftAlone() async throws {
+        let item = try await episode()
+        serve("sound")
+        try (folder / "One.mp3").write("mine")
+        try (folder / "One (2).mp3").link(to: device.folder / "elsewhere")
+        #expect(try await episodes.download(item).name == "One (3).mp3")
+        #expect(try (folder / "One.mp3").readText() == "mine")
+        #expect(!(device.folder / "elsewhere").exists)
+    }
+
+    @Test func twoProcessesShareOneDownload() async throws {
+        let item = try await episode()
+        serve("sound")
+        let hosts = [device.host, try device.process(), try device.process()]
+        let files = try await hosts.concurrentMap(width: 3) { try await $0.episodes.download(item) }
+        #expect(Set(files) == [folder / "One.mp3"])
+        #expect(network.requests.count { $0.url == Self.address } == 1)
+    }
+
+    @Test func aFeedsPasswordGoesOnlyToItsOwnOrigin() async throws {
+        var item = try await episode(feed: "http://me:secret@show.test/feed")
+        let elsewhere = "http://cdn.test/1.mp3"
+        serve("", status: 302, headers: ["Location": elsewhere])
+        network.answer(elsewhere) { _ in .ok("sound") }
+        try await episodes.download(item).remove()
+        item.item.enclosure = elsewhere
+        _ = try await episodes.download(item)
+        #expect(network.requests.suffix(3).map(\.url) == ["http://me:secret@show.test/1.mp3", elsewhere, elsewhere])
+    }
+}

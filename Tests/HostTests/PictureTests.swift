@@ -1,0 +1,169 @@
+import AggKit
+import Imaging
+import Model
+import Platform
+import StandIn
+import Support
+import Testing
+
+@testable import Host
+
+/// The service with the real picture program.
+struct PictureTests {
+    private static let red: UInt8 = 196
+    private static let blue: UInt8 = 21
+    private static let white: UInt8 = 231
+    private static let formats = ["flag.png", "flag.jpg", "flag.gif", "flag.webp"]
+
+    private let device: Device
+    private let host: Aggregator
+
+    init() throws {
+        device = try Device()
+        host = try device.process { $0.pluginFolders = [Sandbox.programs] }
+    }
+
+    private var offline: Aggregator {
+        get throws {
+            try device.process {
+                $0.pluginFolders = [Sandbox.programs]
+                $0.isOffline = true
+            }
+        }
+    }
+
+    @discardableResult
+    private func serve(_ file: [UInt8], as name: String, headers: [String: String] = [:]) -> String {
+        let address = "http://art.test/" + name
+        device.web.network.answer(address) { _ in HTTPResponse(url: "", headers: headers, body: file) }
+        return address
+    }
+
+    /// A picture that takes this much of the cache. Decoders pass over what follows a picture's end.
+    private func padded(to bytes: Int) throws -> [UInt8] {
+        try Fixtures.picture("flag.png") + [UInt8](repeating: 0, count: bytes)
+    }
+
+    private func colors(of name: String) async throws -> [UInt8] {
+        let picture = try await host.pictures.picture(at: serve(Fixtures.picture(name), as: name), for: .text)
+        #expect(picture.size == PixelSize(width: 96, height: 64))
+        let drawing = try await host.pictures.draw(
+            picture, as: Rendition(.blocks, size: PixelSize(width: 8, height: 4)))
+        guard case .blocks(let rows) = drawing else { return [] }
+        return [rows[0][0].background, rows[3][7].background]
+    }
+
+    private func problem(with file: [UInt8]) async -> String? {
+        await #expect(throws: AggError.self) {
+            try await host.pictures.picture(at: serve(file, as: "bad"), for: .text)
+        }?.problem
+    }
+
+    @Test(arguments: formats) func drawsEachFormatTheRightWayUp(name: String) async throws {
+        #expect(try await colors(of: name) == [Self.red, Self.blue])
+    }
+
+    @Test func whatIsClearIsWhitePaper() async throws {
+        #expect(try await colors(of: "clear.png") == [Self.white, Self.white])
+    }
+
+    @Test(arguments: formats) func aCutOffFileIsRefusedAndNotKept(name: String) async throws {
+        #expect(try await problem(with: Array(Fixtures.picture(name).prefix(30)))?.hasPrefix("The ") == true)
+        #expect(try await host.upkeep.cacheUsage().pictures == 0)
+    }
+
+    @Test func saysWhichLimitAPictureIsOver() async throws {
+        #expect(try await problem(with: Fixtures.picture("vast.png"))?.contains("40 million pixels") == true)
+        #expect(try await problem(with: padded(to: PictureLimits.fileBytes))?.contains("20 MB") == true)
+        #expect(await problem(with: Array("<html>".utf8)) == "It is not a JPEG, PNG, GIF or WebP picture.")
+    }
+
+    @Test func aKeptPictureNeedsNoNetworkUntilTheCacheIsCleared() async throws {
+        let address = try serve(Fixtures.picture("flag.png"), as: "a")
+        _ = try await host.pictures.picture(at: address, for: .text)
+        #expect(try await offline.pictures.picture(at: address, for: .text).size.width == 96)
+        #expect(try await host.upkeep.cacheUsage().pictures == 1)
+        try await host.upkeep.clearCache()
+        await #expect(throws: AggError.self) { try await offline.pictures.picture(at: address, for: .text) }
+        #expect(device.web.network.requests.count == 1)
+    }
+
+    @Test func aFullCacheDropsWhatWasUsedLongestAgo() async throws {
+        try device.set(.pictureCache, to: "1")
+        let addresses = try ["a", "b", "c"].map { try serve(padded(to: 400_000), as: $0) }
+        for index in [0, 1, 0, 2] {
+            device.clock.advance(by: 10)
+            _ = try await host.pictures.picture(at: addresses[index], for: .text)
+        }
+        #expect(
+            try await host.pictures.keptSizes(ofPicturesAt: addresses).keys.sorted() == [addresses[0], addresses[2]])
+    }
+
+    @Test func eachUseHasItsOwnSetting() async throws {
+        let address = try serve(Fixtures.picture("flag.png"), as: "a")
+        try device.set(.thumbnails, to: "false")
+        await #expect(throws: AggError.self) { try await host.pictures.picture(at: address, for: .thumbnail) }
+        #expect(device.web.network.requests.isEmpty)
+        #expect(try await host.pictures.picture(at: address, for: .text).size.height == 64)
+    }
+
+    @Test func aRequestCarriesNeitherCookieNorPassword() async throws {
+        let file = try Fixtures.picture("flag.png")
+        _ = try await host.pictures.picture(at: serve(file, as: "a", headers: ["Set-Cookie": "who=1"]), for: .text)
+        serve(file, as: "b")
+        _ = try await host.pictures.picture(at: "http://me:secret@art.test/b", for: .text)
+        let request = try #require(device.web.network.requests.last)
+        #expect(request.url == "http://art.test/b")
+        #expect(request.headers["Cookie"] == nil)
+    }
+
+    @Test func aSlowPictureDoesNotHoldUpTheRest() async throws {
+        let quick = try serve(Fixtures.picture("flag.png"), as: "quick")
+        _ = try await host.pictures.picture(at: quick, for: .text)
+        let slow = Publishers.address(of: "slow")
+        _ = device.web.hold("slow", then: .ok(""))
+        async let pending = host.pictures.pictures(at: [quick, slow], within: 8)
+        try await device.clock.waitForSleepers()
+        try await eventually("the request") { device.web.requestCount("slow") == 1 }
+        device.clock.advance(by: 8)
+        let batch = await pending
+        #expect(#expect(throws: AggError.self) { try batch[slow]?.get() }?.reason == .timedOut)
+    }
+
+    @Test func prefetchKeepsPicturesOnlyWhenAskedAndSaysWhenTheyDoNotFit() async throws {
+        let addresses = try ["a", "b", "c"].map { try serve(padded(to: 400_000), as: $0) }
+        let body = addresses.map { "&lt;img src='\($0)'&gt;" }.joined()
+        device.web.answer("comic") { _ in
+            .ok("<rss><channel><item><title>One</title><description>\(body)</description></item></channel></rss>")
+        }
+        _ = try await host.subscriptions.add(Publishers.address(of: "comic"))
+        let all = Selection(.subscriptions, limit: 10)
+        #expect(try await host.prefetcher.prefetch(all).pictures == 0)
+        let report = try await host.prefetcher.prefetch(all, withPictures: true)
+        #expect(report.pictures == 3 && !report.overflowsPictureCache)
+        #expect(try await offline.pictures.keptSizes(ofPicturesAt: addresses).count == 3)
+        try device.set(.pictureCache, to: "1")
+        #expect(try await host.prefetcher.prefetch(all, withPictures: true).overflowsPictureCache)
+    }
+
+    @Test func aMissingProgramOrLibraryNamesItsPackage() async throws {
+        let noProgram = await #expect(throws: AggError.self) { try await device.host.pictures.checkDecoder() }
+        #expect(noProgram?.remedy?.contains("agg package") == true)
+
+        let loader = "#!/bin/sh\necho 'error while loading shared libraries: libgif.so.7: cannot open' >&2\nexit 127\n"
+        try await (device.folder / PictureJob.programName).install(script: loader)
+        let broken = try device.process { $0.pluginFolders = [device.folder] }
+        let noLibrary = await #expect(throws: AggError.self) { try await broken.pictures.checkDecoder() }
+        #expect(noLibrary?.remedy?.contains("libgif7") == true)
+    }
+
+    @Test func noControlOfTheDecodersReachesATerminal() {
+        let rendition = Rendition(.sixel, size: PixelSize(width: 1, height: 6))
+        #expect(Drawing(Array("#0;2;0;0;0#0~\u{7}".utf8), as: rendition) == nil)
+        guard case .sixel(let image)? = Drawing(Array("#0;2;0;0;0#0~\u{1B}[2J".utf8), as: rendition) else {
+            Issue.record("A sound sixel was refused.")
+            return
+        }
+        #expect(image.sequence(forPixelRows: 0..<6) == "\u{1B}P0;1;0q\"1;1;1;6#0;2;0;0;0#0~\u{1B}\\")
+    }
+}
