@@ -51,7 +51,7 @@ struct RenderingTests {
     @Test func setsQuotesListsCodeAndNumberedLinks() {
         let html =
             "<p>See <a href=/a>this</a>.<blockquote>one two three four</blockquote><ul><li>item</ul><pre>x = 1</pre>"
-        var layout = TextLayout(width: 16, isInteractive: false)
+        var layout = TextLayout(width: 16, destination: .terminal)
         #expect(
             layout.lines(of: RichText(Body(html, format: .html), base: "https://example.org")).map(\.text) == [
                 "See this[1].", "", "│ one two three", "│ four", "", " • item", "", "  x = 1", "",

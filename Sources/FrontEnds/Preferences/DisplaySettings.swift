@@ -35,7 +35,7 @@ extension Setting<Theme> {
 }
 
 extension SettingDefinition {
-    /// All but the keys, in the order in which they are listed.
+    /// All but the keys and the web reader's own, in the order in which they are listed.
     package static let general =
         [Setting.limit.definition] + ofHost + [
             Setting.rows.definition, Setting.dimRead.definition, Setting.rememberFeed.definition,
@@ -43,5 +43,5 @@ extension SettingDefinition {
             Setting.mouse.definition,
         ]
 
-    package static let all = general + ReaderAction.allCases.map(\.keys.definition)
+    package static let all = general + ofWeb + ReaderAction.allCases.map(\.keys.definition)
 }

@@ -1,14 +1,11 @@
 import Model
 
 extension ReaderAction {
-    private static let namedKeys: Set = [
-        "up", "down", "left", "right", "home", "end", "pageup", "pagedown", "enter", "escape", "tab", "backtab",
-        "space", "backspace", "delete",
-    ]
-
     /// The setting that binds keys to the action.
     package var keys: Setting<[String]> {
-        Setting("key." + rawValue, defaultKeys: binding.keys, namedKeys: Self.namedKeys, summary: binding.summary)
+        Setting(
+            "key." + rawValue, defaultKeys: binding.keys, namedKeys: SettingDefinition.namedKeys,
+            summary: binding.summary)
     }
 }
 

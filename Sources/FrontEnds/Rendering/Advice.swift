@@ -23,8 +23,12 @@ extension Reason {
         case .timedOut: "Try again, or allow more with `agg config set timeout SECONDS`."
         case .tooLarge: "If that size is expected, raise it with `agg config set max-size MEGABYTES`."
         case .pluginFault(let plugin): "`agg plugin check \(plugin)` tests it."
+        case .siteChanged(let source): "`agg plugin check \(source)` shows what still works."
         case .needsLogin(let source): "Run `agg login \(source)`."
         case .needsCookie(let source): "Then paste it into `agg login \(source) --cookie-stdin`."
+        case .connectionExpired(let name, let address, let user, let source):
+            "Run `\(ShellWords.join(["agg", "connect", name, address, "--user", user] + (source.map { ["--source", $0] } ?? [])))`."
+        case .unknownConnection: "`agg connect` lists them."
         case .unknownName: "Give a feed's id, name or address; `agg feeds` lists yours."
         case .unknownFeed: "`agg feeds` lists your subscriptions."
         case .unknownTag: "`agg feeds` lists the tags."
@@ -39,20 +43,27 @@ extension Reason {
         case .switchedOff: "`agg edit FEED --enable` switches it on."
         case .pageInsteadOfFeed:
             "If the feed has moved, `agg add` the site again; `agg add URL --select CSS` follows a page without one."
-        case .badSelectors: "Try selectors with `agg peek URL --select CSS`."
+        case .listInsteadOfFeed(let address, let flags):
+            "Their selectors are \(ShellWords.join(flags))\n"
+                + "To follow them, with any other flags as before: \(ShellWords.join(["agg", "add", address, "--select", "auto"]))"
+        case .badSelectors: "Try selectors with `agg peek URL --select SELECTOR`."
         case .noArticle: "`agg open` hands it to your browser."
         case .lacksCapability: "`agg plugin list` shows what each can do."
         case .brokenMute: "Remove it with `agg mute --remove`, and write it again."
         case .brokenView: "Remove it with `agg view --remove`, and write it again."
         case .untranslatedMute: "Write it again with `agg mute`."
         case .untranslatedView: "Write it again with `agg view`."
+        case .missingProgram(let setting): "`agg config set \(ShellWords.join([setting])) PROGRAM` names another."
+        case .noEnclosure: "`agg find has:audio` lists items that have one."
+        case .unknownRule: "`agg rule` lists them."
+        case .failingRule: "`agg rule` shows how each rule fares."
         case .libraryDamaged: "Run `agg doctor` to salvage your subscriptions and bookmarks."
         case .libraryFault: "Run `agg doctor`."
         case .notImportable: "For Newsboat's files, use `agg import --newsboat`; to follow one feed, `agg add`."
         case .noNewsboatFiles: "Name the folder that holds it: `agg import --newsboat DIR`."
         case .noSyncFolder: "`agg sync --off` stops syncing."
         case .handlerBroken: "Run `agg handler install` again."
-        case .libraryBusy, .diskFull: nil
+        case .libraryBusy, .diskFull, .outOfReach: nil
         }
     }
 

@@ -6,7 +6,7 @@ import Support
 package struct RowLayout {
     private var formatter: StoryFormatter
     private let isOneFeed: Bool
-    private let width: Int
+    private var width: Int
     private let isRoomy: Bool
     private let refWidth, siteWidth, feedWidth, pointsWidth, commentsWidth, ageWidth: Int
 
@@ -28,7 +28,14 @@ package struct RowLayout {
         feedWidth = isOneFeed && width < 120 ? 0 : widest({ formatter.feed($0.feed) }, limit: max(width / 8, 11))
         pointsWidth = widest { formatter.points($0, spelledOut: false) }
         commentsWidth = widest { formatter.comments($0, spelledOut: false) }
-        ageWidth = widest { formatter.age($0.time).map { Line($0) } }
+        ageWidth = widest { formatter.age(of: $0).map { Line($0) } }
+    }
+
+    /// The layout for a roomy row that must leave some of its width to something else.
+    package func narrowed(to width: Int) -> RowLayout {
+        var layout = self
+        layout.width = width
+        return layout
     }
 
     /// The story's lines. `excerpt` is where a search matched it.
@@ -58,7 +65,7 @@ package struct RowLayout {
         let item = story.item
         var fields = [
             story.ref?.description, story.title, item.url, story.feed.title, item.score?.counting("point"),
-            item.comments?.counting("comment"), formatter.age(story.time),
+            item.comments?.counting("comment"), formatter.age(of: story),
         ]
         if let excerpt { fields.append(excerpt.before + excerpt.match + excerpt.after.shortened(to: 60)) }
         return fields.map { Line($0 ?? "-").text }.joined(separator: "\t")
@@ -75,7 +82,7 @@ package struct RowLayout {
             column(feed(of: story), feedWidth, alignsRight: false),
             column(formatter.points(story, spelledOut: false), pointsWidth),
             column(formatter.comments(story, spelledOut: false), commentsWidth),
-            column(formatter.age(story.time).map { Line($0, .muted) }, ageWidth),
+            column(formatter.age(of: story).map { Line($0, .muted) }, ageWidth),
         ].reduce(Line(), +)
         let room = width - particulars.width
         var title = formatter.title(story)
@@ -95,7 +102,7 @@ package struct RowLayout {
         let counts = Line.joining(
             [
                 formatter.points(story, spelledOut: isSpelledOut), formatter.comments(story, spelledOut: isSpelledOut),
-                formatter.age(story.time).map { Line($0, .muted) },
+                formatter.age(of: story).map { Line($0, .muted) },
             ], with: isSpelledOut ? Line(" · ", .muted) : Line(" "))
         let origin = Line.joining([isOneFeed ? nil : feed(of: story), formatter.origin(story)]).truncated(
             to: width - counts.width - 3)

@@ -33,6 +33,9 @@ package struct StoryFormatter: Sendable, Hashable {
         return "\(minutes / unit.minutes)\(unit.suffix)"
     }
 
+    /// How long ago it was published, if it says. When it was first seen would be an invented age.
+    package func age(of story: StoredItem) -> String? { story.item.published == nil ? nil : age(story.time) }
+
     /// A count in at most four cells.
     package static func compact(_ number: Int) -> String {
         switch number {
@@ -78,9 +81,20 @@ package struct StoryFormatter: Sendable, Hashable {
     }
 
     func comments(_ story: StoredItem, spelledOut: Bool) -> Line? {
-        story.item.comments.map {
+        let total = story.item.comments.map {
             Line(spelledOut ? $0.counting("comment") : Self.compact($0) + "c", .muted, link: story.item.discussionURL)
         }
+        guard let news = news(ofThreadsOf: story, spelledOut: spelledOut) else { return total }
+        return Line.joining(
+            spelledOut ? [total, news] : [news, total], with: spelledOut ? Line(", ", .muted) : Line(" "))
+    }
+
+    /// How many comments are new. A watched thread says so even when none is.
+    private func news(ofThreadsOf story: StoredItem, spelledOut: Bool) -> Line? {
+        let count = story.newComments ?? 0
+        guard count > 0 else { return story.isWatched ? Line(spelledOut ? "watched" : "+0", .muted) : nil }
+        guard spelledOut else { return Line("+" + Self.compact(count), .good) }
+        return Line("\(count) new", .good) + Line(story.isWatched ? ", watched" : "", .muted)
     }
 
     /// Where else the story was seen: "Lobsters 20 points, 4 comments · A Blog".
@@ -92,27 +106,5 @@ package struct StoryFormatter: Sendable, Hashable {
                     + Line(
                         counts.isEmpty ? "" : " " + counts.joined(separator: ", "), .muted, link: other.discussionURL)
             })
-    }
-
-    /// The title and particulars above an item's text or thread.
-    package func header(_ story: StoredItem, width: Int, breaksWords: Bool) -> [Line] {
-        let item = story.item
-        let particulars = [
-            story.isSaved ? Line("★ saved", .warning) : nil, feed(story.feed), item.author.map { Line($0, .muted) },
-            age(item.published).map { Line($0 == "now" ? "just now" : $0 + " ago", .muted) },
-            points(story, spelledOut: true), comments(story, spelledOut: true), story.ref.map { Line("\($0)", .muted) },
-        ].compactMap { $0?.truncated(to: width) }
-        var lines = Line(story.title, .strong).wrapped(to: width) + [Line()]
-        for part in particulars {
-            let longer = Line.joining([lines.last, part])
-            if longer.width <= width { lines[lines.count - 1] = longer } else { lines.append(part) }
-        }
-        if !story.also.isEmpty { lines += (Line("also ", .muted) + sightings(story)).wrapped(to: width) }
-        for (label, url) in [("", item.url), ("attached: ", item.enclosure)] {
-            guard let url else { continue }
-            let line = Line(label, .muted) + Line(url, .link, link: url)
-            lines.append(breaksWords ? line.truncated(to: width) : line)
-        }
-        return lines
     }
 }

@@ -8,20 +8,24 @@ package struct Style: Sendable, Hashable {
 
     package var ink: Ink
     package var isBold: Bool
-    package var isItalic = false
+    package var isItalic: Bool
     package var isReversed: Bool
     /// Whether it lies on the band that marks the cursor's row.
     package var isHighlighted = false
+    /// Set where the text is only blanks that hold the place of a picture.
+    package var picture: PictureSlice?
 
-    package init(ink: Ink = .plain, isBold: Bool = false, isReversed: Bool = false) {
+    package init(ink: Ink = .plain, isBold: Bool = false, isItalic: Bool = false, isReversed: Bool = false) {
         self.ink = ink
         self.isBold = isBold
+        self.isItalic = isItalic
         self.isReversed = isReversed
     }
 
     package static let plain = Style()
     package static let strong = Style(isBold: true)
     package static let muted = Style(ink: .muted)
+    package static let caption = Style(ink: .muted, isItalic: true)
     package static let accent = Style(ink: .accent)
     package static let heading = Style(ink: .accent, isBold: true)
     package static let link = Style(ink: .link)

@@ -8,16 +8,20 @@ package struct ThreadLayout: Sendable {
     private let formatter: StoryFormatter
     private let width: Int
     private let textWidth: Int
-    private let isInteractive: Bool
+    private let destination: TextLayout.Destination
     private let submitter: String?
     private let viewer: String?
     private let base: String?
+    /// Whether a spoiler shows only its summary.
+    package var hidesSpoilers = false
 
-    package init(thread: StoredThread, width: Int, textWidth: Int, formatter: StoryFormatter, isInteractive: Bool) {
+    package init(
+        thread: StoredThread, width: Int, textWidth: Int, formatter: StoryFormatter, destination: TextLayout.Destination
+    ) {
         self.formatter = formatter
         self.width = width
         self.textWidth = textWidth
-        self.isInteractive = isInteractive
+        self.destination = destination
         submitter = thread.story.item.author
         viewer = thread.viewer
         base = thread.story.item.discussionURL
@@ -38,17 +42,30 @@ package struct ThreadLayout: Sendable {
             let replies = hiddenReplies == 0 ? "" : ", " + hiddenReplies.counting("reply", plural: "replies")
             return ([(gutter + heading + Line("  [folded\(replies)]", .accent)).truncated(to: width)], [])
         }
-        var layout = TextLayout(width: min(width - gutter.width, textWidth), isInteractive: isInteractive)
+        var layout = TextLayout(width: min(width - gutter.width, textWidth), destination: destination)
+        layout.hidesSpoilers = hidesSpoilers
         var text = layout.lines(of: RichText(entry.comment.body, base: base))
         if entry.comment.state != .live { text = text.map { $0.restyled { $0.ink = .muted } } }
         let first = isInteractive ? (gutter + heading).truncated(to: width) : gutter + heading
         return ([first] + text.map { gutter + $0 }, layout.links)
     }
 
+    /// The beginning of a comment, to stand above a reply that is far below it.
+    package func quotation(of entry: StoredThread.Entry, height: Int) -> [Line] {
+        let whole = lines(for: entry).lines
+        var shown = Array(whole.prefix(height))
+        shown[0] = (shown[0] + Line("  [parent]")).truncated(to: width)
+        let gap = gap(before: entry)
+        let omission = gap + Line(gap.width == 0 ? "⋮" : " ⋮")
+        return (shown + [omission]).map { $0.restyled { $0.ink = .muted } }
+    }
+
     /// The line between two comments, which carries on the bars that the second shares with those above.
     package func gap(before entry: StoredThread.Entry) -> Line {
         Line(String(String(repeating: "│ ", count: min(entry.depth, max(width / 6, 1))).dropLast()), .muted)
     }
+
+    private var isInteractive: Bool { destination == .reader }
 
     private func role(of author: String) -> String? {
         if author == viewer { return "you" }
@@ -62,6 +79,8 @@ package struct ThreadLayout: Sendable {
             [
                 isLinked ? Line("▶", .heading) : nil, comment.author.map { Line($0, role == nil ? .strong : .heading) },
                 role.map { Line("[\($0)]", .accent) }, comment.upvoted ? Line("▲", .heading) : nil,
+                entry.isSaved ? Line("★", .warning) : nil, comment.isPrivate ? Line("[private]", .warning) : nil,
+                comment.score.map { Line($0.counting("point"), .muted) },
                 formatter.age(comment.published).map { Line($0, .muted) },
                 comment.state == .live ? nil : Line("[\(comment.state.rawValue)]", .bad),
                 comment.isCollapsed && !isInteractive ? Line("[collapsed]", .muted) : nil,

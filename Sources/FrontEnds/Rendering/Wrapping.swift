@@ -10,34 +10,40 @@ extension Line {
         let width = max(width, 2)
         let bytes = runs.flatMap(\.text.utf8)
         let cells = runs.flatMap(\.text.cellsByByte)
-        var lines: [Line] = []
+        var ranges: [Range<Int>] = []
         var start = 0
         while start < bytes.count {
             var end = Self.endOfLine(from: start, bytes: bytes, cells: cells, width: width, breaksWords: breaksWords)
             let next = bytes[end...].firstIndex { $0 != 0x20 } ?? bytes.count
             while end > start, bytes[end - 1] == 0x20 { end -= 1 }
-            lines.append(part(start..<end, of: bytes))
+            ranges.append(start..<end)
             start = next
         }
-        return lines
+        return parts(ranges, of: bytes)
     }
 
     /// The line cut into pieces of `width` cells with every space kept, as code needs.
     func chopped(to width: Int) -> [Line] {
         guard self.width > width else { return [self] }
         let bytes = runs.flatMap(\.text.utf8)
-        var lines: [Line] = []
+        var ranges: [Range<Int>] = []
         var start = 0
         var used = 0
         for (position, cells) in runs.flatMap(\.text.cellsByByte).enumerated() where cells > 0 {
             if used > 0, used + Int(cells) > width {
-                lines.append(part(start..<position, of: bytes))
+                ranges.append(start..<position)
                 start = position
                 used = 0
             }
             used += Int(cells)
         }
-        return lines + [part(start..<bytes.count, of: bytes)]
+        return parts(ranges + [start..<bytes.count], of: bytes)
+    }
+
+    var withoutTrailingSpaces: Line {
+        let bytes = runs.flatMap(\.text.utf8)
+        let end = bytes.lastIndex { $0 != 0x20 }.map { $0 + 1 } ?? 0
+        return parts([0..<end], of: bytes)[0]
     }
 
     private static func endOfLine(from start: Int, bytes: [UInt8], cells: [UInt8], width: Int, breaksWords: Bool) -> Int
@@ -55,15 +61,22 @@ extension Line {
         return bytes.count
     }
 
-    private func part(_ range: Range<Int>, of bytes: [UInt8]) -> Line {
-        var line = Line()
+    /// A line for each of the ascending ranges of `bytes`, in one pass over the runs.
+    private func parts(_ ranges: [Range<Int>], of bytes: [UInt8]) -> [Line] {
+        var remaining = runs[...]
         var offset = 0
-        for run in runs where offset < range.upperBound {
-            let overlap = (offset..<offset + run.text.utf8.count).clamped(to: range)
-            line.append(String(decoding: bytes[overlap], as: UTF8.self), run.style, link: run.link)
-            offset += run.text.utf8.count
+        return ranges.map { range in
+            var line = Line()
+            while let run = remaining.first, offset < range.upperBound {
+                let end = offset + run.text.utf8.count
+                let overlap = (offset..<end).clamped(to: range)
+                line.append(String(decoding: bytes[overlap], as: UTF8.self), run.style, link: run.link)
+                guard end <= range.upperBound else { break }
+                remaining.removeFirst()
+                offset = end
+            }
+            return line
         }
-        return line
     }
 }
 
@@ -82,9 +95,12 @@ extension String {
 }
 
 extension [Line] {
-    /// The lines with `lead` before the first, and the rest indented to match.
-    package func hanging(from lead: Line) -> [Line] {
-        let margin = Line.spaces(lead.width)
-        return enumerated().map { ($0 == 0 ? lead : margin) + $1 }
+    /// The lines with `lead` before the first, and `margin` or as many spaces before the rest.
+    package func hanging(from lead: Line, by margin: Line? = nil) -> [Line] {
+        let margin = margin ?? Line.spaces(lead.width)
+        return enumerated().map { number, line in
+            let start = number == 0 ? lead : margin
+            return line.isEmpty ? start.withoutTrailingSpaces : start + line
+        }
     }
 }

@@ -1,3 +1,5 @@
+import Rendering
+
 /// A size in character cells.
 package struct Size: Sendable, Hashable {
     package var width: Int
@@ -29,6 +31,8 @@ package enum Input: Sendable, Hashable {
     case click(Cell)
     case wheel(Cell, lines: Int)
     case resized(Size)
+    /// More has become known of what the terminal can draw.
+    case graphics(TerminalGraphics)
     /// The terminal has gone.
     case closed
 }

@@ -1,16 +1,21 @@
 import CCurses
+import Rendering
 
 /// Turns what curses reads into ``Input``.
 struct Keyboard {
     private static let pasteStart: Int32 = 1001
     private static let pasteEnd: Int32 = 1002
+    private static let answerStart: Int32 = 1003
     private static let names: [Int32: String] = [
         KEY_UP: "up", KEY_DOWN: "down", KEY_LEFT: "left", KEY_RIGHT: "right", KEY_HOME: "home", KEY_END: "end",
         KEY_PPAGE: "pageup", KEY_NPAGE: "pagedown", KEY_ENTER: "enter", KEY_BTAB: "backtab",
         KEY_BACKSPACE: "backspace", KEY_DC: "delete",
     ]
 
+    /// What the terminal can draw, with what it has answered about that.
+    var graphics = TerminalGraphics.current
     private var pasted: String?
+    private var answer: String?
 
     init() {
         cbreak()
@@ -21,6 +26,7 @@ struct Keyboard {
         mouseinterval(0)
         define_key("\u{1B}[200~", Self.pasteStart)
         define_key("\u{1B}[201~", Self.pasteEnd)
+        define_key(TerminalGraphics.startOfAnswer, Self.answerStart)
     }
 
     /// All that is waiting, without blocking.
@@ -39,6 +45,9 @@ struct Keyboard {
             pasted = ""
             return nil
         case Self.pasteEnd: return pasted.take().map(Input.paste)
+        case Self.answerStart:
+            answer = ""
+            return nil
         case KEY_MOUSE: return mouse()
         default: return Self.names[code].map(Input.key)
         }
@@ -46,6 +55,7 @@ struct Keyboard {
 
     private mutating func typed(_ value: UInt32) -> Input? {
         guard let scalar = Unicode.Scalar(value) else { return nil }
+        guard answer == nil else { return answered(Character(scalar)) }
         guard pasted == nil else {
             pasted?.unicodeScalars.append(scalar)
             return nil
@@ -59,6 +69,16 @@ struct Keyboard {
         case 0x01...0x1A: .key("ctrl-" + String(Unicode.Scalar(UInt8(value) + 0x60)))
         default: .key(String(scalar))
         }
+    }
+
+    private mutating func answered(_ character: Character) -> Input? {
+        if character.isNumber || character == ";" {
+            answer?.append(character)
+            return nil
+        }
+        guard let whole = answer.take(), character == "c" else { return nil }
+        graphics.learn(from: whole)
+        return .graphics(graphics)
     }
 
     private func mouse() -> Input? {

@@ -24,12 +24,22 @@ struct Painter {
         move(Int32(row), 0)
         for run in line.runs {
             let style = run.style
+            guard style.picture == nil else {
+                reserve(cells: run.text.count)
+                continue
+            }
             let pair = 1 + (Self.inks.firstIndex(of: style.ink) ?? 0) * 2 + (style.isHighlighted ? 1 : 0)
             let lacksGrey = theme == .mono || agg_colors() < 256
             let isDim = style.ink == .muted && lacksGrey
             agg_set_style(theme == .mono ? 0 : Int16(pair), style.isBold, style.isItalic, style.isReversed, isDim)
             addstr(run.text.isASCII ? run.text : run.text.map(Self.fitting).joined())
         }
+    }
+
+    /// Blanks like no others, so that curses really writes over them when their picture has gone.
+    private func reserve(cells: Int) {
+        agg_set_style(0, true, false, false, true)
+        addstr(String(repeating: "\u{A0}", count: cells))
     }
 
     /// Text that takes exactly the character's `displayWidth` in curses' picture.

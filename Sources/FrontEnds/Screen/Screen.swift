@@ -3,6 +3,7 @@ import CCurses
 import Dispatch
 import FoundationEssentials
 import Glibc
+import Imaging
 import Platform
 import Rendering
 import Subprocess
@@ -13,6 +14,8 @@ package final class Screen: Sendable {
     private struct State {
         var keyboard = Keyboard()
         var painter: Painter?
+        var overlay = PictureOverlay()
+        var hasAskedAboutGraphics = false
         var usesMouse = false
         /// Whether the terminal is in our modes, rather than given back or lent to another program.
         var isActive = true
@@ -39,15 +42,25 @@ package final class Screen: Sendable {
         }
         self.deliver = deliver
         state = Mutex(State())
+        // Shifting characters along a line would take a part of a picture with them.
+        idcok(agg_window(), false)
         Self.setPasteMode(true)
         Interruption.setCleanUp { [weak self] in self?.close() }
-        watch(SIGWINCH) { deliver([.resized($0.size)]) }
+        watch(SIGWINCH) { deliver([.graphics($0.graphics), .resized($0.size)]) }
         watch(SIGTSTP) { $0.suspend() }
     }
 
     package var size: Size {
         let size = Descriptor.output.terminalSize ?? (80, 24)
         return Size(width: size.columns, height: size.rows)
+    }
+
+    /// What the terminal can draw. Its cells are measured afresh, since its font may have changed.
+    package var graphics: TerminalGraphics {
+        state.withLock { state in
+            state.keyboard.graphics.cell = TerminalGraphics.current.cell
+            return state.keyboard.graphics
+        }
     }
 
     /// Starts delivering keys, if that has not begun.
@@ -58,17 +71,25 @@ package final class Screen: Sendable {
             source.setEventHandler { [weak self] in self?.read() }
             source.activate()
             state.input = source
+            // The answer comes among the keys, so nothing waits for it.
+            if !state.hasAskedAboutGraphics, state.keyboard.graphics.isWorthAsking {
+                Self.send(TerminalGraphics.question)
+            }
+            state.hasAskedAboutGraphics = true
         }
     }
 
     /// Shows `lines`, each no wider than the terminal. Only the cells that changed are sent.
-    package func draw(_ lines: [Line], caret: Cell?, theme: Theme, usesMouse: Bool) {
+    package func draw(
+        _ lines: [Line], pictures: [PictureBox: DrawnPicture], caret: Cell?, theme: Theme, usesMouse: Bool
+    ) {
         state.withLock { state in
             guard state.isActive else { return }
             let size = size
             if is_term_resized(Int32(size.height), Int32(size.width)) {
                 resize_term(Int32(size.height), Int32(size.width))
                 clearok(agg_window(), true)
+                Self.send(state.overlay.reset())
             }
             if state.painter?.theme != theme { state.painter = Painter(theme: theme) }
             if state.usesMouse != usesMouse {
@@ -80,6 +101,7 @@ package final class Screen: Sendable {
             curs_set(caret == nil ? 0 : 1)
             move(Int32(caret?.row ?? 0), Int32(caret?.column ?? 0))
             refresh()
+            Self.send(state.overlay.update(to: lines, pictures: pictures))
         }
     }
 
@@ -107,6 +129,7 @@ package final class Screen: Sendable {
             state.isActive = false
             state.input.take()?.cancel()
             Self.setPasteMode(false)
+            Self.send(state.overlay.reset())
             endwin()
             return true
         }
@@ -146,8 +169,8 @@ package final class Screen: Sendable {
         }
     }
 
-    /// A terminal that cannot be written to has no mode left to set.
-    private static func setPasteMode(_ isOn: Bool) {
-        _ = try? Descriptor.output.write("\u{1B}[?2004\(isOn ? "h" : "l")")
-    }
+    private static func setPasteMode(_ isOn: Bool) { send("\u{1B}[?2004\(isOn ? "h" : "l")") }
+
+    /// A terminal that cannot be written to has no mode left to set, and no picture to show.
+    private static func send(_ sequence: String) { _ = try? Descriptor.output.write(sequence) }
 }

@@ -1,0 +1,54 @@
+import AggKit
+import Model
+import Support
+
+extension StoryFormatter {
+    /// The title and particulars above an item's text or thread.
+    package func header(_ story: StoredItem, width: Int, breaksWords: Bool) -> [Line] {
+        let item = story.item
+        var lines = Line(story.title, .strong).wrapped(to: width) + particulars(of: story, width: width)
+        if !story.also.isEmpty { lines += (Line("also ", .muted) + sightings(story)).wrapped(to: width) }
+        if !item.categories.isEmpty {
+            lines += Line("filed under " + item.categories.joined(separator: ", "), .muted).wrapped(to: width)
+        }
+        let link = item.url.map { [Line($0, .link, link: $0)] } ?? []
+        let addresses = link + item.attachments.map(Self.line(for:))
+        return lines + addresses.map { breaksWords ? $0.truncated(to: width) : $0 }
+    }
+
+    /// As many parts on each line as fit. One that is wider than a line, as a long list of authors is, wraps.
+    private func particulars(of story: StoredItem, width: Int) -> [Line] {
+        let item = story.item
+        let parts = [
+            story.isSaved ? Line("★ saved", .warning) : nil, item.isPrivate ? Line("private", .warning) : nil,
+            feed(story.feed), item.author.map { Line($0, .muted) },
+            item.published?.localText.map { Line($0, .muted) },
+            age(item.published).map { Line($0 == "now" ? "just now" : $0 + " ago", .muted) },
+            points(story, spelledOut: true), comments(story, spelledOut: true), story.ref.map { Line("\($0)", .muted) },
+        ]
+        var lines: [Line] = []
+        for case let part? in parts {
+            let longer = Line.joining([lines.last, part])
+            if !lines.isEmpty, longer.width <= width {
+                lines[lines.count - 1] = longer
+            } else {
+                lines += part.wrapped(to: width)
+            }
+        }
+        return lines
+    }
+
+    private static func line(for file: Item.Attachment) -> Line {
+        let facts = [file.type, file.bytes.map(size(bytes:)), file.seconds.map(duration(seconds:))].compactMap { $0 }
+        let label = facts.isEmpty ? "attached: " : "attached (\(facts.joined(separator: ", "))): "
+        return Line(label, .muted) + Line(file.url, .link, link: file.url)
+    }
+
+    /// Such as `4:07` or `1:02:03`.
+    package static func duration(seconds: Double) -> String {
+        func twoDigits(_ number: Int) -> String { String(String(100 + number % 60).dropFirst()) }
+        let total = Int(seconds.rounded())
+        let minutes = total < 3600 ? "\(total / 60)" : "\(total / 3600):\(twoDigits(total / 60))"
+        return "\(minutes):\(twoDigits(total))"
+    }
+}
