@@ -48,16 +48,22 @@ struct Driver {
     }
 
     /// Answers the latest request for the detail with a thread. An id such as `a.1` is a reply to `a`.
-    mutating func thread(_ ids: [String], new: Set<String> = [], focus: String? = nil, isKeptCopy: Bool = false) {
+    mutating func thread(
+        _ ids: [String], new: Set<String> = [], focus: String? = nil, isKeptCopy: Bool = false, body: Body? = nil,
+        position: ThreadPosition? = nil
+    ) {
         let entries = ids.map { id in
             let text = "Text of \(id), with <a href='https://example.org/\(id)'>a link</a>."
+            var comment = AggKit.Comment(id: id, author: "by-" + id, body: body ?? .html(text))
+            comment.url = "https://example.org/comments/" + id
             return StoredThread.Entry(
-                key: ItemKey("hn:" + id), comment: AggKit.Comment(id: id, author: "by-" + id, body: .html(text)),
+                key: ItemKey("hn:" + id), comment: comment,
                 depth: id.count { $0 == "." }, isNew: new.contains(id))
         }
         let story = state.story ?? Self.story(0)
         var thread = StoredThread(story: story, entries: entries)
         thread.focus = focus.map { ItemKey("hn:" + $0) }
+        thread.position = position
         let content = Content(mode: .thread(0), story: story, body: RichText(), thread: thread, isKeptCopy: isKeptCopy)
         send(.loaded(ticket: state.detailTicket, .success(content)))
     }

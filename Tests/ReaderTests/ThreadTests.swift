@@ -1,3 +1,4 @@
+import AggKit
 import Model
 import Screen
 import Testing
@@ -20,6 +21,13 @@ struct ThreadTests {
         #expect(reader.commentID == "b" && !reader.screen.contains("Text of"))
         reader.press("L")
         #expect(reader.screen.contains("Text of b,"))
+    }
+
+    @Test mutating func aSpoilerStaysHiddenUntilItIsAskedFor() {
+        reader.thread(ids, body: .markdown("::: spoiler Ending\nIt rains.\n:::"))
+        #expect(reader.screen.contains("Spoiler: Ending") && !reader.screen.contains("It rains."))
+        reader.press("z")
+        #expect(reader.screen.contains("It rains."))
     }
 
     @Test mutating func jumpsToTopLevelParentAndNewComments() {
@@ -60,11 +68,10 @@ struct ThreadTests {
         #expect(reader.commentID == "a" && !reader.screen.contains("Text of a"))
     }
 
-    @Test mutating func onlyTheFreshCopyCountsAsReadAndThatShowsAtOnce() {
+    @Test mutating func aKeptCopyOpensTheStoryButOnlyTheFreshOneCountsAsShown() {
         reader.thread(ids, isKeptCopy: true)
-        #expect(reader.state.story?.isRead == false)
-        reader.thread(ids)
         #expect(reader.state.list.selected?.isRead == true)
+        reader.thread(ids)
         #expect(reader.effects.count { if case .noteShown = $0 { true } else { false } } == 1)
     }
 

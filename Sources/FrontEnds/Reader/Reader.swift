@@ -17,6 +17,7 @@ package enum Reader {
         let (events, mailbox) = AsyncStream.makeStream(of: [Event].self)
         let performer = EffectPerformer(host: host) { mailbox.yield([$0]) }
         let opening = try await opening(at: start, in: host)
+        let memory = try await host.places.memory()
         let changeWatcher = try await performer.watchChanges()
         defer { changeWatcher.cancel() }
         let screen = try Screen { mailbox.yield($0.map(Event.input)) }
@@ -24,7 +25,9 @@ package enum Reader {
 
         var runner = EffectRunner(performer: performer, screen: screen)
         var state = ReaderState(
-            size: screen.size, now: host.clock.now, settings: host.settings.current, sources: sourceChoices(of: host))
+            size: screen.size, now: host.clock.now, settings: host.settings.current, sources: sourceChoices(of: host),
+            memory: memory)
+        state.gallery.terminal = screen.graphics
         await runner.run(state.start(at: opening))
         // The first frame waits a moment for its rows, so that it does not flash and early keys find a story.
         let patience = ContinuousClock.now + .milliseconds(100)
@@ -42,6 +45,9 @@ package enum Reader {
         screen.close()
         for task in [changeWatcher, clockWatcher, announcer] { task.cancel() }
         await finish(runner)
+        if state.downloads.summary != nil {
+            try Descriptor.error.write("Downloading has stopped. Ask for the episodes again to go on.\n")
+        }
         // What went wrong while the last changes were being made can no longer be shown on the screen.
         mailbox.finish()
         for await batch in events {
@@ -79,7 +85,8 @@ package enum Reader {
     private static func draw(_ state: ReaderState, on screen: Screen) {
         let frame = state.frame
         screen.draw(
-            frame.lines, caret: frame.caret, theme: state.settings[.theme].unlessColorIsForbidden,
+            frame.lines, pictures: state.gallery.drawings, caret: frame.caret,
+            theme: state.settings[.theme].unlessColorIsForbidden,
             usesMouse: state.settings[.mouse])
         screen.listen()
     }

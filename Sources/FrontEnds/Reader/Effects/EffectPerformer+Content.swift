@@ -8,7 +8,10 @@ extension EffectPerformer {
     /// Loads what the detail pane is to show.
     func load(_ subject: Detail.Subject, mode: Detail.Mode, ticket: Int) async {
         let result = await outcome {
-            try await content(of: subject, mode: mode) { send(.loaded(ticket: ticket, .success($0))) }
+            var content = try await content(of: subject, mode: mode) { send(.loaded(ticket: ticket, .success($0))) }
+            let addresses = content.body.illustrated(by: content.story.item).pictureAddresses
+            content.pictureSizes = try await host.pictures.keptSizes(ofPicturesAt: addresses)
+            return content
         }
         if let result { send(.loaded(ticket: ticket, result)) }
     }
@@ -45,12 +48,28 @@ extension EffectPerformer {
             case .article:
                 return try await content(of: story, mode: .article, meanwhile: meanwhile)
             case .thread:
-                return try await content(of: story, mode: .thread(0), meanwhile: meanwhile)
+                return try await threadOrText(of: story, meanwhile: meanwhile)
             case .text(let text):
                 var content = Content(mode: .text, story: story, text: text.body)
                 content.notice = text.notice
                 return content
             }
+        }
+    }
+
+    /// The story's thread or, if neither that nor a copy of it can be had, whatever text is stored.
+    private func threadOrText(of story: StoredItem, meanwhile: (Content) -> Void) async throws -> Content {
+        var hasShownCopy = false
+        do {
+            return try await content(of: story, mode: .thread(0)) { copy in
+                hasShownCopy = true
+                meanwhile(copy)
+            }
+        } catch let error as AggError {
+            guard !hasShownCopy, let text = try await host.reading.storedText(of: story) else { throw error }
+            var content = Content(mode: .text, story: story, text: text)
+            content.notice = "The comments cannot be had. " + error.problem
+            return content
         }
     }
 

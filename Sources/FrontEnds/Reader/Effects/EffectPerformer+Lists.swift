@@ -7,12 +7,16 @@ extension EffectPerformer {
     func listing(_ request: ListRequest) async throws -> Listing {
         var listing = Listing()
         if var selection = try await host.timeline.selection(for: request.place, unreadOnly: request.isUnreadOnly) {
+            if request.place.isOfNews { selection.order = request.order ?? selection.order }
             selection.limit = request.limit
             selection.after = request.after
             let page = try await host.timeline.page(of: selection)
             listing.rows = page.items
             listing.next = page.next
             listing.lastRef = page.lastRef
+            if page.items.isEmpty, request.after == nil {
+                listing.mutedCount = try await host.timeline.mutedCount(in: selection)
+            }
         }
         // Most of the stories on show are among the rows, and need not be read again.
         let rows = listing.rows ?? []
@@ -20,8 +24,9 @@ extension EffectPerformer {
         listing.known = try await host.timeline.items(shown.subtracting(rows.map(\.key)))
         for row in rows where shown.contains(row.key) { listing.known[row.key] = row }
         if case .found(let text) = request.place {
-            let unseen = rows.filter { !shown.contains($0.key) }
-            listing.excerpts = try await host.timeline.excerpts(of: Query(text), in: unseen)
+            let listed = Set(request.rowKeys)
+            let unseen = rows.filter { !listed.contains($0.key) }
+            listing.excerpts = try await host.timeline.excerpts(of: Query(text).reachingIntoComments, in: unseen)
         }
         return listing
     }
@@ -60,6 +65,7 @@ extension EffectPerformer {
         case .success(let report): send(.refreshed(notice(of: report, isAskedFor: isForced)))
         case .failure(let error): send(.refreshed(Notice(error)))
         }
+        if case .success = result { await reporting { try await handOverRuleActions() } }
     }
 
     /// In the background only the first failure of a feed is news; the sidebar goes on marking it.
@@ -68,7 +74,8 @@ extension EffectPerformer {
         let failures = isAskedFor ? report.failures + report.heldBack : report.failures.filter(\.isNews)
         if let first = failures.first {
             let more = failures.count > 1 ? " \((failures.count - 1).counting("other feed")) failed too." : ""
-            return Notice(AggError(.failed, "\(first.feed.title): \(first.error.problem)\(more)"))
+            let cause = first.error.kind == .loginRequired ? advised(first.error).description : first.error.problem
+            return Notice(AggError(.failed, "\(first.feed.title): \(cause)\(more)"))
         }
         if let problem = report.problems.first { return Notice(advised(problem).description) }
         if let text = report.notices.first { return Notice(text) }

@@ -7,18 +7,17 @@ import Preferences
 import Rendering
 import Subprocess
 import Support
-import Synchronization
 
 /// Carries out each effect by calling one of the host's services, and reports back in events.
 final class EffectPerformer: Sendable {
     let host: Aggregator
     let send: @Sendable (Event) -> Void
-    /// The steps that this reader has offered to undo, the latest last.
-    private let undoOffers = Mutex<[UndoOffer]>([])
+    let undoing: Undoing
 
     init(host: Aggregator, send: @escaping @Sendable (Event) -> Void) {
         self.host = host
         self.send = send
+        undoing = Undoing(host: host)
     }
 
     func perform(_ effect: Effect) async { await reporting { try await attempt(effect) } }
@@ -53,12 +52,12 @@ final class EffectPerformer: Sendable {
         }
     }
 
-    private func key(for action: ReaderAction) -> String { Keymap(host.settings.current).key(for: action) }
+    func key(for action: ReaderAction) -> String { Keymap(host.settings.current).key(for: action) }
 
     private func attempt(_ effect: Effect) async throws {
         switch effect {
-        case .loadPlaces:
-            send(.placesLoaded(try await host.places.rows()))
+        case .loadPlaces(let order):
+            send(.placesLoaded(try await host.places.rows(order: order)))
         case .list(let ticket, let request):
             if let result = await outcome({ try await listing(request) }) { send(.listed(ticket: ticket, result)) }
         case .fetch(let place, let page):
@@ -73,16 +72,38 @@ final class EffectPerformer: Sendable {
             try await add(text)
         case .remember(let place):
             try await host.places.remember(place)
+        case .keep(let memory):
+            try await host.places.remember(memory)
+        case .editFeed(let feed, let change):
+            try await edit(feed, change)
+        case .relocate(let feed, let address):
+            try await relocate(feed, to: address)
+        case .remove(let feed, let place):
+            try await remove(feed, leaving: place)
+        case .removeView(let name):
+            try await removeView(named: name)
+        case .noteOpened(let story):
+            try await noteOpened(story)
         case .mark(let mark, let story):
             try await set(mark, on: story)
+        case .markComment(let mark, let key):
+            try await set(mark, onComment: key)
+        case .watch(let isWatched, let story):
+            try await setWatched(isWatched, story)
+        case .keepPosition(let position, let story):
+            try await host.threads.remember(position, in: story)
         case .noteShown(let thread):
             try await host.marks.noteShown(thread)
         case .readAll(let request, let spared):
             try await readAll(request, sparing: spared)
-        case .mute(let site):
-            try await mute(site)
-        case .undo:
-            try await undo()
+        case .readEverything:
+            try await readEverything()
+        case .mute(let offer):
+            try await mute(offer)
+        case .undo, .redo:
+            try await undo(isRedo: effect == .redo)
+        case .describe(let source):
+            send(.described(source: source, await host.sources.registry.capabilities(of: source)))
         case .set(let definition, let text):
             try host.settings.set(definition, to: text)
             // The next key may already depend on it, so this does not wait for the stream of changes.
@@ -92,6 +113,7 @@ final class EffectPerformer: Sendable {
             send(.cacheMeasured(StoryFormatter.size(bytes: try await host.upkeep.cacheUsage().bytes)))
         case .findSources(let capability):
             send(.sourcesFound(capability, await host.sources.registry.names(offering: capability)))
+            if capability == .accounts { send(.loginFormsFound(try await host.accounts.forms())) }
         case .vote(let isUpvoted, let key):
             await vote(isUpvoted, on: key)
         case .compose(let key):
@@ -104,62 +126,22 @@ final class EffectPerformer: Sendable {
             try await host.replies.post(draft)
             send(.posted)
         case .logIn(let source, let credentials):
-            say("Logged in to \(source) as \(try await host.accounts.logIn(to: source, with: credentials)).")
+            try await welcome(host.accounts.logIn(to: source, with: credentials), to: source)
+        case .submit(let form):
+            try await submit(form)
         case .browse(let link):
             try await Browser.open(link)
         case .pipe(let command, let text):
             try await pipe(text, to: command)
-        case .copy, .quit:
-            break  // These need the screen, and are the runner's.
+        case .play(let story):
+            try await play(story)
+        case .download(let story):
+            await download(story)
+        case .run(let command, let story):
+            try await runOnTerminal(command.program(for: story))
+        case .copy, .quit, .loadPictures:
+            break  // These need the screen or the running tasks, and are the runner's.
         }
-    }
-
-    private func add(_ text: String) async throws {
-        let addition = try await host.subscriptions.add(text)
-        send(.arrived(at: .feed(addition.feed.key)))
-        let verb = addition.wasSubscribed ? "Already subscribed" : "Subscribed"
-        say("\(verb) to \(addition.feed.title). \(addition.notice ?? "")")
-    }
-
-    private func set(_ mark: Marks.Mark, on story: StoredItem) async throws {
-        defer { send(.marked) }
-        do {
-            try await host.marks.set(mark, on: story)
-        } catch {
-            // The row shows the mark already, and must be read again to lose it.
-            send(.changed([.marks]))
-            throw error
-        }
-    }
-
-    private func readAll(_ request: ListRequest, sparing spared: Set<ItemKey>) async throws {
-        let result = try await host.marks.readAll(in: request.place, shown: request.knownKeys, sparing: spared)
-        guard let offer = result.undo else { return say("Nothing here is unread.") }
-        offerUndo(offer, of: "Marked \(result.changed) read.")
-    }
-
-    private func mute(_ site: String) async throws {
-        let muting = try await host.filters.mute("site:" + site)
-        send(.rearranged)
-        guard let offer = muting.undo else { return say("\(site) is muted already.") }
-        offerUndo(offer, of: "Muted \(site).")
-    }
-
-    private func offerUndo(_ offer: UndoOffer, of deed: String) {
-        say("\(deed) \(key(for: .undo)) undoes it.")
-        undoOffers.withLock { $0.append(offer) }
-    }
-
-    /// What this reader offered comes first, even if another process has made a step since.
-    private func undo() async throws {
-        let offer = undoOffers.withLock { $0.last }
-        let summary = try await host.undoHistory.undo(offer)
-        undoOffers.withLock { $0.removeAll { $0 == offer } }
-        guard let summary else {
-            return say(offer == nil ? "There is nothing to undo." : "That can no longer be undone.")
-        }
-        send(.rearranged)
-        say("Undid \(summary).")
     }
 
     private func vote(_ isUpvoted: Bool, on key: ItemKey) async {

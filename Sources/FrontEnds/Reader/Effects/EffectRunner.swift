@@ -15,6 +15,8 @@ struct EffectRunner {
     private var lastSiteAction: Task<Void, Never>?
     private var latest: [Slot: Task<Void, Never>] = [:]
     private var lastNote: Task<Void, Never>?
+    private var pictureTasks: [PictureRequest: Task<Void, Never>] = [:]
+    private var downloads: [Task<Void, Never>] = []
     private(set) var hasQuit = false
 
     init(performer: EffectPerformer, screen: Screen) {
@@ -31,23 +33,42 @@ struct EffectRunner {
             case .load: replace(.detail, with: effect)
             case .fetch: replace(.page, with: effect)
             case .refresh: replace(.refresh, with: effect)
+            case .loadPictures(let requests): loadPictures(requests)
             case .findSources: replace(.sources, with: effect)
             case .visit, .compose: replace(.other, with: effect)
-            case .remember: lastNote = start(effect, after: lastNote)
-            case .mark, .noteShown, .readAll, .mute, .undo, .set, .measureCache:
+            case .describe: _ = start(effect, after: nil)
+            case .remember, .keep, .keepPosition: lastNote = start(effect, after: lastNote)
+            case .mark, .markComment, .noteOpened, .noteShown, .readAll, .readEverything, .mute, .undo, .redo,
+                .editFeed, .remove,
+                .removeView, .set, .measureCache:
                 lastChange = start(effect, after: lastChange)
-            case .vote, .post, .logIn, .add: lastSiteAction = start(effect, after: lastSiteAction)
+            case .vote, .watch, .post, .logIn, .submit, .add, .relocate:
+                lastSiteAction = start(effect, after: lastSiteAction)
+            case .download: downloads.append(start(effect, after: downloads.last))
             case .browse where !Browser.usesTerminal: _ = start(effect, after: nil)
             case .copy(let text): await performer.reporting { try screen.copy(text) }
-            case .browse, .edit, .pipe: await screen.lending { await performer.perform(effect) }
+            case .browse, .edit, .pipe, .play, .run: await screen.lending { await performer.perform(effect) }
             }
         }
     }
 
     /// Drops what was only for the screen, and waits for all that the user asked to have done.
+    ///
+    /// A download is broken off, since it can be resumed and may take an hour.
     func finish() async {
+        for task in downloads { task.cancel() }
         for task in latest.values { task.cancel() }
-        for task in [lastChange, lastNote, lastSiteAction, latest[.refresh]] { await task?.value }
+        for task in pictureTasks.values { task.cancel() }
+        for task in [lastChange, lastNote, lastSiteAction, latest[.refresh], downloads.last] { await task?.value }
+    }
+
+    private mutating func loadPictures(_ requests: Set<PictureRequest>) {
+        for request in pictureTasks.keys where !requests.contains(request) {
+            pictureTasks.removeValue(forKey: request)?.cancel()
+        }
+        for request in requests where pictureTasks[request] == nil {
+            pictureTasks[request] = Task { [performer] in await performer.perform(request) }
+        }
     }
 
     private mutating func replace(_ slot: Slot, with effect: Effect) {

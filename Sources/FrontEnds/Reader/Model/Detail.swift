@@ -1,6 +1,8 @@
 import AggKit
+import Imaging
 import Markup
 import Model
+import Rendering
 
 /// The pane that shows one story: its text, its article or one of its threads.
 struct Detail: Sendable {
@@ -40,6 +42,7 @@ struct Detail: Sendable {
 
     mutating func take(_ content: Content) {
         var next = Reading(story: content.story, body: content.body, thread: content.thread)
+        next.pictureOutcomes = content.pictureSizes.mapValues(PictureOutcome.measured)
         if let reading, content.mode == mode { next.resume(from: reading) }
         if case .link = subject { subject = .story(content.story) }
         reading = next
@@ -60,4 +63,6 @@ struct Content: Sendable {
     /// Whether a fresh copy is on its way.
     var isKeptCopy = false
     var notice: String?
+    /// Of the pictures that are kept, by address.
+    var pictureSizes: [String: PixelSize] = [:]
 }

@@ -2,6 +2,7 @@ import AggKit
 import FoundationEssentials
 import Host
 import Model
+import Platform
 import Rendering
 import Screen
 import Support
@@ -33,14 +34,24 @@ enum Event: Sendable {
     case posted
     /// An action needs a login to this source.
     case loginNeeded(source: String)
+    /// How the sources that log in by steps begin.
+    case loginFormsFound([LoginForm])
+    case loginAsks(LoginForm)
+    case loggedIn(message: String)
     case sourcesFound(Capability, [String])
+    case described(source: String, Set<Capability>)
+    case picture(PictureNews)
+    case played(StoredItem)
+    /// The progress of the first download in the queue.
+    case downloading(bytes: Int, of: Int)
+    case downloaded(StoredItem, Result<Path, AggError>)
     case cacheMeasured(String)
     case notice(Notice)
 }
 
 /// All that the ``ReaderState`` can ask of the world.
 enum Effect: Sendable, Hashable {
-    case loadPlaces
+    case loadPlaces(Selection.Order?)
     case list(ticket: Int, ListRequest)
     /// Fetches a place that is not refreshed with the subscriptions, or a later page of any.
     case fetch(Place, page: Int)
@@ -49,22 +60,39 @@ enum Effect: Sendable, Hashable {
     case visit(feed: String)
     case add(feed: String)
     case remember(Place)
+    case keep(ReaderMemory)
+    case editFeed(Feed, FeedEdit)
+    case relocate(Feed, to: String)
+    case remove(Feed, returningTo: Place)
+    case removeView(String)
     case mark(Marks.Mark, StoredItem)
+    case markComment(Marks.Mark, ItemKey)
+    case watch(Bool, StoredItem)
+    case keepPosition(ThreadPosition, story: ItemKey)
+    case noteOpened(StoredItem)
     /// The thread's comments are no longer new.
     case noteShown(StoredThread)
     case readAll(ListRequest, except: Set<ItemKey>)
-    case mute(site: String)
-    case undo
+    case readEverything
+    case mute(MuteOffer)
+    case undo, redo
     case vote(Bool, key: ItemKey)
     case compose(key: ItemKey)
     case edit(Draft)
     case post(Draft)
     case logIn(source: String, Credentials)
+    case submit(LoginForm)
     case browse(String)
     case copy(String)
     case pipe(command: String, text: String)
+    case play(StoredItem)
+    case download(StoredItem)
+    case run(UserCommand, on: StoredItem)
     case set(SettingDefinition, String?)
     case findSources(Capability)
+    case describe(source: String)
+    /// Makes these the work on pictures that is under way, and gives up any other.
+    case loadPictures(Set<PictureRequest>)
     case measureCache(clearing: Bool)
     case quit
 }

@@ -5,13 +5,16 @@ import Preferences
 struct Keymap: Sendable {
     private var actions: [String: ReaderAction] = [:]
     private var bindings: [ReaderAction: [String]] = [:]
+    /// The user's own, which take their keys from any action.
+    let commands: [String: UserCommand]
 
     init(_ settings: Settings) {
+        commands = settings.userCommands
         // A key that the user chose wins over the default that it collides with.
         let chosen = ReaderAction.allCases.filter { settings.isChosen($0.keys.definition) }
         for action in ReaderAction.allCases + chosen {
             bindings[action] = settings[action.keys]
-            for key in bindings[action, default: []] { actions[key] = action }
+            for key in bindings[action, default: []] where commands[key] == nil { actions[key] = action }
         }
     }
 

@@ -6,11 +6,17 @@ import Support
 /// A line that the user is typing.
 struct Prompt: Sendable {
     enum Purpose: Sendable, Hashable {
-        case find, findInText, addFeed, pipe, link
+        case find, findInText, addFeed, pipe, link, jump
+        case name(Feed)
+        case tags(Feed)
+        case address(Feed)
+        case mute([MuteOffer])
         case search(SiteSearch)
         case user(source: String)
         case password(source: String, user: String)
         case cookie(source: String)
+        /// The first question that the form has left.
+        case login(LoginForm)
         case post(Draft)
         case setting(SettingDefinition)
     }
@@ -19,6 +25,11 @@ struct Prompt: Sendable {
     /// What stands before the caret.
     private(set) var before: String
     private(set) var after = ""
+    /// Which of the matches for the text is selected.
+    var choice = 0
+    /// How many answers back the text was recalled from, and what had been typed before that.
+    private var recalled = 0
+    private var typed = ""
 
     init(_ purpose: Purpose, text: String = "") {
         self.purpose = purpose
@@ -30,13 +41,40 @@ struct Prompt: Sendable {
     var isSecret: Bool {
         switch purpose {
         case .password, .cookie: true
+        case .login(let form): form.questions.first?.isSecret == true
         default: false
         }
     }
 
-    mutating func insert(_ text: String) { before.unicodeScalars += text.unicodeScalars.filter { !$0.isControl } }
+    /// The name under which its earlier answers are kept, if they are worth keeping.
+    var historyName: String? {
+        switch purpose {
+        case .find, .search: "find"
+        case .findInText: "text"
+        case .addFeed: "add"
+        case .pipe: "pipe"
+        case .tags: "tags"
+        case .jump: "jump"
+        default: nil
+        }
+    }
+
+    /// Puts an older or a newer answer in place of the text. After the newest comes what was being typed.
+    mutating func recall(older: Bool, from answers: [String]) {
+        if recalled == 0 { typed = text }
+        recalled = min(max(recalled + (older ? 1 : -1), 0), answers.count)
+        before = recalled == 0 ? typed : answers[answers.count - recalled]
+        after = ""
+        choice = 0
+    }
+
+    mutating func insert(_ text: String) {
+        before.unicodeScalars += text.unicodeScalars.filter { !$0.isControl }
+        choice = 0
+    }
 
     mutating func edit(with key: String) {
+        choice = 0
         switch key {
         case "space": insert(" ")
         case "backspace": _ = before.popLast()

@@ -10,7 +10,9 @@ import Screen
 struct ReaderState: Sendable {
     struct PendingMark: Sendable {
         let mark: Marks.Mark
-        let key: ItemKey
+        let keys: Set<ItemKey>
+        /// Whether it covers stories beyond these, so that other lists are wrong until it is stored.
+        var isSweeping = false
     }
 
     struct RefreshProgress: Sendable {
@@ -20,7 +22,7 @@ struct ReaderState: Sendable {
 
     /// A screen that covers the panes.
     enum Sheet: Sendable {
-        case help, settings
+        case help, settings, failing
     }
 
     var size: Size
@@ -30,15 +32,25 @@ struct ReaderState: Sendable {
     var sources: SourceChoices
 
     var focus = Pane.stories
-    var places = [Place.timeline, .saved, .inbox].map { PlaceRow($0) }
-    var placeScroller = Scroller()
+    var memory: ReaderMemory { didSet { if memory != oldValue { emit(.keep(memory)) } } }
+    var sidebar = Sidebar()
+    /// What was typed to jump to, before the places had been read.
+    var awaitedJump: String?
+    var advance: Advance?
+    /// Keys that were typed faster than their list could be read.
+    var keysAhead: ArraySlice<String> = []
     var list = StoryList(.timeline)
     /// The list that a search was begun from.
     var listBeforeSearch: StoryList?
-    var isUnreadOnly = false
     var detail: Detail?
     /// What was being read before each link that has been followed.
     var history: [Detail] = []
+    var gallery = Gallery()
+    var viewer: PictureViewer?
+    /// Where each thread was left, by its story. One may be opened again before the library has that.
+    var threadPositions: [ItemKey: ThreadPosition] = [:]
+    /// The comments that have been saved or unsaved here, whose marks follow the library as the rows' do.
+    var markedComments: Set<ItemKey> = []
 
     var sheet: Sheet?
     var sheetScroller = Scroller()
@@ -47,6 +59,7 @@ struct ReaderState: Sendable {
     var notice: Notice?
     /// Present while a refresh is under way.
     var progress: RefreshProgress?
+    var downloads = DownloadQueue()
     /// Whether the user is waiting for this refresh and has done nothing since, so that the rows may change.
     var isAwaitingRefresh = false
     /// Marks that are shown but that the library has yet to store, in the order in which they will be.
@@ -59,7 +72,8 @@ struct ReaderState: Sendable {
     private(set) var detailTicket = 0
     private var effects: [Effect] = []
 
-    init(size: Size, now: Date, settings: Settings, sources: SourceChoices) {
+    init(size: Size, now: Date, settings: Settings, sources: SourceChoices, memory: ReaderMemory = ReaderMemory()) {
+        self.memory = memory
         self.size = size
         self.now = now
         self.settings = settings
@@ -75,10 +89,14 @@ struct ReaderState: Sendable {
     /// The comment that an action applies to instead, if there is one.
     var comment: StoredThread.Entry? { focus == .detail ? detail?.reading?.selectedComment : nil }
 
+    /// Bookmarks and searches are wanted whether they have been read or not.
+    var isUnreadOnly: Bool { memory.isUnreadOnly && list.place.isOfNews }
+
     var listRequest: ListRequest {
         let opened = (history + [detail]).compactMap { $0?.reading?.story.key }
         return ListRequest(
-            place: list.place, limit: list.limit, isUnreadOnly: isUnreadOnly, knownKeys: list.rows.map(\.key) + opened)
+            place: list.place, limit: list.limit, isUnreadOnly: isUnreadOnly, order: memory.order,
+            rowKeys: list.rows.map(\.key), otherKeys: opened + markedComments)
     }
 
     /// The first effects: the stored list at once, then what the opening names and whatever is due.
@@ -94,13 +112,20 @@ struct ReaderState: Sendable {
             emit(.visit(feed: text))
         }
         requestRows()
-        emit(.loadPlaces)
+        emit(.loadPlaces(memory.order))
         refresh(isForced: false)
         return settle()
     }
 
     mutating func update(_ event: Event) -> [Effect] {
+        let reading = detail?.reading
+        let wasReading = focus == .detail
         handle(event)
+        followSelection()
+        takeKeys()
+        let isTick = if case .tick = event { true } else { false }
+        let hasLeft = wasReading && focus != .detail
+        keepPosition(of: reading, isPausing: isTick || hasLeft || effects.contains(.quit))
         return settle()
     }
 
@@ -125,23 +150,34 @@ struct ReaderState: Sendable {
         if let detail, detail.isLoading { emit(.load(ticket: detailTicket, detail.subject, detail.mode)) }
     }
 
-    /// Brings all that follows from the cursors and the size into line with them.
-    private mutating func settle() -> [Effect] {
+    /// Previews the selected story, unless another is being read.
+    mutating func followSelection() {
         let showsSelection = detail?.subject.key == list.selected?.key && (detail == nil) == (list.selected == nil)
         if focus != .detail, !showsSelection {
             detail = list.selected.map { Detail(.story($0), mode: .preview) }
             history = []
             loadDetail()
         }
+    }
+
+    /// Brings all that follows from the cursors and the size into line with them.
+    private mutating func settle() -> [Effect] {
         let layout = layout
-        if let index = places.firstIndex(where: { $0.place == list.place }) { placeScroller.cursor = index }
-        placeScroller.reveal(count: places.count, height: layout.contentSize(of: .places).height)
+        for source in story?.sources ?? [] where sources.noteAsking(about: source) { emit(.describe(source: source)) }
+        sidebar.arrange(around: list.place, by: memory)
+        sidebar.scroller.reveal(count: sidebar.entries.count, height: layout.contentSize(of: .places).height)
         let rows = StoryRows(self)
         list.scroller.reveal(count: list.rows.count, height: rows.size.height) { rows.lines(at: $0).count }
         let metrics = Reading.Metrics(
-            size: layout.contentSize(of: .detail), textWidth: settings[.textWidth], formatter: formatter)
+            size: layout.contentSize(of: .detail), textWidth: settings[.textWidth], formatter: formatter,
+            pictures: displayInText)
         detail?.reading?.fit(to: metrics)
+        settlePictures()
         if sheet == .settings { sheetScroller.reveal(count: Self.settingRows.count, height: size.height - 2) }
+        if sheet == .failing {
+            let heights = failingEntries.map(\.count)
+            sheetScroller.reveal(count: heights.count, height: size.height - 2) { heights[$0] }
+        }
         return exchange(&effects, with: [])
     }
 }

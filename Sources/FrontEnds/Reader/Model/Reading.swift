@@ -27,29 +27,46 @@ struct Reading: Sendable {
         var size = Size(width: 0, height: 0)
         var textWidth = 0
         var formatter = StoryFormatter()
+        /// `nil` if pictures are only described.
+        var pictures: PictureDisplay?
     }
 
     var story: StoredItem
     let body: RichText
+    private let isBodyLoaded: Bool
     var thread: StoredThread?
     var cursor = 0
     var top = Position()
     var folded: Set<Int> = [] { didSet { findHidden() } }
     var search: Search?
+    /// What the boxes of pictures are sized by. A picture that has arrived is not among these until that is safe.
+    var pictureOutcomes: [String: PictureOutcome] = [:]
+    private(set) var bodyLayout = BodyLayout()
+    /// A comment that is shown under a quotation of its parent, which is too far above it to be seen.
+    var quotingBlock: Int?
     private(set) var metrics = Metrics()
     private var isHidden: [Bool] = []
-    private var bodyLines: [Line] = []
-    private var bodyLinks: [String] = []
+    private var hidesSpoilers = true
     /// Whether the cursor has yet to be brought to the top, which must wait until the size is known.
     private var isUnplaced = true
+    /// What was at the top when the thread was left, and goes there instead.
+    private var earlierTop: Position?
 
-    init(story: StoredItem, body: RichText = RichText(), thread: StoredThread? = nil) {
+    init(story: StoredItem, body: RichText? = nil, thread: StoredThread? = nil) {
         self.story = story
-        self.body = body
+        self.body = body ?? RichText()
+        isBodyLoaded = body != nil
         self.thread = thread
-        cursor = block(withKey: thread?.focus) ?? 0
-        folded = Set(entries.indices.filter { entries[$0].comment.isCollapsed }.map { $0 + 1 })
-            .subtracting(ancestry(of: cursor))
+        let position = thread?.position ?? ThreadPosition()
+        let leftFolded = Set(entries.indices.filter { position.folds(entries[$0]) }.map { $0 + 1 })
+        if let linked = block(withKey: thread?.focus) {
+            cursor = linked
+            folded = leftFolded.subtracting(ancestry(of: cursor))
+        } else {
+            cursor = block(withKey: position.selected) ?? 0
+            folded = leftFolded.subtracting(ancestry(of: cursor).dropFirst())
+            earlierTop = Position(block: block(withKey: position.top) ?? 0, line: max(position.topLine, 0))
+        }
         findHidden()
     }
 
@@ -58,20 +75,47 @@ struct Reading: Sendable {
     var selectedComment: StoredThread.Entry? { cursor > 0 ? entries[cursor - 1] : nil }
 
     /// The targets of the numbered links under the cursor.
-    var links: [String] { selectedComment.flatMap { layout?.lines(for: $0).links } ?? bodyLinks }
+    var links: [String] { selectedComment.flatMap { layout?.lines(for: $0).links } ?? bodyLayout.links }
+
+    /// The text, with the item's own pictures if they would be drawn.
+    var shownBody: RichText { shownBody(for: metrics) }
+
+    var headerLines: [Line] {
+        metrics.formatter.header(story, width: min(metrics.size.width, metrics.textWidth), breaksWords: true)
+    }
 
     mutating func fit(to new: Metrics) {
         guard new != metrics || isUnplaced else { return }
-        if new.size.width != metrics.size.width || new.textWidth != metrics.textWidth {
-            var layout = TextLayout(width: min(new.size.width, new.textWidth), isInteractive: true)
-            bodyLines = layout.lines(of: body)
-            bodyLinks = layout.links
-        }
         let isResized = new.size != metrics.size || new.textWidth != metrics.textWidth
+        if isResized || new.pictures != metrics.pictures { layOutBody(to: new) }
         metrics = new
         top.line = min(top.line, lines(of: top.block).count - 1)
-        if isUnplaced { jump(to: cursor) } else if isResized, cursor > 0 { reveal() }
+        if isUnplaced { place() } else if isResized, cursor > 0 { reveal() }
         isUnplaced = false
+    }
+
+    private mutating func place() {
+        jump(to: cursor)
+        guard let earlierTop, shownBlock(for: earlierTop.block) == earlierTop.block else { return }
+        let cursorAtTop = top
+        top = Position(block: earlierTop.block, line: min(earlierTop.line, lines(of: earlierTop.block).count - 1))
+        // The thread may have been reordered since, or the screen have shrunk.
+        if !visibleLines.contains(where: { $0.position.block == cursor }) { top = cursorAtTop }
+    }
+
+    mutating func toggleSpoilers() {
+        hidesSpoilers.toggle()
+        layOutBody(to: metrics)
+        top.line = min(top.line, lines(of: top.block).count - 1)
+    }
+
+    mutating func layOutBody(to metrics: Metrics) {
+        bodyLayout = BodyLayout(
+            shownBody(for: metrics), metrics: metrics, hidesSpoilers: hidesSpoilers, outcomes: pictureOutcomes)
+    }
+
+    private func shownBody(for metrics: Metrics) -> RichText {
+        metrics.pictures == nil || !isBodyLoaded ? body : body.illustrated(by: story.item)
     }
 
     /// Carries the reader's place over from an earlier copy of the same text.
@@ -83,7 +127,11 @@ struct Reading: Sendable {
         if thread?.focus == nil || earlier.thread?.focus != nil { cursor = moved(earlier.cursor) ?? 0 }
         folded = Set(earlier.folded.compactMap(moved)).subtracting(ancestry(of: cursor).dropFirst())
         top = Position(block: shownBlock(for: moved(earlier.top.block) ?? cursor), line: earlier.top.line)
+        quotingBlock = earlier.quotingBlock.flatMap(moved)
         search = earlier.search.map { Search(words: $0.words) }
+        hidesSpoilers = earlier.hidesSpoilers
+        // The same boxes keep the text where it is. Those that failed get another try.
+        if earlier.body == body { pictureOutcomes = earlier.pictureOutcomes.filter { $0.value.failure == nil } }
         isUnplaced = false
     }
 
@@ -93,12 +141,15 @@ struct Reading: Sendable {
     func lines(of block: Int, ignoresFolds: Bool = false) -> [Line] {
         let gap = shownBlock(after: block).flatMap { layout?.gap(before: entries[$0 - 1]) }.map { [$0] } ?? []
         guard block > 0, let layout else {
-            let width = min(metrics.size.width, metrics.textWidth)
-            let header = metrics.formatter.header(story, width: width, breaksWords: true)
-            return header + (bodyLines.isEmpty ? [] : [Line()] + bodyLines) + gap
+            return headerLines + (bodyLayout.lines.isEmpty ? [] : [Line()] + bodyLayout.lines) + gap
         }
         let hidden = folded.contains(block) && !ignoresFolds ? endOfReplies(to: block) - block - 1 : nil
-        return layout.lines(for: entries[block - 1], hiddenReplies: hidden).lines + gap
+        return quotation(above: block) + layout.lines(for: entries[block - 1], hiddenReplies: hidden).lines + gap
+    }
+
+    private func quotation(above block: Int) -> [Line] {
+        guard block == quotingBlock, let parent = parent(of: block), parent > 0 else { return [] }
+        return layout?.quotation(of: entries[parent - 1], height: max(metrics.size.height / 3, 2)) ?? []
     }
 
     func shownBlock(after block: Int) -> Int? { isHidden[(block + 1)...].firstIndex(of: false) }
@@ -123,11 +174,12 @@ struct Reading: Sendable {
     }
 
     private var layout: ThreadLayout? {
-        thread.map {
-            ThreadLayout(
-                thread: $0, width: metrics.size.width, textWidth: metrics.textWidth, formatter: metrics.formatter,
-                isInteractive: true)
-        }
+        guard let thread else { return nil }
+        var layout = ThreadLayout(
+            thread: thread, width: metrics.size.width, textWidth: metrics.textWidth, formatter: metrics.formatter,
+            destination: .reader)
+        layout.hidesSpoilers = hidesSpoilers
+        return layout
     }
 
     private mutating func findHidden() {

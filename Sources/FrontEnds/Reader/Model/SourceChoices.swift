@@ -1,9 +1,25 @@
 import AggKit
+import Host
 
 /// The sources that a search or a login can go to, and the one that each goes to now.
 struct SourceChoices: Sendable {
     private var offered: [Capability: [String]] = [:]
     private var chosen: [Capability: String] = [:]
+    /// What each source that has been asked about can do. It is empty until the answer comes.
+    private var abilities: [String: Set<Capability>] = [:]
+    /// How the sources that log in by steps begin.
+    var loginForms: [LoginForm] = []
+
+    func source(_ name: String, offers capability: Capability) -> Bool { abilities[name]?.contains(capability) == true }
+
+    /// Says whether this is the first time.
+    mutating func noteAsking(about name: String) -> Bool {
+        guard abilities[name] == nil else { return false }
+        abilities[name] = []
+        return true
+    }
+
+    mutating func learn(_ capabilities: Set<Capability>, of name: String) { abilities[name] = capabilities }
 
     func current(for capability: Capability) -> String {
         chosen[capability] ?? offered[capability]?.first ?? ""

@@ -27,6 +27,10 @@ struct StoryList: Sendable {
     var limit = batch
     var isLoaded = false
     var isFetching = false
+    /// Whether the user has marked all of it read, rows that are not loaded too.
+    var isCleared = false
+    /// How many stories mutes hide, if they hide all.
+    private(set) var mutedCount = 0
     /// Where the rows end, if the library may hold more.
     private(set) var next: Cursor?
     /// The library's highest ref when the rows were set.
@@ -54,12 +58,14 @@ struct StoryList: Sendable {
         guard let fresh = listing.rows else { return }
         excerpts.merge(listing.excerpts) { $1 }
         next = listing.next
+        mutedCount = listing.mutedCount
         if merge == .replace || merge == .restart || rows.isEmpty {
             let cursor = fresh.firstIndex { merge == .replace && $0.key == selected?.key } ?? scroller.cursor
             scroller.top = max(scroller.top + cursor - scroller.cursor, 0)
             scroller.move(to: cursor, count: fresh.count)
             rows = fresh
             held = []
+            isCleared = false
             lastRef = listing.lastRef
         } else if merge == .append {
             append(fresh.filter { !held.contains($0.key) })
@@ -95,8 +101,8 @@ struct StoryList: Sendable {
 
     mutating func append(_ stories: [StoredItem]) { rows += missing(from: stories) }
 
-    mutating func change(_ key: ItemKey, _ change: (inout StoredItem) -> Void) {
-        if let index = rows.firstIndex(where: { $0.isStory(key) }) { change(&rows[index]) }
+    mutating func change(_ keys: Set<ItemKey>, _ change: (inout StoredItem) -> Void) {
+        for index in rows.indices where rows[index].isAny(of: keys) { change(&rows[index]) }
     }
 
     private func missing(from stories: [StoredItem]) -> [StoredItem] {
@@ -111,6 +117,7 @@ struct Listing: Sendable {
     var rows: [StoredItem]?
     var next: Cursor?
     var lastRef: Ref?
+    var mutedCount = 0
     /// The stories that are on show, as they now are.
     var known: [ItemKey: StoredItem] = [:]
     var excerpts: [ItemKey: Excerpt] = [:]
@@ -120,11 +127,19 @@ struct ListRequest: Sendable, Hashable {
     let place: Place
     var limit: Int
     let isUnreadOnly: Bool
-    let knownKeys: [ItemKey]
+    let order: Selection.Order?
+    let rowKeys: [ItemKey]
+    /// What is on show besides the rows.
+    let otherKeys: [ItemKey]
     var after: Cursor?
+
+    var knownKeys: [ItemKey] { rowKeys + otherKeys }
 }
 
 extension StoredItem {
+    /// Whether any of `keys` is this item or another sighting of its story.
+    func isAny(of keys: Set<ItemKey>) -> Bool { keys.contains(key) || also.contains { keys.contains($0.key) } }
+
     /// Takes up newer marks and counts, keeping its text and the feed that it was listed in.
     mutating func update(from newer: StoredItem) {
         let earlier = self

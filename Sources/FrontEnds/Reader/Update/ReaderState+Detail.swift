@@ -16,7 +16,7 @@ extension ReaderState {
         case .down, .up: reading.step(direction)
         case .top: reading.jump(to: 0)
         case .bottom: reading.goToEnd()
-        case .pageDown where reading.isAtEnd: return openUnread(forwards: true)
+        case .pageDown where reading.isAtEnd: return goToUnread(forwards: true, opens: true)
         case .pageDown: reading.scroll(by: page)
         case .pageUp: reading.scroll(by: -page)
         case .back where reading.search != nil: reading.search = nil
@@ -32,15 +32,14 @@ extension ReaderState {
             reading.setFolded(
                 true, blocks: reading.entries.indices.filter { reading.entries[$0].depth == 0 }.map { $0 + 1 })
         case .unfoldAll: reading.setFolded(false, blocks: Array(reading.folded))
+        case .spoilers: reading.toggleSpoilers()
         case .next where reading.search != nil, .previous where reading.search != nil: _ = reading.findMatch(direction)
         case .next, .previous:
-            guard reading.thread != nil else { return openUnread(forwards: action == .next) }
+            guard reading.thread != nil else { return goToUnread(forwards: action == .next, opens: true) }
             guard !reading.jump(direction, where: { $0.depth == 0 }) else { break }
             notice = Notice("No more top-level comments. \(keymap.key(for: .pageDown)) reads on to the next story.")
         case .nextNew:
-            if !reading.jump(1, where: \.isNew), !reading.jump(-1, where: \.isNew) {
-                notice = Notice("No other comments are new since your last visit.")
-            }
+            if !reading.goToNextNew() { notice = Notice("No other comments are new since your last visit.") }
         default: break
         }
         detail?.reading = reading
@@ -49,6 +48,7 @@ extension ReaderState {
     mutating func open(_ subject: Detail.Subject, mode: Detail.Mode) {
         detail = Detail(subject, mode: mode)
         focus = .detail
+        gallery.forgetFailures()
         loadDetail()
     }
 
@@ -71,6 +71,7 @@ extension ReaderState {
     mutating func reloadDetail() {
         detail?.isLoading = true
         detail?.failure = nil
+        gallery.forgetFailures()
         loadDetail()
     }
 
@@ -106,11 +107,5 @@ extension ReaderState {
         }
         detail = earlier
         loadDetail()
-    }
-
-    private mutating func openUnread(forwards: Bool) {
-        guard moveToUnread(forwards: forwards), let story = list.selected else { return }
-        history = []
-        open(.story(story), mode: .natural)
     }
 }

@@ -1,7 +1,7 @@
 import AggKit
+import Host
 import Model
 import Preferences
-import Screen
 import Support
 
 extension ReaderState {
@@ -18,7 +18,7 @@ extension ReaderState {
         case .settingsChanged(let new):
             if new.problems != settings.problems { notice = new.problems.first.map(Notice.init) }
             settings = new
-        case .placesLoaded(let rows): places = rows
+        case .placesLoaded(let rows): take(places: rows)
         case .listed(let ticket, let result): if ticket == listTicket { take(result) }
         case .pageFetched(let place, let result): if place == list.place { take(result) }
         case .loaded(let ticket, let result): if ticket == detailTicket { take(result) }
@@ -33,7 +33,7 @@ extension ReaderState {
         case .marked:
             pendingMarks.removeFirst()
             // Rows that were asked for before the mark was stored would take it off the screen again.
-            if isListPending { requestRows() }
+            if isListPending || advance != nil { requestRows() }
         case .voted(let key, let isUpvoted, let failure):
             pendingVotes[key] = nil
             showVote(failure == nil ? isUpvoted : !isUpvoted, on: key)
@@ -46,7 +46,19 @@ extension ReaderState {
             notice = Notice("Posted.")
             if detail?.reading?.thread != nil { reloadDetail() }
         case .loginNeeded(let source): sources.choose(source, for: .accounts)
+        case .loginFormsFound(let forms): take(loginForms: forms)
+        case .loginAsks(let form):
+            notice = form.url == nil ? form.text.map { Notice($0) } : nil
+            prompt = Prompt(.login(form))
+        case .loggedIn(let message):
+            notice = Notice(message)
+            retryAfterLogin()
         case .sourcesFound(let capability, let names): sources.offer(names, for: capability)
+        case .described(let source, let capabilities): sources.learn(capabilities, of: source)
+        case .picture(let news): take(news)
+        case .played(let story): noteOpened(story)
+        case .downloading(let bytes, let total): downloads.advance(to: bytes, of: total)
+        case .downloaded(let story, let result): finishDownload(of: story, result)
         case .cacheMeasured(let summary): cacheSummary = summary
         case .notice(let new):
             // A failure stays until the next key, whatever else ends meanwhile.
@@ -57,37 +69,11 @@ extension ReaderState {
     /// The one place where the screen follows the library.
     private mutating func follow(_ changes: Changes) {
         guard changes != [.settings] else { return }
-        emit(.loadPlaces)
+        emit(.loadPlaces(memory.order))
         let concernsRows = !changes.isSubset(of: [.health, .settings])
         // A page that is being fetched is listed when it ends, and would be taken for news before that.
         guard concernsRows, !list.isFetching else { return }
         if isAwaitingRefresh { showHeldStories() } else { requestRows() }
-    }
-
-    private mutating func handle(_ input: Input) {
-        switch input {
-        case .resized(let new): size = new
-        case .closed: emit(.quit)
-        case .paste(let text): prompt?.insert(text)
-        case .key(let key):
-            isAwaitingRefresh = false
-            if prompt == nil { press(key) } else { answerPrompt(with: key) }
-        case .click(let cell):
-            isAwaitingRefresh = false
-            if prompt == nil { click(at: cell) }
-        case .wheel(let cell, let lines):
-            isAwaitingRefresh = false
-            if prompt == nil { turnWheel(at: cell, lines: lines) }
-        }
-    }
-
-    private mutating func press(_ key: String) {
-        notice = nil
-        // Escape dismisses things, and is also how a key with Alt begins, so it stops short of quitting.
-        let wouldQuit = keymap[key] == .back && sheet == nil && focus == .stories && listBeforeSearch == nil
-        if key == "escape", wouldQuit { return }
-        if let action = keymap[key] { return perform(action) }
-        if let number = Int(key), sheet == nil { chooseLink(startingWith: number) }
     }
 
     private mutating func take(_ result: Result<Listing, AggError>) {
@@ -95,6 +81,7 @@ extension ReaderState {
         switch result {
         case .failure(let error):
             list.isLoaded = true
+            advance = nil
             fail(error)
         case .success(let listing):
             list.take(listing, isUnreadOnly: isUnreadOnly)
@@ -103,7 +90,10 @@ extension ReaderState {
             if let key = detail?.reading?.story.key, let story = listing.known[key] {
                 detail?.reading?.story.update(from: story)
             }
+            for key in markedComments { showSaved(listing.known[key]?.isSaved == true, onComment: key) }
             showPendingChanges()
+            let mayBeOutdated = pendingMarks.contains(where: \.isSweeping)
+            if !mayBeOutdated, let advance = advance.take() { carryOn(advance) }
         }
     }
 
@@ -128,12 +118,14 @@ extension ReaderState {
             detail?.isLoading = false
             if detail?.reading?.thread == nil { detail?.failure = error } else { notice = Notice(error) }
         case .success(let content):
+            let content = placing(content)
             detail?.take(content)
+            if let thread = content.thread, !content.isKeptCopy { notice = notice ?? greeting(for: thread) }
             if let text = content.notice { notice = Notice(text) }
             showPendingChanges()
-            guard content.mode != .preview, !content.isKeptCopy else { return }
-            if !content.story.isRead { setRead(true, content.story) }
-            if let thread = content.thread { emit(.noteShown(thread)) }
+            guard content.mode != .preview else { return }
+            noteOpened(content.story)
+            if let thread = content.thread, !content.isKeptCopy { emit(.noteShown(thread)) }
         }
     }
 

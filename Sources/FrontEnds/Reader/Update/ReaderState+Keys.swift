@@ -15,32 +15,51 @@ extension ReaderState {
             case .stories: performInStories(action)
             case .detail: performInDetail(action)
             }
-        case .foldAll, .unfoldAll, .parent, .nextNew: if focus == .detail { performInDetail(action) }
+        case .foldAll, .unfoldAll: if focus == .detail { performInDetail(action) } else { performInPlaces(action) }
+        case .jump: prompt = Prompt(.jump)
+        case .nextFeed, .previousFeed: moveToFeed(forwards: action == .nextFeed, needsUnread: false)
+        case .nextUnreadFeed, .previousUnreadFeed: moveToFeed(forwards: action == .nextUnreadFeed, needsUnread: true)
+        case .rename, .tag, .address, .hide, .pin, .remove: performOnFeed(action)
+        case .parent, .nextNew, .spoilers: if focus == .detail { performInDetail(action) }
         case .nextPane: enter(Pane.allCases.element(after: focus))
         case .previousPane: enter(Pane.allCases.element(after: focus, step: -1))
         case .thread: show(.thread(0))
         case .article: show(.article)
         case .text: show(.text)
         case .discussion: showNextDiscussion()
+        case .picture: openViewer()
+        case .watch: toggleWatched()
         case .browser: browse()
         case .link: chooseLink(startingWith: nil)
         case .copy: copyLink()
         case .pipe: if story != nil { prompt = Prompt(.pipe) }
+        case .play: if let story { emit(.play(story)) }
+        case .download: download()
         case .save: toggleSaved()
         case .read: if let story { setRead(!story.isRead, story) }
-        case .readAll: markAllRead()
+        case .readNext:
+            perform(.read)
+            moveInStories(to: list.scroller.cursor + 1)
+        case .readAll: markAllRead(by: .readAll(listRequest, except: list.held))
+        case .readEverything: markAllRead(by: .readEverything)
         case .unreadOnly:
-            isUnreadOnly.toggle()
+            memory.isUnreadOnly.toggle()
             showHeldStories()
-        case .mute: muteSite()
+        case .readFeeds: memory.hidesReadFeeds.toggle()
+        case .order: changeOrder()
+        case .mute: offerMutes()
         case .undo: emit(.undo)
+        case .redo: emit(.redo)
         case .vote: toggleVote()
         case .reply: if let key = comment?.key ?? story?.key { emit(.compose(key: key)) }
-        case .login: askForUser()
+        case .login: beginLogin()
         case .search: prompt = Prompt(focus == .detail ? .findInText : .find)
         case .searchSite: prompt = Prompt(siteSearchPurpose())
         case .add: prompt = Prompt(.addFeed)
         case .refresh: if focus == .detail { reloadDetail() } else { refresh(isForced: true) }
+        case .refreshAll: refresh(.timeline, isForced: true)
+        case .failing:
+            if sidebar.failing.isEmpty { notice = Notice("No feed is failing.") } else { openSheet(.failing) }
         case .settings:
             openSheet(.settings)
             emit(.measureCache(clearing: false))
@@ -56,7 +75,8 @@ extension ReaderState {
             return
         }
         if let story = list.selected {
-            open(.story(story), mode: .natural)
+            let wasFoundByComment = list.excerpts[story.key]?.comment != nil
+            open(.story(story), mode: wasFoundByComment ? .thread(0) : .natural)
         } else {
             focus = focus == .places ? .stories : .places
         }
@@ -71,10 +91,10 @@ extension ReaderState {
         guard sheet == nil, let (pane, row) = layout.pane(at: cell) else { return }
         switch pane {
         case .places:
-            guard row >= 0, places.indices.contains(placeScroller.top + row) else { return }
+            guard row >= 0, sidebar.entries.indices.contains(sidebar.scroller.top + row) else { return }
             focus = .places
-            go(to: places[placeScroller.top + row].place)
-            enter(.stories)
+            moveInPlaces(to: sidebar.scroller.top + row)
+            if sidebar.selected?.folder == nil { enter(.stories) } else { toggleFolder() }
         case .stories:
             guard let index = StoryRows(self).visibleLines.dropFirst(max(row, 0)).first?.index else { return }
             if index == list.scroller.cursor, focus == .stories { return enter(.detail) }
@@ -93,9 +113,10 @@ extension ReaderState {
     }
 
     mutating func turnWheel(at cell: Cell, lines: Int) {
+        guard viewer == nil else { return performInViewer(lines > 0 ? .down : .up) }
         guard sheet == nil else { return performInSheet(lines > 0 ? .down : .up) }
         switch layout.pane(at: cell)?.pane {
-        case .places: moveInPlaces(to: placeScroller.cursor + lines.signum())
+        case .places: moveInPlaces(to: sidebar.scroller.cursor + lines.signum())
         case .stories: moveInStories(to: list.scroller.cursor + lines.signum())
         case .detail: detail?.reading?.scroll(by: lines)
         case nil: break

@@ -4,27 +4,13 @@ import Preferences
 import Screen
 
 extension ReaderState {
-    mutating func performInPlaces(_ action: ReaderAction) {
-        let cursor = placeScroller.cursor
-        if let index = action.destination(from: cursor, page: layout.contentSize(of: .places).height - 1) {
-            return moveInPlaces(to: index)
-        }
-        switch action {
-        case .next, .previous:
-            if let index = places.index(from: cursor, forwards: action == .next, where: { $0.unread > 0 }) {
-                moveInPlaces(to: index)
-            }
-        case .open, .unfold, .back: enter(.stories)
-        default: break
-        }
-    }
-
     mutating func performInStories(_ action: ReaderAction) {
         if action == .top, !list.held.isEmpty { return showHeldStories() }
         let page = Set(StoryRows(self).visibleLines.map(\.index)).count - 1
         if let index = action.destination(from: list.scroller.cursor, page: page) { return moveInStories(to: index) }
         switch action {
-        case .next, .previous: _ = moveToUnread(forwards: action == .next)
+        // With no room for a preview, moving to a story would show nothing of it.
+        case .next, .previous: goToUnread(forwards: action == .next, opens: !layout.shows(.detail))
         case .open, .unfold: if list.selected != nil { enter(.detail) }
         case .fold: focus = .places
         case .back:
@@ -36,29 +22,27 @@ extension ReaderState {
         }
     }
 
-    mutating func moveInPlaces(to index: Int) {
-        placeScroller.move(to: index, count: places.count)
-        go(to: places[placeScroller.cursor].place)
-    }
-
     mutating func moveInStories(to index: Int) {
         list.scroller.move(to: index, count: list.rows.count)
         if focus == .detail { focus = .stories }
         guard list.isNearEnd, list.merge == .hold else { return }
-        guard let cursor = list.next else { return fetchPage(continuing: true) }
+        if !loadMoreRows() { fetchPage(continuing: true) }
+    }
+
+    /// Asks for the next batch, and says whether the library has one.
+    mutating func loadMoreRows() -> Bool {
+        guard let cursor = list.next else { return false }
         list.limit += StoryList.batch
         list.merge = .append
         requestRows(after: cursor)
+        return true
     }
 
-    /// Says whether there was an unread story to move to.
-    mutating func moveToUnread(forwards: Bool) -> Bool {
-        guard let index = list.rows.index(from: list.scroller.cursor, forwards: forwards, where: { !$0.isRead }) else {
-            notice = Notice("No more unread stories \(forwards ? "below" : "above").")
-            return false
-        }
-        moveInStories(to: index)
-        return true
+    mutating func changeOrder() {
+        let order = Selection.Order.allCases.element(after: memory.order ?? .mix)
+        memory.order = order == .mix ? nil : order
+        emit(.loadPlaces(memory.order))
+        showHeldStories()
     }
 
     mutating func go(to place: Place) {
@@ -71,12 +55,13 @@ extension ReaderState {
         requestRows()
     }
 
-    mutating func refresh(isForced: Bool) {
+    /// - Parameter place: What a forced refresh fetches, if not the list's own feeds.
+    mutating func refresh(_ place: Place? = nil, isForced: Bool) {
         if isForced {
             list.failure = nil
             showHeldStories()
-            if list.place == .inbox { return fetchPage() }
-            if case .searched = list.place {
+            if place ?? list.place == .inbox { return fetchPage() }
+            if case .searched = place ?? list.place {
                 list = StoryList(list.place)
                 return fetchPage()
             }
@@ -86,7 +71,7 @@ extension ReaderState {
         // One that the user asks for takes the place of one in the background, which would pass over what is not due.
         guard isForced || progress == nil else { return }
         progress = RefreshProgress()
-        emit(.refresh(list.place, isForced: isForced))
+        emit(.refresh(place ?? list.place, isForced: isForced))
     }
 
     /// Starts the list afresh from its first row.
@@ -103,11 +88,5 @@ extension ReaderState {
         list.failure = nil
         list.nextPage = page
         emit(.fetch(list.place, page: page))
-    }
-}
-
-extension Array {
-    fileprivate func index(from start: Int, forwards: Bool, where isWanted: (Element) -> Bool) -> Int? {
-        forwards ? dropFirst(start + 1).firstIndex(where: isWanted) : prefix(start).lastIndex(where: isWanted)
     }
 }

@@ -10,20 +10,40 @@ extension ReaderState {
     }
 
     mutating func toggleSaved() {
-        guard let story else { return }
-        mark(story.isSaved ? .unsaved : .saved, story)
+        if let comment {
+            let mark: Marks.Mark = comment.isSaved ? .unsaved : .saved
+            markedComments.insert(comment.key)
+            show(mark, on: [comment.key], until: .markComment(mark, comment.key))
+        } else if let story {
+            mark(story.isSaved ? .unsaved : .saved, story)
+        }
     }
 
-    mutating func markAllRead() { emit(.readAll(listRequest, except: list.held)) }
+    mutating func showSaved(_ isSaved: Bool, onComment key: ItemKey) {
+        guard let index = detail?.reading?.entries.firstIndex(where: { $0.key == key }) else { return }
+        detail?.reading?.thread?.entries[index].isSaved = isSaved
+    }
 
-    mutating func muteSite() {
-        guard let story else { return }
-        guard !story.isTextPost, let site = story.item.url.flatMap({ WebAddress($0) })?.site else {
-            notice = Notice("This story links to no other site.")
-            return
+    /// Showing a story or opening its link marks it read, which is not a step to undo.
+    mutating func noteOpened(_ story: StoredItem) { show(.read, on: [story.key], until: .noteOpened(story)) }
+
+    mutating func markAllRead(by effect: Effect) {
+        list.isCleared = true
+        show(PendingMark(mark: .read, keys: Set(list.rows.map(\.key)), isSweeping: true), until: effect)
+    }
+
+    mutating func offerMutes() {
+        guard let offers = story.map(MuteOffer.offers(for:)) else { return }
+        switch offers.count {
+        case 0: notice = Notice("This story links to no other site.")
+        case 1: mute(offers[0])
+        default: prompt = Prompt(.mute(offers))
         }
+    }
+
+    mutating func mute(_ offer: MuteOffer) {
         focus = .stories
-        emit(.mute(site: site))
+        emit(.mute(offer))
     }
 
     mutating func toggleVote() {
@@ -39,7 +59,7 @@ extension ReaderState {
     }
 
     mutating func showVote(_ isUpvoted: Bool, on key: ItemKey) {
-        change(key) { $0.item.upvoted = isUpvoted }
+        change([key]) { $0.item.upvoted = isUpvoted }
         if let index = detail?.reading?.entries.firstIndex(where: { $0.key == key }) {
             detail?.reading?.thread?.entries[index].comment.upvoted = isUpvoted
         }
@@ -48,7 +68,7 @@ extension ReaderState {
     mutating func browse() {
         guard let story, let link = storyLink() else { return }
         openInBrowser(link)
-        setRead(true, story)
+        noteOpened(story)
     }
 
     mutating func openInBrowser(_ link: String) {
@@ -69,16 +89,19 @@ extension ReaderState {
             .map { $0 + "\n" }.joined()
     }
 
-    /// Among the comments, the link that is meant is the discussion's.
+    /// Among the comments, the link that is meant is the comment's or, if its source gives none, the discussion's.
     private mutating func storyLink() -> String? {
         guard let story else { return nil }
-        let link = comment == nil ? story.link : story.discussionLink ?? story.link
+        let link = comment == nil ? story.link : comment?.comment.url ?? story.discussionLink ?? story.link
         if link == nil { notice = Notice("This story has no link.") }
         return link
     }
 
     mutating func show(_ pending: PendingMark) {
-        change(pending.key) { story in
+        if pending.mark == .saved || pending.mark == .unsaved {
+            for key in pending.keys { showSaved(pending.mark == .saved, onComment: key) }
+        }
+        change(pending.keys) { story in
             switch pending.mark {
             case .read, .unread: story.isRead = pending.mark == .read
             case .saved, .unsaved: story.isSaved = pending.mark == .saved
@@ -87,15 +110,23 @@ extension ReaderState {
     }
 
     private mutating func mark(_ mark: Marks.Mark, _ story: StoredItem) {
-        let pending = PendingMark(mark: mark, key: story.key)
-        pendingMarks.append(pending)
-        show(pending)
-        emit(.mark(mark, story))
+        show(mark, on: [story.key], until: .mark(mark, story))
     }
 
-    private mutating func change(_ key: ItemKey, _ change: (inout StoredItem) -> Void) {
-        list.change(key, change)
-        guard var story = detail?.reading?.story, story.isStory(key) else { return }
+    /// Shows a mark until `effect` has stored it.
+    private mutating func show(_ mark: Marks.Mark, on keys: Set<ItemKey>, until effect: Effect) {
+        show(PendingMark(mark: mark, keys: keys), until: effect)
+    }
+
+    private mutating func show(_ pending: PendingMark, until effect: Effect) {
+        pendingMarks.append(pending)
+        show(pending)
+        emit(effect)
+    }
+
+    private mutating func change(_ keys: Set<ItemKey>, _ change: (inout StoredItem) -> Void) {
+        list.change(keys, change)
+        guard var story = detail?.reading?.story, story.isAny(of: keys) else { return }
         change(&story)
         detail?.reading?.story = story
     }

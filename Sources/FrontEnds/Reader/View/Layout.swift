@@ -57,6 +57,8 @@ struct Layout {
             width: max(area.width - Self.margins.leading - Self.margins.trailing, 1), height: max(area.height - 1, 1))
     }
 
+    func shows(_ pane: Pane) -> Bool { areas.contains { $0.pane == pane } }
+
     func contentColumn(of pane: Pane) -> Int { (areas.first { $0.pane == pane }?.column ?? 0) + Self.margins.leading }
 
     /// The pane at a cell, and the row within its content. The title is row -1.

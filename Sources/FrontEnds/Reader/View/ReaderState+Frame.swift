@@ -14,12 +14,14 @@ struct Frame: Sendable {
 
 extension ReaderState {
     var frame: Frame {
-        var lines = Array((sheet.map(lines(of:)) ?? panes).prefix(max(size.height - 1, 0)))
+        let content = loginLines ?? viewer.map(lines(of:)) ?? sheet.map(lines(of:)) ?? panes
+        var lines = content.prefix(max(size.height - 1, 0)).map(gallery.explainingBlanks)
         lines += Array(repeating: Line(), count: max(size.height - 1 - lines.count, 0)) + [Line()]
         var foot = notice.map(lines(of:)) ?? []
         var caret: Cell?
         if let prompt {
             let (line, column) = line(of: prompt)
+            if prompt.purpose == .jump { foot = jumpLines(for: prompt) }
             foot += [Line(" ") + Chrome.hints(hints(for: prompt.purpose), width: size.width), line]
             caret = Cell(column: column, row: lines.count - 1)
         } else if foot.isEmpty {
@@ -48,40 +50,12 @@ extension ReaderState {
         }
     }
 
-    private var hintBar: Line {
-        let status =
-            progress.flatMap { $0.total > 0 ? Line("refreshing \($0.done)/\($0.total) ", .muted) : nil } ?? Line()
-        let bound = actionHints.compactMap { action, label in keymap.keys(for: action).first.map { ($0, label) } }
-        return (Line(" ") + Chrome.hints(bound, width: size.width - status.width)).spread(
-            to: size.width, trailing: status)
-    }
-
-    private var actionHints: [(ReaderAction, String)] {
-        let own: [(ReaderAction, String)] =
-            switch (sheet, focus) {
-            case (.help, _): [(.down, "scroll")]
-            case (.settings, _): [(.open, "change")]
-            case (nil, .places): [(.open, "open"), (.add, "add feed"), (.readAll, "all read"), (.settings, "settings")]
-            case (nil, .stories):
-                [
-                    (.open, "read"), (.thread, "comments"), (.browser, "browser"),
-                    (.back, listBeforeSearch == nil ? "quit" : "back"), (.fold, "feeds"), (.save, "save"),
-                    (.search, "search"), (.vote, "vote"), (.read, "mark"), (.refresh, "refresh"), (.add, "add"),
-                ]
-            case (nil, .detail) where detail?.reading?.search != nil:
-                [(.next, "next match"), (.previous, "previous"), (.back, "end search")]
-            case (nil, .detail) where detail?.reading?.thread != nil:
-                [
-                    (.back, "back"), (.fold, "fold"), (.unfold, "unfold"), (.next, "next top"), (.parent, "parent"),
-                    (.vote, "vote"), (.reply, "reply"), (.nextNew, "new"), (.article, "article"), (.search, "search"),
-                ]
-            case (nil, .detail):
-                [
-                    (.back, "back"), (.next, "next unread"), (.article, "article"), (.thread, "comments"),
-                    (.browser, "browser"), (.link, "link"), (.save, "save"), (.search, "search"),
-                ]
-            }
-        return own + [sheet == nil ? (.help, "help") : (.back, "close")]
+    /// An address to visit gets the whole screen, with nothing beside it, so that it can be selected too.
+    private var loginLines: [Line]? {
+        guard case .login(let form)? = prompt?.purpose, let url = form.url else { return nil }
+        let title = Chrome.title("Log in to \(form.site)", width: size.width, isFocused: true)
+        let text = Line(form.text ?? "Visit this address:").wrapped(to: size.width)
+        return [title, Line()] + text + [Line()] + Line(url, .link, link: url).wrapped(to: size.width)
     }
 
     // MARK: Prompts
@@ -102,11 +76,17 @@ extension ReaderState {
         case .findInText: "Find in this text:"
         case .search(let search): "Search \(search.source) (\(search.summary)):"
         case .addFeed: "Add a site or feed:"
+        case .jump: ":"
+        case .name(let feed): "Name of \(feed.title):"
+        case .tags(let feed): "Tags of \(feed.title):"
+        case .address: "Address:"
+        case .mute: "Mute which?"
         case .pipe: "Pipe to:"
         case .link: "Link number:"
         case .user(let source): "User on \(source):"
         case .password(_, let user): "Password of \(user):"
         case .cookie(let source): "Session cookie of \(source):"
+        case .login(let form): "\(form.questions.first?.label ?? "") on \(form.site):"
         case .post(let draft): "Post this reply to \(draft.target.key)? [y/N]"
         case .setting(let setting): setting.name + " ="
         }
@@ -123,10 +103,22 @@ extension ReaderState {
             case .search:
                 [("↑", "sort"), ("↓", "date range")] + sourceHint(for: .search) + [("tab", "library instead")]
             case .user: sourceHint(for: .accounts) + [("enter", "with no name, to paste a browser's cookie")]
+            case .login(let form): hints(for: form)
+            case .jump: [("↑↓", "choose"), ("enter", "go")]
+            case .name: [("enter", "with no name, for the feed's own")]
+            case .tags: [("try", "blogs, news/local")]
+            case .mute(let offers): offers.enumerated().map { ("\($0 + 1)", $1.subject) }
             case .setting: [("enter", "with no value, for the default")]
             default: []
             }
         return own + [("esc", "cancel")]
+    }
+
+    private func hints(for form: LoginForm) -> [(key: String, label: String)] {
+        var hints = form.isUntouched ? sourceHint(for: .accounts) : []
+        if form.url != nil { hints += [("ctrl-o", "open the address"), ("ctrl-y", "copy it")] }
+        if let example = form.questions.first?.example { hints.append(("try", example)) }
+        return hints
     }
 
     private func sourceHint(for capability: Capability) -> [(key: String, label: String)] {

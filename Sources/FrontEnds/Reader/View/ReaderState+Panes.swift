@@ -4,6 +4,7 @@ import Model
 import Preferences
 import Rendering
 import Screen
+import Support
 
 extension ReaderState {
     /// A pane's title and content.
@@ -11,53 +12,26 @@ extension ReaderState {
         let size = layout.contentSize(of: pane)
         let (name, status, content) =
             switch pane {
-            case .places: ("Feeds", Line(), placeLines(size))
+            case .places: ("Feeds", sidebarStatus, sidebarLines(size))
             case .stories: (placeRow?.title ?? list.place.title, listStatus, storyLines(size))
             case .detail: (detailName, detailStatus, detailLines(size))
             }
         return [Chrome.title(name, status: status, width: width, isFocused: focus == pane)] + content
     }
 
-    // MARK: Places
-
-    private var placeRow: PlaceRow? { places.first { $0.place == list.place } }
-
-    private func placeLines(_ size: Size) -> [Line] {
-        places.dropFirst(placeScroller.top).prefix(size.height).map { row in
-            let icon = Self.icon(of: row.place)
-            let lead = row.error == nil ? Line(icon ?? "  ", .accent) : Line("! ", .bad)
-            let count = Self.count(of: row)
-            let name = Line(row.title, row.unread > 0 || icon != nil ? .plain : .muted)
-            return Chrome.row(
-                (lead + name).spread(to: size.width, trailing: Line(count, .muted)), width: size.width,
-                isSelected: row.place == list.place, isFocused: focus == .places)
-        }
-    }
-
-    private static func icon(of place: Place) -> String? {
-        switch place {
-        case .timeline: "≡ "
-        case .saved: "★ "
-        case .inbox: "@ "
-        case .view: "◇ "
-        case .tag: "# "
-        default: nil
-        }
-    }
-
-    private static func count(of row: PlaceRow) -> String {
-        if case .view = row.place, row.unread >= PlaceRow.countLimit { return "\(PlaceRow.countLimit - 1)+" }
-        return row.unread > 0 ? StoryFormatter.compact(row.unread) : ""
-    }
-
     // MARK: Stories
+
+    private var placeRow: PlaceRow? { sidebar.row(for: list.place) }
+
+    private var feedError: String? { placeRow?.feed?.state.error }
 
     private var listStatus: Line {
         let count = list.total.map(String.init) ?? "\(list.rows.count)\(list.next == nil ? "" : "+")"
         return Line.joining([
             list.held.isEmpty ? nil : Line("\(list.held.count) new: \(keymap.key(for: .top))", .good),
-            list.isFetching ? Line("loading…", .muted) : nil, placeRow?.error == nil ? nil : Line("failing", .bad),
+            list.isFetching ? Line("loading…", .muted) : nil, feedError == nil ? nil : Line("failing", .bad),
             isUnreadOnly ? Line("unread", .accent) : nil,
+            memory.order.flatMap { list.place.isOfNews ? Line($0.rawValue, .accent) : nil },
             list.rows.isEmpty ? nil : Line("\(list.scroller.cursor + 1)/\(count)", .muted),
         ])
     }
@@ -74,13 +48,19 @@ extension ReaderState {
         if list.isFetching || (progress?.total ?? 0 > 0 && list.place == .timeline) {
             return Chrome.message("Loading…", style: .muted, width: size.width)
         }
-        if let error = placeRow?.error { return Chrome.message(AggError(.failed, error), width: size.width) }
+        if let error = feedError { return Chrome.message(AggError(.failed, error), width: size.width) }
         guard list.isLoaded else { return [] }
+        if list.mutedCount > 0 {
+            let hidden = list.mutedCount.counting("story", plural: "stories")
+            return Chrome.message(
+                "Your mutes hide \(hidden) here.", advice: "`agg mute` lists them.", width: size.width)
+        }
         let (text, action, purpose): (String, ReaderAction, String) =
             switch list.place {
             case .found, .searched: ("Nothing matches.", .search, "searches again")
             case _ where isUnreadOnly: ("Nothing here is unread.", .unreadOnly, "shows all")
             case .saved: ("Nothing is saved.", .save, "saves a story")
+            case .history: ("You have opened nothing yet.", .jump, "goes to a feed")
             case .inbox: ("No replies.", .refresh, "looks for some")
             case .timeline: ("No stories yet.", .add, "adds a site or feed")
             default: ("No stories here.", .refresh, "refreshes")
@@ -121,7 +101,7 @@ extension ReaderState {
             return bar + visible.line.highlighting(reading?.search?.words ?? "")
         }
         if let failure = detail.failure { return lines + Chrome.message(failure, width: size.width) }
-        let hasContent = reading.map { $0.thread == nil ? !$0.body.blocks.isEmpty : !$0.entries.isEmpty } ?? false
+        let hasContent = reading.map { $0.thread == nil ? !$0.bodyLayout.lines.isEmpty : !$0.entries.isEmpty } ?? false
         if hasContent { return lines }
         if detail.isLoading {
             return lines + (detail.mode == .preview ? [] : Chrome.message("Loading…", style: .muted, width: size.width))
@@ -130,6 +110,6 @@ extension ReaderState {
             return lines + Chrome.message("No comments yet.", style: .muted, width: size.width)
         }
         let ways: [(ReaderAction, String)] = [(.thread, "comments"), (.article, "full article"), (.browser, "browser")]
-        return lines + [Line(), Line(" ") + Chrome.hints(ways.map { (keymap.key(for: $0), $1) }, width: size.width)]
+        return lines + [Line(), Line(" ") + Chrome.hints(hints(for: ways), width: size.width)]
     }
 }

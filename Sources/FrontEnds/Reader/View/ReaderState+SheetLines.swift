@@ -5,18 +5,24 @@ import Screen
 
 extension ReaderState {
     func lines(of sheet: Sheet) -> [Line] {
-        let title = Chrome.title(sheet == .help ? "Keys" : "Settings", width: size.width, isFocused: true)
-        return [title]
-            + (sheet == .help ? helpLines.dropFirst(sheetScroller.cursor) : settingLines.dropFirst(sheetScroller.top))
+        let (name, lines) =
+            switch sheet {
+            case .help: ("Keys", helpLines.dropFirst(sheetScroller.cursor))
+            case .settings: ("Settings", settingLines.dropFirst(sheetScroller.top))
+            case .failing: ("Failing feeds", ArraySlice(failingEntries.dropFirst(sheetScroller.top).joined()))
+            }
+        return [Chrome.title(name, width: size.width, isFocused: true)] + lines
     }
 
-    /// Every action with its keys, in as many columns as fit.
+    /// Every action with its keys, and then the user's own commands, in as many columns as fit.
     var helpLines: [Line] {
-        let entries = ReaderAction.allCases.map { action in
-            let keys = Line(keymap.keys(for: action).prefix(2).joined(separator: " "), .heading)
-            return Line(" ") + keys.fitted(to: 15) + Line(action.binding.summary)
+        func entry(keys: [String], summary: String) -> Line {
+            Line(" ") + Line(keys.prefix(2).joined(separator: " "), .heading).fitted(to: 15) + Line(summary)
         }
-        let width = (entries.map(\.width).max() ?? 0) - 2
+        let actions = ReaderAction.allCases.map { entry(keys: keymap.keys(for: $0), summary: $0.binding.summary) }
+        let commands = keymap.commands.sorted { $0.key < $1.key }.map { entry(keys: [$0], summary: $1.description) }
+        let entries = actions + commands
+        let width = (actions.map(\.width).max() ?? 0) - 2
         let columns = max(min(size.width / width, 3), 1)
         let rows = (entries.count + columns - 1) / columns
         return (0..<rows).map { row in

@@ -8,9 +8,11 @@ struct StoryRows {
     let size: Size
     private let list: StoryList
     private let layout: RowLayout
+    private let showsThumbnails: Bool
 
     init(_ state: ReaderState) {
         list = state.list
+        showsThumbnails = state.showsThumbnails
         size = state.layout.contentSize(of: .stories)
         // Columns are measured over a batch rather than a screen, so that they hold still while it scrolls.
         let start = list.scroller.top / StoryList.batch * StoryList.batch
@@ -22,7 +24,10 @@ struct StoryRows {
 
     func lines(at index: Int) -> [Line] {
         let story = list.rows[index]
-        return layout.lines(for: story, excerpt: list.excerpts[story.key], isSelected: index == list.scroller.cursor)
+        let thumbnail = showsThumbnails ? Thumbnail(for: story, listWidth: size.width) : nil
+        let layout = thumbnail.map { self.layout.narrowed(to: $0.textWidth) } ?? layout
+        let row = layout.lines(for: story, excerpt: list.excerpts[story.key], isSelected: index == list.scroller.cursor)
+        return thumbnail?.set(beside: row) ?? row
     }
 
     /// The lines on the screen, each with the index of its story.

@@ -1,0 +1,24 @@
+import AggKit
+import Host
+import Model
+import Preferences
+
+extension EffectPerformer {
+    func submit(_ form: LoginForm) async throws {
+        do {
+            switch try await host.accounts.submit(form) {
+            case .loggedIn(let user): try await welcome(user, to: form.source)
+            case .asks(let next): send(.loginAsks(next))
+            }
+        } catch let refusal as AggError where refusal.kind == .loginRequired {
+            if let again = form.secondTry { send(.loginAsks(again)) }
+            throw refusal
+        }
+    }
+
+    func welcome(_ user: String, to source: String) async throws {
+        let home = try await host.accounts.unfollowedHome(on: source)
+        let advice = home.map { " To follow your timeline, press \(key(for: .add)) and give \($0)." } ?? ""
+        send(.loggedIn(message: "Logged in to \(source) as \(user)." + advice))
+    }
+}

@@ -1,0 +1,43 @@
+import AggKit
+import Host
+import Rendering
+import Support
+
+extension EffectPerformer {
+    /// Seconds. The sites of stories that the cursor only passes over are not asked for anything.
+    private static let pauseBeforeFetching = 0.15
+
+    func perform(_ request: PictureRequest) async {
+        let pictures = host.pictures
+        switch request {
+        case .checkDecoder:
+            switch await outcome({ try await pictures.checkDecoder() }) {
+            case .success: send(.picture(.decoderChecked(failure: nil)))
+            case .failure(let error): send(.picture(.decoderChecked(failure: error)))
+            case nil: break
+            }
+        case .fetch(let address, let use):
+            await report(on: address) {
+                if let size = try await pictures.keptSizes(ofPicturesAt: [address])[address] {
+                    return .learned(address: address, .measured(size))
+                }
+                try await host.clock.sleep(seconds: Self.pauseBeforeFetching)
+                return .learned(address: address, .measured(try await pictures.picture(at: address, for: use).size))
+            }
+        case .draw(let box, let use, let display):
+            await report(on: box.address) {
+                let picture = try await pictures.picture(at: box.address, for: use)
+                let drawing = try await pictures.draw(picture, as: display.rendition(of: picture.size, in: box))
+                return .drawn(box, DrawnPicture(drawing, on: display), on: display)
+            }
+        }
+    }
+
+    private func report(on address: String, _ work: () async throws -> PictureNews) async {
+        switch await outcome(work) {
+        case .success(let news): send(.picture(news))
+        case .failure(let error): send(.picture(.learned(address: address, .failed(reason: error.problem))))
+        case nil: break
+        }
+    }
+}

@@ -1,0 +1,54 @@
+import AggKit
+import Model
+import Preferences
+import Support
+
+/// Changes to subscriptions.
+extension ReaderState {
+    mutating func performOnFeed(_ action: ReaderAction) {
+        if action == .remove, case .view(let name) = list.place, focus == .places { return emit(.removeView(name)) }
+        guard let feed = feedInHand else {
+            notice = Notice("Select a feed that you follow, or one of its stories.")
+            return
+        }
+        var edit = FeedEdit()
+        switch action {
+        case .rename: prompt = Prompt(.name(feed), text: feed.title)
+        case .tag: prompt = Prompt(.tags(feed), text: feed.options.tags.map { $0 + ", " }.joined())
+        case .address: prompt = Prompt(.address(feed), text: feed.address.description)
+        case .remove: remove(feed)
+        case .hide: edit.isHidden = !feed.options.isHidden
+        case .pin: edit.isPinned = !feed.options.isPinned
+        default: break
+        }
+        if edit != FeedEdit() { apply(edit, to: feed) }
+    }
+
+    mutating func setTags(of feed: Feed, to text: String) {
+        // A tag from another reader may have a comma of its own.
+        let kept = feed.options.tags.filter { $0.contains(",") && text.contains($0) }
+        let rest = kept.reduce(text) { $0.replacing($1, with: "") }
+        let typed = rest.split(separator: ",").compactMap { String($0).singleLine.nonBlank }
+        let wanted = FeedOptions(tags: kept + typed)
+        let unwanted = feed.options.tags.filter { !wanted.hasTag($0) }
+        apply(FeedEdit(addedTags: wanted.tags, removedTags: unwanted), to: feed)
+    }
+
+    private mutating func apply(_ edit: FeedEdit, to feed: Feed) {
+        sidebar.show(edit, of: feed)
+        emit(.editFeed(feed, edit))
+    }
+
+    private mutating func remove(_ feed: Feed) {
+        let isOpen = list.place == .feed(feed.key)
+        emit(.remove(feed, returningTo: list.place))
+        if isOpen, !moveToFeed(forwards: true, needsUnread: false) { go(to: .timeline) }
+    }
+
+    /// The feed that is open or, in a list of several, the selected story's.
+    private var feedInHand: Feed? {
+        if let feed = sidebar.row(for: list.place)?.feed { return feed }
+        guard focus != .places, let story else { return nil }
+        return sidebar.row(for: .feed(story.feed.key))?.feed
+    }
+}
