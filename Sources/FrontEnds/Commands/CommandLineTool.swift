@@ -20,6 +20,7 @@ package struct CommandLineTool {
     package init(configuration: Configuration, reader: @escaping ReaderLauncher) {
         self.configuration = configuration
         self.configuration.settings = SettingDefinition.all
+        self.configuration.ruleWorker = RuleWorker.program(agg: RuleWorker.thisProgram)
         self.reader = reader
     }
 
@@ -46,7 +47,11 @@ package struct CommandLineTool {
             return .done
         }
         var rest = words
-        let named = Self.takeCommand(from: &rest)
+        var named = Self.takeCommand(from: &rest)
+        if try await named?.yields(toListWith: rest, in: Aggregator(configuration)) == true {
+            named = nil
+            rest = words
+        }
         let arguments: Arguments
         do {
             arguments = try Arguments(rest, for: named ?? .list)
@@ -124,11 +129,15 @@ extension ExitStatus {
 
 extension Command {
     static let groups: [(title: String, commands: [Command])] = [
-        ("Reading", [list, tui, show, comments, open, find, search, discuss, prefetch]),
+        (
+            "Reading",
+            [list, tui, serve, show, comments, open, find, history, search, discuss, watch, unwatch, prefetch]
+        ),
+        ("Episodes and rules", [play, download, rule]),
         ("Marking", [read, unread, save, unsave, mute, unmute, view, undo]),
         ("Feeds", [add, remove, edit, feeds, refresh, peek, plugin]),
         ("Taking part", [login, logout, whoami, vote, unvote, favorite, unfavorite, reply, inbox]),
-        ("Your data", [importing, export, sync, config, cache, doctor]),
+        ("Your data", [importing, export, sync, connect, disconnect, config, cache, doctor]),
         ("Setting up", [handler, completions, manual, whatsNew, help]),
     ]
 

@@ -6,28 +6,6 @@ import Rendering
 import Support
 
 extension Command {
-    private static let user = Option("user", "NAME", "The name to log in with")
-    private static let passwordInput = Option("password-stdin", help: "Read the password from stdin")
-    private static let cookieInput = Option(
-        "cookie-stdin", help: "Read a session cookie, copied from a browser, from stdin")
-
-    static let login = Command(
-        name: "login", operands: "[SOURCE]", count: 0...1, summary: "Log in to Hacker News or a plugin's site",
-        details: "The password is sent once and never stored. If the site wants a captcha, use --cookie-stdin.",
-        options: [user, passwordInput, cookieInput],
-        examples: [
-            "agg login hn", "pass show hn | agg login hn --user ann --password-stdin", "agg login hn --cookie-stdin",
-        ]
-    ) { call in
-        try call.arguments.allowOne(of: passwordInput, cookieInput)
-        let source = try call.accountSource()
-        let site = try await call.host.accounts.siteName(of: source)
-        let credentials = try credentials(for: site, in: call)
-        let user = try await call.host.accounts.logIn(to: source, with: credentials)
-        call.console.say("Logged in to \(source) as \(user).")
-        return .done
-    }
-
     static let logout = Command(
         name: "logout", operands: "[SOURCE]", count: 0...1, summary: "End the session, on the site and here",
         examples: ["agg logout hn"]
@@ -63,16 +41,6 @@ extension Command {
         for failure in status.failures { call.console.report(failure) }
         return status.failures.isEmpty ? .done : .partial
     }
-
-    private static func credentials(for site: String, in call: Invocation) throws -> Credentials {
-        if call.arguments.has(cookieInput) { return .cookie(value: try call.secret(prompt: "Cookie: ")) }
-        var name = call.arguments[user]
-        if name == nil, call.console.canAsk { name = try Terminal.ask("User on \(site): ")?.trimmed.nonBlank }
-        guard let name, call.console.canAsk || call.arguments.has(passwordInput) else {
-            throw call.command.misuse("Without a terminal, give --user and --password-stdin, or --cookie-stdin.")
-        }
-        return .password(user: name, password: try call.secret(prompt: "Password: "))
-    }
 }
 
 extension Invocation {
@@ -81,12 +49,12 @@ extension Invocation {
     }
 
     /// The source that the operand names, or else the usual one.
-    fileprivate func accountSource() throws -> String {
+    func accountSource() throws -> String {
         try host.sources.registry.name(operands.first, orUsualFor: .accounts)
     }
 
     /// A line from the terminal, unseen, or else from stdin.
-    fileprivate func secret(prompt: String) throws -> String {
+    func secret(prompt: String) throws -> String {
         let line =
             console.canAsk
             ? try Terminal.ask(prompt, isSecret: true)

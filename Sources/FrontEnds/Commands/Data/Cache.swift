@@ -11,8 +11,9 @@ extension Command {
 
     static let cache = Command(
         name: "cache", operands: "[clear]", count: 0...1, completion: .verbs(Verb.self),
-        summary: "Show or clear the threads, articles and responses that are kept",
-        details: "Clearing leaves items, marks, and all that belongs to bookmarks.", options: [.json],
+        summary: "Show or clear the threads, articles, pictures and responses that are kept",
+        details: "Clearing leaves items, marks, and the threads and articles of bookmarks and watched stories.",
+        options: [.json],
         examples: ["agg cache", "agg cache clear"]
     ) { call in
         if try call.verb(default: Verb.size) == .clear, let problem = try await call.host.upkeep.clearCache() {
@@ -23,10 +24,12 @@ extension Command {
         if call.wantsJSON {
             try call.console.print([
                 "bytes": JSON(usage.bytes), "threads": JSON(usage.threads), "articles": JSON(usage.articles),
-                "library_bytes": JSON(libraryBytes),
+                "pictures": JSON(usage.pictures), "library_bytes": JSON(libraryBytes),
             ])
         } else {
-            let contents = "\(usage.threads.counting("thread")) and \(usage.articles.counting("article"))"
+            let contents =
+                "\(usage.threads.counting("thread")), \(usage.articles.counting("article")) and "
+                + usage.pictures.counting("picture")
             let cacheSize = StoryFormatter.size(bytes: usage.bytes)
             let librarySize = StoryFormatter.size(bytes: libraryBytes)
             try call.console.print("The cache holds \(cacheSize): \(contents). The whole library is \(librarySize).\n")

@@ -17,6 +17,7 @@ extension Command {
         advice: "A change looks like `agg config set limit 10`.", options: [.json],
         examples: [
             "agg config", "agg config set retention 30d", "agg config set key.save 's *'", "agg config unset retention",
+            "agg config set command.w 'wallabag add {url}'",
         ]
     ) { call in
         let store = call.host.settings
@@ -32,9 +33,7 @@ extension Command {
             try call.requireAfterVerb("NAME", "VALUE")
             let definition = try store.definitions.named(rest[0])
             try store.set(definition, to: rest[1])
-            for clash in store.current.clashes(of: definition) {
-                call.console.warn("That takes `\(clash.key)` from \(clash.other.name), which you may want to set too.")
-            }
+            call.warnOfKeysTaken(by: definition)
         case .unset:
             try call.requireAfterVerb("NAME")
             try store.set(store.definitions.named(rest[0]), to: nil)
@@ -52,9 +51,28 @@ extension Invocation {
         try wantsJSON ? console.print(json) : console.print([Line(text)])
     }
 
+    fileprivate func warnOfKeysTaken(by definition: SettingDefinition) {
+        let settings = host.settings.current
+        func warn(_ key: String, from other: SettingDefinition) {
+            console.warn("That takes `\(key)` from \(other.name), which you may want to set too.")
+        }
+        for clash in settings.clashes(of: definition) { warn(clash.key, from: clash.other) }
+        if case .keys = definition.kind {
+            let keys = settings.text(of: definition).split(separator: " ").map(String.init)
+            for key in keys where settings.userCommands[key] != nil {
+                console.warn("`\(key)` still runs your command, until you unset command.\(key).")
+            }
+        }
+        guard let key = definition.commandKey else { return }
+        for action in ReaderAction.allCases where settings[action.keys].contains(key) {
+            warn(key, from: action.keys.definition)
+        }
+    }
+
     fileprivate func listSettings() throws {
         let settings = host.settings.current
-        let definitions = host.settings.definitions
+        let commands = settings.userCommands.keys.sorted().map(SettingDefinition.userCommand(forKey:))
+        let definitions = host.settings.definitions + commands
         guard !wantsJSON else {
             return try console.print(.object(definitions.map { ($0.name, JSON($0, in: settings)) }))
         }

@@ -4,17 +4,18 @@ import Host
 import Model
 import Platform
 import PluginHost
+import Preferences
 import Rendering
 import Support
 
 private struct Checkup: Sendable {
     enum Result: String {
-        case ok, repaired, problem
+        case ok, note, repaired, problem
 
         var style: Style {
             switch self {
             case .ok: .good
-            case .repaired: .warning
+            case .note, .repaired: .warning
             case .problem: .bad
             }
         }
@@ -47,7 +48,8 @@ private struct Checkup: Sendable {
 
 extension Command {
     static let doctor = Command(
-        name: "doctor", summary: "Check the library, settings, plugins and link handler, and repair a damaged library",
+        name: "doctor",
+        summary: "Check the library, settings, plugins, pictures and link handler, and repair a damaged library",
         details:
             "A damaged library is kept under another name, and a new one takes over its subscriptions, bookmarks and marks.",
         options: [.json], examples: ["agg doctor"]
@@ -56,8 +58,14 @@ extension Command {
         var checkups = [library] + call.checkSettings()
         if library.result != .problem {
             checkups += try await call.host.filters.problems().map { Checkup.problem(with: "queries", $0) }
+            checkups += try await Command.clashes(in: call.host).map {
+                Checkup(subject: "names", result: .note, detail: $0)
+            }
+            let ruleErrors = try await call.host.rules.all().filter(\.isEnabled).compactMap(\.error)
+            checkups += ruleErrors.map { Checkup.problem(with: "rules", AggError(.failed, $0, reason: .failingRule)) }
         }
         checkups += await call.checkPlugins()
+        checkups.append(await call.checkPictures())
         checkups.append(await Checkup.of("handler") { try await URLHandler().verify() })
 
         if call.wantsJSON {
@@ -93,6 +101,15 @@ extension Invocation {
         return [Checkup(subject: "settings", result: .ok, detail: host.home.settings.description)]
     }
 
+    fileprivate func checkPictures() async -> Checkup {
+        await Checkup.of("pictures") {
+            guard host.pictures.isOn(for: .text) else { return "Off, by the setting `pictures`." }
+            try await host.pictures.checkDecoder()
+            let isColorless = host.settings[.theme].unlessColorIsForbidden == .mono
+            return isColorless ? "Off, by NO_COLOR or the theme `mono`." : "JPEG, PNG, GIF and WebP can be decoded."
+        }
+    }
+
     fileprivate func checkPlugins() async -> [Checkup] {
         let plugins = host.sources.registry.plugins
         return await plugins.names.compactMap(plugins.executable(named:)).concurrentMap(width: 16) { file in
@@ -115,6 +132,9 @@ extension Invocation {
         }
         if !repair.switchedOff.isEmpty {
             sentences.append("Feeds that run a command or read a file are off until `agg edit FEED --enable`.")
+        }
+        if repair.hasSwitchedOffRules {
+            sentences.append("Rules that run a program are off until `agg rule NAME --enable`.")
         }
         return sentences.joined(separator: " ")
     }

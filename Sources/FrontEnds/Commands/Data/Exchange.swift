@@ -34,6 +34,9 @@ extension Command {
         for key in report.switchedOff {
             call.console.warn("Off until you allow it: agg edit \(ShellWords.join([key.description])) --enable")
         }
+        for rule in report.switchedOffRules {
+            call.console.warn("Off until `agg rule \(ShellWords.join([rule.name])) --enable`: \(rule.commandLine)")
+        }
         if report.added > 0 { call.console.hint("`agg refresh` fetches them.") }
         return .done
     }
@@ -41,13 +44,14 @@ extension Command {
     static let export = Command(
         name: "export", summary: "Print your subscriptions as OPML, or all your data as JSON",
         details:
-            "The JSON holds subscriptions, marks, bookmarks, mutes, views and settings, and `agg import` restores it. "
-            + "Neither form holds cookies or passwords.",
+            "The JSON holds subscriptions, marks, bookmarks, mutes, views, rules and settings, and `agg import` restores it. "
+            + "Neither form holds cookies, passwords or request headers.",
         options: [.json], examples: ["agg export > subscriptions.opml", "agg export --json > backup.json"]
     ) { call in
         let export = call.wantsJSON ? try await call.host.exporter.backup() : try await call.host.exporter.opml()
         try call.console.print(export.text)
         for feed in export.withoutCredentials { call.console.warn("The credentials of \(feed.title) were left out.") }
+        for feed in export.withoutHeaders { call.console.warn("The request headers of \(feed.title) were left out.") }
         return .done
     }
 
@@ -55,7 +59,7 @@ extension Command {
         name: "sync", operands: "[DIR]", count: 0...1, completion: .files,
         summary: "Keep devices alike through a folder that Syncthing or the like carries",
         details:
-            "Once a folder is set, each refresh syncs too. Cookies, credentials and commands never leave this device.",
+            "Once a folder is set, each refresh syncs too. Cookies, credentials, headers and commands never leave this device.",
         options: [off], examples: ["agg sync ~/Sync/agg", "agg sync", "agg sync --off"]
     ) { call in
         if call.arguments.has(off) {

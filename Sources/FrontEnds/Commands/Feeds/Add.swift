@@ -10,18 +10,24 @@ enum RecipeOptions {
     private static let exec = Option("exec", help: "The operands, after --, are a program that prints a feed")
 
     private static let selectors: [(part: PageRecipe.Part, option: Option)] = [
-        (.select, "Make a feed of a page: each match is an item. XPath works too"),
+        (.select, "Each match is an item: CSS or XPath for a page, a dotted path for JSON, or auto"),
         (.title, "Within an item, its title"),
         (.link, "Within an item, its link"), (.date, "Within an item, its date"),
         (.author, "Within an item, its author"),
         (.text, "Within an item, its text"),
-    ].map { ($0, Option($0.rawValue, "CSS", $1)) }
+        (.id, "Within an item, what names it for good"),
+    ].map { ($0, Option($0.rawValue, "SELECTOR", $1)) }
 
-    static let options = selectors.map(\.option) + [exec]
+    static let selectorOptions = selectors.map(\.option)
+    static let options = selectorOptions + HeaderOptions.options + [exec]
+
+    static func selectors(in call: Invocation) -> [PageRecipe.Part: String] {
+        Dictionary(selectors.compactMap { part, option in call.arguments[option].map { (part, $0) } }) { $1 }
+    }
 
     /// What the operands and these options name, as text for the host to resolve.
     static func feed(from call: Invocation) throws -> String {
-        let chosen = selectors.compactMap { part, option in call.arguments[option].map { (part, $0) } }
+        let chosen = selectors(in: call)
         try call.arguments.allowOne(of: exec, selectors[0].option)
         if call.arguments.has(exec) { return CommandSource.feedID(withWholePaths(call.operands)) }
         guard call.operands.count == 1 else {
@@ -31,7 +37,13 @@ enum RecipeOptions {
         guard let address = WebAddress(pasted: call.operands[0]), call.arguments.has(selectors[0].option) else {
             throw call.command.misuse("Selectors need a web page's address and --select.")
         }
-        return PageRecipe(url: address.description, selectors: Dictionary(chosen) { $1 }).feedID
+        return PageRecipe(url: address.description, selectors: chosen).feedID
+    }
+
+    /// Prints the selectors of `recipe` if they were found rather than given, as flags that can be adjusted.
+    static func tellChoice(of recipe: PageRecipe?, in call: Invocation) {
+        guard let recipe, selectors(in: call)[.select] == PageRecipe.automatic else { return }
+        call.console.say("Chose " + ShellWords.join(recipe.flags))
     }
 
     /// Later refreshes run from other folders, so each word that names a file here is given its whole path.
@@ -49,6 +61,7 @@ enum RecipeOptions {
 extension Option {
     static let name = Option("name", "NAME", "What to call it")
     static let tag = Option("tag", "TAG", "Give it a tag; may be repeated", completion: .tags)
+    fileprivate static let account = Option("account", "NAME", "Follow it through a connected account")
     static let fullText = Option("full-text", help: "Show each item's article by default, for a truncated feed")
 }
 
@@ -56,12 +69,15 @@ extension Command {
     static let add = Command(
         name: "add", operands: "URL|FEED", count: .atLeast(1), completion: .files,
         summary: "Subscribe to a feed and fetch it once",
-        details: "Given a web page, it finds the page's feed, or the source that knows the site.",
+        details: "Given a web page, it finds the page's feed, or the source that knows the site. "
+            + "With --select it follows a page or a JSON API that has no feed. Headers stay on this device.",
         advice: "With --exec, the program goes after `--`.",
-        options: [.name, .tag, .fullText] + RecipeOptions.options,
+        options: [.name, .tag, .fullText, .account] + RecipeOptions.options,
         examples: [
             "agg add example.org --tag blogs", "agg add hn:ask", "agg add https://lobste.rs/t/swift",
+            "agg add https://example.org/news --select auto",
             "agg add https://example.org/news --select article --title h2",
+            "agg add https://example.org/api --select data.posts --id key --header-stdin Authorization",
             "agg add --name Builds --exec -- ./builds.sh --rss",
         ]
     ) { call in
@@ -69,8 +85,16 @@ extension Command {
         let edit = FeedEdit(
             name: arguments[.name], addedTags: arguments.all(.tag), wantsFullText: arguments.has(.fullText) ? true : nil
         )
-        let addition = try await call.host.subscriptions.add(RecipeOptions.feed(from: call), with: edit)
+        if let name = arguments[.account] {
+            guard !HeaderOptions.areGiven(in: call) else {
+                throw call.command.misuse("An account's server fetches its feeds itself, and is given no headers.")
+            }
+            return try await call.add(RecipeOptions.feed(from: call), with: edit, toAccount: name)
+        }
+        let addition = try await call.host.subscriptions.add(
+            RecipeOptions.feed(from: call), with: edit, headers: HeaderOptions.headers(in: call))
         let feed = addition.feed
+        RecipeOptions.tellChoice(of: try feed.address.recipe, in: call)
         let verb = addition.wasSubscribed ? "Already subscribed" : "Subscribed"
         let tags = feed.options.tags.isEmpty ? "" : ", tagged \(feed.options.tags.joined(separator: ", "))"
         call.console.say("\(verb) to \(feed.titleWithKey): \(feed.unread) unread\(tags).")
@@ -81,23 +105,34 @@ extension Command {
     static let peek = Command(
         name: "peek", operands: "FEED|FILE|-", count: .atLeast(1), completion: .feeds,
         summary: "Show one page of a feed in its own order, storing nothing", options: RecipeOptions.options + [.json],
-        examples: ["agg peek hn:show", "agg peek feed.xml", "agg peek https://example.org/news --select article"]
+        examples: ["agg peek hn:show", "agg peek feed.xml", "agg peek https://example.org/news --select auto"]
     ) { call in
         let text = try RecipeOptions.feed(from: call)
+        if text == "-", HeaderOptions.areGiven(in: call) { throw call.command.misuse("Headers need a web address.") }
         let page =
             text == "-"
             ? try call.host.previews.preview(
                 bytes: Descriptor.input.readAll(limit: call.host.settings.current.sizeLimit))
-            : try await call.host.previews.preview(text)
+            : try await call.host.previews.preview(text, headers: HeaderOptions.headers(in: call))
+        let recipe = try page.recipe
+        RecipeOptions.tellChoice(of: recipe, in: call)
         if let notice = page.notice { call.console.warn(notice) }
         if call.wantsJSON {
             try call.console.print([
                 "title": JSON(page.title), "items": .array(page.items.map(JSON.init)), "next": JSON(page.next),
+                "selectors": JSON(selectorsOf: recipe),
             ])
         } else {
             call.console.hint("\(page.title ?? text.withoutCredentials): \(page.items.count.counting("item"))")
             try call.print(page.items)
         }
         return .done
+    }
+}
+
+extension JSON {
+    fileprivate init(selectorsOf recipe: PageRecipe?) {
+        let parts = PageRecipe.Part.allCases
+        self = recipe.map { recipe in JSON.object(parts.map { ($0.rawValue, JSON(recipe.selectors[$0])) }) } ?? .null
     }
 }

@@ -6,15 +6,47 @@ import Rendering
 import Support
 
 extension Invocation {
-    func checkPlugin(at executable: Path, feed: String?) async throws -> ExitStatus {
+    /// - Parameter text: A plugin's path, or the name of any source.
+    func checkSource(_ text: String, feed: String?, savingIn folder: Path?) async throws {
+        if let folder, !folder.children.isEmpty {
+            throw AggError(.misuse, "\(folder) is not empty.", remedy: "Name a new folder for the answers.")
+        }
         let started = ContinuousClock.now
-        let source = try await PluginSource(starting: executable)
-        let name = source.descriptor.name
+        let builtIn = Path(text).isExecutable ? [] : host.sources.registry.builtIn.filter { $0.descriptor.name == text }
+        let source =
+            if let first = builtIn.first { first } else {
+                try await PluginSource(starting: executable(text)) as any FeedSource
+            }
         let milliseconds = Int(started.duration(to: .now) / .milliseconds(1))
-        let findings = await PluginCheck.run(
-            on: source, feed: feed.map { $0.removingPrefix(name + ":") ?? $0 },
-            in: try host.sources.context(for: source))
-        let complaints = await source.complaints()
+        let report = try await host.sourceChecks.check(
+            source, with: Array(builtIn.dropFirst()), feed: feed, savingIn: folder)
+
+        let plugin = source as? PluginSource
+        try print(
+            report.findings, of: source.descriptor, startedIn: milliseconds, complaints: await plugin?.complaints())
+        for unknown in plugin?.unknownCapabilities ?? [] {
+            console.warn("It declares `\(unknown)`, which is not a capability.")
+        }
+        if let limitation = source.descriptor.limitation { console.hint(limitation.singleLine) }
+        if let folder {
+            console.say(
+                "Saved \(report.savedAnswers.counting("answer")) in \(folder), without cookies, tokens and your inbox. "
+                    + "They may still show your name or, from a step that failed, private posts, so look through them before you share them."
+            )
+        }
+        guard let failure = report.findings.first(where: { $0.verdict == .failed }) else { return }
+        if failure.needsLogin {
+            throw AggError(.loginRequired, failure.detail, reason: .needsLogin(source: source.descriptor.name))
+        }
+        throw AggError(
+            .failed, "The check of \(source.descriptor.name) failed at `\(failure.step)`.",
+            remedy: folder == nil ? "Add --save DIR to keep the site's answers for a bug report." : nil)
+    }
+
+    private func print(
+        _ findings: [PluginCheck.Finding], of descriptor: SourceDescriptor, startedIn milliseconds: Int,
+        complaints: String?
+    ) throws {
         if wantsJSON {
             let steps = findings.map { finding -> JSON in
                 [
@@ -22,11 +54,11 @@ extension Invocation {
                     "detail": JSON(finding.detail), "ms": JSON(finding.milliseconds),
                 ]
             }
-            try console.print(["name": JSON(name), "steps": .array(steps), "stderr": JSON(complaints)])
+            try console.print(["name": JSON(descriptor.name), "steps": .array(steps), "stderr": JSON(complaints)])
         } else {
             let introduction = [
                 Line("passed", .good), Line("describe"), Line("\(milliseconds) ms", .muted),
-                Line(source.descriptor.title),
+                Line(descriptor.title),
             ]
             let rows = findings.map { finding in
                 let style: Style = [.passed: .good, .warning: .warning, .failed: .bad][finding.verdict] ?? .muted
@@ -39,10 +71,5 @@ extension Invocation {
             try console.print(Table.lines([introduction] + rows, rightAligned: [2]))
             for line in complaints?.lines ?? [] { console.hint("stderr: " + line) }
         }
-        for unknown in source.unknownCapabilities {
-            console.warn("It declares `\(unknown)`, which is not a capability.")
-        }
-        guard let failure = findings.first(where: { $0.verdict == .failed }) else { return .done }
-        throw AggError(.failed, "The check of \(name) failed at `\(failure.step)`.")
     }
 }

@@ -12,12 +12,14 @@ private struct SourceSummary: Sendable {
     var executable: Path?
     var title: String?
     var abilities: [String] = []
+    var limitation: String?
     var failure: AggError?
 
     var json: JSON {
         [
             "name": JSON(name), "title": JSON(title), "builtin": JSON(executable == nil),
             "path": JSON(executable?.description), "capabilities": JSON(abilities), "error": JSON(failure?.problem),
+            "limitation": JSON(limitation),
         ]
     }
 }
@@ -26,7 +28,9 @@ extension SourceSummary {
     init(_ source: some FeedSource, executable: Path? = nil) {
         self.init(
             name: source.descriptor.name, executable: executable, title: source.descriptor.title,
-            abilities: ["feeds"] + Capability.allCases.filter(source.capabilities.contains).map(\.rawValue))
+            abilities: ["feeds"] + Capability.allCases.filter(source.capabilities.contains).map(\.rawValue)
+                + ((source as? PluginSource)?.offersSync == true ? ["sync"] : []),
+            limitation: source.descriptor.limitation?.singleLine)
     }
 }
 
@@ -37,8 +41,10 @@ extension Invocation {
         let heads = sources.map {
             [Line($0.name, .strong), Line($0.executable == nil ? "built in" : "plugin", .muted), Line($0.title ?? "")]
         }
-        let tails = sources.map {
-            $0.failure.map { Line($0.problem, .bad) } ?? Line($0.abilities.joined(separator: ", "), .link)
+        let tails = sources.map { source in
+            if let failure = source.failure { return Line(failure.problem, .bad) }
+            let limitation = console.isTerminal ? source.limitation.map { Line(". " + $0, .muted) } : nil
+            return Line(source.abilities.joined(separator: ", "), .link) + (limitation ?? Line())
         }
         guard console.isTerminal else { return try console.table(zip(heads, tails).map { $0 + [$1] }) }
         let lines = Table.lines(heads)

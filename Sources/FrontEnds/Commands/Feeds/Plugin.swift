@@ -11,16 +11,18 @@ extension Command {
     private static let language = Option(
         "lang", oneOf: PluginTemplate.Language.self, "For `new`: the language; Python by default")
     private static let feed = Option("feed", "FEED", "For `check`: the feed to try, instead of the first that it names")
+    private static let answers = Option(
+        "save", "DIR", "For `check`: save the site's answers there, without cookies and tokens", completion: .files)
 
     static let plugin = Command(
-        name: "plugin", operands: "[list | new NAME | check PATH | install PATH | remove NAME]", count: 0...2,
+        name: "plugin", operands: "[list | new NAME | check PATH|NAME | install PATH | remove NAME]", count: 0...2,
         completion: .verbs(Verb.self), summary: "List, write, test and install sources",
         details:
             "A plugin is a program called agg-source-NAME. It runs with all your rights, so install only those you trust.",
-        options: [language, feed, .json],
+        options: [language, feed, answers, .json],
         examples: [
             "agg plugin list", "agg plugin new mysite --lang python", "agg plugin check ./agg-source-mysite",
-            "agg plugin install ./agg-source-mysite",
+            "agg plugin install ./agg-source-mysite", "agg plugin check hn --save report",
         ]
     ) { call in
         let verb = try call.verb(default: Verb.list)
@@ -33,7 +35,9 @@ extension Command {
         switch verb {
         case .list: try await call.listSources()
         case .new: try call.writePlugin(named: rest[0], in: call.arguments.choice(language) ?? .python)
-        case .check: return try await call.checkPlugin(at: call.executable(rest[0]), feed: call.arguments[feed])
+        case .check:
+            try await call.checkSource(
+                rest[0], feed: call.arguments[feed], savingIn: call.arguments[answers].map(Path.init))
         case .install: try await call.installPlugin(rest[0])
         case .remove: try call.removePlugin(named: rest[0])
         }
@@ -76,7 +80,7 @@ extension Invocation {
     }
 
     /// The plugin at a path, in a Swift package that has been built, or installed under a name.
-    fileprivate func executable(_ text: String) throws -> Path {
+    func executable(_ text: String) throws -> Path {
         let path = Path(text).parent.resolved / Path(text).name
         let built = ["release", "debug"].map { path / ".build" / $0 / path.name }.filter(\.isExecutable)
         if let file = (path.isExecutable ? path : built.first) ?? host.sources.registry.plugins.executable(named: text)

@@ -10,8 +10,10 @@ extension Command {
     static let refresh = Command(
         name: "refresh", operands: "[FEED...]", count: .atLeast(0), completion: .feeds,
         summary: "Fetch the feeds that are due",
-        details: "Even when forced, requests are conditional and a server's Retry-After is honoured.",
-        options: [force, timeout, ListOptions.tag], examples: ["agg refresh", "agg refresh hn:top --force"]
+        details: "Even when forced, requests are conditional and a server's Retry-After is honoured. "
+            + "It ends when the rules' downloads and programs have.",
+        options: [force, timeout, ListOptions.tag, .json],
+        examples: ["agg refresh", "agg refresh hn:top --force", "agg refresh --json"]
     ) { call in
         let seconds = try call.arguments.value(timeout, "a number of seconds") {
             Double($0).flatMap { $0 > 0 && $0 <= 86_400 ? $0 : nil }
@@ -19,7 +21,9 @@ extension Command {
         let report = try await call.host.refresher.refresh(
             names: call.operands, tags: call.arguments.all(ListOptions.tag), isForced: call.arguments.has(force),
             timeout: seconds, progress: call.console.progress("Fetching"))
-        let status = call.conclude(report, hasOtherResults: !report.isOnlyOfNamedFeeds && !report.isOffline)
+        let hasOtherResults = !report.isOnlyOfNamedFeeds && !report.isOffline
+        let status = call.conclude(report, hasOtherResults: hasOtherResults)
+        if call.wantsJSON { try await call.printNews(of: report, hasOtherResults: hasOtherResults) }
         if report.succeeded + report.failures.count + report.heldBack.count == 0 {
             call.console.say("No feed is due; --force fetches them anyway.")
         } else {
@@ -27,6 +31,20 @@ extension Command {
             call.console.say(
                 "Fetched \(report.succeeded.counting("feed")): \(report.newItems.counting("new item"))\(failed).")
         }
+        if !call.host.isOffline {
+            try await call.performRuleActions()
+            try await call.warnOfRuleFailures()
+        }
         return status
+    }
+}
+
+extension Invocation {
+    fileprivate func printNews(of report: RefreshReport, hasOtherResults: Bool) async throws {
+        let items = try await host.timeline.newItems(in: report)
+        let failures = report.failures(hasOtherResults: hasOtherResults).map { failure -> JSON in
+            ["feed": JSON(failure.feed.key), "error": JSON(failure.error.problem.withoutCredentials)]
+        }
+        try console.print(["new": .array(items.map { JSON($0) }), "failed": .array(failures)] as JSON)
     }
 }

@@ -4,6 +4,8 @@ import Support
 /// The words of a command line, sorted into operands and options.
 struct Arguments: Sendable {
     private(set) var operands: [String] = []
+    /// The last of the operands: those after `--`.
+    private(set) var literalOperands: [String] = []
     private var values: [String: [String]] = [:]
 
     init(_ words: [String], for command: Command) throws {
@@ -12,6 +14,7 @@ struct Arguments: Sendable {
         while let word = rest.popFirst() {
             if word == "--" {
                 operands += rest
+                literalOperands = Array(rest)
                 break
             }
             guard let text = word == "-h" ? "help" : word.removingPrefix("--") else {

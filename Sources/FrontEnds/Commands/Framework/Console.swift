@@ -11,6 +11,13 @@ final class Console: Sendable {
     /// Thrown when whoever was reading the output has stopped.
     struct Closed: Error {}
 
+    /// Lines to be read at leisure, with the pictures for their boxes.
+    struct Page {
+        var lines: [Line]
+        var pictures: [PictureBox: DrawnPicture] = [:]
+        var allowsPager = true
+    }
+
     let isTerminal = Descriptor.output.isTerminal
     let width: Int
     private let theme: Theme
@@ -27,6 +34,8 @@ final class Console: Sendable {
     /// Whether a person is there to answer a question.
     var canAsk: Bool { Descriptor.input.isTerminal }
 
+    var showsColor: Bool { isTerminal && !Self.isDumb && theme != .mono }
+
     // MARK: Results
 
     func print(_ text: String) throws {
@@ -39,11 +48,17 @@ final class Console: Sendable {
     func print(_ json: JSON) throws { try print(json.text + "\n") }
 
     /// Prints through the pager if the lines would not fit on the terminal.
-    func page(_ lines: [Line]) throws {
+    func page(_ lines: [Line]) throws { try page(Page(lines: lines)) }
+
+    func page(_ page: Page) throws {
         clearProgress()
-        let text = text(of: lines, isStyled: isTerminal)
-        let overflows = lines.count >= Descriptor.output.terminalSize?.rows ?? .max
-        if isTerminal, overflows || Environment["PAGER"] != nil, try Terminal.page(text) { return }
+        let text =
+            page.pictures.isEmpty
+            ? text(of: page.lines, isStyled: isTerminal)
+            : page.lines.map { $0.ansi(theme, pictures: page.pictures) + "\n" }.joined()
+        let overflows = page.lines.count >= Descriptor.output.terminalSize?.rows ?? .max
+        let wantsPager = overflows || Environment["PAGER"] != nil
+        if isTerminal, page.allowsPager, wantsPager, try Terminal.page(text) { return }
         try print(text)
     }
 

@@ -44,7 +44,7 @@ extension Command {
             }
             let result =
                 if hasQuery {
-                    try await call.host.marks.set(mark, where: .all(call.arguments.all(query).map(Query.init)))
+                    try await call.host.marks.set(mark, where: .all(call.arguments.all(query).map(call.query)))
                 } else {
                     try await call.host.marks.set(mark, on: call.keysOfOperands(for: mark))
                 }

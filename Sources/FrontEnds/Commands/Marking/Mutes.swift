@@ -18,6 +18,7 @@ extension Command {
             try await call.listMutes()
             return .done
         }
+        try call.review(query: text)
         let muting = try await call.host.filters.mute(text)
         let verb = muting.undo == nil ? "Already muted" : "Muted"
         call.console.say("\(verb); \(muting.matches.counting("stored item")) matched.", offering: muting.undo)
@@ -45,6 +46,7 @@ extension Command {
         if call.arguments.has(removal) {
             try await call.removeView(named: name ?? "")
         } else if let name, let query {
+            try call.review(query: query)
             try await call.host.filters.saveView(View(name: name, query: query))
             call.console.say("Saved. `agg list \(ShellWords.join([name]))` shows it.")
         } else {

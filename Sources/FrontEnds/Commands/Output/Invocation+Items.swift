@@ -26,18 +26,24 @@ extension Invocation {
         }
     }
 
+    var destination: TextLayout.Destination { console.isTerminal ? .terminal : .pipe }
+
     /// An item's header and text.
     func lines(for item: StoredItem, body: Body?) -> [Line] {
         let width = textWidth
-        var layout = TextLayout(width: width, isInteractive: false)
+        var layout = TextLayout(width: width, destination: destination)
         let text = layout.lines(of: RichText(body, base: item.item.url))
         return formatter.header(item, width: width, breaksWords: false) + (text.isEmpty ? [] : [Line()] + text)
     }
 
     /// Shows lines while `record` notes that, so that neither a pager nor another writer holds up the other.
     func page(_ lines: [Line], recording record: @escaping @Sendable () async throws -> Void) async throws {
+        try await page(Console.Page(lines: lines), recording: record)
+    }
+
+    func page(_ page: Console.Page, recording record: @escaping @Sendable () async throws -> Void) async throws {
         async let recorded: Void = record()
-        try console.page(lines)
+        try console.page(page)
         do {
             try await recorded
         } catch let error as AggError {

@@ -18,9 +18,12 @@ extension Invocation {
             self.report(report.failures)
         }
 
-        // A feed that is held back is a failure only if it was all that was asked for.
-        let failures = hasOtherResults ? report.failures : report.failures + report.heldBack
-        guard let first = failures.first else { return .done }
+        guard let first = report.failures(hasOtherResults: hasOtherResults).first else { return .done }
+        // Until the user connects again nothing of that account moves, so this must not pass for a feed's hiccup.
+        let hasExpired = report.failures.contains { $0.feed.key.isOnlyOnServer && $0.error.kind == .loginRequired }
+        // What is stored must not pass for the timeline of a session that has ended.
+        let needsLogin = report.succeeded == 0 && report.failures.allSatisfy { $0.error.kind == .loginRequired }
+        if hasExpired || needsLogin { return .loginRequired }
         return hasOtherResults || report.succeeded > 0 ? .partial : ExitStatus(first.error)
     }
 
@@ -40,6 +43,11 @@ extension Invocation {
             console.report(error, about: failure.feed.titleWithKey)
         }
     }
+}
+
+extension RefreshReport {
+    /// A feed that is held back is a failure only if it was all that was asked for.
+    func failures(hasOtherResults: Bool) -> [Failure] { hasOtherResults ? failures : failures + heldBack }
 }
 
 extension Feed {

@@ -22,14 +22,16 @@ extension Invocation {
         let shown = thread.entries.count == whole.entries.count ? nil : thread.entries.map(\.key)
         try await page(lines(for: thread)) { try await host.marks.noteShown(whole, comments: shown) }
         if thread.entries.isEmpty {
-            console.hint(onlyNew ? "No new comments since your last visit." : "No comments yet.")
+            let areUnfetched = thread.story.newComments ?? 0 > 0
+            let noneNew = areUnfetched ? "This copy lacks the new comments." : "No new comments since your last visit."
+            console.hint(onlyNew ? noneNew : "No comments yet.")
         }
     }
 
     /// Setting the comments is most of the work, so batches of them are set on every core.
     private func lines(for thread: StoredThread) async -> [Line] {
         let layout = ThreadLayout(
-            thread: thread, width: console.width, textWidth: textWidth, formatter: formatter, isInteractive: false)
+            thread: thread, width: console.width, textWidth: textWidth, formatter: formatter, destination: destination)
         let batchSize = 64
         let starts = stride(from: 0, to: thread.entries.count, by: batchSize)
         let batches = await starts.concurrentMap(width: 8) { start in

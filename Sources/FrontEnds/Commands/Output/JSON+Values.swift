@@ -19,7 +19,17 @@ extension JSON {
             "discussion_url": JSON(item.discussionURL), "author": JSON(item.author), "published": JSON(item.published),
             "score": JSON(item.score), "comments": JSON(item.comments), "enclosure": JSON(item.enclosure),
             "image": JSON(item.image), "read": JSON(stored.isRead), "saved": JSON(stored.isSaved),
-            "upvoted": JSON(item.upvoted ?? false), "also": .array(also),
+            "upvoted": JSON(item.upvoted ?? false), "also": .array(also), "categories": JSON(item.categories),
+            "attachments": .array(item.attachments.map(JSON.init)), "first_seen": JSON(stored.firstSeen),
+            "opened": JSON(stored.openedAt), "new_comments": JSON(stored.newComments),
+            "watched": JSON(stored.isWatched), "private": JSON(item.isPrivate),
+        ]
+    }
+
+    private init(_ file: Item.Attachment) {
+        self = [
+            "url": JSON(file.url), "type": JSON(file.type), "bytes": JSON(file.bytes),
+            "seconds": JSON(file.seconds.map { Int($0.rounded()) }),
         ]
     }
 
@@ -27,7 +37,7 @@ extension JSON {
 
     init(_ stored: StoredItem, match: Excerpt?) {
         let text = match.map { $0.before + $0.match + $0.after.shortened(to: 80) }
-        self = JSON(stored).adding([("match", JSON(text))])
+        self = JSON(stored).adding([("match", JSON(text)), ("match_comment", JSON(match?.comment))])
     }
 
     init(_ thread: StoredThread) {
@@ -38,21 +48,12 @@ extension JSON {
                 "depth": JSON(entry.depth), "author": JSON(comment.author), "published": JSON(comment.published),
                 "text": JSON(plainText: comment.body), "state": JSON(comment.state.rawValue),
                 "upvoted": JSON(comment.upvoted), "new": JSON(entry.isNew), "collapsed": JSON(comment.isCollapsed),
+                "url": JSON(comment.url), "score": JSON(comment.score), "private": JSON(comment.isPrivate),
             ]
         }
         self = [
             "item": JSON(thread.story, text: thread.story.item.body), "focus": JSON(thread.focus),
             "comments": .array(comments),
-        ]
-    }
-
-    init(_ feed: Feed) {
-        self = [
-            "id": JSON(feed.key), "title": JSON(feed.title), "url": JSON(feed.address.description),
-            "tags": JSON(feed.options.tags), "unread": JSON(feed.unread), "status": JSON(feed.state.status.rawValue),
-            "error": JSON(feed.state.error), "enabled": JSON(feed.isEnabled),
-            "full_text": JSON(feed.options.wantsFullText),
-            "fetched": JSON(feed.state.fetchedAt),
         ]
     }
 

@@ -29,7 +29,9 @@ extension Command {
             url = try await call.host.reading.item(target).item.url
         }
         guard let url else { throw AggError(.failed, "The item has no link to look up.") }
-        var found = try await call.host.threads.searchDiscussions(of: url)
+        let findings = try await call.host.threads.lookUp(url)
+        for gap in findings.gaps { call.console.warn(gap) }
+        var found = findings.stories
         // Each is a row of its own here.
         for index in found.indices where !call.wantsJSON { found[index].also = [] }
         try call.print(found)

@@ -6,28 +6,21 @@ extension Command {
         name: "find", operands: "QUERY", count: .atLeast(1), takesQuery: true,
         summary: "Search everything stored, newest first, without a request",
         details: "A query is whole words in any order, \"phrases\", prefix*, -negation and OR, with the fields title:, "
-            + "author:, site:, feed:, tag:, is:unread|read|saved, score:>100, comments:>50 and since:2d.",
+            + "comment:, regex:, author:, site:, url:, category:, feed:, tag:, is:unread|read|saved|watched, "
+            + "has:audio|video|image|comments, score:>100, comments:>50, since:2d, before:2026-03-02, seen:2h and "
+            + "opened:1w. Words are also found in the comments that you have read.",
         options: ListOptions.options,
         examples: [
             "agg find sqlite wal", "agg find '\"type checker\" -site:example.org'",
             "agg find 'score:>100 since:2d' --sort top",
         ]
     ) { call in
-        let query = try Query(call.operands.joined(separator: " "))
+        let query = try call.query(call.operands.joined(separator: " ")).reachingIntoComments
         var request = try ListOptions.request(.everything, from: call)
         request.selection.search(for: query)
-        let timeline = call.host.timeline
-        let selection = try await timeline.selection(for: request)
-        let indexing = call.console.progress("Indexing")
-        guard !call.arguments.has(ListOptions.count) else {
-            try call.console.print("\(try await timeline.count(selection, indexing: indexing))\n")
-            return .done
-        }
-        let items = try await timeline.page(of: selection, indexing: indexing).items
-        try call.print(items, excerpts: try await timeline.excerpts(of: query, in: items))
-        if items.isEmpty, !call.wantsJSON {
-            call.console.hint("Nothing stored matches. `agg search` asks the site instead.")
-        }
+        try await call.printMatches(
+            of: query, in: call.host.timeline.selection(for: request),
+            ifEmpty: "Nothing stored matches. `agg search` asks the site instead.")
         return .done
     }
 }

@@ -4,6 +4,7 @@ import Model
 import Platform
 import Preferences
 import Rendering
+import Support
 
 /// The options that `list` and `find` share.
 enum ListOptions {
@@ -13,7 +14,7 @@ enum ListOptions {
     static let unread = Option("unread", help: "Only unread items")
     static let saved = Option("saved", help: "Only bookmarks, newest bookmark first")
     static let tag = Option("tag", "TAG", "Only feeds with this tag", completion: .tags)
-    static let since = Option("since", "TIME", "Only items newer than 12h, 2d, 3w…")
+    static let since = Option("since", "TIME", "Only items newer than 12h, 2d, 3w… or a date")
     static let sort = Option("sort", oneOf: Selection.Order.self, "Interleave feeds, or order by time or points")
     static let query = Option("where", "QUERY", "Only items that match a query")
     static let count = Option("count", help: "Print only how many items match, up to --limit")
@@ -30,9 +31,11 @@ enum ListOptions {
         selection.offset = ((try arguments.number(page) ?? 1) - 1) * rows
         selection.order = try arguments.choice(sort)
         selection.includesDropped = arguments.has(all)
-        selection.conditions = try arguments.all(query).map(Query.init)
+        selection.conditions = try arguments.all(query).map(call.query)
         if arguments.has(unread) { selection.conditions.append(.marked(.unread)) }
-        if let seconds = try arguments.seconds(since) { selection.conditions.append(.since(seconds: seconds)) }
+        if let moment = try arguments.value(since, Moment.examples, Moment.init) {
+            selection.conditions.append(.since(moment))
+        }
         var request = TimelineRequest(selection)
         request.tags = arguments.all(tag)
         request.fetchesMorePages = arguments.has(limit) || arguments.has(page)
@@ -57,6 +60,7 @@ extension Command {
         let list = try await call.host.refresher.freshen(request, progress: call.console.progress("Fetching"))
         let rowCount = try await call.print(list)
         let report = list.report
+        try await call.handOverRuleActions(after: report)
         let hasStored = rowCount > 0 || report.failures.contains { $0.feed.state.fetchedAt != nil }
         if report.isOffline, hasStored {
             let problem =
@@ -70,7 +74,14 @@ extension Command {
                 "Newsboat's files are in \(folder); `agg import --newsboat` brings your feeds and marks over.")
         }
         let isWatched = call.console.isTerminal && !call.wantsJSON && !call.arguments.has(ListOptions.count)
-        if isWatched { try await call.hintAfterList(rowCount: rowCount, status: status, isFirstRun: isFirstRun) }
+        guard isWatched else { return status }
+        if rowCount == 0, status == .done {
+            call.console.hint(try await call.reason(forEmpty: list.selection))
+        } else if isFirstRun, rowCount > 0 {
+            call.console.hint(
+                "Next: `agg comments REF`, `agg open REF`, `agg add example.org`, `agg tui` or `agg help`.")
+        }
+        if try await call.host.releaseNotes.takeUpgrade() { call.console.hint(WhatsNew.upgradeNotice) }
         return status
     }
 }
@@ -90,13 +101,10 @@ extension Invocation {
         return items.count
     }
 
-    fileprivate func hintAfterList(rowCount: Int, status: ExitStatus, isFirstRun: Bool) async throws {
-        if rowCount == 0, status == .done {
-            let isBare = try await host.subscriptions.all().isEmpty
-            console.hint(isBare ? "No subscriptions yet. Try `agg add example.org`." : "Nothing to show.")
-        } else if isFirstRun, rowCount > 0 {
-            console.hint("Next: `agg comments REF`, `agg open REF`, `agg add example.org`, `agg tui` or `agg help`.")
-        }
-        if try await host.releaseNotes.takeUpgrade() { console.hint(WhatsNew.upgradeNotice) }
+    fileprivate func reason(forEmpty selection: Selection) async throws -> String {
+        if try await host.subscriptions.all().isEmpty { return "No subscriptions yet. Try `agg add example.org`." }
+        let muted = try await host.timeline.mutedCount(in: selection)
+        guard muted > 0 else { return "Nothing to show." }
+        return "Your mutes hide \(muted.counting("story", plural: "stories")) here. `agg mute` lists them."
     }
 }

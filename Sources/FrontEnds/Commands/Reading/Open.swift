@@ -30,7 +30,7 @@ extension Command {
                 : AggError(.failed, "The item has no link.", remedy: "`agg show \(text)` shows its text.")
         }
         try await Browser.open(url)
-        try await call.recordShown { try await call.host.marks.noteShown([item]) }
+        try await call.recordShown { try await call.host.history.noteOpened(item) }
         if call.wantsJSON { try call.console.print(JSON(item)) }
         return .done
     }

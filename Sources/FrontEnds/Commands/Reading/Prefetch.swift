@@ -8,10 +8,13 @@ extension Command {
 
     private static let everything = Option("all", help: "Take every unread story")
 
+    private static let withPictures = Option("pictures", help: "Store their pictures too")
+
     static let prefetch = Command(
         name: "prefetch", operands: "[FEED...]", count: .atLeast(0), completion: .feeds,
         summary: "Store the articles and threads of unread stories, for reading offline",
-        options: [most, everything, ListOptions.tag], examples: ["agg prefetch", "agg prefetch hn:top --limit 30"]
+        options: [most, everything, withPictures, ListOptions.tag],
+        examples: ["agg prefetch", "agg prefetch --pictures", "agg prefetch hn:top --limit 30"]
     ) { call in
         let limit = call.arguments.has(everything) ? nil : try call.arguments.number(most) ?? 200
         var unread = Selection(.subscriptions, limit: limit)
@@ -19,13 +22,21 @@ extension Command {
         let request = TimelineRequest(unread, names: call.operands, tags: call.arguments.all(ListOptions.tag))
         let list = try await call.host.refresher.freshen(request, progress: call.console.progress("Fetching"))
         let status = call.conclude(list.report, hasOtherResults: true)
-        let report = try await call.host.prefetcher.prefetch(list.selection, progress: call.console.progress("Storing"))
+        try await call.handOverRuleActions(after: list.report)
+        let wantsPictures = call.arguments.has(withPictures)
+        let report = try await call.host.prefetcher.prefetch(
+            list.selection, withPictures: wantsPictures, progress: call.console.progress("Storing"))
         for failure in report.failures {
             call.console.warn("\(failure.item.title.shortened(to: 40)): \(failure.error.problem)")
         }
         let rest = report.remaining > 0 ? " \(report.remaining) more are unread; --all takes them too." : ""
+        let pictures = wantsPictures ? ", with \(report.pictures.counting("picture"))" : ""
         call.console.say(
-            "Stored \(report.articles.counting("article")) and \(report.threads.counting("thread")).\(rest)")
+            "Stored \(report.articles.counting("article")) and \(report.threads.counting("thread"))\(pictures).\(rest)")
+        if report.overflowsPictureCache {
+            call.console.warn("The cache may not hold all those pictures. Raise `picture-cache`, and prefetch again.")
+            return .partial
+        }
         // A page that has no article is nobody's fault, and trying again would not help.
         return report.failures.contains { $0.error.kind != .unreadable } ? .partial : status
     }

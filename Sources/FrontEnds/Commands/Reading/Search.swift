@@ -36,8 +36,14 @@ extension Command {
         let results = try await call.host.searches.search(request, on: arguments[source])
         try call.print(results.items)
         let matches = (results.total ?? results.items.count).counting("match", plural: "matches")
-        let place = results.pages.flatMap { $0 > 1 ? "; page \(request.page) of \($0)" : nil } ?? ""
-        call.console.hint("\(matches)\(place). \(results.notice ?? "")".trimmed)
+        call.console.hint("\(matches)\(place(of: request.page, in: results)). \(results.notice ?? "")".trimmed)
         return .done
+    }
+
+    /// A site that does not count its matches knows only whether there is another page.
+    private static func place(of page: Int, in results: SiteSearches.Results) -> String {
+        guard let pages = results.pages, pages > 1 else { return "" }
+        guard results.total == nil else { return "; page \(page) of \(pages)" }
+        return pages > page ? "; --page \(page + 1) has more" : ""
     }
 }

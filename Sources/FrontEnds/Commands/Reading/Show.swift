@@ -27,7 +27,9 @@ extension Command {
 extension Invocation {
     fileprivate func show(_ item: StoredItem, body: Body?) async throws {
         guard !wantsJSON else { return try console.print(JSON(item, text: body)) }
-        try await page(lines(for: item, body: body)) { try await host.marks.noteShown([item]) }
+        let illustrated = try await IllustratedText(item, body: body, for: self)?.page()
+        let text = illustrated ?? Console.Page(lines: lines(for: item, body: body))
+        try await page(text) { try await host.history.noteOpened(item) }
         guard body == nil, console.isTerminal, let ref = item.ref else { return }
         let thread = item.item.discussionURL == nil ? "" : ", and `agg comments \(ref)` its thread"
         console.hint("It has no text of its own. `agg show \(ref) --article` reads the page\(thread).")

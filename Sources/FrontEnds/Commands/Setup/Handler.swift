@@ -3,6 +3,7 @@ import Desktop
 import Host
 import Model
 import Platform
+import Preferences
 import Rendering
 
 extension Command {
@@ -17,7 +18,10 @@ extension Command {
         name: "handler", operands: "[install | uninstall | status | open URL]", count: 0...2,
         completion: .verbs(Verb.self),
         summary: "Make the desktop open links to threads in agg",
-        details: "`handler open` is what the desktop runs. A link only ever shows something.", options: [https, .json],
+        details:
+            "`handler open` is what the desktop runs. A link only ever shows something. "
+            + "With the setting `web-address`, it does so in the web reader.",
+        options: [https, .json],
         examples: ["agg handler install", "agg handler install --https", "agg handler status", "agg handler uninstall"]
     ) { call in
         let verb = try call.verb(default: Verb.status)
@@ -80,7 +84,7 @@ extension Invocation {
             paragraphs.flatMap { Line($0).wrapped(to: textWidth) + [Line()] } + [Line(Self.bookmarklet, .link)])
     }
 
-    /// Shows a link to a thread in the reader, in a new terminal if there is none, and hands any other to the browser.
+    /// Shows a link to a thread in a reader, in a new terminal if need be, and hands any other to the browser.
     fileprivate func dispatch(_ url: String) async throws {
         let target: ItemTarget?
         do {
@@ -91,6 +95,10 @@ extension Invocation {
         guard let target else { return try await Browser.open(url, isForwarded: true) }
         // Some terminals pass their command to a shell, so the address that the source rebuilt is preferred.
         let link = target.link?.url ?? url
+        if let server = host.settings[.webAddress] {
+            let page = WebAddress.resolve("/share?" + WebAddress.query([("url", link)]), against: server)
+            return try await Browser.open(page, isForwarded: true)
+        }
         guard Self.isInertInShell(link) else { return try await Browser.open(url, isForwarded: true) }
         if console.isTerminal, console.canAsk { return try await reader(host, link) }
         let command = [Environment.executable.description, "tui", link]

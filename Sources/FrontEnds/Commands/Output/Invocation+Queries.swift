@@ -1,0 +1,31 @@
+import Host
+import Model
+
+extension Invocation {
+    /// Reads a query that the user gave, and warns of each term that may not mean what it seems to.
+    func query(_ text: String) throws -> Query {
+        try review(query: text)
+        return try Query(text)
+    }
+
+    /// As ``query(_:)``, for one that is to be stored as text.
+    func review(query text: String) throws {
+        for hint in try Query.review(text) { console.warn(hint) }
+    }
+
+    /// Prints what a selection lists from the library, with where `query` matched, or with `--count` how many.
+    func printMatches(of query: Query?, in selection: Selection, ifEmpty hint: String) async throws {
+        let timeline = host.timeline
+        let indexing = console.progress("Indexing")
+        guard !arguments.has(ListOptions.count) else {
+            return try console.print("\(try await timeline.count(selection, indexing: indexing))\n")
+        }
+        let items = try await timeline.page(of: selection, indexing: indexing).items
+        if let query {
+            try print(items, excerpts: try await timeline.excerpts(of: query, in: items))
+        } else {
+            try print(items)
+        }
+        if items.isEmpty, !wantsJSON { console.hint(hint) }
+    }
+}

@@ -1,0 +1,22 @@
+import AggKit
+import Host
+import Model
+
+extension Invocation {
+    /// Does what rules have left due, and waits for it.
+    func performRuleActions() async throws {
+        try await host.ruleActions.perform(
+            input: { JSON($0, text: $0.item.body).text + "\n" }, progress: { downloadProgress(of: $0) })
+    }
+
+    /// Leaves what rules have to do to another process, so that a list is not kept waiting for a download.
+    func handOverRuleActions(after report: RefreshReport) async throws {
+        guard report.succeeded > 0 else { return }
+        try await host.ruleActions.handOver(patience: 0.5)
+        try await warnOfRuleFailures()
+    }
+
+    func warnOfRuleFailures() async throws {
+        for failure in try await host.ruleActions.takeFailures() { console.warn(failure) }
+    }
+}
