@@ -1,0 +1,117 @@
+import AggKit
+import FoundationEssentials
+import HTTPServer
+import Platform
+import Secrets
+import Support
+import Synchronization
+
+/// Signs browsers in, by the password or by a link that works once, and knows them again by a cookie.
+/// Apps give the password, and are known again by a token.
+package final class Doorkeeper: Sendable {
+    private static let lifetime = 365 * 86_400
+    private static let mostSignIns = 100
+
+    package let file: AccessFile
+    /// Rings when the link has been used, and there is a new one.
+    package let linkUsed = Bell()
+    private let clock: any WallClock
+    private let guesses: Guesses
+    private let linkSeed: Mutex<String>
+
+    package init(file: AccessFile, clock: any WallClock) {
+        self.file = file
+        self.clock = clock
+        guesses = Guesses(clock: clock)
+        linkSeed = Mutex(Secrets.newToken())
+    }
+
+    /// The path and query of the link that signs in once.
+    package var link: String { get throws { "/login?code=" + (try code(from: linkSeed.withLock { $0 })) } }
+
+    package func signIn(of request: ServerRequest) throws -> SignIn? {
+        let access = try file.read()
+        guard let token = request.cookie(Self.cookieName(in: access)) else { return nil }
+        let digest = Secrets.digest(of: token)
+        return access.signIns.first { $0.digest == digest && isCurrent($0) }
+    }
+
+    package func signIns() throws -> [SignIn] { try file.read().signIns.filter(isCurrent) }
+
+    /// - Returns: The cookie to set.
+    package func admit(_ request: ServerRequest, code: String) throws -> Cookie {
+        let key = try file.read().key
+        try linkSeed.withLock { seed in
+            guard Secrets.areEqual(code, try self.code(from: seed)) else {
+                throw AggError(
+                    .loginRequired, "That link has been used, or is from an earlier run.",
+                    remedy: "The server's terminal shows a new one.")
+            }
+            seed = Secrets.newToken()
+        }
+        linkUsed.ring()
+        return try admit(request, key: key)
+    }
+
+    /// - Returns: The cookie to set.
+    package func admit(_ request: ServerRequest, password: String) async throws -> Cookie {
+        try admit(request, key: await key(for: password, from: request))
+    }
+
+    /// Some apps log in at every sync, so all have one token, which is not stored and ends with the password.
+    package func admitApp(_ request: ServerRequest, password: String) async throws -> String {
+        Self.appToken(key: try await key(for: password, from: request))
+    }
+
+    package func knowsApp(token: String?) throws -> Bool {
+        guard let token else { return false }
+        return Secrets.areEqual(token, Self.appToken(key: try file.key))
+    }
+
+    package func end(where isEnded: (SignIn) -> Bool) throws {
+        try file.update { $0.signIns.removeAll(where: isEnded) }
+    }
+
+    /// The key that goes with the password, if that is right.
+    private func key(for password: String, from request: ServerRequest) async throws -> String {
+        let access = try file.read()
+        let isRight = try await guesses.attempt(from: request.client) { access.password?.matches(password) ?? false }
+        guard !isRight else { return access.key }
+        let remedy = access.password == nil ? "None is set; `agg serve password` sets one." : nil
+        throw AggError(.loginRequired, "That is not the password.", remedy: remedy)
+    }
+
+    private static func appToken(key: String) -> String { Secrets.signature(of: "app", key: key) }
+
+    /// - Parameter key: The key at the time when the request was found good.
+    private func admit(_ request: ServerRequest, key: String) throws -> Cookie {
+        let token = Secrets.newToken()
+        let signIn = SignIn(digest: Secrets.digest(of: token), began: clock.now.unixTime, device: request.deviceName)
+        let access = try file.update { access in
+            guard access.key == key else { throw AggError(.loginRequired, "The password has just been changed.") }
+            access.signIns = Array((access.signIns.filter(isCurrent) + [signIn]).suffix(Self.mostSignIns))
+        }
+        return Cookie(name: Self.cookieName(in: access), value: token, seconds: Self.lifetime)
+    }
+
+    private func code(from seed: String) throws -> String {
+        Secrets.signature(of: "sign-in " + seed, key: try file.read().key)
+    }
+
+    private func isCurrent(_ signIn: SignIn) -> Bool { signIn.began > clock.now.unixTime - Self.lifetime }
+
+    /// All ports of a host share their cookies, so each home has a name of its own.
+    private static func cookieName(in access: Access) -> String { "agg-" + Secrets.digest(of: access.key).prefix(6) }
+}
+
+extension ServerRequest {
+    /// In each list, the more particular come first, since browsers name their forebears too.
+    private static let browsers = [("Edg", "Edge"), ("Firefox", "Firefox"), ("Chrom", "Chrome"), ("Safari", "Safari")]
+    private static let systems = ["Android", "iPhone", "iPad", "Windows", "Mac", "Linux"]
+
+    fileprivate var deviceName: String {
+        let agent = headers["user-agent"] ?? ""
+        let browser = Self.browsers.first { agent.contains($0.0) }?.1 ?? "A program"
+        return browser + (Self.systems.first { agent.contains($0) }.map { " on " + $0 } ?? "")
+    }
+}

@@ -1,0 +1,40 @@
+import AggKit
+import AppAPI
+import Host
+import Model
+import Platform
+import Support
+
+/// Fetches whatever is due, once a minute.
+struct BackgroundRefresh {
+    private static let pause: Double = 60
+
+    let host: Aggregator
+    let api: AppAPI
+
+    /// Ends only when it is cancelled.
+    func run() async throws {
+        var told: Set<AggError> = []
+        var lastPrepared: Ref?
+        while true {
+            let problems = await refresh(lastPrepared: &lastPrepared)
+            for problem in problems where !told.contains(problem) { Log.report(problem) }
+            told = Set(problems)
+            // A refresh needs far more memory than serving does.
+            Memory.giveBackUnused()
+            try await host.clock.sleep(seconds: Self.pause)
+        }
+    }
+
+    /// - Returns: What went wrong, other than with single feeds, whose health the pages show.
+    private func refresh(lastPrepared: inout Ref?) async -> [AggError] {
+        do {
+            let report = try await host.refresher.refresh(.timeline, isForced: false)
+            try await host.ruleActions.handOver(patience: 0)
+            lastPrepared = try await api.prepare(after: lastPrepared)
+            return report.problems + report.failures.filter(\.feed.key.isOnlyOnServer).map(\.error)
+        } catch {
+            return [AggError(error)]
+        }
+    }
+}
