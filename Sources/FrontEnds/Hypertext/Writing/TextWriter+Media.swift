@@ -1,0 +1,46 @@
+import AggKit
+import Markup
+import Support
+
+extension TextWriter {
+    /// A player that asks nothing of the file's host until it is started.
+    ///
+    /// - Parameter seconds: Where to start.
+    package static func player(of file: String, isVideo: Bool, from seconds: Int?) -> HTML? {
+        guard let address = Href(external: file) else { return nil }
+        let source = address.at(seconds.map { "t=\($0)" })
+        return (isVideo ? HTML.video : HTML.audio)(
+            .source(source), .controls, .noPreloading, .data("file", address.text))
+    }
+
+    func write(_ media: RichText.Media, isInLink: Bool) -> HTML {
+        guard let file = media.address else { return standIn(for: media, isInLink: isInLink) }
+        if media.kind == .image, let source = addresses.picture(file) {
+            return picture(media, at: source, isInLink: isInLink)
+        }
+        // The address of an embedded player is a page's, which only its own site can play.
+        let kind = Item.Attachment(url: file).likelyKind
+        let isPlayable = !isInLink && media.kind != .image && (kind == "audio" || kind == "video")
+        let start = addresses.playbackPositions[file]
+        let player = isPlayable ? Self.player(of: file, isVideo: kind == "video", from: start) : nil
+        return player ?? standIn(for: media, isInLink: isInLink)
+    }
+
+    /// A phone has no pointer to rest on a picture, so its hover text is written under it.
+    private func picture(_ media: RichText.Media, at source: Href, isInLink: Bool) -> HTML {
+        HTML {
+            HTML.img(
+                .source(source), .alternative(media.description ?? (isInLink ? "Picture" : "")), .width(media.width),
+                .height(media.width == nil ? nil : media.height), .lazy)
+            if let hoverText = media.hoverText { HTML.span(.class("hover-text")) { hoverText } }
+        }
+    }
+
+    private func standIn(for media: RichText.Media, isInLink: Bool) -> HTML {
+        let site = media.address.flatMap { WebAddress($0)?.site }
+        let words = [media.description ?? site, media.hoverText].compactMap { $0 }.joined(separator: " — ")
+        let label = HTML.span(.class("stand-in")) { "[\(media.kind.rawValue)\(words.isEmpty ? "" : ": " + words)]" }
+        guard !isInLink, let address = media.address.flatMap({ Href(external: $0) }) else { return label }
+        return Self.link(to: address, label)
+    }
+}

@@ -1,0 +1,89 @@
+import AggKit
+import Markup
+import Support
+
+extension TextWriter {
+    /// Of a link whose words are its own address. A longer one would fill a phone's screen.
+    private static let longestAddress = 80
+    private static let looks: [(look: RichText.Look, element: Element)] = [
+        (.code, HTML.code), (.emphasized, HTML.em), (.strong, HTML.strong), (.struck, HTML.del), (.inserted, HTML.ins),
+    ]
+
+    /// - Parameter isAlone: Whether the one span is all of its paragraph.
+    mutating func write(_ spans: [RichText.Span], isAlone: Bool = false) -> HTML {
+        var parts: [HTML] = []
+        var rest = spans[...]
+        while let first = rest.first {
+            // A link stays one link, however its words change their look.
+            let run = rest.prefix { $0.link == first.link }
+            rest = rest.dropFirst(run.count)
+            let address = first.link.flatMap(addresses.link)
+            let content = HTML(joining: run.map { write($0, isAlone: isAlone, isInLink: address != nil) })
+            parts.append(address.map { Self.link(to: $0, content) } ?? content)
+        }
+        return HTML(joining: parts)
+    }
+
+    /// Lines whose breaks the surrounding element keeps.
+    mutating func writeCode(_ spans: [RichText.Span]) -> HTML {
+        let parts = spans.map { span in
+            guard let text = span.text, span.link == nil else { return write([span]) }
+            return Self.styled(HTML(text: text), as: span.look.subtracting(.code))
+        }
+        return HTML(joining: parts)
+    }
+
+    static func link(to address: Href, _ content: HTML) -> HTML {
+        HTML.a(.href(address), .newTab(address.isExternal)) { content }
+    }
+
+    private mutating func write(_ span: RichText.Span, isAlone: Bool, isInLink: Bool) -> HTML {
+        let content =
+            switch span.content {
+            case .text(let text) where isInLink && text == span.link:
+                HTML(text: text.shortened(to: Self.longestAddress))
+            case .text(let text): Self.lines(of: text)
+            case .raised(let spans): HTML.sup { write(inner: spans, isInLink: isInLink) }
+            case .lowered(let spans): HTML.sub { write(inner: spans, isInLink: isInLink) }
+            case .ruby(let base, let reading): Self.ruby(base, reading: reading)
+            case .formula(let formula): formula.html(isBlock: isAlone)
+            case .media(let media): write(media, isInLink: isInLink)
+            case .noteReference(let label): reference(toNote: label, isInLink: isInLink)
+            }
+        return Self.styled(content, as: span.look)
+    }
+
+    /// One link cannot hold another.
+    private mutating func write(inner spans: [RichText.Span], isInLink: Bool) -> HTML {
+        isInLink ? HTML(joining: spans.map { write($0, isAlone: false, isInLink: true) }) : write(spans)
+    }
+
+    private mutating func reference(toNote label: String, isInLink: Bool) -> HTML {
+        HTML.sup(claim(id(ofReferenceTo: label))) {
+            if isInLink { "[\(label)]" } else { HTML.a(.href(Href(fragment: id(ofNote: label)))) { "[\(label)]" } }
+        }
+    }
+
+    private static func styled(_ content: HTML, as look: RichText.Look) -> HTML {
+        looks.filter { look.contains($0.look) }.reduce(content) { inner, style in style.element { inner } }
+    }
+
+    private static func lines(of text: String) -> HTML {
+        let lines = text.utf8.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
+        return HTML {
+            for (number, line) in lines.enumerated() {
+                if number > 0 { HTML.br() }
+                String(Substring(line))
+            }
+        }
+    }
+
+    private static func ruby(_ base: String, reading: String) -> HTML {
+        HTML.ruby {
+            base
+            HTML.rp { "(" }
+            HTML.rt { reading }
+            HTML.rp { ")" }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+import AggKit
+import Markup
+import Support
+
+/// Writes a post, a comment or an article afresh as HTML. Nothing of its own markup reaches the page.
+package struct TextWriter: Sendable {
+    /// Where what a text names is to be had.
+    package struct Addresses: Sendable {
+        /// `nil` leaves only the link's words.
+        package var link: @Sendable (String) -> Href? = { Href(external: $0) }
+        /// `nil` leaves a link to the picture in its place.
+        package var picture: @Sendable (String) -> Href? = { Href(external: $0) }
+        /// Seconds at which to start playing, by address.
+        package var playbackPositions: [String: Int] = [:]
+
+        package init() {}
+    }
+
+    private static let headingElements = [HTML.h2, HTML.h3, HTML.h4, HTML.h5, HTML.h6]
+
+    let addresses: Addresses
+    /// Begins each id, so that the footnotes of several texts in one page stay apart.
+    private let scope: String
+    /// The author's levels of the headings that the current block lies under.
+    private var openHeadings: [Int] = []
+    private var writtenIDs: Set<String> = []
+
+    private init(addresses: Addresses, scope: String) {
+        self.addresses = addresses
+        self.scope = scope
+    }
+
+    package static func html(of text: RichText, scope: String, addresses: Addresses) -> HTML {
+        var writer = TextWriter(addresses: addresses, scope: scope)
+        return writer.write(text.blocks)
+    }
+
+    mutating func write(_ blocks: [RichText.Block]) -> HTML { HTML(joining: blocks.map { write($0) }) }
+
+    func id(ofNote label: String) -> String { "\(scope)-note-\(StableHash(label).hex.prefix(8))" }
+
+    func id(ofReferenceTo label: String) -> String { id(ofNote: label) + "-use" }
+
+    /// The id, the first time that it is asked for.
+    mutating func claim(_ id: String) -> Attribute { .id(writtenIDs.insert(id).inserted ? id : nil) }
+
+    private mutating func write(_ block: RichText.Block) -> HTML {
+        switch block {
+        case .paragraph(let spans):
+            HTML.p(.ownDirection) { write(spans, isAlone: spans.count == 1) }
+        case .heading(let level, let spans):
+            heading(atLevel: level)(.ownDirection) { write(spans) }
+        case .code(let spans):
+            // What scrolls sideways must be within reach of the keyboard.
+            HTML.pre(.tabIndex(0)) { HTML.code { writeCode(spans) } }
+        case .quote(let blocks):
+            HTML.blockquote(direction(of: block)) { write(blocks) }
+        case .list(let items):
+            list(items, direction: direction(of: block))
+        case .definition(let blocks):
+            HTML.div(.class("definition"), direction(of: block)) { write(blocks) }
+        case .caption(let blocks):
+            HTML.div(.class("caption")) { write(blocks) }
+        case .disclosure(let disclosure):
+            self.disclosure(disclosure)
+        case .note(let label, let blocks):
+            note(label: label, blocks, direction: direction(of: block))
+        case .table(let table):
+            self.table(table, direction: direction(of: block))
+        case .rule:
+            HTML.hr()
+        }
+    }
+
+    /// Levels are renumbered to follow the page's title without a gap.
+    private mutating func heading(atLevel level: Int) -> Element {
+        openHeadings.removeAll { $0 >= level }
+        openHeadings.append(level)
+        return Self.headingElements[min(openHeadings.count, Self.headingElements.count) - 1]
+    }
+
+    /// Each number is stated, since a list may count down or skip. Other labels are written out, as a note's is.
+    private mutating func list(_ items: [RichText.ListItem], direction: Attribute) -> HTML {
+        let isBulleted = items.allSatisfy { $0.label == nil }
+        let isNumbered = items.allSatisfy { $0.label.flatMap { Int($0) } != nil }
+        guard isBulleted || isNumbered else {
+            return HTML(joining: items.map { labelled($0, direction: direction) })
+        }
+        let rows = items.map { item in HTML.li(.value(item.label)) { write(item.blocks) } }
+        return (isBulleted ? HTML.ul : HTML.ol)(direction) { HTML(joining: rows) }
+    }
+
+    private mutating func labelled(_ item: RichText.ListItem, direction: Attribute) -> HTML {
+        HTML.div(.class("labelled"), direction) {
+            HTML.span(.class("marker")) { item.marker }
+            HTML.div { write(item.blocks) }
+        }
+    }
+
+    private mutating func disclosure(_ disclosure: RichText.Disclosure) -> HTML {
+        HTML.details(.class(disclosure.isSpoiler ? "spoiler" : nil)) {
+            HTML.summary(.ownDirection) {
+                if disclosure.summary.isEmpty { "Details" } else { write(disclosure.summary) }
+            }
+            write(disclosure.blocks)
+        }
+    }
+
+    private mutating func note(label: String, _ blocks: [RichText.Block], direction: Attribute) -> HTML {
+        HTML.div(.class("note"), claim(id(ofNote: label)), direction) {
+            HTML.a(.class("marker"), .href(Href(fragment: id(ofReferenceTo: label))), .title("Back to the text")) {
+                "[\(label)]"
+            }
+            HTML.div { write(blocks) }
+        }
+    }
+
+    private mutating func table(_ table: RichText.Table, direction: Attribute) -> HTML {
+        let rows = table.rows.map { cells in HTML.tr { for cell in cells { write(cell) } } }
+        // A cell cannot reach from a table's head into its body, so there is only a body.
+        return HTML.div(.class("table"), .tabIndex(0), direction) { HTML.table { HTML.tbody { HTML(joining: rows) } } }
+    }
+
+    private mutating func write(_ cell: RichText.Table.Cell) -> HTML {
+        let element = cell.isHeader && !cell.blocks.isEmpty ? HTML.th : HTML.td
+        return element(.columnSpan(cell.columns.count), .rowSpan(cell.rows.count)) { write(cell.blocks) }
+    }
+
+    /// A browser that is left to decide passes over every paragraph that decides for itself, and so finds no letter.
+    private func direction(of block: RichText.Block) -> Attribute { .direction(isFromRight: block.runsFromRight) }
+}

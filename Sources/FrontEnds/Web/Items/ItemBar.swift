@@ -1,0 +1,50 @@
+import AggKit
+import Hypertext
+import Model
+import Preferences
+
+/// The buttons that act on the open story.
+struct ItemBar {
+    let reading: Reading
+    let place: Place?
+
+    private var story: StoredItem { reading.story }
+
+    var html: HTML {
+        HTML.header(.class("bar tools")) {
+            Sheet.backButton(to: place ?? .timeline)
+            StoryRows.toggles(for: story)
+            if reading.thread == nil, reading.capabilities.contains(.votes) {
+                Button("Upvote", icon: .up, style: .icon, keys: [.vote])
+                    .toggle(Form(Href(item: story, "vote")), isOn: story.item.upvoted == true)
+            }
+            story.externalLink.map {
+                Button("Open the original", icon: .external, style: .icon, keys: [.browser]).link(to: $0)
+            }
+            menu
+            // Only the script knows the list as it stands.
+            HTML.button(
+                .class("button icon scripted", Icon.next.className), .data("action", "next-story"),
+                .aria("label", "Next unread story"), .title("Next unread story"))
+        }
+    }
+
+    private var menu: HTML {
+        Button("More", icon: .more, style: .icon).menu {
+            HTML.button(.class("button scripted"), .data("action", "copy")) { "Copy the link" }
+            if reading.thread == nil, reading.capabilities.contains(.replies) {
+                Button("Reply", keys: [.reply]).link(to: Href(item: story, "reply").beside(place))
+            }
+            if reading.discussions.isEmpty, story.item.url != nil {
+                Button("Look for discussions", keys: [.thread, .discussion])
+                    .link(to: Href(item: story).beside(place).with("thread", story.key.description))
+            }
+            for offer in MuteOffer.offers(for: story) {
+                Button("Mute \(offer.subject)", keys: [.mute]).post(to: Form(Href("mutes"), ["q": offer.query]))
+            }
+            if story.feed.key.shelf == nil, story.feed.key != .webPages {
+                Button("Go to its feed").link(to: Place.feed(story.feed.key).address)
+            }
+        }
+    }
+}

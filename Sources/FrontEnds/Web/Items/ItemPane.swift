@@ -1,0 +1,107 @@
+import AggKit
+import Host
+import Hypertext
+import Markup
+import Model
+import Preferences
+import Rendering
+import Support
+
+/// The right pane: one side of a story.
+struct ItemPane {
+    let reading: Reading
+    let visit: Visit
+
+    private var story: StoredItem { reading.story }
+
+    private var addresses: TextWriter.Addresses {
+        var addresses = visit.links.addresses(inTextOf: story.feed.key, beside: visit.place)
+        addresses.playbackPositions = reading.positions
+        return addresses
+    }
+
+    var html: HTML {
+        HTML.section(
+            .id(Pane.detail.rawValue), .aria("label", "Story"), .data("title", story.heading),
+            .data("ref", story.ref?.description), .data("link", story.externalLink?.text)
+        ) {
+            ItemBar(reading: reading, place: visit.place).html
+            HTML.article {
+                header
+                SideTabs(reading: reading, place: visit.place, registry: visit.host.sources.registry).html
+                for notice in reading.notices { notice.banner }
+                for file in story.files { attachment(file) }
+                text
+                reading.thread.map {
+                    ThreadSection(thread: $0, reading: reading, addresses: addresses, visit: visit).html
+                }
+                HTML.footer(.class("end")) { end }
+            }
+        }
+    }
+
+    private var header: HTML {
+        let item = story.item
+        let date = item.published.map { date in HTML.time(.dateTime(date.iso8601Text)) { date.localText } }
+        let categories = item.categories.isEmpty ? nil : item.categories.joined(separator: ", ")
+        return HTML.header(.class("heading")) {
+            HTML.div(.class("origin")) {
+                visit.links.icon(ofSiteOf: item.url, namedBy: story.feed.key).map {
+                    HTML.img(.class("favicon"), .source($0), .alternative(""))
+                }
+                Prose.facts(Prose.name(item.url.flatMap { WebAddress($0)?.site }), Prose.name(feedName))
+            }
+            HTML.h1(.ownDirection) {
+                if let link = story.externalLink {
+                    HTML.a(.href(link), .newTab()) { story.heading }
+                } else {
+                    story.heading
+                }
+            }
+            HTML.p(.class("byline")) {
+                Prose.facts(
+                    Prose.name(item.isPrivate ? "private" : nil), Prose.name(item.author), date, Prose.name(categories))
+            }
+        }
+    }
+
+    private var feedName: String? {
+        let isShelf = story.feed.key.shelf != nil || story.feed.key == .webPages
+        return story.feed.hasTitle && !isShelf ? story.feed.title : nil
+    }
+
+    private var text: HTML? {
+        guard !reading.text.blocks.isEmpty else {
+            let isBare = reading.thread == nil && reading.notices.isEmpty && story.files.isEmpty
+            return isBare ? Prose.hint("The feed gives no text for this story.") : nil
+        }
+        return HTML.div(.class("text")) { TextWriter.html(of: reading.text, scope: "text", addresses: addresses) }
+    }
+
+    private func attachment(_ file: Item.Attachment) -> HTML? {
+        guard let address = Href(external: file.url) else { return nil }
+        let name = WebAddress(file.url)?.segments.last ?? "Attachment"
+        let facts = [file.bytes.map(StoryFormatter.size), file.seconds.map(StoryFormatter.duration)]
+        return HTML.div(.class("attachment")) {
+            if file.isPlayable {
+                TextWriter.player(of: file.url, isVideo: file.likelyKind == "video", from: reading.positions[file.url])
+            }
+            Button(
+                ([name.shortened(to: 40)] + facts).compactMap { $0 }.joined(separator: " · "), icon: .download,
+                style: .quiet, keys: [.download]
+            )
+            .link(to: address)
+        }
+    }
+
+    /// The script sends the form at once. Without the script it is the user's to send.
+    @HTMLBuilder private var end: HTML {
+        let form = Form(Href(item: story, "opened"), ["thread": reading.thread?.story.key.description])
+        form.adding("version", reading.thread?.version).inline(.data("opened", "")) {
+            Button(reading.thread == nil ? "Mark as read" : "Mark as read, with its comments").submit
+        }
+        if reading.thread == nil, let link = story.externalLink {
+            Button("Open the original", icon: .external).link(to: link)
+        }
+    }
+}

@@ -1,0 +1,64 @@
+import AggKit
+import HTTPServer
+import Host
+import Support
+
+/// Pictures, which reach the browser only through the server.
+struct PictureFiles: Handlers {
+    static let routes = [get("picture/*/*", picture)]
+
+    /// By these widths the script tells a stand-in from a picture.
+    private static let lateWidth = 1
+    private static let missingWidth = 2
+
+    let visit: Visit
+
+    private func picture() async throws -> Answer {
+        do {
+            return .response(try await response(to: visit.links.pictureOrder(at: visit.request.target.segments)))
+        } catch let error as AggError {
+            return .response(ServerResponse(text: "\(error.advisedForWeb)\n", status: error.status))
+        }
+    }
+
+    private func response(to order: Links.PictureOrder) async throws -> ServerResponse {
+        let pictures = visit.host.browserPictures
+        guard order.purpose != .text else {
+            return Self.response(try await pictures.picture(at: order.address, for: .text, namedBy: order.feed))
+        }
+        switch await visit.reader.rowPictures.picture(order, from: pictures) {
+        case .ready(let picture): return Self.response(picture)
+        case .late: return Self.drawing(size: Self.lateWidth)
+        case .missing where order.purpose == .icon: return Self.initial(of: WebAddress(order.address)?.site ?? "")
+        case .missing: return Self.drawing(size: Self.missingWidth)
+        }
+    }
+
+    private static func response(_ picture: BrowserPicture) -> ServerResponse {
+        var response = ServerResponse(picture.file, type: picture.format.rawValue)
+        response.headers["Cache-Control"] = "private, max-age=604800"
+        // An SVG file that is opened by itself is a page, and may hold scripts.
+        response.headers["Content-Security-Policy"] = "default-src 'none'; sandbox"
+        return response
+    }
+
+    /// An icon for a site that has none, in a colour of its own.
+    private static func initial(of site: String) -> ServerResponse {
+        let hue = StableHash(site).value % 360
+        let letter = site.prefix(1).uppercased().escapedForMarkup
+        let shapes = """
+            <rect width="32" height="32" rx="7" fill="hsl(\(hue) 45% 48%)"/>\
+            <text x="16" y="23" text-anchor="middle" font-family="sans-serif" font-size="20" font-weight="600" \
+            fill="white">\(letter)</text>
+            """
+        var response = drawing(size: 32, shapes)
+        response.headers["Cache-Control"] = "private, max-age=3600"
+        return response
+    }
+
+    private static func drawing(size: Int, _ shapes: String = "") -> ServerResponse {
+        let frame = #"width="\#(size)" height="\#(size)" viewBox="0 0 \#(size) \#(size)""#
+        return ServerResponse(
+            text: #"<svg xmlns="http://www.w3.org/2000/svg" \#(frame)>\#(shapes)</svg>"#, type: "image/svg+xml")
+    }
+}

@@ -1,0 +1,79 @@
+import AggKit
+import HTTPServer
+import Host
+import Hypertext
+import Model
+
+/// What the script asks so as to show changes made elsewhere. The counterparts of the answers are in live.js.
+struct LiveUpdates: Handlers {
+    private struct News: Encodable {
+        let topics: [String]
+        let token: String
+        let look: Look
+    }
+
+    private struct States: Encodable {
+        /// Whether each toggle is on, by the address that it posts to.
+        let toggles: [String: Bool]
+        /// How many stories the list has gained.
+        let fresh: Int
+        let rules: String
+    }
+
+    /// Asking for marks changes nothing. It is a POST because a long list's refs would not fit in an address.
+    static let routes = [get("changes", changes), post("marks", marks)]
+
+    private static let mostFresh = 100
+
+    let visit: Visit
+
+    private var host: Aggregator { visit.host }
+
+    private func changes() async throws -> Answer {
+        let (topics, token) = await visit.reader.changes.changes(since: visit["since"] ?? "")
+        let news = News(topics: topics.map(\.rawValue), token: token, look: Look(host.settings.current))
+        return .response(try ServerResponse(json: news))
+    }
+
+    private func marks() async throws -> Answer {
+        let stories = try await host.timeline.items(at: visit.refs("refs"))
+        let memory = try await host.places.memory()
+        var toggles = try await threadToggles()
+        for story in stories {
+            toggles[Href(item: story, "read").text] = story.isRead
+            toggles[Href(item: story, "save").text] = story.isSaved
+        }
+        let states = States(
+            toggles: toggles, fresh: try await freshCount(beyond: stories, as: memory),
+            rules: ListLoader.rules(as: memory, in: try await host.changes.state()))
+        return .response(try ServerResponse(json: states))
+    }
+
+    private func threadToggles() async throws -> [String: Bool] {
+        guard let key = visit["thread"]?.nonBlank,
+            let thread = try await host.threads.keptThread(ItemTarget(key: ItemKey(key)))
+        else { return [:] }
+        var toggles = [
+            Href(item: thread.story, "vote").text: thread.story.item.upvoted == true,
+            Href(item: thread.story, "watch").text: thread.story.isWatched,
+        ]
+        for entry in thread.entries {
+            toggles[Href(item: entry.key, "vote").text] = entry.comment.upvoted
+            toggles[Href(item: entry.key, "save").text] = entry.isSaved
+        }
+        return toggles
+    }
+
+    private func freshCount(beyond shown: [StoredItem], as memory: ReaderMemory) async throws -> Int {
+        guard let place = visit.place, !place.isSearch, let last = visit.refs("through").first,
+            var selection = try await ListLoader.selection(for: place, as: memory, in: host)
+        else { return 0 }
+        selection.limit = Self.mostFresh
+        let top = try await host.timeline.page(of: selection).items
+        // A story that is on show may since have come to be listed by another of its sightings.
+        let known = Set(shown.flatMap { [$0.key] + $0.also.map(\.key) })
+        // What is saved or opened joins its list at the top, however old it is.
+        guard place.isOfNews else { return top.prefix { !known.contains($0.key) }.count }
+        return top.count { ($0.ref?.id ?? 0) > last.id && !known.contains($0.key) }
+    }
+}

@@ -1,0 +1,18 @@
+import AggKit
+import FoundationEssentials
+import Hypertext
+import Model
+
+extension StoredItem {
+    var heading: String { title.nonBlank ?? item.url ?? "Untitled" }
+
+    /// When it was first seen would be an invented age.
+    var shownDate: Date? { item.published == nil ? nil : time }
+
+    var externalLink: Href? { link.flatMap { Href(external: $0) } }
+
+    /// Whether its link leaves the site that discusses it.
+    var linksElsewhere: Bool {
+        item.url.flatMap { WebAddress($0) }?.site != item.discussionURL.flatMap { WebAddress($0) }?.site
+    }
+}

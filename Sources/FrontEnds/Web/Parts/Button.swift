@@ -1,0 +1,73 @@
+import Hypertext
+import Preferences
+
+/// The small pictures on buttons. Each has a rule in icons.css.
+enum Icon: String {
+    case add, alert, back, clock, comment, dot, down, download, external, eye, feed, filter, folder, help, inbox
+    case list, menu, more, next, refresh, reply, search, settings, star, up, user
+    case readAll = "readall"
+
+    var className: String { "i i-" + rawValue }
+}
+
+/// Something to press, which follows a link or sends a form.
+struct Button {
+    enum Style: String {
+        case plain, primary, danger
+        /// Its label is heard, and shown only as a tip.
+        case icon
+        /// One of the small words under a comment.
+        case quiet
+    }
+
+    private let label: String
+    private let icon: Icon?
+    private let style: Style
+    private let keys: [ReaderAction]
+
+    /// - Parameter keys: The actions whose keys press it.
+    init(_ label: String, icon: Icon? = nil, style: Style = .plain, keys: [ReaderAction] = []) {
+        self.label = label
+        self.icon = icon
+        self.style = style
+        self.keys = keys
+    }
+
+    /// Sends the form that it is in.
+    var submit: HTML { HTML.button(look, name, tip, .keys(keys)) { words } }
+
+    func link(to address: Href, isDownload: Bool = false) -> HTML {
+        HTML.a(look, .href(address), .newTab(address.isExternal), name, tip, .keys(keys), .download(isDownload)) {
+            words
+        }
+    }
+
+    func post(to form: Form) -> HTML { form.inline { submit } }
+
+    /// A button that is on or off. The script flips it at once, and back again if the change is refused.
+    func toggle(_ form: Form, isOn: Bool) -> HTML {
+        form.adding("on", String(!isOn)).inline {
+            HTML.button(look, name, tip, .keys(keys), .aria("pressed", String(isOn))) { words }
+        }
+    }
+
+    /// Opens a menu of other buttons.
+    func menu(@HTMLBuilder _ content: () -> HTML) -> HTML {
+        HTML.details(.class("menu")) {
+            HTML.summary(look, name, tip) { words }
+            HTML.div(content: content)
+        }
+    }
+
+    private var look: Attribute { .class("button", style == .plain ? nil : style.rawValue, icon?.className) }
+    private var name: Attribute { .aria("label", style == .icon ? label : nil) }
+    private var tip: Attribute { .title(style == .icon ? label : nil) }
+    private var words: String? { style == .icon ? nil : label }
+}
+
+extension Attribute {
+    /// Has the script press the element for those actions' keys.
+    static func keys(_ actions: [ReaderAction]) -> Self {
+        .data("key", actions.isEmpty ? nil : actions.map(\.rawValue).joined(separator: " "))
+    }
+}

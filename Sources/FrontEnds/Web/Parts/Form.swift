@@ -1,0 +1,91 @@
+import Hypertext
+
+/// A POST to one of our own addresses.
+struct Form {
+    private let action: Href
+    private var hiddenFields: [(key: String, value: String?)]
+
+    init(_ action: Href, _ hiddenFields: KeyValuePairs<String, String?> = [:]) {
+        self.action = action
+        self.hiddenFields = Array(hiddenFields)
+    }
+
+    func adding(_ name: String, _ value: String?) -> Form {
+        var form = self
+        form.hiddenFields.append((name, value))
+        return form
+    }
+
+    /// Around a button or two.
+    func inline(_ attribute: Attribute = .class(), @HTMLBuilder _ content: () -> HTML) -> HTML {
+        html(.class(), attribute, content())
+    }
+
+    /// Around fields, one under another.
+    func stacked(_ attribute: Attribute = .class(), @HTMLBuilder _ content: () -> HTML) -> HTML {
+        html(.class("stacked"), attribute, content())
+    }
+
+    private func html(_ look: Attribute, _ other: Attribute, _ content: HTML) -> HTML {
+        HTML.form(.method("post"), .action(action), look, other) {
+            for case (let name, let value?) in hiddenFields { HTML.input(.type("hidden"), .name(name), .value(value)) }
+            content
+        }
+    }
+}
+
+/// A labelled control of a form.
+struct Field {
+    private let label: String
+    private let name: String
+
+    init(_ label: String, name: String) {
+        self.label = label
+        self.name = name
+    }
+
+    func text(_ value: String? = nil, example: String? = nil, isRequired: Bool = false, hasFocus: Bool = false) -> HTML
+    {
+        labelled(
+            HTML.input(
+                .name(name), .value(value), .placeholder(example), .required(isRequired), .autofocus(hasFocus),
+                .noCapitals, .ownDirection))
+    }
+
+    /// For text that a program reads, which a browser must not correct or turn round.
+    func code(_ value: String?, example: String) -> HTML {
+        labelled(
+            HTML.input(
+                .class("code"), .name(name), .value(value), .placeholder(example), .noCapitals, .autocomplete("off")))
+    }
+
+    func secret(hasFocus: Bool = false) -> HTML {
+        labelled(
+            HTML.input(
+                .type("password"), .name(name), .required(), .autofocus(hasFocus), .autocomplete("current-password")))
+    }
+
+    func checkbox(isOn: Bool) -> HTML {
+        HTML.label(.class("check")) {
+            HTML.input(.type("checkbox"), .name(name), .checked(isOn))
+            label
+        }
+    }
+
+    func choice(_ options: [(value: String, label: String)], chosen: String) -> HTML {
+        HTML.select(.name(name), .aria("label", label)) {
+            for option in options {
+                HTML.option(.value(option.value), .selected(option.value == chosen)) { option.label }
+            }
+        }
+    }
+
+    var file: HTML { labelled(HTML.input(.type("file"), .name(name), .required())) }
+
+    private func labelled(_ control: HTML) -> HTML {
+        HTML.label {
+            HTML.span { label }
+            control
+        }
+    }
+}

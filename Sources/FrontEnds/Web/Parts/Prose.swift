@@ -1,0 +1,33 @@
+import AggKit
+import FoundationEssentials
+import Hypertext
+import Rendering
+
+/// Small pieces of text that many pages have.
+enum Prose {
+    /// A message, with what it puts between backticks set as code.
+    static func marked(_ text: String) -> HTML {
+        let parts = text.split(separator: "`", omittingEmptySubsequences: false).map(String.init)
+        guard !parts.count.isMultiple(of: 2) else { return HTML(text: text) }
+        return HTML {
+            for (position, part) in parts.enumerated() {
+                if position.isMultiple(of: 2) { part } else { HTML.code { part } }
+            }
+        }
+    }
+
+    static func hint(_ text: String) -> HTML { HTML.p(.class("hint")) { marked(text) } }
+
+    /// A name from outside, whose direction must not carry over to the words around it.
+    static func name(_ text: String?) -> HTML? { text.map { text in HTML.bdi { text } } }
+
+    static func age(_ date: Date?, by formatter: StoryFormatter) -> HTML? {
+        guard let date else { return nil }
+        return HTML.time(.dateTime(date.iso8601Text), .title(date.localText)) { formatter.age(date) }
+    }
+
+    /// Short facts in a row, which the style sheet parts with dots.
+    static func facts(_ facts: HTML?...) -> HTML {
+        HTML.span(.class("facts")) { for case let fact? in facts { HTML.span { fact } } }
+    }
+}

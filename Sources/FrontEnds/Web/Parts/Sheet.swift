@@ -1,0 +1,47 @@
+import Hypertext
+import Model
+import Preferences
+
+/// A page of the reader's own, such as the settings, in the detail pane.
+struct Sheet {
+    private let title: String
+    private let place: Place
+
+    init(_ title: String, in visit: Visit) {
+        self.title = title
+        place = visit.place ?? .timeline
+    }
+
+    /// Leaves the detail pane for the list beside it.
+    static func backButton(to place: Place) -> HTML {
+        Button("Back", icon: .back, style: .icon, keys: [.back]).link(to: place.address)
+    }
+
+    static func section(_ title: String, @HTMLBuilder _ content: () -> HTML) -> HTML {
+        HTML.section {
+            HTML.h2(.ownDirection) { title }
+            content()
+        }
+    }
+
+    /// A line of a sheet's list: what it is about, and buttons at its end.
+    static func entry(_ subject: HTML, @HTMLBuilder buttons: () -> HTML = HTML.init) -> HTML {
+        HTML.li {
+            HTML.div { subject }
+            buttons()
+        }
+    }
+
+    /// - Parameter topics: What it shows, so that the script loads it again when that changes.
+    func screen(following topics: [Topic] = [], @HTMLBuilder _ content: () -> HTML) -> Screen {
+        let followed = topics.map(\.rawValue).joined(separator: " ")
+        let html = HTML.section(.id(Pane.detail.rawValue), .data("title", title), .data("follows", followed)) {
+            HTML.header(.class("bar")) {
+                Self.backButton(to: place)
+                HTML.h1(.ownDirection) { title }
+            }
+            HTML.div(.class("sheet"), content: content)
+        }
+        return Screen(pane: .detail, title: title, html: html, place: place)
+    }
+}

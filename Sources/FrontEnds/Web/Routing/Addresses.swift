@@ -1,0 +1,68 @@
+import AggKit
+import HTTPServer
+import Hypertext
+import Model
+
+extension Href {
+    /// The address that was asked for, without the notice that it may carry.
+    init(_ target: RequestTarget) {
+        self.init(segments: target.segments)
+        // No address of ours has more, and each one that is added copies those before it.
+        for field in target.query.all.prefix(20) where field.name != Notice.parameter {
+            self = with(field.name, field.value)
+        }
+    }
+
+    /// The page of a story or a comment, or one of the actions on it.
+    init(item key: ItemKey, _ action: String = "") { self.init("item", key.description, action) }
+
+    init(item story: StoredItem, _ action: String = "") {
+        self.init("item", story.ref?.description ?? story.key.description, action)
+    }
+
+    /// The same page, with that list beside it.
+    func beside(_ place: Place?) -> Href { with("in", place == .timeline ? nil : place?.address.text) }
+}
+
+extension Place {
+    var address: Href {
+        switch self {
+        case .timeline: Href()
+        case .saved: Href("saved")
+        case .inbox: Href("inbox")
+        case .history: Href("history")
+        case .view(let name): Href("view").with("name", name)
+        case .tag(let name): Href("tag").with("name", name)
+        case .feed(let key): Href("feed").with("id", key.description)
+        case .found(let query): Href("search").with("q", query.nonBlank)
+        case .searched(let search):
+            Href("search").with("q", search.words).with("site", search.source).with("order", search.order.rawValue)
+                .with("span", search.span)
+        }
+    }
+
+    init?(at target: RequestTarget) {
+        let query = target.query
+        switch (target.segments, query["name"] ?? query["id"]) {
+        case ([], _): self = .timeline
+        case (["saved"], _): self = .saved
+        case (["inbox"], _): self = .inbox
+        case (["history"], _): self = .history
+        case (["view"], let name?): self = .view(name)
+        case (["tag"], let name?): self = .tag(name)
+        case (["feed"], let key?): self = .feed(FeedKey(key))
+        case (["search"], _): self = Self.search(query)
+        default: return nil
+        }
+    }
+
+    private static func search(_ query: Fields) -> Place {
+        let words = (query["q"] ?? "").trimmed
+        guard let source = query["site"]?.nonBlank else { return .found(words) }
+        var search = SiteSearch(source: source)
+        search.words = words
+        search.order = query["order"].flatMap(SearchRequest.Order.init) ?? search.order
+        search.span = SiteSearch.spans.first { $0 == query["span"] } ?? search.span
+        return .searched(search)
+    }
+}

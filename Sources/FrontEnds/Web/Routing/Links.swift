@@ -1,0 +1,78 @@
+import AggKit
+import Host
+import Hypertext
+import Model
+import Preferences
+import Secrets
+import Support
+
+/// The addresses that make the server fetch what remote content named. Each is signed, so that nobody can make one up.
+struct Links: Sendable {
+    /// What a signed address asks for.
+    struct PictureOrder: Sendable, Hashable {
+        let purpose: BrowserPictures.Purpose
+        let feed: FeedKey
+        let address: String
+    }
+
+    let key: String
+    let settings: Settings
+    let host: Aggregator
+
+    // MARK: Making them
+
+    func thumbnail(of story: StoredItem) -> Href? {
+        guard settings[.thumbnails], let image = story.item.image else { return nil }
+        return picture(PictureOrder(purpose: .thumbnail, feed: story.feed.key, address: image))
+    }
+
+    func icon(ofSiteOf link: String?, namedBy feed: FeedKey) -> Href? {
+        guard settings[.thumbnails], let address = link.flatMap({ WebAddress($0) }) else { return nil }
+        return picture(PictureOrder(purpose: .icon, feed: feed, address: "\(address.scheme)://\(address.authority)/"))
+    }
+
+    /// Any web page, read here.
+    func page(_ link: String) -> Href { signed("page", [link.withoutCredentials]) }
+
+    /// For the texts of one feed's story.
+    func addresses(inTextOf feed: FeedKey, beside place: Place?) -> TextWriter.Addresses {
+        var addresses = TextWriter.Addresses()
+        let readsLinks = settings[.openLinks] == .reader
+        addresses.link = { link in
+            let isReadHere = WebAddress(link) != nil && (readsLinks || host.itemResolver.mayLinkThread(link))
+            return isReadHere ? page(link).beside(place) : Href(external: link)
+        }
+        addresses.picture = { address in
+            settings[.pictures] ? picture(PictureOrder(purpose: .text, feed: feed, address: address)) : nil
+        }
+        return addresses
+    }
+
+    // MARK: Reading them
+
+    func pictureOrder(at segments: [String]) throws -> PictureOrder {
+        let parts = try verified(segments)
+        guard parts.count == 3, let purpose = BrowserPictures.Purpose(rawValue: parts[0]) else {
+            throw AggError.unsigned
+        }
+        return PictureOrder(purpose: purpose, feed: FeedKey(parts[1]), address: parts[2])
+    }
+
+    func pageLink(at segments: [String]) throws -> String { try verified(segments).joined() }
+
+    private func picture(_ order: PictureOrder) -> Href {
+        signed("picture", [order.purpose.rawValue, order.feed.description, order.address.withoutCredentials])
+    }
+
+    private func signed(_ kind: String, _ parts: [String]) -> Href {
+        let payload = Array(parts.joined(separator: "\n").utf8).base64URL
+        return Href(kind, Secrets.signature(of: kind + " " + payload, key: key), payload)
+    }
+
+    private func verified(_ segments: [String]) throws -> [String] {
+        let (kind, signature, payload) = (segments[0], segments[1], segments[2])
+        let isOurs = Secrets.areEqual(signature, Secrets.signature(of: kind + " " + payload, key: key))
+        guard isOurs, let bytes = [UInt8](base64URL: payload) else { throw AggError.unsigned }
+        return bytes.split(separator: UInt8(ascii: "\n")).map { String(decoding: $0, as: UTF8.self) }
+    }
+}

@@ -1,0 +1,44 @@
+import AggKit
+import HTTPServer
+import Rendering
+import Support
+
+extension AggError {
+    static let noSuchPage = AggError(.notFound, "There is no such page.")
+
+    static let unsigned = AggError(
+        .loginRequired, "That address was not made here, or is from before the password changed.",
+        remedy: "Load the page that it came from again.")
+
+    static func incompleteForm(lacking field: String) -> AggError {
+        AggError(.misuse, "The form came without its \(field).", remedy: "Fill it in, or load the page again.")
+    }
+
+    var status: ServerResponse.Status {
+        switch kind {
+        case .misuse: .badRequest
+        case .loginRequired: .forbidden
+        case .notFound, .gone: .notFound
+        case .throttled: .tooManyRequests
+        case .unreachable, .unreadable: .badGateway
+        case .failed: reason == .outOfReach ? .forbidden : .failed
+        }
+    }
+
+    /// The error with the way out: a page where there is one for it, and otherwise a command.
+    var advisedForWeb: AggError {
+        advised { reason in
+            switch reason {
+            case .offline: "The server was started with --offline."
+            case .needsCookie: "Then paste it under “Log in with a cookie”."
+            case .unknownName: "Give the address of a site or of its feed."
+            case .unknownFeed, .unknownTag: "Feeds lists what you follow."
+            case .unknownMute, .unknownView, .brokenMute, .brokenView: "See Views and mutes."
+            case .pageInsteadOfFeed, .listInsteadOfFeed: "“Follow a page”, under Add a feed, reads one by selectors."
+            case .badSelectors: "Preview other selectors."
+            case .needsLogin, .noArticle, .unknownLink, .lacksCapability, .neverFetched: nil
+            default: reason.commandLineAdvice
+            }
+        }
+    }
+}

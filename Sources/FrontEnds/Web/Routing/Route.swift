@@ -1,0 +1,48 @@
+import HTTPServer
+
+/// A method and a path, and what answers them.
+struct Route: Sendable {
+    static let all = [
+        ListPages.routes, ItemPages.routes, PictureFiles.routes, StaticFiles.routes, LiveUpdates.routes,
+        MarkActions.routes, ListActions.routes, ThreadActions.routes, ReplyPages.routes, FeedPages.routes,
+        FeedActions.routes, FilterPages.routes, SitePages.routes, SettingsPages.routes, SharePages.routes,
+        SignInPages.routes,
+    ].flatMap { $0 }
+
+    let isPost: Bool
+    /// The segments of the path, where `*` is any one.
+    let pattern: [String]
+    /// Whether it needs no sign-in.
+    var isPublic = false
+    var takesUpload = false
+    let answer: @Sendable (Visit) async throws -> Answer
+
+    func matches(_ request: ServerRequest) -> Bool {
+        guard isPost == (request.method == "POST") else { return false }
+        return pattern.elementsEqual(request.target.segments) { $0 == "*" || $0 == $1 }
+    }
+}
+
+/// The answers to some related routes. One is made for each visit.
+protocol Handlers: Sendable {
+    init(visit: Visit)
+}
+
+extension Handlers {
+    typealias Method = @Sendable (Self) -> () async throws -> Answer
+
+    /// A route that only shows something, and so is safe to be sent to from anywhere.
+    static func get(_ path: String, isPublic: Bool = false, _ method: @escaping Method) -> Route {
+        Route(isPost: false, pattern: pattern(path), isPublic: isPublic) { try await method(Self(visit: $0))() }
+    }
+
+    static func post(_ path: String, isPublic: Bool = false, takesUpload: Bool = false, _ method: @escaping Method)
+        -> Route
+    {
+        Route(isPost: true, pattern: pattern(path), isPublic: isPublic, takesUpload: takesUpload) {
+            try await method(Self(visit: $0))()
+        }
+    }
+
+    private static func pattern(_ path: String) -> [String] { path.split(separator: "/").map(String.init) }
+}

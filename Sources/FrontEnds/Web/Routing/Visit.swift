@@ -1,0 +1,76 @@
+import Admission
+import AggKit
+import HTTPServer
+import Host
+import Hypertext
+import Model
+import Rendering
+import Support
+
+/// One request, with all that answering it has to work with.
+struct Visit: Sendable {
+    /// Our script sends it, to be given a pane or an outcome in place of a whole page.
+    static let scriptHeader = "agg-script"
+
+    let request: ServerRequest
+    let reader: WebReader
+    let signIn: SignIn?
+    let settings: Settings
+    let links: Links
+    /// Those of the form, if it is a POST, and otherwise of the query.
+    let fields: Fields
+    /// Taken before anything is read, so that a page misses no later change.
+    let changeToken: String
+
+    init(_ request: ServerRequest, to reader: WebReader) throws {
+        self.request = request
+        self.reader = reader
+        changeToken = reader.changes.token
+        signIn = try reader.doorkeeper.signIn(of: request)
+        settings = reader.host.settings.current
+        links = Links(key: try reader.doorkeeper.file.key, settings: settings, host: reader.host)
+        fields = request.method == "POST" ? request.form : request.target.query
+    }
+
+    var host: Aggregator { reader.host }
+    var isFromScript: Bool { request.headers[Self.scriptHeader] != nil }
+    var formatter: StoryFormatter { StoryFormatter(now: host.clock.now) }
+
+    /// The page that the visitor was on, if it was one of ours.
+    var previousPage: Href? {
+        guard let address = request.headers["referer"].flatMap({ WebAddress($0) }) else { return nil }
+        let isOurs = request.headers["sec-fetch-site"] == "same-origin" || address.authority == request.headers["host"]
+        guard isOurs else { return nil }
+        let page = ServerRequest(method: "GET", target: address.path + "?" + (address.query ?? ""))
+        if Route.all.contains(where: { $0.matches(page) }) { return Href(page.target) }
+        // It was the refusal of a form, which cannot be shown again. The item that the form was about can.
+        return page.target.segments.first == "item" ? Href(segments: Array(page.target.segments.prefix(2))) : nil
+    }
+
+    /// The list that the visitor came from, or that a form is about.
+    var place: Place? { self["in"].flatMap { Place(at: RequestTarget($0)) } }
+
+    subscript(field: String) -> String? { fields[field] }
+
+    func required(_ field: String, called name: String? = nil) throws -> String {
+        guard let value = self[field]?.nonBlank else { throw AggError.incompleteForm(lacking: name ?? field) }
+        return value.trimmed
+    }
+
+    func requiredPlace() throws -> Place {
+        guard let place else { throw AggError.incompleteForm(lacking: "list") }
+        return place
+    }
+
+    /// What a toggle asks for.
+    func wantsOn() throws -> Bool {
+        guard let isOn = self["on"].flatMap({ Bool($0) }) else { throw AggError.incompleteForm(lacking: "choice") }
+        return isOn
+    }
+
+    /// The refs that a field lists, with commas between them.
+    func refs(_ field: String) -> [Ref] { (self[field] ?? "").split(separator: ",").compactMap { Ref(String($0)) } }
+
+    /// The story or comment that a path under `/item` names.
+    func target() async throws -> ItemTarget { try await host.itemResolver.target(request.target.segments[1]) }
+}

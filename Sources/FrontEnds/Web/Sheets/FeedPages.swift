@@ -1,0 +1,140 @@
+import AggKit
+import FoundationEssentials
+import HTTPServer
+import Host
+import Hypertext
+import Model
+import Rendering
+import Support
+
+/// The subscriptions, their health, and the forms that change them.
+struct FeedPages: Handlers {
+    static let routes =
+        [
+            get("feeds", list),
+            get("feeds/add", addForm),
+            get("feeds/edit", editForm),
+            get("feeds/export", export),
+        ] + RecipePages.routes
+
+    let visit: Visit
+
+    private var host: Aggregator { visit.host }
+
+    static func address(of feed: Feed) -> Href { Href("feeds", "edit").with("id", feed.key.description) }
+
+    private func list() async throws -> Answer {
+        let feeds = try await host.subscriptions.all().sorted { $0.title.lowercased() < $1.title.lowercased() }
+        let troubles = try await connectionTroubles()
+        let screen = Sheet("Feeds", in: visit).screen(following: [.subscriptions, .health]) {
+            HTML.div(.class("actions")) {
+                Button("Add or import", icon: .add, style: .primary).link(to: Href("feeds", "add"))
+                Button("Export as OPML", icon: .download).link(to: Href("feeds", "export"), isDownload: true)
+            }
+            for trouble in troubles { Notice(trouble).banner }
+            section("Failing", feeds.filter(\.isFailing))
+            section("Following", feeds.filter { !$0.isFailing })
+        }
+        return .screen(screen)
+    }
+
+    private func connectionTroubles() async throws -> [AggError] {
+        var troubles: [AggError] = []
+        for connection in try host.connections.all() {
+            guard let error = try await host.connections.status(of: connection).health.error else { continue }
+            troubles.append(AggError(.failed, "The account `\(connection.name)` is not in step. \(error)"))
+        }
+        return troubles
+    }
+
+    private func addForm() -> Answer {
+        let screen = Sheet("Add a feed", in: visit).screen {
+            Form(Href("feeds", "add")).stacked {
+                Field("A site, its feed, or a source's list", name: "address")
+                    .text(example: "example.org, or hn:show", isRequired: true, hasFocus: true)
+                Field("Tags, with commas between them", name: "tags").text(example: "blogs, news/local")
+                Button("Follow", style: .primary).submit
+            }
+            Sheet.section("A page without a feed") {
+                Prose.hint("Any list of posts, a changelog or a JSON API can be followed by selectors.")
+                HTML.div(.class("actions")) { Button("Follow a page").link(to: RecipePages.address) }
+            }
+            Sheet.section("Import") {
+                Form(Href("feeds", "import")).stacked(.multipart) {
+                    Field("An OPML file from another reader", name: "file").file
+                    Button("Import").submit
+                }
+            }
+        }
+        return .screen(screen)
+    }
+
+    private func editForm() async throws -> Answer {
+        let feed = try await visit.subscription()
+        let fields = try FeedForm(feed).html(for: feed)
+        let hasHeaders = try !host.subscriptions.headerNames(of: feed).isEmpty
+        let screen = Sheet(feed.title, in: visit).screen {
+            HTML.p(.class("hint")) { health(of: feed) }
+            feed.state.error.map { Notice(AggError(.failed, $0)).banner }
+            if feed.address.isLocal {
+                Prose.hint("It runs a command or reads a file, so only `agg edit` on the server's machine changes it.")
+            } else {
+                fields
+            }
+            if hasHeaders {
+                Prose.hint("It has request headers, which `agg edit` changes. An address on another site deletes them.")
+            }
+            HTML.div(.class("actions")) {
+                Button("Show its stories").link(to: Place.feed(feed.key).address)
+                if feed.address.kind == .page {
+                    Button("Edit its selectors").link(to: RecipePages.address.with("id", feed.key.description))
+                }
+                if !feed.address.isLocal {
+                    Button("Unsubscribe", style: .danger).post(
+                        to: Form(Href("feeds", "remove"), ["id": feed.key.description]))
+                }
+            }
+        }
+        return .screen(screen)
+    }
+
+    private func export() async throws -> Answer {
+        var response = ServerResponse(text: try await host.exporter.opml().text, type: "text/x-opml")
+        response.headers["Content-Disposition"] = #"attachment; filename="agg.opml""#
+        return .response(response)
+    }
+
+    private func section(_ title: String, _ feeds: [Feed]) -> HTML? {
+        guard !feeds.isEmpty else { return nil }
+        return Sheet.section("\(title) (\(feeds.count))") {
+            HTML.ul(.class("entries")) { for feed in feeds { Sheet.entry(summary(of: feed)) } }
+        }
+    }
+
+    @HTMLBuilder private func summary(of feed: Feed) -> HTML {
+        HTML.a(.href(Self.address(of: feed))) { Prose.name(feed.title) }
+        HTML.p(.class("hint")) { health(of: feed) }
+        if let error = feed.state.error { HTML.p(.class("hint failure")) { error } }
+    }
+
+    private func health(of feed: Feed) -> HTML {
+        let fetched = visit.formatter.age(feed.state.fetchedAt).map { $0 == "now" ? "just now" : $0 + " ago" }
+        let failures = feed.state.failures > 0 ? feed.state.failures.counting("failure") + " in a row" : nil
+        return Prose.facts(
+            Prose.name(feed.address.host), Prose.name(feed.server.map { "through " + $0 }),
+            Prose.name(FeedForm.text(ofTags: feed.options.tags).nonBlank),
+            HTML(text: fetched.map { "fetched " + $0 } ?? "never fetched"), Prose.name(failures),
+            Prose.name(feed.state.isGone ? "gone for good" : nil), Prose.name(feed.isEnabled ? nil : "switched off"))
+    }
+}
+
+extension Visit {
+    /// The subscription that the field `id` names.
+    func subscription() async throws -> Feed {
+        let key = FeedKey(try required("id"))
+        guard let feed = try await host.subscriptions.all().first(where: { $0.key == key }) else {
+            throw AggError(.notFound, "You do not follow that feed.", reason: .unknownFeed)
+        }
+        return feed
+    }
+}

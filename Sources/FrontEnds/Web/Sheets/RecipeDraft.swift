@@ -1,0 +1,57 @@
+import AggKit
+import Host
+import Model
+import Support
+import Syndication
+
+/// A recipe as it was last tried, with what it then gave.
+struct RecipeDraft: Sendable {
+    /// What is kept of a preview.
+    struct Sample: Sendable {
+        private static let mostItems = 8
+
+        let count: Int
+        let items: [StoredItem]
+
+        init(_ preview: Previews.Preview) {
+            count = preview.items.count
+            items = preview.items.prefix(Self.mostItems).map { stored in
+                var brief = stored
+                brief.item.body = nil
+                return brief
+            }
+        }
+    }
+
+    /// Its address may hold credentials, which no page shows.
+    var recipe: PageRecipe
+    var tags = ""
+    /// The subscription that it is a change to.
+    var feed: FeedLabel?
+    var result: Result<Sample, AggError>?
+    var remark: String?
+
+    /// Names every part, so that an empty field takes that part away.
+    var change: Relocations.Change {
+        let parts = PageRecipe.Part.allCases.map { ($0, recipe.selectors[$0] ?? "") }
+        return Relocations.Change(address: recipe.url, selectors: Dictionary(uniqueKeysWithValues: parts))
+    }
+
+    /// Fetches the page and stores nothing. Selectors that were found take the place of `auto`.
+    func tried(on host: Aggregator) async throws -> RecipeDraft {
+        var draft = self
+        do {
+            let preview = try await preview(on: host)
+            if let found = try preview.recipe, recipe.isAutomatic { draft.recipe.selectors = found.selectors }
+            draft.result = .success(Sample(preview))
+        } catch let error as AggError {
+            draft.result = .failure(error)
+        }
+        return draft
+    }
+
+    private func preview(on host: Aggregator) async throws -> Previews.Preview {
+        guard let feed else { return try await host.previews.preview(recipe.feedID) }
+        return try await host.relocations.preview(feed.key.description, change)
+    }
+}

@@ -1,0 +1,72 @@
+import AggKit
+import Hypertext
+import Model
+import Support
+import Syndication
+
+/// The fields of a recipe.
+struct RecipeForm {
+    private static let parts: [(part: PageRecipe.Part, label: String, example: String)] = [
+        (.title, "Title", "h2"), (.link, "Link", "a.more"), (.date, "Date", "time"), (.author, "Author", ".byline"),
+        (.text, "Text", ".teaser"), (.id, "Id", "@id"),
+    ]
+
+    let draft: RecipeDraft
+    /// Its name among the reader's drafts.
+    let token: String?
+
+    /// The draft as the form has come back.
+    static func draft(in visit: Visit) async throws -> RecipeDraft {
+        let typed = try visit.required("address")
+        guard let site = WebAddress(pasted: typed), !typed.isAddressWithStrayCredentials else {
+            throw AggError(.misuse, "`\(typed.redacted)` is not a web address.", remedy: "Check how it is spelled.")
+        }
+        var address = FeedAddress(site.description)
+        if !address.hasCredentials, let earlier = visit["draft"].flatMap({ visit.reader.recipeDrafts[$0] }) {
+            address = address.keepingCredentials(of: FeedAddress(earlier.recipe.url))
+        }
+        var selectors: [PageRecipe.Part: String] = [:]
+        for part in PageRecipe.Part.allCases { selectors[part] = visit[field(for: part)]?.trimmed.nonBlank }
+        selectors[.select] = selectors[.select] ?? PageRecipe.automatic
+        var recipe = PageRecipe(url: address.withCredentials, selectors: selectors)
+        // Parts that went with other items are found again, unless the user has just typed them.
+        if recipe.isAutomatic, let shown = try visit["shown"].map(PageRecipe.init(feed:)), !shown.isAutomatic {
+            recipe.selectors = selectors.filter { shown.selectors[$0.key] != $0.value }
+        }
+        return RecipeDraft(
+            recipe: recipe, tags: visit["tags"] ?? "",
+            feed: visit["id"] == nil ? nil : try await visit.subscription().label)
+    }
+
+    private static func field(for part: PageRecipe.Part) -> String { "part-" + part.rawValue }
+
+    var html: HTML {
+        let selectors = draft.recipe.selectors
+        let shown = selectors[.select] == nil ? nil : ShellWords.join(["-"] + draft.recipe.flags)
+        return Form(Href("feeds", "recipe"), ["draft": token, "shown": shown, "id": draft.feed?.key.description])
+            .stacked {
+                Field("Address of the page or the JSON API", name: "address")
+                    .text(draft.recipe.url.withoutCredentials, example: "example.org/news", isRequired: true)
+                Field("Items", name: Self.field(for: .select)).code(selectors[.select], example: PageRecipe.automatic)
+                HTML.div(.class("parts")) {
+                    for (part, label, example) in Self.parts {
+                        Field(label, name: Self.field(for: part)).code(selectors[part], example: "e.g. " + example)
+                    }
+                }
+                Prose.hint(
+                    "Each is CSS or XPath for a page, and a dotted path such as `data.posts` for JSON. The parts start "
+                        + "from an item, and may stay empty. With `auto` for the items, all but those that you have just typed are found."
+                )
+                if draft.feed == nil {
+                    Field("Tags, with commas between them", name: "tags").text(draft.tags, example: "blogs, news/local")
+                }
+                HTML.div(.class("actions")) {
+                    // The first is the one that Enter presses.
+                    Button("Preview", icon: .eye).submit
+                    HTML.button(.class("button primary"), .formAction(Href("feeds", "recipe", "keep"))) {
+                        draft.feed == nil ? "Follow" : "Save"
+                    }
+                }
+            }
+    }
+}

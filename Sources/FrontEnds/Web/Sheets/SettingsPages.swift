@@ -1,0 +1,133 @@
+import Admission
+import AggKit
+import FoundationEssentials
+import Host
+import Hypertext
+import Model
+import Preferences
+import Rendering
+import Support
+
+/// The settings, the cache, who is signed in, and the keys.
+struct SettingsPages: Handlers {
+    private typealias Offer = (definition: SettingDefinition, label: String)
+
+    static let routes = [
+        get("settings", list),
+        get("keys", keys),
+        post("settings", set),
+        post("settings/clear-cache", clearCache),
+    ]
+
+    /// No other setting can be changed from here.
+    private static let groups: [(title: String, offers: [Offer])] = [
+        (
+            "Look",
+            [
+                (Setting.webTheme.definition, "Colours"), (Setting.webTextSize.definition, "Text size"),
+                (Setting.webRows.definition, "Rows"), (Setting.dimRead.definition, "Dim read stories"),
+                (Setting.thumbnails.definition, "Thumbnails and site icons"),
+                (Setting.pictures.definition, "Pictures in texts"),
+            ]
+        ),
+        (
+            "Behaviour",
+            [
+                (Setting.openLinks.definition, "Open links in the"),
+                (Setting.readOnScroll.definition, "Mark read on scrolling past"),
+                (Setting.rememberFeed.definition, "Reopen the last feed"),
+            ]
+        ),
+    ]
+
+    let visit: Visit
+
+    private var host: Aggregator { visit.host }
+
+    private func list() async throws -> Answer {
+        let usage = try await host.upkeep.cacheUsage()
+        let signIns = try visit.reader.doorkeeper.signIns()
+        let screen = Sheet("Settings", in: visit).screen(following: [.settings]) {
+            for problem in visit.settings.problems { Notice(problem).banner }
+            for group in Self.groups {
+                Sheet.section(group.title) { HTML.ul(.class("entries")) { for offer in group.offers { entry(offer) } } }
+            }
+            Self.section(on: usage)
+            section(on: signIns)
+        }
+        return .screen(screen)
+    }
+
+    private func keys() -> Answer {
+        .screen(Sheet("Keys", in: visit).screen { KeyGuide(settings: visit.settings).html })
+    }
+
+    private func set() throws -> Answer {
+        let name = try visit.required("name")
+        guard let offer = Self.groups.flatMap(\.offers).first(where: { $0.definition.name == name }) else {
+            throw AggError(.misuse, "That setting is changed with `agg config`, on the server's machine.")
+        }
+        try host.settings.set(offer.definition, to: visit.required("value"), by: .remote)
+        let changesRows = offer.definition == Setting.thumbnails.definition
+        return .done(Outcome(stale: changesRows ? [.detail, .list] : [.detail]))
+    }
+
+    private func clearCache() async throws -> Answer {
+        let problem = try await host.upkeep.clearCache()
+        return .done(Outcome(problem?.advisedForWeb.description ?? "The cache is cleared.", stale: [.detail]))
+    }
+
+    private func entry(_ offer: Offer) -> HTML? {
+        guard case .choice(let choices) = offer.definition.kind else { return nil }
+        let chosen = visit.settings.text(of: offer.definition)
+        return Sheet.entry(HTML(text: offer.label)) {
+            Form(Href("settings"), ["name": offer.definition.name]).inline {
+                HTML.div(.class("choices"), .role("group"), .aria("label", offer.label)) {
+                    for choice in choices {
+                        HTML.button(
+                            .id("\(offer.definition.name)-\(choice)"), .name("value"), .value(choice),
+                            .aria("pressed", String(choice == chosen))
+                        ) { ["true": "On", "false": "Off"][choice] ?? choice.withCapital }
+                    }
+                }
+            }
+        }
+    }
+
+    private static func section(on usage: CacheUsage) -> HTML {
+        let counts = [
+            usage.threads.counting("thread"), usage.articles.counting("article"), usage.pictures.counting("picture"),
+        ]
+        let subject = HTML {
+            StoryFormatter.size(bytes: usage.bytes)
+            Prose.hint(counts.joined(separator: ", "))
+        }
+        return Sheet.section("Cache") {
+            HTML.ul(.class("entries")) {
+                Sheet.entry(subject) { Button("Clear").post(to: Form(Href("settings", "clear-cache"))) }
+            }
+        }
+    }
+
+    private func section(on signIns: [SignIn]) -> HTML {
+        Sheet.section("Signed in") {
+            HTML.ul(.class("entries")) { for signIn in signIns.reversed() { entry(signIn) } }
+            if signIns.count > 2 { Button("Sign out all others").post(to: Form(Href("sign-ins", "end"))) }
+        }
+    }
+
+    private func entry(_ signIn: SignIn) -> HTML {
+        let isOwn = signIn == visit.signIn
+        let subject = HTML {
+            signIn.device + (isOwn ? " (this one)" : "")
+            Prose.hint("Since " + (Date(unixTime: signIn.began).localText ?? ""))
+        }
+        return Sheet.entry(subject) {
+            if isOwn {
+                Form(Href("logout")).inline(.data("unscripted", "")) { Button("Sign out").submit }
+            } else {
+                Button("Sign out").post(to: Form(Href("sign-ins", "end"), ["digest": signIn.digest]))
+            }
+        }
+    }
+}

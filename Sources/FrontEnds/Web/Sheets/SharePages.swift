@@ -1,0 +1,53 @@
+import AggKit
+import Host
+import Hypertext
+import Model
+import Support
+
+/// A link that another app has shared. Anyone can send a visitor here, so it only shows a thread or makes offers.
+struct SharePages: Handlers {
+    static let routes = [get("share", offer), post("share/save", save)]
+
+    let visit: Visit
+
+    private var host: Aggregator { visit.host }
+
+    /// Apps put it in any of the fields, often among other words.
+    private var link: String? {
+        let words = ["url", "text", "title"].compactMap { visit[$0] }.flatMap {
+            $0.split(whereSeparator: \.isWhitespace)
+        }
+        return words.map(String.init).first { WebAddress($0) != nil || $0.hasPrefix("agg:") }
+    }
+
+    private func offer() async throws -> Answer {
+        guard let link else {
+            throw AggError(.misuse, "What was shared holds no link.", remedy: "Share a page, or its address.")
+        }
+        if try await isThread(link) { return .redirect(visit.links.page(link)) }
+        let screen = Sheet("Shared link", in: visit).screen {
+            HTML.p(.class("shared")) { link.withoutCredentials }
+            HTML.div(.class("actions")) {
+                Button("Save it", icon: .star, style: .primary).post(to: Form(Href("share", "save"), ["link": link]))
+                Button("Follow its site", icon: .feed).post(to: Form(Href("feeds", "add"), ["address": link]))
+                Button("Read it here").link(to: visit.links.page(link))
+            }
+        }
+        return .screen(screen)
+    }
+
+    private func save() async throws -> Answer {
+        let markable = try await host.reading.markable(named: visit.required("link"), for: .saved)
+        try await host.marks.set(.saved, on: [markable.key])
+        let message = markable.problem.map { "Saved, but only its link. \($0.problem)" } ?? "Saved."
+        return .done(Outcome(message, then: Place.saved.address))
+    }
+
+    private func isThread(_ link: String) async throws -> Bool {
+        do {
+            return try await host.itemResolver.linkedTarget(link) != nil
+        } catch is AggError where WebAddress(link) != nil {
+            return false  // A malformed link to a thread is still a web address.
+        }
+    }
+}

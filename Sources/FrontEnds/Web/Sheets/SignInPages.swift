@@ -1,0 +1,101 @@
+import Admission
+import AggKit
+import FoundationEssentials
+import HTTPServer
+import Host
+import Hypertext
+import Support
+
+/// Signing in to the server, and out of it.
+struct SignInPages: Handlers {
+    static let routes = [
+        get("login", isPublic: true, form),
+        post("login", isPublic: true, signIn),
+        post("logout", signOut),
+        post("sign-ins/end", endOthers),
+    ]
+
+    let visit: Visit
+
+    private var doorkeeper: Doorkeeper { visit.reader.doorkeeper }
+
+    /// Where the visitor was going. It is rebuilt from its parts, and so cannot lead to another site.
+    private var destination: Href { Href(RequestTarget(visit["next"] ?? "/")) }
+
+    /// What someone who is not signed in gets in place of anything else.
+    static func detour(of visit: Visit) -> ServerResponse {
+        guard visit.request.method != "POST" else {
+            return ServerResponse(text: "You are not signed in. Sign in, and do that again.\n", status: .forbidden)
+        }
+        let wanted = Href(visit.request.target)
+        return ServerResponse(redirectingTo: Href("login").with("next", wanted == Href() ? nil : wanted.text))
+    }
+
+    private func form() throws -> Answer {
+        guard visit.signIn == nil else { return .redirect(destination) }
+        guard let code = visit["code"], visit.request.method == "GET" else { return .response(try page()) }
+        do {
+            return welcome(with: try doorkeeper.admit(visit.request, code: code))
+        } catch let error as AggError {
+            return .response(try page(refusing: error))
+        }
+    }
+
+    private func signIn() async throws -> Answer {
+        do {
+            return welcome(with: try await doorkeeper.admit(visit.request, password: visit["password"] ?? ""))
+        } catch let error as AggError {
+            return .response(try page(refusing: error))
+        }
+    }
+
+    private func signOut() throws -> Answer {
+        try doorkeeper.end { $0 == visit.signIn }
+        var response = ServerResponse(redirectingTo: Href("login"))
+        // Otherwise Back would still show the pages, and a draft might stay.
+        response.headers["Clear-Site-Data"] = #""cache", "storage""#
+        return .response(response)
+    }
+
+    /// Ends the named sign-in or, with none named, all but the visitor's own.
+    private func endOthers() throws -> Answer {
+        let named = visit["digest"]
+        try doorkeeper.end { $0 != visit.signIn && (named == nil || $0.digest == named) }
+        return .done(Outcome(named == nil ? "All others are signed out." : "It is signed out.", stale: [.detail]))
+    }
+
+    private func welcome(with cookie: Cookie) -> Answer {
+        var response = ServerResponse(redirectingTo: destination)
+        response.cookies = [cookie.header(answering: visit.request)]
+        return .response(response)
+    }
+
+    private func page(refusing error: AggError? = nil) throws -> ServerResponse {
+        let hasPassword = try doorkeeper.file.hasPassword
+        let body = HTML.body(.class("door")) {
+            HTML.main {
+                HTML.img(.source(StaticFiles.address(of: "icon.svg")), .alternative(""), .width(64), .height(64))
+                HTML.h1 { "Sign in to agg" }
+                error.map { Notice($0).banner }
+                Self.passwordForm(then: destination)
+                if !hasPassword {
+                    Prose.hint(
+                        "No password is set. Open the link that `agg serve` printed, or run `agg serve password`.")
+                }
+            }
+        }
+        let page = Document(title: "Sign in", look: Look(visit.settings), hasScript: false).html(with: body)
+        var response = ServerResponse(page, status: error?.status ?? .ok)
+        if let date = error?.retryDate {
+            response.headers["Retry-After"] = String(max(1, date.unixTime - visit.host.clock.now.unixTime))
+        }
+        return response
+    }
+
+    private static func passwordForm(then destination: Href) -> HTML {
+        Form(Href("login"), ["next": destination.text]).stacked {
+            Field("Password", name: "password").secret(hasFocus: true)
+            Button("Sign in", style: .primary).submit
+        }
+    }
+}

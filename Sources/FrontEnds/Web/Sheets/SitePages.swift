@@ -1,0 +1,156 @@
+import AggKit
+import HTTPServer
+import Host
+import Hypertext
+import Model
+
+/// Logging in to the sites that one can vote and reply on.
+struct SitePages: Handlers {
+    static let routes = [
+        get("sites", list),
+        post("sites/login", logIn),
+        get("sites/step", laterStep),
+        post("sites/step", answer),
+        post("sites/logout", logOut),
+    ]
+
+    private static let passwordPromise = Prose.hint("The password goes only to the site, and is never stored.")
+
+    let visit: Visit
+
+    private var accounts: Accounts { visit.host.accounts }
+
+    private func list() async throws -> Answer {
+        let logins = try accounts.remembered()
+        var sections: [HTML] = []
+        for source in await visit.host.sources.registry.names(offering: .accounts) {
+            guard source == visit["source"] ?? source else { continue }
+            let user = logins.first { $0.source == source }?.user
+            let form = try await accounts.form(for: source)
+            let home = user == nil ? nil : try await accounts.unfollowedHome(on: source)
+            let content = section(for: source, user: user, form: form, home: home)
+            sections.append(Sheet.section(try await accounts.siteName(of: source)) { content })
+        }
+        return .screen(Sheet("Site logins", in: visit).screen { HTML(joining: sections) })
+    }
+
+    private func logIn() async throws -> Answer {
+        let source = try visit.required("source")
+        let credentials: Credentials =
+            if let cookie = visit["cookie"] {
+                .cookie(value: cookie.trimmed)
+            } else {
+                .password(user: try visit.required("user"), password: visit["password"] ?? "")
+            }
+        let user = try await accounts.logIn(to: source, with: credentials)
+        return welcome(user, next: visit["next"])
+    }
+
+    private func laterStep() throws -> Answer {
+        let id = try visit.required("id")
+        let form = try unfinishedLogin(id).form
+        let screen = Sheet("Log in to \(form.site)", in: visit).screen {
+            if let text = form.text { HTML.p { text } }
+            if let address = form.url.flatMap({ Href(external: $0) }) {
+                HTML.div(.class("actions")) { Button("Open the site", icon: .external).link(to: address) }
+            }
+            Self.questions(of: form, in: Form(Href("sites", "step"), ["id": id]))
+        }
+        return .screen(screen)
+    }
+
+    /// A step that is refused can be answered again, since the login stays as it was.
+    private func answer() async throws -> Answer {
+        let unfinished = try visit["id"].map(unfinishedLogin)
+        let begun =
+            if let unfinished { unfinished.form } else { try await accounts.form(for: visit.required("source")) }
+        guard var form = begun else { throw AggError.noSuchPage }
+        for question in form.questions { try form.answer(question, with: visit[Self.field(for: question)] ?? "") }
+        let next = unfinished?.next ?? visit["next"]
+        switch try await accounts.submit(form) {
+        case .loggedIn(let user):
+            visit.reader.unfinishedLogins.forget(source: form.source)
+            return welcome(user, next: next)
+        case .asks(let later):
+            let id = visit.reader.unfinishedLogins.keep(later, next: next)
+            return .done(Outcome(then: Href("sites", "step").with("id", id)))
+        }
+    }
+
+    private func unfinishedLogin(_ id: String) throws -> UnfinishedLogins.Login {
+        guard let login = visit.reader.unfinishedLogins[id] else {
+            throw AggError(
+                .notFound, "That login is over, or was left too long.", remedy: "Start again under Site logins.")
+        }
+        return login
+    }
+
+    private func welcome(_ user: String, next: String?) -> Answer {
+        let destination = next.map { Href(RequestTarget($0)) } ?? Href("sites")
+        return .done(Outcome("Logged in as \(user).", stale: [.places], then: destination))
+    }
+
+    private func logOut() async throws -> Answer {
+        let failure = try await accounts.logOut(of: visit.required("source"))
+        let untold = failure.map { " The site could not be told: \($0.problem) Log out there too." } ?? ""
+        return .done(Outcome("Logged out." + untold, stale: [.places, .detail]))
+    }
+
+    /// A login that a refusal asked for is offered even over a session, which may have expired.
+    @HTMLBuilder private func section(for source: String, user: String?, form: LoginForm?, home: FeedKey?) -> HTML {
+        let isAskedFor = visit["source"] == source
+        if let user {
+            HTML.ul(.class("entries")) {
+                Sheet.entry(HTML(text: "Logged in as \(user)")) {
+                    if let home {
+                        Button("Follow your timeline").post(
+                            to: Form(Href("feeds", "add"), ["address": home.description]))
+                    }
+                    Button("Log out").post(to: Form(Href("sites", "logout"), ["source": source]))
+                }
+            }
+        }
+        if user == nil || isAskedFor {
+            let next = isAskedFor ? visit.previousPage?.text : nil
+            if let form {
+                Self.questions(of: form, in: Form(Href("sites", "step"), ["source": source, "next": next]))
+            } else {
+                Self.forms(Form(Href("sites", "login"), ["source": source, "next": next]))
+            }
+        }
+    }
+
+    /// A question may have any name, those of our own fields included.
+    private static func field(for question: LoginQuestion) -> String { "answer-" + question.name }
+
+    private static func questions(of login: LoginForm, in form: Form) -> HTML {
+        form.stacked {
+            for question in login.questions {
+                let field = Field(question.label, name: field(for: question))
+                if question.isSecret {
+                    field.secret()
+                } else {
+                    field.text(example: question.example, isRequired: true, hasFocus: !login.isUntouched)
+                }
+            }
+            if login.questions.contains(where: \.isSecret) { passwordPromise }
+            Button("Log in", style: .primary).submit
+        }
+    }
+
+    @HTMLBuilder private static func forms(_ form: Form) -> HTML {
+        form.stacked {
+            Field("Name", name: "user").text(isRequired: true)
+            Field("Password", name: "password").secret()
+            passwordPromise
+            Button("Log in", style: .primary).submit
+        }
+        HTML.details {
+            HTML.summary { "Log in with a cookie" }
+            form.stacked {
+                Field("The site's session cookie, copied from a browser", name: "cookie").secret()
+                Button("Use the cookie").submit
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+import AggKit
+import Model
+import Secrets
+import Support
+import Synchronization
+
+/// Tells a page what has changed since the moment that its token stands for.
+final class ChangeFeed: Sendable {
+    private struct History {
+        var version = 0
+        var lastChange: [Topic: Int] = [:]
+    }
+
+    /// Seconds. Proxies give up on a request that is silent for much longer.
+    private static let longestWait: Double = 25
+
+    private let clock: any WallClock
+    /// Tells this run's tokens from those of an earlier one.
+    private let run = Secrets.newToken().prefix(6) + "."
+    private let history = Mutex(History())
+    private let bell = Bell()
+
+    init(clock: any WallClock) { self.clock = clock }
+
+    var token: String { run + String(history.withLock(\.version)) }
+
+    func record(_ changes: Changes) {
+        history.withLock { history in
+            history.version += 1
+            for topic in changes { history.lastChange[topic] = history.version }
+        }
+        bell.ring()
+    }
+
+    /// Waits for a change, unless there has been one. After a while it gives none.
+    func changes(since token: String) async -> (changes: Changes, token: String) {
+        let rings = bell.rings()
+        if token == self.token { _ = await clock.next(of: rings, within: Self.longestWait) }
+        let known = token.removingPrefix(String(run)).flatMap { Int($0) } ?? -1
+        return history.withLock { history in
+            let changed = Topic.allCases.filter { history.lastChange[$0, default: 0] > known }
+            return (Changes(changed), run + String(history.version))
+        }
+    }
+}

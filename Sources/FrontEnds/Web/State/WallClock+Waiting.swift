@@ -1,0 +1,26 @@
+import Support
+
+extension WallClock {
+    /// The stream's next value, or `nil` if none comes in time.
+    func next<Value: Sendable>(of stream: AsyncStream<Value>, within seconds: Double) async -> Value? {
+        await withTaskGroup(of: Value?.self) { group in
+            group.addTask { await stream.first { _ in true } }
+            group.addTask {
+                // Only cancellation ends it early, and by then nobody is waiting.
+                try? await sleep(seconds: seconds)
+                return nil
+            }
+            defer { group.cancelAll() }
+            return await group.next().flatMap { $0 }
+        }
+    }
+
+    /// What came of the task, or `nil` if it takes longer. It goes on all the same.
+    func result<Value: Sendable>(of task: Task<Value, any Error>, within seconds: Double) async -> Result<
+        Value, any Error
+    >? {
+        let (results, continuation) = AsyncStream<Result<Value, any Error>>.makeStream()
+        Task { continuation.yield(await task.result) }
+        return await next(of: results, within: seconds)
+    }
+}

@@ -1,0 +1,82 @@
+import AggKit
+import Host
+import Hypertext
+import Markup
+import Model
+import Support
+
+/// Writing and posting a reply. The draft is the one that the terminal has too.
+struct ReplyPages: Handlers {
+    static let routes = [
+        get("item/*/reply", form),
+        post("item/*/reply", send),
+        post("item/*/draft", keepDraft),
+    ]
+
+    let visit: Visit
+
+    private var host: Aggregator { visit.host }
+
+    private func form() async throws -> Answer {
+        let draft = try await host.replies.draft(replyingTo: visit.target())
+        let source = draft.target.source
+        let isLoggedIn = try host.accounts.loggedInSources().contains(source)
+        let needsLogin = AggError(.loginRequired, "You are not logged in.", reason: .needsLogin(source: source))
+        let written = try draft.text()
+        let quotation = try await quotation(of: draft.target)
+        let screen = Sheet("Reply", in: visit).screen {
+            quotation
+            HTML.div(.class("reply")) {
+                if !isLoggedIn { Notice(needsLogin).banner }
+                editor(for: draft.target.key, holding: written)
+            }
+        }
+        return .screen(screen)
+    }
+
+    private func send() async throws -> Answer {
+        let draft = try await host.replies.draft(replyingTo: visit.target())
+        let claims = visit.reader.repliesBeingPosted
+        guard claims.take(draft.target.key) else {
+            throw AggError(.misuse, "That reply is being posted already.", remedy: "Look for it in the thread.")
+        }
+        defer { claims.release(draft.target.key) }
+        // An empty form must not wipe out a draft that was written elsewhere meanwhile.
+        guard let text = visit["text"]?.nonBlank else {
+            throw AggError(.misuse, "The reply is empty, so nothing was sent.")
+        }
+        try draft.revise(to: text, from: visit["previous"])
+        try await host.replies.post(draft)
+        let key = draft.target.key
+        let thread = Href(item: key).beside(visit.place).with("thread", key.description).with("fresh", "1")
+        return .done(Outcome("Your reply is posted.", then: thread))
+    }
+
+    private func keepDraft() async throws -> Answer {
+        guard let text = visit["text"] else { throw AggError.incompleteForm(lacking: "text") }
+        try await host.replies.draft(replyingTo: visit.target()).revise(to: text, from: visit["previous"])
+        return .done(Outcome(visit.isFromScript ? nil : "The draft is kept."))
+    }
+
+    private func editor(for parent: ItemKey, holding text: String?) -> HTML {
+        Form(Href(item: parent, "reply"), ["in": visit["in"], "previous": text ?? ""]).stacked {
+            HTML.textarea(.name("text"), .rows(6), .autofocus(), .ownDirection, .aria("label", "Your reply")) { text }
+            HTML.div(.class("actions")) {
+                Button("Post", style: .primary).submit
+                HTML.button(.class("button"), .formAction(Href(item: parent, "draft"))) { "Keep for later" }
+            }
+        }
+    }
+
+    private func quotation(of parent: ItemTarget) async throws -> HTML? {
+        let thread = try await host.threads.keptThread(parent)
+        guard let story = thread?.story ?? parent.stored else { return nil }
+        let comment = thread?.entries.first { $0.key == parent.key }?.comment
+        let addresses = visit.links.addresses(inTextOf: story.feed.key, beside: visit.place)
+        let text = RichText(comment?.body ?? story.item.body, base: story.item.discussionURL)
+        return Sheet.section(story.heading) {
+            HTML.p(.class("hint")) { Prose.name(comment?.author ?? story.item.author) }
+            HTML.div(.class("text")) { TextWriter.html(of: text, scope: "parent", addresses: addresses) }
+        }
+    }
+}

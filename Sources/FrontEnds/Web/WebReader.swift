@@ -1,0 +1,78 @@
+import Admission
+import AggKit
+import HTTPServer
+import Host
+import Hypertext
+import Model
+import Support
+
+/// The reader that `agg serve` serves: from a request to a response.
+package final class WebReader: RequestHandler {
+    /// The most bytes of a form, and of a file that someone who is signed in imports.
+    static let formLimit = 256_000
+    static let uploadLimit = 10_000_000
+
+    package let doorkeeper: Doorkeeper
+    let host: Aggregator
+    let counts: PlaceCounts
+    let changes: ChangeFeed
+    let rowPictures: RowPictures
+    /// Where lists go on from. A cursor is too large for an address.
+    let cursors = Recents<Cursor>(capacity: 200)
+    let notices = Recents<Notice>(capacity: 200)
+    /// Recipes that have been previewed. Their addresses may hold credentials, and so stay out of ours.
+    let recipeDrafts = Recents<RecipeDraft>(capacity: 50)
+    let repliesBeingPosted = Claims<ItemKey>()
+    let unfinishedLogins: UnfinishedLogins
+    private let rules: RequestRules
+
+    /// - Parameter host: One whose caller is `remote`.
+    package init(host: Aggregator, doorkeeper: Doorkeeper, rules: RequestRules) {
+        self.host = host
+        self.doorkeeper = doorkeeper
+        self.rules = rules
+        counts = PlaceCounts(host: host)
+        changes = ChangeFeed(clock: host.clock)
+        unfinishedLogins = UnfinishedLogins(clock: host.clock)
+        rowPictures = RowPictures(clock: host.clock)
+    }
+
+    /// Passes every change in the library on to the open pages, until it is cancelled.
+    package func relayChanges(onProblem: @escaping @Sendable (AggError) -> Void) async throws {
+        let stream = try await host.changes.watch(onProblem: onProblem)
+        // The first page then need not wait for it.
+        _ = try await counts.current(order: host.places.memory().order)
+        for await topics in stream { changes.record(topics) }
+    }
+
+    package func bodyLimit(for request: ServerRequest) -> Int {
+        guard let route = Route.all.first(where: { $0.matches(request) }), route.takesUpload else {
+            return Self.formLimit
+        }
+        // If the access file cannot be read, answering the request says so.
+        let isSignedIn = (try? doorkeeper.signIn(of: request)) != nil
+        return isSignedIn && rules.refusal(of: request) == nil ? Self.uploadLimit : Self.formLimit
+    }
+
+    package func respond(to request: ServerRequest) async -> ServerResponse {
+        if let refusal = rules.refusal(of: request) { return refusal.guarded }
+        do {
+            return try await respond(to: Visit(request, to: self)).guarded
+        } catch {
+            return ServerResponse(text: "\(AggError(error).advisedForWeb)\n", status: .failed).guarded
+        }
+    }
+
+    private func respond(to visit: Visit) async throws -> ServerResponse {
+        let route = Route.all.first { $0.matches(visit.request) }
+        guard route?.isPublic == true || visit.signIn != nil else { return SignInPages.detour(of: visit) }
+        let answer: Answer
+        do {
+            guard let route else { throw AggError.noSuchPage }
+            answer = try await route.answer(visit)
+        } catch  where visit.signIn != nil {
+            answer = .problem(AggError(error))
+        }
+        return try await Presenter(visit: visit).response(for: answer)
+    }
+}

@@ -1,0 +1,46 @@
+import Support
+
+/// A style sheet, a script or an icon of the web reader. The build puts each file into the program.
+package struct Asset: Sendable {
+    private typealias Files = PackageResources
+
+    /// In the order in which they apply. They are sent as one file.
+    private static let styles = [
+        Files.base_css, Files.controls_css, Files.icons_css, Files.layout_css, Files.places_css, Files.rows_css,
+        Files.text_css, Files.thread_css, Files.sheets_css,
+    ]
+
+    private static let scripts = [
+        "actions.js": Files.actions_js, "dom.js": Files.dom_js, "drafts.js": Files.drafts_js,
+        "resume.js": Files.resume_js, "undo.js": Files.undo_js, "forms.js": Files.forms_js, "keys.js": Files.keys_js,
+        "list.js": Files.list_js, "live.js": Files.live_js, "main.js": Files.main_js, "media.js": Files.media_js,
+        "navigation.js": Files.navigation_js, "notices.js": Files.notices_js, "places.js": Files.places_js,
+        "reply.js": Files.reply_js, "server.js": Files.server_js, "story.js": Files.story_js,
+        "thread.js": Files.thread_js, "toggles.js": Files.toggles_js,
+    ]
+
+    private static let others = [
+        "reader.css": Asset(text: styles.flatMap { $0 }, type: "text/css"),
+        "manifest.json": Asset(text: Files.manifest_json, type: "application/manifest+json"),
+        "icon.svg": Asset(text: Files.icon_svg, type: "image/svg+xml"),
+        "icon-192.png": Asset(bytes: Files.icon_192_png, type: "image/png"),
+        "icon-512.png": Asset(bytes: Files.icon_512_png, type: "image/png"),
+    ]
+
+    /// By name.
+    package static let all = others.merging(scripts.mapValues { Asset(text: $0, type: "text/javascript") }) { $1 }
+
+    /// Changes when any file does, so that a browser can keep them all for good.
+    package static let version: String = {
+        var hash = StableHash()
+        for (_, asset) in all.sorted(by: { $0.key < $1.key }) { asset.bytes.withUnsafeBytes { hash.combine($0) } }
+        return String(hash.hex.prefix(8))
+    }()
+
+    package let bytes: [UInt8]
+    package let type: String
+}
+
+extension Asset {
+    fileprivate init(text: [UInt8], type: String) { self.init(bytes: text, type: type + "; charset=utf-8") }
+}

@@ -1,0 +1,159 @@
+// What each of the reader's actions does. Most only press the button that has the action's name.
+
+import { all, isShown, one, pane, scrollerOf } from "./dom.js";
+import { findUnread, moveSelection, openRow, rows, selectedRow, selectRow } from "./list.js";
+import { togglePicture, togglePlayer } from "./media.js";
+import { go, shownPane } from "./navigation.js";
+import { say } from "./notices.js";
+import { askForPlace, findPlace } from "./places.js";
+import * as thread from "./thread.js";
+import { undoLast } from "./undo.js";
+
+/** Pixels. */
+const line = 80;
+const rowsInPage = 6;
+
+/** @type {Record<string, () => unknown>} */
+const anywhere = {
+  "next-story": () => openUnread(1),
+  "next-feed": () => goToPlace(1),
+  "previous-feed": () => goToPlace(-1),
+  "read-next": () => press("read") && (shownPane() === "list" ? moveSelection(1) : openUnread(1)),
+  jump: askForPlace,
+  undo: undoLast,
+  copy: copyLink,
+  browser: () => currentLink() && open(currentLink(), "_blank", "noreferrer"),
+};
+
+/** @type {Record<string, () => unknown>} */
+const inList = {
+  down: () => moveSelection(1),
+  up: () => moveSelection(-1),
+  top: () => selectRow(rows()[0]),
+  bottom: () => selectRow(rows().at(-1)),
+  "page-down": () => moveSelection(rowsInPage),
+  "page-up": () => moveSelection(-rowsInPage),
+  open: () => openRow(selectedRow()),
+  unfold: () => openRow(selectedRow()),
+  fold: () => one("[aria-current]", pane("places"))?.focus(),
+  next: () => openUnread(1),
+  previous: () => openUnread(-1),
+  text: () => openRow(selectedRow(), { side: "text" }),
+  article: () => openRow(selectedRow(), { side: "article" }),
+};
+
+/** @type {Record<string, () => unknown>} */
+const inDetail = {
+  down: () => (thread.hasComments() && thread.moveInThread(1)) || scrollBy(line),
+  up: () => (thread.hasComments() && thread.moveInThread(-1)) || scrollAboveComments(-line),
+  top: () => scrollAboveComments(-Number.MAX_SAFE_INTEGER),
+  bottom: () => scrollBy(scrollerOf(pane("detail")).scrollHeight),
+  "page-down": () => scrollBy(innerHeight - 2 * line) || (pane("detail").dataset.ref && openUnread(1)),
+  "page-up": () => scrollBy(2 * line - innerHeight),
+  next: () => (thread.hasComments() && thread.moveInThread(1, ".thread > *")) || openUnread(1),
+  previous: () => (thread.hasComments() && thread.moveInThread(-1, ".thread > *")) || openUnread(-1),
+  fold: () => (thread.selectedComment() ? thread.setSelectedOpen(false) : press("back")),
+  unfold: () => thread.setSelectedOpen(true),
+  "fold-all": () => thread.setAllOpen(false),
+  "unfold-all": () => thread.setAllOpen(true),
+  parent: thread.goToParent,
+  "next-new": thread.goToNextNew,
+  link: () => one(".text a", thread.selectedComment() ?? pane("detail"))?.focus(),
+  spoilers: () => all(".spoiler", pane("detail")).map((spoiler) => spoiler.toggleAttribute("open")),
+  picture: togglePicture,
+  play: togglePlayer,
+};
+
+/** Actions on a row that only its story's own pane has the means for, and the side of it that has. */
+const needingThread = ["thread", "discussion", "vote", "reply", "watch"];
+const needingStory = ["mute", "play", "download", "picture", "link"];
+
+/** Actions that change a list or its feed, which a stray key elsewhere must not. */
+const onlyInList = ["remove", "hide", "pin"];
+const notInSheets = ["read-all", "read-everything", "read-next", "unread-only", "order"];
+
+/** @param {string} action */
+export async function perform(action) {
+  const isInList = shownPane() !== "detail";
+  const isInSheet = !isInList && "follows" in pane("detail").dataset;
+  if ((!isInList && onlyInList.includes(action)) || (isInSheet && notInSheets.includes(action))) return undefined;
+  const own = anywhere[action] ?? (isInList ? inList : inDetail)[action];
+  if (own) return own();
+  const row = isInList ? selectedRow() : null;
+  const wantsThread = needingThread.includes(action);
+  if (!row || !(wantsThread || needingStory.includes(action))) return press(action);
+  // Any key that is not a thread's makes the server choose the story's first.
+  await openRow(row, wantsThread ? { thread: row.dataset.ref ?? "" } : {});
+  if (action === "thread" || action === "discussion" || shownPane() !== "detail") return undefined;
+  thread.deselectComment();
+  return inDetail[action] ? inDetail[action]() : press(action);
+}
+
+/**
+ * Presses the nearest button for the action: the selected comment's or row's before any other.
+ * @param {string} action
+ * @returns {boolean} Whether there was one.
+ */
+function press(action) {
+  const button = `[data-key~="${action}"]`;
+  const comment = thread.selectedComment();
+  const ofStory =
+    shownPane() === "detail"
+      ? (one(`:scope > .own ${button}`, comment) ?? one(`${button}:not(.comment *)`, pane("detail")))
+      : one(button, selectedRow());
+  const found = ofStory ?? one(`${button}:not(.row *, #detail *)`);
+  found?.click();
+  return found !== null;
+}
+
+/**
+ * At the end of a feed it goes on to the next that has unread stories.
+ * @param {1 | -1} direction
+ */
+async function openUnread(direction) {
+  const row = await findUnread(direction);
+  if (row) return openRow(row);
+  const isInFeed = pane("list").dataset.place?.startsWith("/feed?");
+  const next = isInFeed && (await findPlace(direction, "[href^='/feed?']:has(.count)"));
+  return next ? go(next) : say("There is no other unread story here.");
+}
+
+/** @param {1 | -1} direction */
+async function goToPlace(direction) {
+  const address = await findPlace(direction);
+  if (!address) return;
+  await go(address);
+  if (isShown(pane("places"))) one("[aria-current]", pane("places"))?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * @param {number} pixels
+ * @returns {boolean} Whether it could move.
+ */
+function scrollBy(pixels) {
+  const scroller = scrollerOf(pane("detail"));
+  const before = scroller.scrollTop;
+  scroller.scrollTop = Math.max(0, before + pixels);
+  return scroller.scrollTop !== before;
+}
+
+/** @param {number} pixels */
+function scrollAboveComments(pixels) {
+  thread.deselectComment();
+  scrollBy(pixels);
+}
+
+function currentLink() {
+  if (shownPane() !== "detail") return one(".title", selectedRow())?.dataset.link;
+  const isByKey = document.activeElement?.matches("[data-action]") === false;
+  return (isByKey ? thread.selectedComment()?.dataset.link : undefined) ?? pane("detail").dataset.link;
+}
+
+async function copyLink() {
+  const link = currentLink();
+  if (!link) return say("There is no link to copy.");
+  // A page that came without TLS is given no clipboard.
+  if (!navigator.clipboard) return prompt("Copy the link:", link);
+  await navigator.clipboard.writeText(link);
+  return say("The link is copied.");
+}

@@ -1,0 +1,127 @@
+// Sending forms in place, and showing what came of them.
+
+import { all, around, one } from "./dom.js";
+import { finishDraft, forgetDraft } from "./drafts.js";
+import { extendList } from "./list.js";
+import { applyLook, syncMarks } from "./live.js";
+import { go, reloadDetail, reloadList, shownPane } from "./navigation.js";
+import { dismissProblem, reporting, say, showNotice } from "./notices.js";
+import { reloadPlaces } from "./places.js";
+import { post } from "./server.js";
+import { setToggle, setToggles } from "./toggles.js";
+import { offerUndo, withdrawUndo } from "./undo.js";
+
+/** @type {Record<string, () => Promise<void>>} */
+const updaters = { places: reloadPlaces, list: reloadList, detail: reloadDetail, marks: syncMarks, end: extendList };
+
+export function startForms() {
+  document.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (!(form instanceof HTMLFormElement) || event.defaultPrevented || "unscripted" in form.dataset) return;
+    event.preventDefault();
+    if (form.method === "get") reporting(search(form));
+    else if (one("input[name=on]", form)) reporting(flip(form));
+    else reporting(send(form, event.submitter));
+  });
+  document.addEventListener("change", (event) => {
+    if (event.target instanceof HTMLSelectElement) event.target.form?.requestSubmit();
+  });
+  document.addEventListener("click", (event) => {
+    const toggled = around(event.target, ".menu > summary")?.parentElement;
+    for (const menu of all(".menu[open]")) {
+      if (menu !== toggled) menu.removeAttribute("open");
+    }
+  });
+}
+
+/** @param {HTMLFormElement} form */
+function search(form) {
+  return go(`${addressOf(form)}?${fieldsOf(form)}`, { replaces: shownPane() === "list" });
+}
+
+/** @param {HTMLFormElement} form */
+function flip(form) {
+  const fields = fieldsOf(form);
+  const mark = addressOf(form).match(/^\/item\/.*\/(read|save)$/)?.[1];
+  const isOn = fields.get("on") === "true";
+  if (mark) {
+    offerUndo(async () => {
+      say(mark === "read" ? "Undid the last mark." : `Undid ${isOn ? "saving" : "unsaving"} it.`);
+      await turn(form, !isOn);
+    });
+  }
+  return turn(form, isOn);
+}
+
+/**
+ * Shows the change at once, and takes it back if it is refused.
+ * @param {HTMLFormElement} form
+ * @param {boolean} isOn
+ */
+async function turn(form, isOn) {
+  const address = addressOf(form);
+  const fields = fieldsOf(form);
+  fields.set("on", String(isOn));
+  /** @param {boolean} state */
+  const show = (state) => (address.startsWith("/item/") ? setToggles(address, state) : setToggle(form, state));
+  show(isOn);
+  const report = await post(address, fields).catch((error) => {
+    show(!isOn);
+    throw error;
+  });
+  if (report.isRefused) show(!isOn);
+  await act(report, form);
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} button
+ */
+async function send(form, button) {
+  if (form.matches(".sending")) return;
+  const address = button?.getAttribute("formaction") ?? addressOf(form);
+  form.classList.add("sending");
+  withdrawUndo(form);
+  try {
+    await finishDraft();
+    const body = form.enctype === "multipart/form-data" ? new FormData(form) : fieldsOf(form);
+    if (button instanceof HTMLButtonElement && button.name) body.set(button.name, button.value);
+    const report = await post(address, body);
+    const editor = one("textarea", form);
+    if (editor instanceof HTMLTextAreaElement && !report.isRefused) forgetDraft(editor);
+    await act(report, form);
+  } finally {
+    form.classList.remove("sending");
+  }
+}
+
+/**
+ * @param {import("./server.js").Report} report
+ * @param {HTMLFormElement} form
+ */
+async function act(report, form) {
+  applyLook(report.look);
+  if (report.notice) showNotice(report.notice);
+  else if (report.destination) dismissProblem();
+  const undo = report.notice && one("#notices form");
+  if (undo instanceof HTMLFormElement) offerUndo(() => send(undo, null), undo);
+  // Whoever has moved on meanwhile is not called back.
+  if (report.destination && form.isConnected) await go(report.destination, { replaces: true });
+  const isListNew = report.destination && shownPane() === "list";
+  const stale = report.stale.filter((part) => part !== "list" || !isListNew);
+  await Promise.all(stale.map((part) => updaters[part]()));
+}
+
+/** @param {HTMLFormElement} form */
+function addressOf(form) {
+  return form.getAttribute("action") ?? "";
+}
+
+/** @param {HTMLFormElement} form */
+function fieldsOf(form) {
+  const fields = new URLSearchParams();
+  new FormData(form).forEach((value, name) => {
+    fields.append(name, String(value));
+  });
+  return fields;
+}

@@ -1,0 +1,50 @@
+// From keys and buttons to actions. The server says which key is which, from the same settings as the terminal's.
+
+import { perform } from "./actions.js";
+import { around, one } from "./dom.js";
+import { reporting } from "./notices.js";
+
+/** @type {Record<string, string>} Where our name for a key is not the browser's in lower case. */
+const names = { " ": "space", ArrowDown: "down", ArrowUp: "up", ArrowLeft: "left", ArrowRight: "right" };
+
+export function startKeys() {
+  /** @type {Map<string, string>} */
+  const actions = new Map(Object.entries(JSON.parse(document.body.dataset.keys ?? "{}")));
+  document.addEventListener("keydown", (event) => {
+    const name = names[event.key] ?? (event.key.length === 1 ? event.key : event.key.toLowerCase());
+    const action = actions.get(name);
+    const isShortcut = (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
+    if (isShortcut || event.isComposing || (name === "escape" && dismiss())) return;
+    if (!action || belongsToControl(name, event.target)) return;
+    event.preventDefault();
+    reporting(perform(action));
+  });
+  document.addEventListener("click", (event) => {
+    const action = around(event.target, "[data-action]")?.dataset.action;
+    if (!action) return;
+    event.preventDefault();
+    reporting(perform(action));
+  });
+}
+
+/**
+ * @param {string} key
+ * @param {EventTarget | null} target
+ */
+function belongsToControl(key, target) {
+  if (around(target, "input, textarea, select, audio, video")) return true;
+  if (key === "enter") return around(target, "a, button, summary") !== null;
+  if (key === "space") return around(target, "button:focus-visible, summary:not(.comment > *)") !== null;
+  return (key === "left" || key === "right") && around(target, "pre, .table") !== null;
+}
+
+/** @returns {boolean} Whether there was a menu, a picture or a field to get out of. */
+function dismiss() {
+  const menu = one(".menu[open]");
+  const picture = one("img.enlarged");
+  const field = around(document.activeElement, "input, textarea, select");
+  menu?.removeAttribute("open");
+  picture?.classList.remove("enlarged");
+  field?.blur();
+  return Boolean(menu ?? picture ?? field);
+}

@@ -1,0 +1,61 @@
+// Going back to the same row or paragraph after a reload, which a phone does whenever it has dropped the page.
+
+import { isShown, pane, scrollerOf } from "./dom.js";
+import { hasPassed, loadRows, rows } from "./list.js";
+import { currentStep, onLeaving } from "./navigation.js";
+import { reporting } from "./notices.js";
+import { hasComments } from "./thread.js";
+
+/**
+ * @typedef {object} Bookmark
+ * @property {number} rowCount How many rows there were, down to the last of `rows`.
+ * @property {{ref?: string, top: number}[]} rows The first on the screen and some after it, as any may have gone.
+ * @property {number} detailScroll
+ */
+
+const rowsKept = 10;
+
+export function startResuming() {
+  onLeaving(note);
+  document.addEventListener("visibilitychange", note);
+  addEventListener("pagehide", note);
+  const kept = sessionStorage.getItem(name());
+  if (kept) reporting(resume(JSON.parse(kept)));
+}
+
+function name() {
+  return `place ${currentStep()}`;
+}
+
+function note() {
+  const listed = isShown(pane("list")) ? rows() : [];
+  const first = Math.max(
+    0,
+    listed.findIndex((row) => !hasPassed(row)),
+  );
+  const inSight = first === 0 ? [] : listed.slice(first, first + rowsKept);
+  /** @type {Bookmark} */
+  const bookmark = {
+    rowCount: first + inSight.length,
+    rows: inSight.map((row) => ({ ref: row.dataset.ref, top: row.getBoundingClientRect().top })),
+    detailScroll: isShown(pane("detail")) ? scrollerOf(pane("detail")).scrollTop : 0,
+  };
+  sessionStorage.setItem(name(), JSON.stringify(bookmark));
+}
+
+/** @param {Bookmark} bookmark */
+async function resume(bookmark) {
+  // A thread's place is kept by the server.
+  if (bookmark.detailScroll > 0 && !hasComments()) scrollerOf(pane("detail")).scrollTop = bookmark.detailScroll;
+  const list = pane("list");
+  await loadRows(bookmark.rowCount + rowsKept);
+  if (!list.isConnected || !isShown(list)) return;
+  for (const { ref, top } of bookmark.rows) {
+    const row = rows().find((each) => each.dataset.ref === ref);
+    if (!row) continue;
+    // The user has not scrolled past the rows above, which may be new.
+    for (const above of rows().slice(0, rows().indexOf(row))) above.classList.add("passed");
+    scrollerOf(list).scrollTop += row.getBoundingClientRect().top - top;
+    return;
+  }
+}

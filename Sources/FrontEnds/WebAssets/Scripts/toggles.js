@@ -1,0 +1,22 @@
+// Buttons that are on or off. One mark may have a button in several places.
+
+import { all, around, one } from "./dom.js";
+
+/**
+ * Sets every button of the forms that post to an item's address.
+ * @param {string} address
+ * @param {boolean} isOn
+ */
+export function setToggles(address, isOn) {
+  for (const form of all(`form[action="${CSS.escape(address)}"]`)) setToggle(form, isOn);
+}
+
+/**
+ * @param {HTMLElement} form
+ * @param {boolean} isOn
+ */
+export function setToggle(form, isOn) {
+  one("button", form)?.setAttribute("aria-pressed", String(isOn));
+  one("input[name=on]", form)?.setAttribute("value", String(!isOn));
+  if (form.matches("[action$='/read']")) around(form, ".row")?.classList.toggle("read", isOn);
+}

@@ -1,0 +1,68 @@
+import AggKit
+import Hypertext
+import Markup
+import Testing
+
+struct TextWriterTests {
+    private func written(_ html: String, addresses: TextWriter.Addresses = TextWriter.Addresses()) -> String {
+        let text = RichText(Body(html, format: .html), base: "https://a.example/")
+        let markup = TextWriter.html(of: text, scope: "t", addresses: addresses).text
+        return markup.split(separator: " dir=\"auto\"").joined()
+    }
+
+    @Test(arguments: [
+        ("2<sup>64</sup> is <s>not</s> H<sub>2</sub>O", "<p>2<sup>64</sup> is <del>not</del> H<sub>2</sub>O</p>"),
+        ("<p onclick=x style=color:red>&lt;b&gt;<script>x</script>", "<p>&lt;b&gt;</p>"),
+        (
+            "<a href=/x>a <b>b</b></a>",
+            #"<p><a href="https://a.example/x" target="_blank">a <strong>b</strong></a></p>"#
+        ),
+        ("<a href='java\tscript:x'>a</a> <a href='data:text/html,x'>b</a>", "<p>a b</p>"),
+        ("<a href='/lo\nng'>a</a>", #"<p><a href="https://a.example/long" target="_blank">a</a></p>"#),
+        ("<h4>a</h4><h6>b</h6><h1>c</h1>", "<h2>a</h2><h3>b</h3><h2>c</h2>"),
+        ("<pre>a\n  b</pre>", "<pre tabindex=\"0\"><code>a\n  b</code></pre>"),
+        (
+            "<ol type=a start=2><li>x</ol>",
+            #"<div class="labelled"><span class="marker">b.</span><div><p>x</p></div></div>"#
+        ),
+        ("<ol reversed><li>x<li>y</ol>", #"<ol><li value="2"><p>x</p></li><li value="1"><p>y</p></li></ol>"#),
+        ("<ul><li>1. שלום</ul>", #"<ul dir="rtl"><li><p>1. שלום</p></li></ul>"#),
+        ("<ruby>山<rt>やま</rt></ruby>", "<p><ruby>山<rp>(</rp><rt>やま</rt><rp>)</rp></ruby></p>"),
+    ])
+    func aTextIsWrittenAfresh(html: String, expected: String) { #expect(written(html) == expected) }
+
+    @Test func cellsKeepTheirSpans() {
+        let table = written("<table><tr><th colspan=2>a<tr><td rowspan=2>b<td>c<tr><td>d</table>")
+        #expect(table.contains(#"<th colspan="2"><p>a</p></th>"#) && table.contains(#"<td rowspan="2"><p>b</p></td>"#))
+    }
+
+    @Test func limitsStandOverASumAndAnExponentBesideItsBase() {
+        let sum = written(
+            "<math><munderover><mo>∑</mo><mi>i</mi><mi>n</mi></munderover><msup><mi>x</mi><mn>2</mn></msup>")
+        #expect(sum.contains("<munderover><mo>∑</mo>") && sum.contains("<msup><mi>x</mi><mn>2</mn></msup>"))
+    }
+
+    @Test func aFootnoteAndItsReferenceLeadToEachOther() throws {
+        let text = "a<sup><a href=#fn1>1</a></sup><ol><li id=fn1>note <a href=#r>↩</a></ol>"
+        let page = try Document.fragment(written(text))
+        let ids = try page.values(of: "id", in: "[id]")
+        #expect(ids.count == 2)
+        #expect(try page.values(of: "href", in: "a") == ids.reversed().map { "#" + $0 })
+    }
+
+    @Test func aFileIsPlayedFromItsPlaceAndAnEmbeddedPageIsALink() {
+        var addresses = TextWriter.Addresses()
+        addresses.playbackPositions = ["https://a.example/e.mp3": 42]
+        let text = written(
+            "<audio src=e.mp3></audio><iframe src=https://b.example/embed></iframe>", addresses: addresses)
+        #expect(text.contains(#"<audio src="https://a.example/e.mp3#t=42" controls preload="none""#))
+        #expect(text.contains(#"<a href="https://b.example/embed""#) && !text.contains("iframe"))
+    }
+
+    @Test func aPictureThatIsNotToBeFetchedLeavesItsDescription() {
+        var addresses = TextWriter.Addresses()
+        addresses.picture = { _ in nil }
+        let text = written("<img src=c.png alt='A chart'>", addresses: addresses)
+        #expect(text.contains("[image: A chart]") && !text.contains("<img"))
+    }
+}
