@@ -1,0 +1,82 @@
+import AggKit
+import FoundationEssentials
+import GoogleReader
+import Host
+import Hypertext
+import Model
+import Support
+
+/// An item as the API has it, but for its text. A field that is missing or mistyped makes an app drop the whole reply.
+struct AppItem: Encodable {
+    struct Link: Encodable {
+        let href: String
+        var type: String?
+        var length: String?
+    }
+
+    struct Origin: Encodable {
+        let streamId: String
+        let title: String
+        let htmlUrl: String
+    }
+
+    let id: String
+    let title: String
+    let author: String?
+    let published: Int
+    let updated: Int
+    let crawlTimeMsec: String
+    /// Some apps show this as the date.
+    let timestampUsec: String
+    let canonical: [Link]
+    let alternate: [Link]
+    let enclosure: [Link]?
+    let categories: [String]
+    let origin: Origin
+    let agg: NativeItem?
+
+    init(_ entry: Streams.Entry, isForAgg: Bool) {
+        let story = entry.story
+        let feed = entry.feed?.feed
+        let item = story.item
+        id = ItemNumber(story.ref?.id ?? 0).long
+        title = story.title
+        author = item.author
+        published = (story.time ?? story.firstSeen)?.unixTime ?? 0
+        updated = published
+        crawlTimeMsec = String((story.firstSeen?.unixTime ?? published) * 1000)
+        timestampUsec = String(published * 1_000_000)
+        let link = [item.url, item.discussionURL, item.enclosure].lazy.compactMap { $0.flatMap(Href.init(external:)) }
+            .first
+        canonical = [Link(href: link?.text ?? "")]
+        alternate = [Link(href: link?.text ?? "", type: "text/html")]
+        let files = story.files.compactMap(Link.init)
+        enclosure = files.isEmpty ? nil : files
+        let states: [StreamName.State?] = [.all, story.isRead ? .read : nil, story.isSaved ? .starred : nil]
+        let names = states.compactMap { $0.map(StreamName.state) } + (feed?.options.tags ?? []).map(StreamName.label)
+        categories = names.map(\.description)
+        origin = Origin(
+            streamId: FeedCalls.id(of: entry.feed?.number ?? NumberedFeed.elsewhere),
+            title: feed?.titleForApps ?? FeedCalls.elsewhereTitle,
+            htmlUrl: feed?.siteForApps ?? "")
+        agg = isForAgg ? NativeItem(id: story.key.description, item: item) : nil
+    }
+}
+
+extension AppItem.Link {
+    fileprivate init?(_ file: Item.Attachment) {
+        guard let address = Href(external: file.url) else { return nil }
+        self.init(
+            href: address.text, type: file.type ?? file.likelyKind ?? "application/octet-stream",
+            length: file.bytes?.description)
+    }
+}
+
+extension Feed {
+    /// A command's or a file's own text stays on this machine.
+    var addressForApps: String { address.isLocal ? "local:" + StableHash(key.description).hex : address.description }
+
+    var titleForApps: String { address.isLocal && !label.hasTitle ? "A local feed" : title }
+
+    var siteForApps: String { WebAddress(address.description).map { "\($0.scheme)://\($0.authority)/" } ?? "" }
+}

@@ -1,0 +1,61 @@
+import AggKit
+import GoogleReader
+import HTTPServer
+import Host
+import Model
+
+/// One request of an app's.
+struct Call: Sendable {
+    let request: ServerRequest
+    let host: Aggregator
+    let bodies: Bodies
+    /// Apps put any parameter in either the query or the body.
+    private let fields: [Fields]
+
+    init(_ request: ServerRequest, host: Aggregator, bodies: Bodies) {
+        self.request = request
+        self.host = host
+        self.bodies = bodies
+        fields = [request.target.query, request.form]
+    }
+
+    var isPost: Bool { request.method == "POST" }
+
+    subscript(name: String) -> String? { values(of: name).first }
+
+    func values(of name: String) -> [String] { fields.flatMap { $0.values(of: name) } }
+
+    func required(_ name: String) throws -> String {
+        guard let value = self[name]?.nonBlank else { throw AggError(.misuse, "The parameter `\(name)` is missing.") }
+        return value
+    }
+
+    func number(_ name: String) throws -> Int? {
+        guard let text = self[name]?.nonBlank else { return nil }
+        // Some apps write seconds with a fraction.
+        guard let number = Int(text.cut(at: ".")?.before ?? text) else {
+            throw AggError(.misuse, "The parameter `\(name)` is not a number.")
+        }
+        return number
+    }
+
+    /// The items that `i` names. An id that is not understood would be a mark lost in silence, so it is an error.
+    func refs() throws -> [Ref] {
+        try values(of: "i").map { text in
+            guard let number = ItemNumber(text.trimmed) else { throw AggError(.misuse, "An item's id is malformed.") }
+            return Ref(id: number.value)
+        }
+    }
+
+    /// The labels that a parameter names.
+    func labels(_ name: String) -> [String] {
+        values(of: name).compactMap { if case .label(let label)? = StreamName($0) { label } else { nil } }
+    }
+}
+
+extension [NumberedFeed] {
+    /// The feed with that number or address.
+    func named(_ name: String) -> NumberedFeed? {
+        first { [String($0.number), $0.feed.key.description, $0.feed.address.description].contains(name) }
+    }
+}

@@ -1,0 +1,184 @@
+import http.server
+import io
+import json
+import re
+import threading
+import wave
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import Locator, expect
+from reader import POSTCARD, TIDES, Reader, feed, post, titles
+from rig import PASSWORD, Agg
+
+
+def own(comment: Locator, name: str) -> Locator:
+    return comment.locator("> .own").get_by_text(name, exact=True)
+
+
+def test_a_text_keeps_its_table_formula_picture_and_direction(reader: Reader, agg: Agg) -> None:
+    reader.open(TIDES)
+    expect(reader.detail.get_by_role("columnheader")).to_have_text(["Hour", "By the rule", "By the curve"])
+    expect(reader.detail.locator("math mfrac")).to_have_count(2)
+    expect(reader.detail.locator("blockquote")).to_have_css("direction", "rtl")
+    reader.wait_until(lambda: reader.detail.get_by_alt_text("A tide curve").evaluate("image => image.naturalWidth"))
+    reader.check_access()
+    reader.detail.locator("sup a").click()
+    expect(reader.detail.locator(".note")).to_be_in_viewport()
+    reader.wait_until(lambda: TIDES in agg("history"))
+
+
+def test_each_thread_of_a_story_is_a_tab(reader: Reader) -> None:
+    reader.open(POSTCARD)
+    for name in ("Lobsters", "Hacker News"):
+        reader.detail.locator(".tabs").get_by_role("link", name=name).click()
+        expect(reader.detail.locator(".tabs [aria-current]")).to_contain_text(name)
+        expect(reader.comments.first).to_be_visible()
+        expect(reader.detail.get_by_role("link", name="Reply").first).to_have_count(int(name == "Hacker News"))
+    reader.check_access()
+
+
+def test_folds_are_kept(reader: Reader) -> None:
+    reader.open(POSTCARD)
+    with reader.page.expect_response(re.compile("/position$")):
+        reader.comments.first.locator("> summary").click()
+    expect(reader.comments.nth(1)).to_be_hidden()
+    reader.page.reload()
+    expect(reader.comments.first.locator("> summary")).to_contain_text("repl", use_inner_text=True)
+    expect(reader.comments.nth(1)).to_be_hidden()
+
+
+def test_new_comments_are_marked_and_jumped_to(reader: Reader, agg: Agg) -> None:
+    with reader.page.expect_response(re.compile("/opened$")):
+        reader.open(POSTCARD)
+    parent = reader.comments.last.get_attribute("data-comment") or ""
+    agg("reply", parent, "--text-stdin", stdin=f"Posted elsewhere, phone or not: {reader.is_phone}")
+    reader.page.get_by_role("link", name="Refresh the comments").click()
+    reader.page.get_by_role("link", name="1 new").click()
+    expect(reader.page.locator(".comment.new.selected > .own")).to_be_in_viewport()
+
+
+def test_a_vote_shows_at_once_and_is_taken_back_if_refused(reader: Reader, agg: Agg) -> None:
+    reader.open(POSTCARD)
+    button = own(reader.comments.first, "Upvote")
+    for state in ("true", "false"):
+        with reader.page.expect_response(re.compile("/vote$")) as answer:
+            button.click()
+            assert button.get_attribute("aria-pressed") == state
+        assert not answer.value.json()["isRefused"]
+    # Logging out would end the session that the other tests share.
+    for name in ("cookies.txt", "logins.json"):
+        (agg.home / name).unlink()
+    button.click()
+    expect(reader.notice).to_contain_text("not logged in")
+    expect(button).to_have_attribute("aria-pressed", "false")
+    reader.notice.get_by_role("link", name="Log in").click()
+    reader.detail.get_by_label("Name").fill("ann")
+    reader.check_access()
+    reader.detail.get_by_label("Password").fill(PASSWORD)
+    reader.press("Enter")
+    expect(reader.notice).to_contain_text("Logged in as ann")
+    expect(reader.detail.locator("h1")).to_contain_text(POSTCARD)
+
+
+def test_a_draft_outlives_the_page_and_is_posted_once(reader: Reader) -> None:
+    text = f"Half a thought, <b>phone</b> or not: {reader.is_phone}"
+    reader.open(POSTCARD)
+    own(reader.comments.first, "Reply").click()
+    with reader.page.expect_response(re.compile("/draft$")):
+        reader.page.get_by_label("Your reply").fill(text)
+    reader.page.reload()
+    own(reader.comments.first, "Reply").click()
+    expect(reader.page.get_by_label("Your reply")).to_have_value(text)
+    reader.check_access()
+    reader.page.get_by_role("button", name="Post").dblclick()
+    expect(reader.notice).to_contain_text("Your reply is posted")
+    expect(reader.comments.locator(".text").filter(has_text=text)).to_have_count(1)
+    own(reader.comments.first, "Reply").click()
+    expect(reader.page.get_by_label("Your reply")).to_have_value("")
+
+
+def test_a_draft_that_the_server_never_got_is_kept_by_the_browser(phone: Reader) -> None:
+    phone.open(POSTCARD)
+    own(phone.comments.first, "Reply").click()
+    phone.page.route(re.compile("/draft$"), lambda route: route.fulfill(body="Not the server"))
+    phone.page.get_by_label("Your reply").fill("Written in a tunnel")
+    expect(phone.notice).to_contain_text("in this browser only")
+    phone.page.reload()
+    own(phone.comments.first, "Reply").click()
+    expect(phone.page.get_by_label("Your reply")).to_have_value("Written in a tunnel")
+
+
+def test_a_comment_saved_elsewhere_shows_as_saved(desktop: Reader, agg: Agg) -> None:
+    desktop.open(POSTCARD)
+    agg("save", desktop.comments.first.get_attribute("data-comment") or "")
+    expect(own(desktop.comments.first, "Save")).to_have_attribute("aria-pressed", "true")
+
+
+def test_the_inbox_leads_to_a_reply_in_its_thread(reader: Reader) -> None:
+    reader.go_to("Inbox")
+    expect(reader.list.locator("h1")).to_have_text("Inbox")
+    reader.rows.first.locator(".title").click()
+    expect(reader.page.locator(".comment.linked > .own")).to_be_in_viewport()
+
+
+class Silence(http.server.BaseHTTPRequestHandler):
+    """Serves a minute of it, from any byte on."""
+
+    def do_GET(self) -> None:
+        file = io.BytesIO()
+        with wave.open(file, "wb") as sound:
+            sound.setparams((1, 1, 8000, 0, "NONE", ""))
+            sound.writeframes(bytes([128]) * 8000 * 60)
+        whole = file.getvalue()
+        start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").partition("-")[0])
+        self.send_response(206)
+        self.send_header("Content-Range", f"bytes {start}-{len(whole) - 1}/{len(whole)}")
+        self.send_header("Content-Length", str(len(whole) - start))
+        self.end_headers()
+        self.wfile.write(whole[start:])
+
+
+@pytest.fixture
+def episode() -> Iterator[str]:
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Silence) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/episode.wav"
+        server.shutdown()
+
+
+def test_a_player_remembers_its_place(desktop: Reader, agg: Agg, tmp_path: Path, episode: str) -> None:
+    (tmp_path / "feed.xml").write_text(feed(post("An episode", f"<enclosure url='{episode}' type='audio/wav'/>")))
+    agg("add", f"file://{tmp_path}/feed.xml")
+    desktop.go_to("Scratch")
+    desktop.open("An episode")
+    player = desktop.detail.locator("audio")
+    desktop.press("P")
+    desktop.wait_until(lambda: player.evaluate("player => player.currentTime"))
+    with desktop.page.expect_response(lambda answer: "seconds=42" in (answer.request.post_data or "")):
+        player.evaluate("player => { player.pause(); player.currentTime = 42 }")
+    desktop.page.reload()
+    player.evaluate("player => player.load() ?? player.play().then(() => player.pause())")
+    assert 42 <= player.evaluate("player => player.currentTime") < 50
+
+
+def test_a_shared_link_opens_its_thread_or_is_offered(phone: Reader, agg: Agg) -> None:
+    manifest = phone.page.request.get(phone.page.locator("link[rel=manifest]").get_attribute("href") or "").json()
+    share = manifest["share_target"]["action"]
+    thread = next(item for item in json.loads(agg("list", "hn:top", "--json")) if POSTCARD in item["title"])
+    phone.page.goto(f"{share}?text=Look: https://news.ycombinator.com/item?id={thread['id'].removeprefix('hn:')}")
+    expect(phone.comments.first).to_be_visible()
+    phone.page.goto(f"{share}?url=https://elsewhere.example.org/essay")
+    phone.check_access()
+    assert titles(agg, "--saved") == []
+    phone.page.get_by_role("button", name="Save it").click()
+    expect(phone.list.locator("h1")).to_have_text("Saved")
+    expect(phone.rows).to_have_count(1)
+
+
+def test_the_browser_finds_nothing_against_installing_it(desktop: Reader) -> None:
+    tools = desktop.page.context.new_cdp_session(desktop.page)
+    assert tools.send("Page.getAppManifest")["errors"] == []
+    objections = {error["errorId"] for error in tools.send("Page.getInstallabilityErrors")["installabilityErrors"]}
+    assert objections <= {"in-incognito"}
