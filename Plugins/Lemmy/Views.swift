@@ -1,36 +1,103 @@
 import FoundationEssentials
 import PluginKit
 
+// Each view reads both versions. Version 4 renames the times, and moves the counts and the user's vote.
+
+/// Where a view came from.
+struct Origin {
+    let host: String
+    let isLoggedIn, isPrivate: Bool
+
+    /// Any visibility that is not known to be open is taken for closed, as `LocalOnly` was before 1.0.
+    func hides(_ community: Community?) -> Bool {
+        let visibility = (community?.visibility ?? "public").lowercased().filter(\.isLetter)
+        return isPrivate || !["public", "unlisted", "localonlypublic"].contains(visibility)
+    }
+}
+
 struct PostList: Decodable {
-    let posts: [PostView]
+    private let posts, items: [PostView]?
     let nextPage: String?
+
+    var views: [PostView] { get throws { try required(posts ?? items) } }
+}
+
+struct CommentList: Decodable {
+    private let comments, items: [CommentView]?
+
+    var views: [CommentView] { get throws { try required(comments ?? items) } }
+}
+
+private func required<View>(_ views: [View]?) throws -> [View] {
+    guard let views else {
+        throw AggError(.unreadable, "Lemmy's answer holds no list.", remedy: "Its API may have changed.")
+    }
+    return views
 }
 
 struct OnePost: Decodable { let postView: PostView }
-struct CommentList: Decodable { let comments: [CommentView] }
-struct OneComment: Decodable { let commentView: CommentView }
-struct Person: Decodable { let name: String }
+struct Community: Decodable { let name, visibility: String? }
+struct Counts: Decodable { let score, comments, childCount: Int? }
+struct Actions: Decodable { let voteIsUpvote: Bool? }
+
+struct Person: Decodable {
+    let id: Int?
+    let name: String
+}
 
 struct Post: Decodable {
     let id: Int
     let name: String
-    let url, body, thumbnailUrl: String?
-    let published: Date
+    let apId, url, body, thumbnailUrl, urlContentType, altText: String?
+    let published, publishedAt: Date?
+    let score, comments: Int?
+    let nsfw: Bool?
+
+    /// The link, if it leads to a file rather than to a page.
+    var attachment: Item.Attachment? {
+        guard let url, let type = urlContentType?.split(separator: ";").first.map(String.init) else { return nil }
+        let isFile = ["image/", "video/", "audio/", "application/pdf"].contains(where: type.hasPrefix)
+        return isFile ? Item.Attachment(url: url, type: type) : nil
+    }
+
+    /// The text, after the author's description of the picture that the post links to.
+    var markdown: String? {
+        guard let attachment, attachment.type?.hasPrefix("image/") == true, let words = altText?.nonBlank else {
+            return body
+        }
+        return "![\(Self.escaped(words))](<\(Self.escaped(attachment.url))>)\n\n" + (body ?? "")
+    }
+
+    private static func escaped(_ text: String) -> String {
+        let line = text.split(whereSeparator: \.isNewline).joined(separator: " ")
+        return line.unicodeScalars.map { #"\`*_[]<>&~^"#.unicodeScalars.contains($0) ? "\\\($0)" : "\($0)" }.joined()
+    }
 }
 
 struct PostView: Decodable {
-    struct Counts: Decodable { let score, comments: Int }
-
     let post: Post
-    let creator: Person
-    let counts: Counts
+    private let creator: Person
+    private let community: Community?
+    private let counts: Counts?
+    private let myVote: Int?
+    private let postActions: Actions?
 
-    func item(on host: String) -> Item {
-        let id = "\(host)/post/\(post.id)"
-        return Item(
+    var isUpvoted: Bool { myVote == 1 || postActions?.voteIsUpvote == true }
+
+    func item(from origin: Origin) -> Item {
+        let id = "\(origin.host)/post/\(post.id)"
+        let isSensitive = post.nsfw == true
+        var body = Body.markdown(post.markdown)
+        body?.base = "https://" + id
+        var item = Item(
             id: id, title: post.name, url: post.url ?? "https://" + id, discussionURL: "https://" + id,
-            author: creator.name, published: post.published, score: counts.score, comments: counts.comments,
-            image: post.thumbnailUrl, body: .markdown(post.body))
+            author: creator.name, published: post.published ?? post.publishedAt, score: counts?.score ?? post.score,
+            comments: counts?.comments ?? post.comments, image: isSensitive ? nil : post.thumbnailUrl, body: body,
+            upvoted: origin.isLoggedIn ? isUpvoted : nil)
+        item.attachments = post.attachment.map { [$0] } ?? []
+        item.categories = [community?.name, isSensitive ? "nsfw" : nil].compactMap { $0 }
+        item.isPrivate = origin.hides(community)
+        return item
     }
 }
 
@@ -40,25 +107,36 @@ struct CommentView: Decodable {
         /// `0`, then each ancestor's id, then its own, joined by dots.
         let path: String
         let content: String
-        let published: Date
+        let apId: String?
+        let published, publishedAt: Date?
+        let score, childCount: Int?
         let deleted, removed: Bool
     }
 
-    struct Counts: Decodable { let childCount: Int }
-
     let comment: Remark
-    let post: Post
     let creator: Person
-    let counts: Counts
+    private let community: Community?
+    private let counts: Counts?
+    private let myVote: Int?
+    private let commentActions: Actions?
 
-    var hasUnfetchedReplies: Bool { counts.childCount > 0 && comment.path.split(separator: ".").count > 8 }
+    var isUpvoted: Bool { myVote == 1 || commentActions?.voteIsUpvote == true }
+    var hasReplies: Bool { counts?.childCount ?? comment.childCount ?? 0 > 0 }
 
-    func comment(on host: String) -> Comment {
-        let parent = comment.path.split(separator: ".").dropFirst().dropLast().last
-        return Comment(
-            id: "\(host)/comment/\(comment.id)", parent: parent.map { "\(host)/comment/\($0)" }, author: creator.name,
-            published: comment.published, body: .markdown(comment.content),
-            state: state)
+    /// From the top down.
+    var ancestors: [Int] { comment.path.split(separator: ".").dropFirst().dropLast().compactMap { Int($0) } }
+
+    func comment(from origin: Origin) -> Comment {
+        let id = "\(origin.host)/comment/\(comment.id)"
+        var body = Body.markdown(comment.content)
+        body?.base = "https://" + id
+        var remark = Comment(
+            id: id, parent: ancestors.last.map { "\(origin.host)/comment/\($0)" }, author: creator.name,
+            published: comment.published ?? comment.publishedAt, body: body, state: state, upvoted: isUpvoted)
+        remark.url = "https://" + id
+        remark.score = counts?.score ?? comment.score
+        remark.isPrivate = origin.hides(community)
+        return remark
     }
 
     private var state: Comment.State {

@@ -1,17 +1,26 @@
 import PluginKit
 
 /// Lobsters, whose listings are its own paths: `hottest`, `newest`, `t/swift`, `domains/swift.org`, `~name/stories`.
-struct LobstersSource: ThreadSource, LinkSource {
-    // The site allows 30 requests a minute.
-    let descriptor = SourceDescriptor(
-        name: "lobsters", title: "Lobsters", feeds: ["hottest", "newest", "active", "t/swift"],
-        patterns: ["lobste.rs/*"], hosts: ["lobste.rs"], pace: 2, refreshInterval: 900)
+struct LobstersSource: ThreadSource, LinkSource, DiscussionSource {
+    var descriptor: SourceDescriptor {
+        // The site allows 30 requests a minute, and fewer over longer spans.
+        var descriptor = SourceDescriptor(
+            name: "lobsters", title: "Lobsters", feeds: ["hottest", "newest", "active", "t/swift"],
+            patterns: ["lobste.rs/*"], hosts: ["lobste.rs"], pace: 2, refreshInterval: 900)
+        descriptor.limits = [RequestLimit(requests: 100, seconds: 600), RequestLimit(requests: 400, seconds: 3600)]
+        descriptor.fields = ["title", "url", "author", "published", "score", "comments", "categories"]
+        descriptor.limitation = "Lobsters has no supported way for a program to log in, vote or reply; use a browser."
+        return descriptor
+    }
 
     private let origin = "https://lobste.rs/"
     private let pageSize = 25
 
     func feed(for text: String, in context: SourceContext) -> String? {
-        guard var path = WebAddress(pasted: text)?.segments, !text.hasSuffix("rss") else { return nil }
+        guard let address = WebAddress(pasted: text), address.site == "lobste.rs", !text.hasSuffix("rss") else {
+            return nil
+        }
+        var path = address.segments
         if path.dropLast().last == "page" { path.removeLast(2) }
         if path.count == 2, path[0] == "u" { path = ["~" + path[1]] }
         if path.count == 1, path[0].hasPrefix("~") { path.append("stories") }
@@ -27,12 +36,14 @@ struct LobstersSource: ThreadSource, LinkSource {
                 remedy: "Try hottest, newest, active, t/TAG, categories/NAME, domains/HOST or ~USER/stories.")
         }
         let isFrontPage = path == ["hottest"]
+        let hasOnePage = path[0] == "categories"
         let number = request.cursor.flatMap { Int($0) } ?? 1
         if number > 1 { path = (isFrontPage ? [] : path) + ["page", String(number)] }
         let stories: [Story] = try await context.http.json(from: origin + path.joined(separator: "/") + ".json")
+        let isLastPage = hasOnePage || stories.count < pageSize
         return Page(
             title: isFrontPage ? "Lobsters" : "Lobsters \(request.feed)", items: stories.map(\.item),
-            next: stories.count < pageSize ? nil : String(number + 1), isRanked: isFrontPage || request.feed == "active"
+            next: isLastPage ? nil : String(number + 1), isRanked: isFrontPage || request.feed == "active"
         )
     }
 
@@ -45,7 +56,7 @@ struct LobstersSource: ThreadSource, LinkSource {
             guard let link = try await storyOfComment(request.id, in: context) else { throw error }
             story = try await context.http.json(from: "\(origin)s/\(link.id.percentEncoded).json")
         }
-        let comments = (story.comments ?? []).map(\.comment)
+        let comments = (story.comments ?? []).map { $0.comment(on: story.commentsUrl) }
         return Discussion(item: story.item, comments: comments, focus: comments.first { $0.id == request.id }?.id)
     }
 
@@ -56,6 +67,12 @@ struct LobstersSource: ThreadSource, LinkSource {
         case "c": try await storyOfComment(address.segments[1], in: context)
         default: nil
         }
+    }
+
+    func discussions(of url: String, in context: SourceContext) async throws -> [Item] {
+        let stories: [Story] = try await context.http.json(
+            from: "\(origin)stories/url/all.json?url=\(url.percentEncoded)")
+        return stories.map(\.item)
     }
 
     /// A comment's short link redirects to its story.

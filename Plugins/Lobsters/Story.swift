@@ -2,8 +2,10 @@ import FoundationEssentials
 import PluginKit
 
 struct Story: Decodable {
-    let shortId, title, url, commentsUrl: String
-    let description: String?
+    let shortId, title, commentsUrl: String
+    /// A text post's `url` is empty or null.
+    let url, description: String?
+    let tags: [String]?
     let score, commentCount: Int
     let createdAt: Date
     let submitterUser: User
@@ -11,34 +13,49 @@ struct Story: Decodable {
     let comments: [Remark]?
 
     var item: Item {
-        Item(
-            id: shortId, title: title, url: url.nonBlank ?? commentsUrl, discussionURL: commentsUrl,
+        var item = Item(
+            id: shortId, title: title, url: url?.nonBlank ?? commentsUrl, discussionURL: commentsUrl,
             author: submitterUser.name, published: createdAt, score: score, comments: commentCount,
-            body: .html(description))
+            body: .html(description, on: commentsUrl))
+        item.categories = tags ?? []
+        return item
     }
 }
 
 struct Remark: Decodable {
     let shortId, html: String
     let parentComment: String?
+    let score: Int?
     let createdAt: Date
     let isDeleted, isModerated: Bool
     let commentingUser: User
 
     private enum CodingKeys: String, CodingKey {
-        case shortId, parentComment, createdAt, isDeleted, isModerated, commentingUser
+        case shortId, parentComment, score, createdAt, isDeleted, isModerated, commentingUser
         case html = "comment"
     }
 
-    var comment: Comment {
-        Comment(
-            id: shortId, parent: parentComment, author: commentingUser.name, published: createdAt, body: .html(html),
-            state: state)
+    func comment(on page: String) -> Comment {
+        var comment = Comment(
+            id: shortId, parent: parentComment, author: commentingUser.name, published: createdAt,
+            body: .html(html, on: page), state: state)
+        comment.url = WebAddress.resolve("/c/" + shortId.percentEncoded, against: page)
+        comment.score = score
+        return comment
     }
 
     private var state: Comment.State {
         if isModerated { return .flagged }
         return isDeleted ? .deleted : .live
+    }
+}
+
+extension Body {
+    /// Relative links in a text start from its page on Lobsters, and not from the story's own link.
+    fileprivate static func html(_ content: String?, on page: String) -> Body? {
+        var body = Body.html(content)
+        body?.base = page
+        return body
     }
 }
 

@@ -1,0 +1,85 @@
+import FoundationEssentials
+import PluginKit
+
+/// One instance, asked as the user if it is their own, and otherwise as a stranger in version 3.
+struct API {
+    private struct Refusal: Decodable { let error: String }
+
+    /// The span of an instance's usual limit, in seconds.
+    private static let pause = 60.0
+
+    let host: String
+    var version = Version.v3
+    var session: Session?
+    let context: SourceContext
+
+    static func at(_ host: String, in context: SourceContext) async throws -> API {
+        let isHome = try await Session.stored(in: context)?.server == host
+        return isHome ? try await home(in: context) : API(host: host, context: context)
+    }
+
+    /// What its posts are labelled with.
+    var origin: Origin { Origin(host: host, isLoggedIn: session != nil, isPrivate: session?.isPrivate == true) }
+
+    func get<Value: Decodable>(_ path: String, _ parameters: [(String, String)], as type: Value.Type = Value.self)
+        async throws -> Value
+    {
+        try await requireNoPause()
+        return try await send(HTTPRequest(address(path) + "?" + WebAddress.query(parameters))).decode()
+    }
+
+    @discardableResult
+    func send(_ body: some Encodable, to path: String, method: HTTPRequest.Method = .post) async throws -> HTTPResponse
+    {
+        try await send(.json(body, to: address(path), method: method))
+    }
+
+    private func address(_ path: String) -> String { "https://\(host)/api/\(version)/\(path)" }
+
+    private func send(_ request: HTTPRequest) async throws -> HTTPResponse {
+        let response = try await context.http.send(request.authorized(by: session?.token))
+        guard response.status >= 400, let code = try? response.decode(Refusal.self).error else {
+            return try response.requiringSuccess()
+        }
+        if response.status == 429 { throw AggError.throttled(by: host, until: response.retryDate) }
+        switch code {
+        case "rate_limit_error":
+            // Comments and logins have limits of their own, which hold up no reading.
+            throw AggError.throttled(by: host, until: request.method == .get ? try await beginPause() : nil)
+        case "missing_totp_token":
+            throw SecondFactorNeeded()
+        case "incorrect_login" where session != nil, "not_logged_in":
+            throw AggError.sessionEnded(on: host)
+        case "incorrect_login":
+            throw AggError(.loginRequired, "\(host) does not know that name and password.", remedy: "Check both.")
+        case "incorrect_totp_token":
+            throw AggError(
+                .loginRequired, "\(host) refused that code.", remedy: "Give the one that your app shows now.")
+        case _ where response.status == 404 || code.hasPrefix("couldnt_find"):
+            throw AggError(.notFound, "\(host) does not know that community or post.", remedy: "Try its home instance.")
+        default:
+            let isStranger = session == nil && request.method == .get
+            throw AggError(
+                .failed, "\(host) refused: \(code).",
+                remedy: isStranger ? "It may not serve readers without an account." : nil)
+        }
+    }
+
+    private var pauseKey: String { "pause/" + host }
+
+    /// Before 1.0 the rate limit is a 400 like any other refusal, so the host does not know to pause the instance.
+    private func beginPause() async throws -> Date {
+        let end = Date.now + Self.pause
+        try await context.store.setValue(String(end.timeIntervalSince1970), for: pauseKey)
+        return end
+    }
+
+    private func requireNoPause() async throws {
+        guard let time = try await context.store.value(for: pauseKey).flatMap({ Double($0) }) else { return }
+        let end = Date(timeIntervalSince1970: time)
+        // One that ends any later was reckoned by a clock set ahead.
+        if (0...Self.pause).contains(end.timeIntervalSinceNow) { throw AggError.throttled(by: host, until: end) }
+    }
+}
+
+struct SecondFactorNeeded: Error {}

@@ -1,0 +1,118 @@
+import FoundationEssentials
+import PluginKit
+
+/// The inbox and searches, where the two versions of the API differ most.
+extension LemmySource: InboxSource, SearchSource, DiscussionSource {
+    private struct Replies: Decodable { let replies: [CommentView] }
+    private struct Mentions: Decodable { let mentions: [CommentView] }
+    private struct Notifications: Decodable { let items: [Notification] }
+
+    private struct Hits: Decodable {
+        let posts: [PostView]
+        let comments: [CommentView]
+        let nextPage: String?
+
+        func items(from origin: Origin) -> [Item] {
+            posts.map { $0.item(from: origin) } + comments.map { Item($0.comment(from: origin)) }
+        }
+    }
+
+    /// The key of the instance whose feed was last added or tried, which is searched when nobody is logged in.
+    static let newestInstance = "instance"
+    private static let hitsOnPage = 30
+
+    func inbox(in context: SourceContext) async throws -> [Item] {
+        let api = try await API.home(in: context)
+        guard api.version == .v3 else {
+            let list: Notifications = try await api.get("account/notification/list", [("limit", "50")])
+            return list.items.compactMap { $0.item(from: api.origin) }.withoutRepeats
+        }
+        let parameters = [("sort", "New"), ("limit", "50"), ("unread_only", "false")]
+        let replies = try await api.get("user/replies", parameters, as: Replies.self).replies
+        let mentions = try await api.get("user/mention", parameters, as: Mentions.self).mentions
+        return (replies + mentions).map { Item($0.comment(from: api.origin)) }.withoutRepeats
+    }
+
+    func search(_ request: SearchRequest, in context: SourceContext) async throws -> SearchResults {
+        guard let api = try await searchedInstance(in: context) else {
+            throw AggError(.loginRequired, "There is no instance to search until you log in to one or add its feed.")
+        }
+        let type = api.version.spelling(of: request.kind == .story ? "Posts" : "Comments")
+        var parameters = [("type_", type), ("limit", "\(Self.hitsOnPage)")]
+        guard api.version == .v3 else {
+            parameters.append(("search_term", request.words))
+            if let author = request.author { parameters.append(("creator_username", author)) }
+            return try await request.results { cursor in
+                let hits: Hits = try await api.get("search", parameters + (cursor.map { [("page_cursor", $0)] } ?? []))
+                return Page(items: hits.items(from: api.origin), next: hits.nextPage)
+            }
+        }
+        let sort = request.order == .recent ? "New" : "TopAll"
+        parameters += [("q", request.words), ("sort", sort), ("listing_type", "All"), ("page", "\(request.page)")]
+        if let author = request.author { parameters.append(("creator_id", try await personID(of: author, at: api))) }
+        let items = try await api.get("search", parameters, as: Hits.self).items(from: api.origin)
+        return request.results(items, hasMore: items.count == Self.hitsOnPage)
+    }
+
+    func discussions(of url: String, in context: SourceContext) async throws -> [Item] {
+        guard let api = try await searchedInstance(in: context) else { return [] }
+        let parameters =
+            switch api.version {
+            case .v3: [("q", url), ("type_", "Url"), ("listing_type", "All"), ("sort", "TopAll")]
+            case .v4: [("search_term", url), ("type_", "posts"), ("post_url_only", "true")]
+            }
+        return try await api.get("search", parameters + [("limit", "50")], as: Hits.self).items(from: api.origin)
+    }
+
+    /// The user's own, or else the one whose feed they last added. On 1.0, version 3 would ignore most of a search.
+    private func searchedInstance(in context: SourceContext) async throws -> API? {
+        if try await Session.stored(in: context) != nil { return try await API.home(in: context) }
+        guard let host = try await context.store.value(for: Self.newestInstance) else { return nil }
+        return API(host: host, version: try await Version(of: host, in: context), context: context)
+    }
+
+    private func personID(of name: String, at api: API) async throws -> String {
+        struct Profile: Decodable {
+            struct View: Decodable { let person: Number }
+            struct Number: Decodable { let id: Int }
+
+            let personView: View
+        }
+        return String(
+            try await api.get("user", [("username", name), ("limit", "1")], as: Profile.self).personView.person.id)
+    }
+}
+
+/// An entry of version 4's inbox. Only replies and mentions are wanted.
+private enum Notification: Decodable {
+    case comment(CommentView)
+    case post(PostView)
+    case other
+
+    private enum CodingKeys: String, CodingKey { case notification, data }
+    private struct Reason: Decodable { let kind: String? }
+
+    private struct Subject: Decodable {
+        private enum CodingKeys: String, CodingKey { case type = "type_" }
+
+        let type: String
+    }
+
+    init(from decoder: any Decoder) throws {
+        let fields = try decoder.container(keyedBy: CodingKeys.self)
+        let isForUser = try fields.decode(Reason.self, forKey: .notification).kind != "subscribed"
+        switch try fields.decode(Subject.self, forKey: .data).type {
+        case "comment" where isForUser: self = .comment(try fields.decode(CommentView.self, forKey: .data))
+        case "post" where isForUser: self = .post(try fields.decode(PostView.self, forKey: .data))
+        default: self = .other
+        }
+    }
+
+    func item(from origin: Origin) -> Item? {
+        switch self {
+        case .comment(let view): Item(view.comment(from: origin))
+        case .post(let view): view.item(from: origin)
+        case .other: nil
+        }
+    }
+}

@@ -1,0 +1,109 @@
+import PluginKit
+
+struct Session: LoginSession {
+    let server, token: String
+    var version: Version
+    var user = ""
+    var userID = 0
+    /// Whether the whole instance is closed to strangers.
+    var isPrivate = false
+
+    func end(in context: SourceContext) async throws {
+        do {
+            // Every version serves this path.
+            try await API(host: server, session: self, context: context).send([String: Int](), to: "user/logout")
+        } catch let error as AggError where error.kind == .loginRequired {
+            // It had ended already.
+        }
+    }
+}
+
+/// A password, and a code if the account has a second factor.
+extension LemmySource: SteppedLoginSource {
+    private struct Login: Encodable {
+        private enum CodingKeys: String, CodingKey {
+            case password
+            case user = "username_or_email"
+            case code = "totp_2fa_token"
+            case staysLoggedIn = "stay_logged_in"
+        }
+
+        let user, password: String
+        let code: String?
+        /// Otherwise 1.0 gives a token that lasts a week.
+        let staysLoggedIn = true
+    }
+
+    private struct Grant: Decodable { let jwt: String }
+
+    private struct Site: Decodable {
+        struct User: Decodable { let localUserView: UserView }
+        struct UserView: Decodable { let person: Person }
+        struct View: Decodable { let localSite: Settings? }
+        struct Settings: Decodable { let privateInstance: Bool? }
+
+        let myUser: User?
+        let siteView: View?
+    }
+
+    var loginQuestions: [LoginQuestion] { [.server(example: "programming.dev"), .user("User or email"), .password()] }
+
+    func logIn(_ request: LoginRequest, in context: SourceContext) async throws -> LoginStep {
+        let server = try request.server()
+        let api = API(host: server, version: try await Version(of: server, in: context), context: context)
+        let login = Login(
+            user: try request.answer(to: .user()), password: try request.answer(to: .password()),
+            code: request[.code()]?.filter { !$0.isWhitespace })
+        let grant: Grant
+        do {
+            grant = try await api.send(login, to: api.version == .v3 ? "user/login" : "account/auth/login").decode()
+        } catch is SecondFactorNeeded {
+            return .ask(.code(), text: "This account needs the code from your authenticator app.")
+        } catch let refusal as AggError where refusal.kind == .failed {
+            throw AggError(.loginRequired, refusal.problem, remedy: refusal.remedy)
+        }
+        let session = try await identified(Session(server: server, token: grant.jwt, version: api.version), in: context)
+        try await session.start(in: context)
+        return .loggedIn(as: "\(session.user)@\(server)")
+    }
+
+    func logOut(in context: SourceContext) async throws { try await Session.stored(in: context)?.end(in: context) }
+
+    func currentUser(in context: SourceContext) async throws -> String? {
+        guard let session = try await Session.stored(in: context) else { return nil }
+        _ = try await API.home(in: context)
+        return "\(session.user)@\(session.server)"
+    }
+
+    private func identified(_ session: Session, in context: SourceContext) async throws -> Session {
+        let site: Site = try await API(host: session.server, session: session, context: context).get("site", [])
+        guard let person = site.myUser?.localUserView.person, let id = person.id else {
+            throw AggError.sessionEnded(on: session.server)
+        }
+        var identified = session
+        identified.user = person.name
+        identified.userID = id
+        identified.isPrivate = site.siteView?.localSite?.privateInstance == true
+        return identified
+    }
+}
+
+extension API {
+    /// The user's own instance. Lemmy reads on as a stranger with a dead token, so the token is checked first.
+    static func home(in context: SourceContext) async throws -> API {
+        struct Success: Decodable {}
+        var session = try await Session.required(in: context)
+        let api = API(host: session.server, version: session.version, session: session, context: context)
+        do {
+            _ = try await api.get(
+                api.version == .v3 ? "user/validate_auth" : "account/validate_auth", [], as: Success.self)
+            return api
+        } catch let error as AggError where error.kind == .notFound && api.version == .v3 {
+            // The instance may have been upgraded since the login.
+            session.version = try await Version(of: session.server, in: context)
+            guard session.version == .v4 else { throw error }
+            try await session.save(in: context)
+            return try await home(in: context)
+        }
+    }
+}

@@ -1,0 +1,65 @@
+import PluginKit
+
+/// Votes, saves and replies. They go to the user's own instance, wherever a post was read.
+extension LemmySource: VoteSource, FavoriteSource, IdempotentReplySource {
+    /// The body of any of the three. What is `nil` is left out.
+    private struct Action: Encodable {
+        private enum CodingKeys: String, CodingKey {
+            case score, save, content
+            case post = "post_id"
+            case comment = "comment_id"
+            case parent = "parent_id"
+            case isUpvote = "is_upvote"
+        }
+
+        var post, comment, parent, score: Int?
+        var isUpvote, save: Bool?
+        var content: String?
+
+        static func on(_ target: Target) -> Action {
+            target.isComment ? Action(comment: target.number) : Action(post: target.number)
+        }
+    }
+
+    private struct Changed: Decodable {
+        let postView: PostView?
+        let commentView: CommentView?
+    }
+
+    func setVote(_ isUpvoted: Bool, on id: String, in context: SourceContext) async throws {
+        let api = try await API.home(in: context)
+        let target = try await Target(id).copy(at: api)
+        var vote = Action.on(target)
+        switch api.version {
+        case .v3: vote.score = isUpvoted ? 1 : 0
+        case .v4: vote.isUpvote = isUpvoted ? true : nil
+        }
+        let changed: Changed = try await api.send(vote, to: target.kind + "/like").decode()
+        let shown = changed.postView?.isUpvoted ?? changed.commentView?.isUpvoted
+        guard shown == isUpvoted else { throw AggError(.failed, "\(api.host) did not count that.") }
+    }
+
+    func setFavorite(_ isFavorite: Bool, on id: String, in context: SourceContext) async throws {
+        let api = try await API.home(in: context)
+        let target = try await Target(id).copy(at: api)
+        var save = Action.on(target)
+        save.save = isFavorite
+        try await api.send(save, to: target.kind + "/save", method: .put)
+    }
+
+    func post(_ reply: ReplyRequest, in context: SourceContext) async throws {
+        try reply.requireLength(reply.text.utf16.count, atMost: 10_000)
+        let api = try await API.home(in: context)
+        let target = try await Target(reply.id).copy(at: api)
+        // This also proves that a comment exists. Under one that does not, Lemmy would post at the top level.
+        let post = try await target.post(at: api).post.id
+        let parent = target.isComment ? target.number : nil
+        // Lemmy has no key against repeats, so only the thread can tell.
+        if reply.isRepeat {
+            let others = try await api.comments(on: post, under: parent, depth: 1, sort: "New")
+            let own = others.filter { $0.creator.id == api.session?.userID && $0.ancestors.last == parent }
+            if own.contains(where: { reply.hasSameWords(as: $0.comment.content) }) { return }
+        }
+        try await api.send(Action(post: post, parent: parent, content: reply.text), to: "comment")
+    }
+}
