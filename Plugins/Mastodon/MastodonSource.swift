@@ -1,22 +1,34 @@
 import PluginKit
 
-/// Mastodon instances. Feeds are `HOST/@USER`, `HOST/tags/TAG` and `HOST/trending`; items are `HOST/ID`.
+/// Mastodon instances. Feeds are `home`, `HOST/@USER`, `HOST/tags/TAG` and `HOST/trending`; items are `HOST/ID`.
 struct MastodonSource: ThreadSource, LinkSource {
-    let descriptor = SourceDescriptor(
-        name: "mastodon", title: "Mastodon", feeds: ["mastodon.social/tags/swift", "mastodon.social/@Mastodon"],
-        patterns: ["*/@*", "*/tags/*", "*/users/*", "@*@*"])
+    var descriptor: SourceDescriptor {
+        var descriptor = SourceDescriptor(
+            name: "mastodon", title: "Mastodon",
+            feeds: ["mastodon.social/tags/swift", "mastodon.social/@Mastodon", "home"],
+            patterns: ["*/@*", "*/tags/*", "*/users/*", "*/statuses/*", "@*@*"])
+        descriptor.fields = ["url", "author", "published", "score", "comments", "body"]
+        return descriptor
+    }
 
     private struct Account: Decodable { let id: String }
-    private struct Context: Decodable { let ancestors, descendants: [Status] }
+
+    private struct Timeline {
+        let title, path: String
+        let place: Place
+        var isRanked = false
+    }
 
     /// Mastodon, and the forks that keep its API.
     private let family: Set = ["mastodon", "hometown", "glitchcafe", "fedibird", "kmyblue"]
     private let anonymousReplyLimit = 60
 
     func feed(for text: String, in context: SourceContext) async throws -> String? {
-        if let (user, host) = text.removingPrefix("@")?.cut(at: "@") { return "\(host)/@\(user)" }
+        if let (user, domain) = text.removingPrefix("@")?.cut(at: "@") {
+            return try await feed(of: WebFinger.home(of: user, at: domain, in: context), in: context)
+        }
         guard let address = WebAddress(pasted: text), !address.path.hasSuffix(".rss") else { return nil }
-        var path = address.segments
+        var path = path(of: address)
         if path.count == 2, path[0] == "users" { path = ["@" + path[1]] }
         let isAccount = path.count == 1 && path[0].hasPrefix("@")
         let isTag = path.count == 2 && path[0] == "tags"
@@ -26,54 +38,89 @@ struct MastodonSource: ThreadSource, LinkSource {
 
     func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
         let (host, name) = request.feed.cut(at: "/") ?? (request.feed, "")
-        let path: String
-        if let tag = name.removingPrefix("tags/") {
-            path = "timelines/tag/\(tag.percentEncoded)?limit=40"
-        } else if let user = name.removingPrefix("@") {
-            path =
-                "accounts/\(try await accountID(of: user, on: host, in: context))/statuses?limit=40&exclude_replies=true"
-        } else if name == "trending" {
-            path = "trends/statuses?limit=40"
-        } else {
-            throw AggError(
-                .misuse, "There is no feed mastodon:\(request.feed).",
-                remedy: "Try HOST/@USER, HOST/tags/TAG or HOST/trending.")
+        let api = request.feed == "home" ? try await API.home(in: context) : try await API.at(host, in: context)
+        let timeline = try await timeline(named: name, at: api, in: request.feed)
+        let path = "v1/" + timeline.path + (request.cursor.map { "&" + $0 } ?? "")
+        let response = try await api.send(HTTPRequest(api.address(path)))
+        guard response.status != 206 else {
+            throw AggError(.failed, "\(api.host) is rebuilding your timeline.", remedy: "Try again in a minute.")
         }
-        let response = try await get(path + (request.cursor.map { "&" + $0 } ?? ""), from: host, in: context)
         let statuses: [Status] = try response.decode()
-        let isTrending = name == "trending"
         let offset = request.cursor?.removingPrefix("offset=").flatMap { Int($0) } ?? 0
         let next = statuses.last.map {
-            isTrending ? "offset=\(offset + statuses.count)" : "max_id=" + $0.id.percentEncoded
+            timeline.isRanked ? "offset=\(offset + statuses.count)" : "max_id=" + $0.id.percentEncoded
         }
         return Page(
-            title: name.removingPrefix("tags/").map { "#" + $0 } ?? (isTrending ? "Trending on \(host)" : name),
-            items: statuses.map { $0.item(on: host) }, next: next, isRanked: isTrending)
+            title: timeline.title, items: statuses.items(on: api.host, in: timeline.place), next: next,
+            isRanked: timeline.isRanked)
     }
 
     func thread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion {
-        guard let (host, id) = request.id.cut(at: "/") else {
-            throw AggError(.misuse, "`\(request.id)` is not a Mastodon id.", remedy: "Ids look like mastodon:HOST/123.")
-        }
-        let status: Status = try await get("statuses/\(id.percentEncoded)", from: host, in: context).decode()
-        let around: Context = try await get("statuses/\(id.percentEncoded)/context", from: host, in: context).decode()
+        let id = try StatusID(request.id)
+        let api = try await API.at(id.host, in: context)
+        let status = try await api.status(id.local)
+        let around = try await api.surroundings(of: id.local)
         let all = around.ancestors + [status] + around.descendants
-        let isShort = around.descendants.count >= anonymousReplyLimit
+        let isShort = api.token == nil && around.descendants.count >= anonymousReplyLimit
         return Discussion(
-            item: all[0].item(on: host), comments: all.dropFirst().map { $0.comment(on: host) },
+            item: all[0].item(on: id.host, in: .thread), comments: all.dropFirst().map { $0.comment(on: id.host) },
             focus: around.ancestors.isEmpty ? nil : request.id,
+            viewer: api.user,
             notice: isShort ? "Mastodon shows only \(anonymousReplyLimit) replies to readers without an account." : nil)
     }
 
     func item(at link: String, in context: SourceContext) async throws -> ItemLink? {
         guard let address = WebAddress(pasted: link) else { return nil }
-        let path = address.segments
+        let path = path(of: address)
         let isUnderAccount = path.count == 2 && path[0].hasPrefix("@")
-        let isUnderStatuses = path.count == 4 && path[2] == "statuses"
-        guard isUnderAccount || isUnderStatuses, let id = path.last, id.allSatisfy({ $0.isLetter || $0.isNumber }),
+        let isUnderStatuses = path.dropLast().last == "statuses"
+        guard isUnderAccount || isUnderStatuses, let id = path.last, isID(id),
             try await isMastodon(address, in: context)
         else { return nil }
         return ItemLink(id: "\(address.authority)/\(id)")
+    }
+
+    private func timeline(named name: String, at api: API, in feed: String) async throws -> Timeline {
+        if feed == "home" { return Timeline(title: "Mastodon home", path: "timelines/home?limit=40", place: .home) }
+        if let tag = name.removingPrefix("tags/") {
+            return Timeline(title: "#" + tag, path: "timelines/tag/\(tag.percentEncoded)?limit=40", place: .public)
+        }
+        if let user = name.removingPrefix("@") {
+            let path = "accounts/\(try await accountID(of: user, at: api))/statuses?limit=40&exclude_replies=true"
+            return Timeline(title: name, path: path, place: .account)
+        }
+        guard name == "trending" else {
+            throw AggError(
+                .misuse, "There is no feed mastodon:\(feed).",
+                remedy: "Try home, HOST/@USER, HOST/tags/TAG or HOST/trending.")
+        }
+        return Timeline(
+            title: "Trending on " + api.host, path: "trends/statuses?limit=40", place: .public, isRanked: true)
+    }
+
+    /// Most fediverse servers have Mastodon's API. Where it is closed, as on GoToSocial, the page may link to a feed.
+    private func feed(of home: WebFinger.Home, in context: SourceContext) async throws -> String {
+        let feed = "\(home.server)/@\(home.user)"
+        do {
+            let software = try await NodeInfo.software(of: home.server, in: context)
+            guard let software, !family.contains(software) else { return feed }
+            _ = try await accountID(of: home.user, at: .at(home.server, in: context))
+            return feed
+        } catch let error as AggError {
+            let isPassing = error.kind == .unreachable || error.kind == .throttled
+            return isPassing ? feed : home.page
+        }
+    }
+
+    /// The advanced interface puts `/deck` before every path, and older versions put `/web`.
+    private func path(of address: WebAddress) -> [String] {
+        let path = address.segments
+        return path.first == "deck" || path.first == "web" ? Array(path.dropFirst()) : path
+    }
+
+    /// Tells a status from an account's other pages, such as `/@user/media`.
+    private func isID(_ text: String) -> Bool {
+        text.allSatisfy { $0.isLetter || $0.isNumber } && text.contains(where: \.isNumber)
     }
 
     /// Other sites use `/@name` too.
@@ -81,22 +128,11 @@ struct MastodonSource: ThreadSource, LinkSource {
         family.contains(try await NodeInfo.software(of: address.authority, in: context) ?? "")
     }
 
-    private func accountID(of user: String, on host: String, in context: SourceContext) async throws -> String {
-        let key = "account/\(host)/\(user)"
-        if let id = try await context.store.value(for: key) { return id }
-        let account: Account = try await get("accounts/lookup?acct=\(user.percentEncoded)", from: host, in: context)
-            .decode()
-        try await context.store.setValue(account.id, for: key)
+    private func accountID(of user: String, at api: API) async throws -> String {
+        let key = "account/\(api.host)/\(user)"
+        if let id = try await api.context.store.value(for: key) { return id }
+        let account: Account = try await api.get("v1/accounts/lookup?acct=\(user.percentEncoded)")
+        try await api.context.store.setValue(account.id, for: key)
         return account.id
-    }
-
-    private func get(_ path: String, from host: String, in context: SourceContext) async throws -> HTTPResponse {
-        let response = try await context.http.send(HTTPRequest("https://\(host)/api/v1/\(path)"))
-        guard response.status != 401, response.status != 422 else {
-            throw AggError(
-                .failed, "\(host) does not show this to readers without an account.",
-                remedy: "Its RSS may still be open: add `.rss` to the page's address.")
-        }
-        return try response.requiringSuccess()
     }
 }

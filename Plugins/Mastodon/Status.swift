@@ -1,51 +1,112 @@
 import FoundationEssentials
 import PluginKit
 
-/// A class, because a boost holds the status that it boosts.
+/// A class, because a boost or a quotation holds another status.
 final class Status: Decodable {
     struct Account: Decodable { let acct: String }
     struct Card: Decodable { let url, title, image: String? }
-    struct Attachment: Decodable { let url, type, description: String? }
+    struct Tag: Decodable { let name: String }
+
+    private static let titleLength = 100
 
     let id, uri, content, spoilerText: String
-    let url, inReplyToId: String?
+    let url, inReplyToId, visibility: String?
     let createdAt: Date
     let favouritesCount, repliesCount: Int?
+    /// Whether its pictures should stay covered until they are asked for.
+    let sensitive: Bool?
+    /// Only for someone who is logged in.
+    let favourited: Bool?
+    let filtered: [FilterMatch]?
+    /// On forks that can keep a status from other servers.
+    let localOnly: Bool?
     let account: Account
+    let mentions: [Account]?
     let card: Card?
-    let mediaAttachments: [Attachment]?
+    let mediaAttachments: [Media]?
+    let tags: [Tag]?
+    let poll: Poll?
+    let quote: Quote?
     let reblog: Status?
 
-    func item(on host: String) -> Item {
+    func filtering(in place: Place) -> Filtering { Filtering((filtered ?? []) + (reblog?.filtered ?? []), in: place) }
+
+    func item(on host: String, in place: Place) -> Item {
         // A boost is an empty wrapper.
-        if let reblog {
-            var item = reblog.item(on: host)
-            item.author = "\(reblog.account.acct) (boosted by \(account.acct))"
-            return item
-        }
-        let picture = mediaAttachments?.first { $0.type == "image" }
-        // Without a title, the host uses the body's opening words; a warning must not give those away.
-        return Item(
-            id: "\(host)/\(id)", title: warning ?? card?.title?.nonBlank, url: card?.url ?? url ?? uri,
-            discussionURL: url ?? uri, author: account.acct, published: createdAt, score: favouritesCount,
-            comments: repliesCount, enclosure: mediaAttachments?.first { $0.type != "image" }?.url,
-            image: picture?.url ?? card?.image, body: body)
+        guard let reblog else { return item(on: host, with: filtering(in: place)) }
+        var item = reblog.item(on: host, with: filtering(in: place))
+        item.author = "\(reblog.account.acct) (boosted by \(account.acct))"
+        item.published = createdAt
+        return item
     }
 
+    /// One that a filter hides keeps its place, since others may answer it.
     func comment(on host: String) -> Comment {
-        Comment(
+        let filtering = filtering(in: .thread)
+        var comment = Comment(
             id: "\(host)/\(id)", parent: inReplyToId.map { "\(host)/\($0)" }, author: account.acct,
-            published: createdAt, body: body)
+            published: createdAt, body: filtering.hides ? .text("Hidden by your filters.") : body(with: filtering),
+            upvoted: favourited == true, isCollapsed: filtering.warning != nil)
+        comment.url = page
+        comment.score = favouritesCount
+        comment.isPrivate = isPrivate
+        return comment
     }
 
+    var htmlAsQuoted: String {
+        let filtering = filtering(in: .thread)
+        let shown = filtering.hides ? "<p><i>Hidden by your filters.</i></p>" : html(with: filtering)
+        return "<p>Quoting <a href=\"\(page.escapedForMarkup)\">@\(account.acct.escapedForMarkup)</a>:</p>" + shown
+    }
+
+    private func item(on host: String, with filtering: Filtering) -> Item {
+        let picture = media.first { $0.type == "image" }?.address ?? media.first?.previewUrl ?? card?.image
+        let isCovered = sensitive == true || filtering.coversMedia
+        var item = Item(
+            id: "\(host)/\(id)", title: filtering.warning ?? title, url: card?.url ?? page, discussionURL: page,
+            author: account.acct, published: createdAt, score: favouritesCount, comments: repliesCount,
+            enclosure: media.first { $0.type != "image" }?.address, image: isCovered ? nil : picture,
+            body: body(with: filtering), upvoted: favourited)
+        item.attachments = media.compactMap(\.attachment)
+        item.categories = (tags ?? []).map(\.name)
+        item.isPrivate = isPrivate
+        return item
+    }
+
+    /// Forks add visibilities of their own, and any that is not known to be open is taken for closed.
+    private var isPrivate: Bool {
+        let isOpen = ["public", "unlisted"].contains(visibility ?? "public") && localOnly != true
+        return !isOpen || quote?.quotedStatus?.isPrivate == true
+    }
+
+    private var page: String { url ?? uri }
+    private var media: [Media] { mediaAttachments ?? [] }
     private var warning: String? { spoilerText.nonBlank.map { "CW: " + $0 } }
 
-    private var body: Body? {
-        let media = (mediaAttachments ?? []).compactMap { attachment in
-            let tag = attachment.type == "image" ? "img" : "video"
-            let description = (attachment.description ?? "").escapedForMarkup
-            return attachment.url.map { "<p><\(tag) src=\"\($0.escapedForMarkup)\" alt=\"\(description)\"></p>" }
-        }
-        return .html((warning.map { "<p><b>\($0.escapedForMarkup)</b></p>" } ?? "") + content + media.joined())
+    /// Without a title the host takes the body's opening words, which must not be warned of or someone else's.
+    private var title: String? {
+        if let title = warning ?? card?.title?.nonBlank { return title }
+        let ownWords = (quote == nil ? Content(content) : Content(content).withoutQuoteLink).text.nonBlank
+        let hasOnlyWords = quote == nil && poll == nil && media.isEmpty
+        if hasOnlyWords, ownWords != nil { return nil }
+        let description = sensitive == true ? nil : media.first?.description?.nonBlank
+        guard let words = ownWords ?? description else { return "Post by @\(account.acct)" }
+        return words.count > Self.titleLength ? words.prefix(Self.titleLength - 1) + "…" : words
+    }
+
+    private func body(with filtering: Filtering) -> Body? {
+        var body = Body.html(html(with: filtering))
+        body?.base = page
+        return body
+    }
+
+    private func html(with filtering: Filtering) -> String {
+        let warnings = [filtering.warning, warning].compactMap { $0 }
+        let heading = warnings.map { "<p><b>\($0.escapedForMarkup)</b></p>" }.joined()
+        let quotation = quote?.html
+        let words = quotation == nil ? content : Content(content).withoutQuoteLink.html
+        let needsCover = (sensitive == true || filtering.coversMedia) && warnings.isEmpty && !media.isEmpty
+        let cover = needsCover ? "<p><b>CW: sensitive media</b></p>" : ""
+        return [heading, words, poll?.html ?? "", cover, media.map(\.html).joined(), quotation ?? ""].joined()
     }
 }

@@ -1,0 +1,61 @@
+import PluginKit
+
+/// A reply as Mastodon's own client would send it.
+struct Answer {
+    let text: String
+    private let parent: Status
+
+    /// Only those who are mentioned are told of a reply, and only they can see a direct one.
+    init(_ words: String, to parent: Status, by user: String) {
+        let named = Set(words.split { $0.isWhitespace || ",:;!?()".contains($0) }.map { $0.lowercased() })
+        var seen: Set = [user]
+        let audience = ([parent.account] + (parent.mentions ?? [])).map(\.acct).filter { seen.insert($0).inserted }
+        let mentions = audience.map { "@" + $0 }.filter { !named.contains($0.lowercased()) }
+        text = (mentions + [words]).joined(separator: " ")
+        self.parent = parent
+    }
+
+    var fields: [(String, String)] {
+        // Left out, it would be the user's default, which may be public.
+        let visibility = parent.visibility ?? "direct"
+        return [
+            ("status", text), ("in_reply_to_id", parent.id), ("visibility", visibility),
+            ("spoiler_text", parent.spoilerText),
+        ] + (parent.localOnly == true ? [("local_only", "true")] : [])
+    }
+
+    /// The warning counts too, and a mention's domain does not.
+    func length(countingLinksAs linkLength: Int) -> Int {
+        let savings = text.split(whereSeparator: \.isWhitespace).map { word in
+            if let link = word.firstRange(of: "https://") ?? word.firstRange(of: "http://") {
+                return word[link.lowerBound...].count - linkLength
+            }
+            guard let domain = String(word).removingPrefix("@")?.cut(at: "@")?.after else { return 0 }
+            return domain.count + 1
+        }
+        return parent.spoilerText.count + text.count - savings.reduce(0, +)
+    }
+}
+
+/// How long a status may be on a server.
+struct Limits {
+    private struct Instance: Decodable {
+        struct Configuration: Decodable { let statuses: Statuses? }
+        struct Statuses: Decodable { let maxCharacters, charactersReservedPerUrl: Int? }
+
+        let configuration: Configuration?
+    }
+
+    let characters, link: Int
+
+    init(of api: API) async throws {
+        var stated: Instance.Statuses?
+        do {
+            stated = try await api.get("v2/instance", as: Instance.self).configuration?.statuses
+        } catch let error as AggError where error.kind == .notFound {
+            // Servers before version 4 do not say.
+        }
+        characters = stated?.maxCharacters ?? 500
+        link = stated?.charactersReservedPerUrl ?? 23
+    }
+}

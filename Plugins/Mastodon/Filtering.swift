@@ -1,0 +1,42 @@
+import PluginKit
+
+/// Where a status is shown. Each of the user's filters names the places in which it applies.
+enum Place: String {
+    case home, notifications, thread, account, `public`
+}
+
+/// The server says which filters match, and leaves applying them to its client.
+struct FilterMatch: Decodable {
+    struct Filter: Decodable {
+        let title, filterAction: String
+        let context: [String]?
+    }
+
+    let filter: Filter
+}
+
+/// What the user's filters ask for one status in one place.
+struct Filtering {
+    private let filters: [FilterMatch.Filter]
+
+    init(_ matches: [FilterMatch], in place: Place) {
+        filters = matches.map(\.filter).filter { $0.context?.contains(place.rawValue) ?? true }
+    }
+
+    var hides: Bool { filters.contains { $0.filterAction == "hide" } }
+
+    var coversMedia: Bool { !filters.isEmpty }
+
+    /// An action that is not known counts as a warning.
+    var warning: String? {
+        let titles = filters.filter { $0.filterAction != "blur" }.map(\.title)
+        return titles.isEmpty ? nil : "Filtered: " + titles.joined(separator: ", ")
+    }
+}
+
+extension [Status] {
+    /// Those that the user's filters let through, each once.
+    func items(on host: String, in place: Place) -> [Item] {
+        filter { !$0.filtering(in: place).hides }.map { $0.item(on: host, in: place) }.withoutRepeats
+    }
+}
