@@ -1,23 +1,25 @@
 import PluginKit
 
-/// Bluesky's public API. Feeds are `ACTOR`, `ACTOR/feed/KEY` and `ACTOR/lists/KEY`; items are `DID/KEY`.
+/// Bluesky. Feeds are `home`, `search/WORDS`, `ACTOR`, `ACTOR/feed/KEY` and `ACTOR/lists/KEY`; items are `DID/KEY`.
+///
+/// A handle can change or pass to someone else, so a feed that is named by one moves to its DID.
 struct BlueskySource: ThreadSource, LinkSource {
-    let descriptor = SourceDescriptor(
-        name: "bluesky", title: "Bluesky", feeds: ["bsky.app", "bsky.app/feed/whats-hot"],
-        patterns: ["bsky.app/profile/*", "bsky.app/hashtag/*", "at://*", "@*.*"])
+    var descriptor: SourceDescriptor {
+        var descriptor = SourceDescriptor(
+            name: "bluesky", title: "Bluesky", feeds: ["bsky.app", "bsky.app/feed/whats-hot", "home"],
+            patterns: ["bsky.app/profile/*", "bsky.app/hashtag/*", "at://*", "@*.*"])
+        descriptor.fields = ["url", "author", "published", "score", "comments", "body"]
+        return descriptor
+    }
 
-    private struct Identity: Decodable { let did: String }
-    private struct Refusal: Decodable { let error, message: String? }
-
-    /// The path of a web page for each kind of record.
-    private let collections = [
-        "app.bsky.feed.generator": "feed", "app.bsky.graph.list": "lists", "app.bsky.feed.post": "post",
-    ]
-
-    func feed(for text: String, in context: SourceContext) throws -> String? {
-        if text.contains("bsky.app/hashtag/") {
-            throw AggError(
-                .failed, "Bluesky shows hashtags only to those logged in.", remedy: "Follow a custom feed instead.")
+    func feed(for text: String, in context: SourceContext) async throws -> String? {
+        if text.contains("bsky.app/hashtag/"), let tag = path(of: text).first {
+            guard try await Session.stored(in: context) != nil else {
+                throw AggError(
+                    .failed, "Bluesky shows hashtags only to those logged in.",
+                    remedy: "Log in, or follow a custom feed instead.")
+            }
+            return "search/#" + tag
         }
         let path = path(of: text)
         let isProfile = path.count == 1
@@ -26,47 +28,50 @@ struct BlueskySource: ThreadSource, LinkSource {
     }
 
     func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
+        if request.feed == "home" {
+            let api = try await API.home(in: context)
+            var timeline = try await api.timeline("getTimeline", [], from: request.cursor)
+            timeline.feed.removeAll { api.preferences.home?.hides($0, from: api.session?.did) == true }
+            var page = timeline.page(for: api.preferences)
+            page.title = "Bluesky home"
+            return page
+        }
+        if let words = request.feed.removingPrefix("search/") {
+            var page = try await API.home(in: context).search([("q", words), ("sort", "latest")], from: request.cursor)
+            page.title = "Bluesky " + words
+            return page
+        }
         let path = request.feed.split(separator: "/").map(String.init)
-        let paging = [("limit", "50")] + (request.cursor.map { [("cursor", $0)] } ?? [])
-        let timeline: Timeline
-        if path.count == 1 {
-            let parameters = [("actor", path[0]), ("filter", "posts_and_author_threads")]
-            timeline = try await call("app.bsky.feed.getAuthorFeed", parameters + paging, in: context)
-        } else if path.count == 3, path[1] != "post",
-            let collection = collections.first(where: { $0.value == path[1] })?.key
-        {
-            let uri = "at://\(try await did(of: path[0], in: context))/\(collection)/\(path[2])"
-            let isFeed = path[1] == "feed"
-            let method = isFeed ? "getFeed" : "getListFeed"
-            let name = isFeed ? "feed" : "list"
-            timeline = try await call("app.bsky.feed." + method, [(name, uri)] + paging, in: context)
-        } else {
+        let api = try await API.reading(in: context)
+        if path.count == 1 { return try await profile(of: path[0], from: request.cursor, api: api) }
+        guard path.count == 3, path[1] != "post",
+            let collection = RecordURI.pathWords.first(where: { $0.value == path[1] })?.key
+        else {
             throw AggError(
                 .misuse, "There is no feed bluesky:\(request.feed).",
-                remedy: "Try HANDLE, HANDLE/feed/KEY or HANDLE/lists/KEY.")
+                remedy: "Try home, search/WORDS, HANDLE, HANDLE/feed/KEY or HANDLE/lists/KEY.")
         }
-        var seen: Set<String> = []
-        // Someone who reposts their own post has it twice in their feed.
-        let items = timeline.feed.filter { !$0.post.isHidden }.map(\.item).filter { seen.insert($0.id).inserted }
-        var page = Page(
-            title: path.count == 1 ? "@" + path[0] : "Bluesky \(path[2])", items: items,
-            next: timeline.feed.isEmpty ? nil : timeline.cursor, isRanked: path.dropFirst().first == "feed")
-        if timeline.feed.contains(where: \.post.isHidden) {
-            page.notice = "Some authors hide their posts from readers who are not logged in."
-        }
+        let did = try await api.did(of: path[0])
+        let isFeed = path[1] == "feed"
+        let subject = (isFeed ? "feed" : "list", "at://\(did)/\(collection)/\(path[2])")
+        let timeline = try await api.timeline(isFeed ? "getFeed" : "getListFeed", [subject], from: request.cursor)
+        var page = timeline.page(for: api.preferences)
+        page.title = "Bluesky \(path[2])"
+        page.isRanked = isFeed
+        page.movedTo = did == path[0] ? nil : "\(did)/\(path[1])/\(path[2])"
         return page
     }
 
     func thread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion {
-        let (actor, key) = request.id.cut(at: "/") ?? (request.id, "")
-        let parameters = [("uri", "at://\(actor)/app.bsky.feed.post/\(key)"), ("depth", "20")]
-        let asked = try await call("app.bsky.feed.getPostThread", parameters, in: context, as: ThreadAnswer.self).thread
-        let chain = Array(sequence(first: asked, next: \.parent).prefix { $0.visiblePost != nil }.reversed())
-        guard let root = chain.first?.visiblePost else {
-            throw AggError(.notFound, "That post is deleted, blocked or hidden from readers who are not logged in.")
+        let api = try await API.reading(in: context)
+        let parameters = [("uri", Post.uri(of: request.id)), ("depth", "20")]
+        let answer: ThreadAnswer = try await api.call("app.bsky.feed.getPostThread", parameters)
+        guard var discussion = answer.discussion(for: api.preferences) else {
+            let reader = api.session == nil ? "from readers who are not logged in" : "by your settings on Bluesky"
+            throw AggError(.notFound, "That post is deleted, blocked or hidden \(reader).")
         }
-        let between = zip(chain, chain.dropFirst()).compactMap { $1.post?.comment(under: $0.post?.id) }
-        return Discussion(item: root.item, comments: between + asked.comments, focus: between.last?.id)
+        discussion.viewer = api.session?.handle
+        return discussion
     }
 
     func item(at link: String, in context: SourceContext) -> ItemLink? {
@@ -78,28 +83,25 @@ struct BlueskySource: ThreadSource, LinkSource {
     private func path(of text: String) -> [String] {
         if let handle = text.removingPrefix("@") { return handle.contains("@") ? [] : [handle] }
         if let uri = text.removingPrefix("at://") {
-            return uri.split(separator: "/").map { collections[String($0)] ?? String($0) }
+            return uri.split(separator: "/").map { RecordURI.pathWords[String($0)] ?? String($0) }
         }
         guard let address = WebAddress(pasted: text), address.site == "bsky.app" else { return [] }
         return Array(address.segments.dropFirst())
     }
 
-    private func did(of actor: String, in context: SourceContext) async throws -> String {
-        if actor.hasPrefix("did:") { return actor }
-        return try await call("com.atproto.identity.resolveHandle", [("handle", actor)], in: context, as: Identity.self)
-            .did
-    }
-
-    private func call<Value: Decodable>(
-        _ method: String, _ parameters: [(String, String)], in context: SourceContext, as type: Value.Type = Value.self
-    ) async throws -> Value {
-        let url = "https://public.api.bsky.app/xrpc/\(method)?\(WebAddress.query(parameters))"
-        let response = try await context.http.send(HTTPRequest(url))
-        if response.status == 400 || response.status == 401, let refusal = try? response.decode(Refusal.self) {
-            throw AggError(
-                .failed, "Bluesky says: \(refusal.message ?? refusal.error ?? "no").",
-                remedy: "Check the handle; some feeds are only for those logged in.")
+    private func profile(of actor: String, from cursor: String?, api: API) async throws -> Page {
+        let parameters = [("actor", actor), ("filter", "posts_and_author_threads")]
+        let timeline = try await api.timeline("getAuthorFeed", parameters, from: cursor)
+        let senders = timeline.feed.map(\.sender)
+        var page = timeline.page(for: api.preferences)
+        if actor.hasPrefix("did:") {
+            page.title = senders.first { $0.did == actor }.map { "@" + $0.name }
+        } else {
+            page.title = "@" + actor
+            page.movedTo = senders.first { $0.name == actor.lowercased() }?.did
+            // The page is good without the DID, which is asked for again at the next refresh.
+            if page.movedTo == nil, cursor == nil { page.movedTo = try? await api.did(of: actor) }
         }
-        return try response.requiringSuccess().decode()
+        return page
     }
 }

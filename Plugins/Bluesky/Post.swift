@@ -1,80 +1,113 @@
 import FoundationEssentials
 import PluginKit
 
+struct Actor: Decodable {
+    /// How the user stands to the account.
+    struct Relation: Decodable {
+        let muted, blockedBy, mutedOnlyReposts: Bool?
+        let blocking, following: String?
+
+        var isShunned: Bool { muted == true || blockedBy == true || blocking != nil }
+    }
+
+    let did: String
+    let viewer: Relation?
+    /// Missing for the author of a blocked post.
+    let handle: String?
+    let labels: [Label]?
+
+    /// The handle, unless Bluesky could not verify it.
+    var name: String { handle == "handle.invalid" ? did : handle ?? did }
+}
+
 struct Post: Decodable {
-    struct Record: Decodable {
-        let text, createdAt: String?
-        let facets: [Facet]?
+    /// How the user stands to the post.
+    struct Relation: Decodable {
+        /// The address of the user's like.
+        let like: String?
+        let replyDisabled: Bool?
     }
 
-    /// A stretch of the text, counted in UTF-8 bytes, that is a link, a mention or a tag.
-    struct Facet: Decodable {
-        struct Index: Decodable { let byteStart, byteEnd: Int }
-        struct Feature: Decodable { let uri: String? }
-
-        let index: Index
-        let features: [Feature]
-    }
+    private static let titleLength = 100
 
     let uri: String
+    let cid: String?
     let author: Actor
     let record: Record
     let embed: Embed?
     let labels: [Label]?
     let likeCount, replyCount: Int?
     let indexedAt: Date
+    let threadgate: Threadgate?
+    let viewer: Relation?
 
     var id: String { "\(author.did)/\(key)" }
 
-    /// Whether its author asks that logged-out readers not see it.
-    var isHidden: Bool { ((labels ?? []) + (author.labels ?? [])).contains { $0.val == "!no-unauthenticated" } }
-
-    var item: Item {
-        let page =
-            "https://bsky.app/profile/\(author.handle == "handle.invalid" ? author.did : author.handle)/post/\(key)"
-        let untitled = record.text?.nonBlank == nil ? "Post by @\(author.handle)" : nil
-        return Item(
-            id: id, title: warning ?? embed?.card?.title?.nonBlank ?? untitled, url: embed?.card?.uri ?? page,
-            discussionURL: page, author: author.handle, published: published, score: likeCount, comments: replyCount,
-            image: embed?.pictures.first?.fullsize ?? embed?.card?.thumb, body: body)
+    static func uri(of id: String) -> String {
+        let (actor, key) = id.cut(at: "/") ?? (id, "")
+        return "at://\(actor)/app.bsky.feed.post/\(key)"
     }
 
-    func comment(under parent: String?) -> Comment {
-        let shown = isHidden ? .text("Hidden from readers who are not logged in.") : body
-        return Comment(
-            id: id, parent: parent, author: isHidden ? nil : author.handle, published: published, body: shown)
+    func moderation(for preferences: Preferences) -> Moderation {
+        let isMuted = preferences.mutes(uri, record, embed: embed, by: author)
+        return Moderation(labels: labels, author: author, for: preferences, isMuted: isMuted)
+    }
+
+    func item(for preferences: Preferences) -> Item {
+        let card = embed?.card?.uri
+        let warning = moderation(for: preferences).warning
+        var item = Item(
+            id: id, title: warning ?? title, url: card ?? page, discussionURL: page, author: author.name,
+            published: published, score: likeCount, comments: replyCount, enclosure: embed?.video?.playlist,
+            image: warning == nil ? embed?.image : nil, body: body(under: warning, omitting: card, for: preferences),
+            upvoted: preferences.did == nil ? nil : viewer?.like != nil)
+        item.attachments = embed?.attachments ?? []
+        item.categories = record.hashtags
+        return item
+    }
+
+    /// - Parameter isHiddenByThreadAuthor: Whether the thread's first author has put this reply out of sight.
+    func comment(under parent: String?, isHiddenByThreadAuthor: Bool, for preferences: Preferences) -> Comment {
+        let moderation = moderation(for: preferences)
+        if let refusal = moderation.refusal {
+            return Comment(id: id, parent: parent, published: published, body: .text(refusal))
+        }
+        let standIn = Body.html("<i>\(link("Hidden by the thread's author.", to: page))</i>")
+        var comment = Comment(
+            id: id, parent: parent, author: author.name, published: published,
+            body: isHiddenByThreadAuthor ? standIn : body(under: moderation.warning, omitting: nil, for: preferences),
+            upvoted: viewer?.like != nil, isCollapsed: isHiddenByThreadAuthor)
+        comment.url = page
+        comment.score = likeCount
+        return comment
     }
 
     private var key: Substring { uri.split(separator: "/").last ?? "" }
+    private var page: String { "https://bsky.app/profile/\(author.name)/post/\(key)" }
 
     /// Clients write `createdAt` themselves, not always well.
     private var published: Date { record.createdAt.flatMap(Date.init(lenient:)) ?? indexedAt }
 
-    private var warning: String? {
-        let sensitive = (labels ?? []).map(\.val).filter(["porn", "sexual", "nudity", "graphic-media"].contains)
-        return sensitive.isEmpty ? nil : "CW: " + sensitive.joined(separator: ", ")
+    /// Without a title the host takes the body's opening words, which must not be someone else's.
+    private var title: String? {
+        if let title = embed?.card?.title?.nonBlank { return title }
+        guard let words = record.text?.nonBlank ?? embed?.description else { return "Post by @\(author.name)" }
+        guard embed != nil else { return nil }
+        return words.count > Self.titleLength ? words.prefix(Self.titleLength - 1) + "…" : words
     }
 
-    private var body: Body? {
-        let bytes = Array((record.text ?? "").utf8)
-        func html(_ range: Range<Int>) -> String {
-            String(decoding: bytes[range], as: UTF8.self).escapedForMarkup.split(
-                separator: "\n", omittingEmptySubsequences: false
-            ).joined(separator: "<br>")
-        }
-        var result = warning.map { "<p><b>\($0)</b></p>" } ?? ""
-        var position = 0
-        for facet in (record.facets ?? []).sorted(by: { $0.index.byteStart < $1.index.byteStart }) {
-            let start = facet.index.byteStart
-            let end = facet.index.byteEnd
-            guard let link = facet.features.compactMap(\.uri).first, position <= start, start < end, end <= bytes.count
-            else { continue }
-            result += html(position..<start) + "<a href=\"\(link.escapedForMarkup)\">\(html(start..<end))</a>"
-            position = end
-        }
-        let pictures = (embed?.pictures ?? []).map {
-            "<p><img src=\"\(($0.fullsize ?? "").escapedForMarkup)\" alt=\"\(($0.alt ?? "").escapedForMarkup)\"></p>"
-        }
-        return .html(result + html(position..<bytes.count) + pictures.joined())
+    private func body(under warning: String?, omitting shownLink: String?, for preferences: Preferences) -> Body? {
+        let heading = warning.map { "<p><b>\($0.escapedForMarkup)</b></p>" } ?? ""
+        let shownLinks = record.links + (shownLink.map { [$0] } ?? [])
+        var body = Body.html(heading + record.html + (embed?.html(omitting: shownLinks, for: preferences) ?? ""))
+        body?.base = page
+        return body
+    }
+}
+
+extension [Post] {
+    /// Those that may be shown.
+    func items(for preferences: Preferences) -> [Item] {
+        filter { $0.moderation(for: preferences).refusal == nil }.map { $0.item(for: preferences) }.withoutRepeats
     }
 }

@@ -1,54 +1,106 @@
+import FoundationEssentials
 import PluginKit
 
 struct Timeline: Decodable {
     struct Entry: Decodable {
-        struct Reason: Decodable { let by: Actor? }
+        /// A repost has both, and a pinned post neither.
+        struct Reason: Decodable {
+            let by: Actor?
+            let indexedAt: Date?
+        }
+
+        struct Lineage: Decodable {
+            /// One that is deleted has no author.
+            struct Parent: Decodable { let author: Actor? }
+
+            let parent: Parent?
+        }
 
         let post: Post
         let reason: Reason?
+        let reply: Lineage?
 
-        var item: Item {
-            var item = post.item
-            if let sharer = reason?.by { item.author = "\(post.author.handle) (reposted by \(sharer.handle))" }
+        /// Who put it in the feed.
+        var sender: Actor { reason?.by ?? post.author }
+
+        func isHidden(for preferences: Preferences) -> Bool {
+            let ofSender = Moderation(labels: nil, author: sender, for: preferences)
+            let isMutedRepost = reason?.by?.viewer?.mutedOnlyReposts == true
+            let answersMuted = reply?.parent?.author?.viewer?.isShunned == true
+            return post.moderation(for: preferences).refusal != nil || ofSender.refusal != nil || isMutedRepost
+                || answersMuted
+        }
+
+        func item(for preferences: Preferences) -> Item {
+            var item = post.item(for: preferences)
+            guard let sharer = reason?.by else { return item }
+            item.author = "\(post.author.name) (reposted by \(sharer.name))"
+            item.published = reason?.indexedAt ?? item.published
             return item
         }
     }
 
-    let feed: [Entry]
+    var feed: [Entry]
     let cursor: String?
-}
 
-struct ThreadAnswer: Decodable { let thread: ThreadNode }
-
-/// A class, because a node holds its parent. One that is deleted or blocked has no post.
-final class ThreadNode: Decodable {
-    let post: Post?
-    let parent: ThreadNode?
-    let replies: [ThreadNode]?
-
-    var visiblePost: Post? { post?.isHidden == false ? post : nil }
-
-    var comments: [Comment] {
-        (replies ?? []).flatMap { reply in (reply.post.map { [$0.comment(under: post?.id)] } ?? []) + reply.comments }
+    func page(for preferences: Preferences) -> Page {
+        let visible = feed.filter { !$0.isHidden(for: preferences) }
+        var page = Page(items: visible.map { $0.item(for: preferences) }.withoutRepeats, next: cursor)
+        // Someone who is logged in has asked not to see them.
+        if visible.count < feed.count, preferences.did == nil {
+            page.notice = "Some posts are hidden by moderators, or from readers who are not logged in."
+        }
+        return page
     }
 }
 
-struct Actor: Decodable {
-    let did, handle: String
-    let labels: [Label]?
+struct PostList: Decodable {
+    let posts: [Post]
+    let cursor: String?
 }
 
-struct Label: Decodable { let val: String }
+struct Threadgate: Decodable {
+    struct Rules: Decodable { let hiddenReplies: [String]? }
 
-/// New kinds keep arriving, so every part is optional. With a quotation, the card moves under `media`.
-final class Embed: Decodable {
-    struct Card: Decodable { let uri, title, thumb: String? }
-    struct Picture: Decodable { let fullsize, alt: String? }
+    let record: Rules?
+}
 
-    let external: Card?
-    let images: [Picture]?
-    let media: Embed?
+struct ThreadAnswer: Decodable {
+    /// A class, because a node holds its parent. One that is deleted or blocked has no post.
+    final class Node: Decodable {
+        let post: Post?
+        let parent: Node?
+        let replies: [Node]?
+    }
 
-    var card: Card? { external ?? media?.card }
-    var pictures: [Picture] { images ?? media?.pictures ?? [] }
+    let thread: Node
+    let threadgate: Threadgate?
+
+    /// The thread from the earliest post that can be reached, or `nil` if the one asked for cannot be shown.
+    func discussion(for preferences: Preferences) -> Discussion? {
+        let upwards = sequence(first: thread, next: \.parent).prefix { node in
+            node.post.map { $0.moderation(for: preferences).refusal == nil } == true
+        }
+        let chain = Array(upwards.reversed())
+        guard let top = chain.first, let root = top.post else { return nil }
+        let between = zip(chain, chain.dropFirst()).compactMap { parent, node in
+            node.post?.comment(under: parent.post?.id, isHiddenByThreadAuthor: false, for: preferences)
+        }
+        let hidden = Set((threadgate ?? root.threadgate)?.record?.hiddenReplies ?? [])
+        return Discussion(
+            item: root.item(for: preferences),
+            comments: between + Self.comments(under: thread, hiding: hidden, for: preferences), focus: between.last?.id,
+            notice: top.parent == nil ? nil : "This answers a post that is deleted, blocked or hidden.")
+    }
+
+    private static func comments(under node: Node, hiding hidden: Set<String>, for preferences: Preferences)
+        -> [Comment]
+    {
+        (node.replies ?? []).flatMap { reply -> [Comment] in
+            guard let post = reply.post else { return [] }
+            let comment = post.comment(
+                under: node.post?.id, isHiddenByThreadAuthor: hidden.contains(post.uri), for: preferences)
+            return [comment] + comments(under: reply, hiding: hidden, for: preferences)
+        }
+    }
 }

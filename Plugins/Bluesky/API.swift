@@ -1,0 +1,94 @@
+import PluginKit
+
+/// The user's own server, which passes reads on, or without a login the public host, which takes no token.
+struct API {
+    /// The server's word for why it turned a call away.
+    struct Refusal: Decodable {
+        let error, message: String?
+
+        var problem: String { "Bluesky says: \(message ?? error ?? "no")." }
+    }
+
+    private struct Identity: Decodable { let did: String }
+
+    private static let requestsForAPage = 5
+
+    private(set) var session: Session?
+    let context: SourceContext
+    var preferences = Preferences()
+
+    /// Asks as the user if there is one, with their preferences at hand.
+    static func reading(in context: SourceContext) async throws -> API {
+        var api = API(session: try await Session.stored(in: context), context: context)
+        if api.session != nil { api.preferences = try await Preferences.current(at: api) }
+        return api
+    }
+
+    /// As ``reading(in:)``, for what is shown to nobody else.
+    static func home(in context: SourceContext) async throws -> API {
+        _ = try await Session.required(in: context)
+        return try await reading(in: context)
+    }
+
+    func did(of actor: String) async throws -> String {
+        if actor.hasPrefix("did:") { return actor }
+        let identity: Identity = try await call("com.atproto.identity.resolveHandle", [("handle", actor)])
+        return identity.did
+    }
+
+    /// The server filters a page after cutting it, so an empty one with a cursor is not the end.
+    func timeline(_ method: String, _ parameters: [(String, String)], from start: String?) async throws -> Timeline {
+        var cursor = start
+        for _ in 1...Self.requestsForAPage {
+            let paging = [("limit", "50")] + (cursor.map { [("cursor", $0)] } ?? [])
+            let timeline: Timeline = try await call("app.bsky.feed." + method, parameters + paging)
+            cursor = timeline.cursor == cursor ? nil : timeline.cursor
+            if !timeline.feed.isEmpty || cursor == nil { return Timeline(feed: timeline.feed, cursor: cursor) }
+        }
+        return Timeline(feed: [], cursor: cursor)
+    }
+
+    /// Up to 25 posts. Those that are deleted or blocked are left out.
+    func posts(_ uris: [String]) async throws -> [Post] {
+        guard !uris.isEmpty else { return [] }
+        return try await call("app.bsky.feed.getPosts", uris.map { ("uris", $0) }, as: PostList.self).posts
+    }
+
+    func call<Value: Decodable>(_ method: String, _ parameters: [(String, String)], as type: Value.Type = Value.self)
+        async throws -> Value
+    {
+        var request = HTTPRequest("\(address(method))?\(WebAddress.query(parameters))")
+        if session != nil { request.headers["atproto-accept-labelers"] = preferences.labelersHeader }
+        return try await send(request).decode()
+    }
+
+    @discardableResult
+    func send(_ body: some Encodable, to method: String) async throws -> HTTPResponse {
+        try await send(.json(body, to: address(method)))
+    }
+
+    private func address(_ method: String) -> String {
+        "\(session?.server ?? "https://public.api.bsky.app")/xrpc/\(method)"
+    }
+
+    private func send(_ request: HTTPRequest) async throws -> HTTPResponse {
+        // An earlier call may have renewed it.
+        let current = session == nil ? nil : try await Session.required(in: context)
+        var response = try await context.http.send(request.authorized(by: current?.accessToken))
+        if let current, response.endsToken {
+            response = try await context.http.send(request.authorized(by: current.renewed(in: context).accessToken))
+            if response.endsToken { throw AggError.sessionEnded(on: "Bluesky") }
+        }
+        guard let refusal = response.refusal else { return try response.requiringSuccess() }
+        throw AggError(
+            .failed, refusal.problem,
+            remedy: session == nil ? "Check the handle; some feeds are only for those logged in." : nil)
+    }
+}
+
+extension HTTPResponse {
+    var refusal: API.Refusal? { status == 400 || status == 401 ? try? decode() : nil }
+
+    /// A token's expiry is a 400 like any other refusal.
+    var endsToken: Bool { status == 401 || ["ExpiredToken", "InvalidToken"].contains(refusal?.error) }
+}

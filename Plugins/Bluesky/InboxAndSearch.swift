@@ -1,0 +1,42 @@
+import FoundationEssentials
+import PluginKit
+
+/// The inbox and searches, which Bluesky gives only to those who are logged in.
+extension BlueskySource: InboxSource, SearchSource, DiscussionSource {
+    private struct Notifications: Decodable {
+        struct Entry: Decodable { let uri, reason: String }
+
+        let notifications: [Entry]
+    }
+
+    func inbox(in context: SourceContext) async throws -> [Item] {
+        let api = try await API.home(in: context)
+        let reasons = ["reply", "mention", "quote"]
+        let parameters = reasons.map { ("reasons", $0) } + [("limit", "25")]
+        let list: Notifications = try await api.call("app.bsky.notification.listNotifications", parameters)
+        // A notification lacks a post's counts, pictures and labels.
+        let uris = list.notifications.filter { reasons.contains($0.reason) }.map(\.uri)
+        return try await api.posts(uris).items(for: api.preferences)
+    }
+
+    func search(_ request: SearchRequest, in context: SourceContext) async throws -> SearchResults {
+        let api = try await API.home(in: context)
+        var parameters = [("q", request.words.nonBlank ?? "*"), ("sort", request.order == .recent ? "latest" : "top")]
+        if let author = request.author { parameters.append(("author", author.removingPrefix("@") ?? author)) }
+        if let since = request.since { parameters.append(("since", since.formatted(.iso8601))) }
+        return try await request.results { try await api.search(parameters, from: $0) }
+    }
+
+    func discussions(of url: String, in context: SourceContext) async throws -> [Item] {
+        guard try await Session.stored(in: context) != nil else { return [] }
+        return try await API.home(in: context).search([("q", url), ("url", url), ("sort", "top")], from: nil).items
+    }
+}
+
+extension API {
+    func search(_ parameters: [(String, String)], from cursor: String?) async throws -> Page {
+        let paging = [("limit", "25")] + (cursor.map { [("cursor", $0)] } ?? [])
+        let list: PostList = try await call("app.bsky.feed.searchPosts", parameters + paging)
+        return Page(items: list.posts.items(for: preferences), next: list.posts.isEmpty ? nil : list.cursor)
+    }
+}

@@ -1,0 +1,100 @@
+import PluginKit
+
+struct Session: LoginSession {
+    /// The address of the server that holds the account.
+    let server: String
+    let did, handle, accessToken, refreshToken: String
+
+    var token: String { refreshToken }
+
+    func end(in context: SourceContext) async throws {
+        let response = try await send("deleteSession", in: context)
+        if !response.endsToken { _ = try response.requiringSuccess() }
+    }
+
+    /// A new pair of tokens. The old pair goes on working for a while, so two calls that both renew do no harm.
+    func renewed(in context: SourceContext) async throws -> Session {
+        let response = try await send("refreshSession", in: context)
+        guard response.refusal == nil, response.status != 401 else { throw AggError.sessionEnded(on: "Bluesky") }
+        let session = try response.requiringSuccess().decode(Grant.self).session(on: server)
+        try await session.save(in: context)
+        return session
+    }
+
+    private func send(_ method: String, in context: SourceContext) async throws -> HTTPResponse {
+        let request = HTTPRequest("\(server)/xrpc/com.atproto.server.\(method)", method: .post)
+        return try await context.http.send(request.authorized(by: refreshToken))
+    }
+}
+
+private struct Grant: Decodable {
+    let did, handle, accessJwt, refreshJwt: String
+    let didDoc: DIDDocument?
+
+    /// An account that logs in at Bluesky's own door is held elsewhere, and any account can move.
+    func session(on server: String) -> Session {
+        Session(
+            server: didDoc?.server ?? server, did: did, handle: handle, accessToken: accessJwt, refreshToken: refreshJwt
+        )
+    }
+}
+
+private struct DIDDocument: Decodable {
+    struct Service: Decodable { let id, serviceEndpoint: String }
+
+    let service: [Service]?
+
+    /// A password goes to nothing but https.
+    var server: String? {
+        let address = service?.first { $0.id.hasSuffix("#atproto_pds") }.flatMap { WebAddress($0.serviceEndpoint) }
+        return address.flatMap { $0.scheme == "https" ? "https://" + $0.authority : nil }
+    }
+}
+
+/// An app password, which is what Bluesky advises for a program without a browser.
+extension BlueskySource: SteppedLoginSource {
+    private struct Login: Encodable { let identifier, password, authFactorToken: String? }
+
+    var loginQuestions: [LoginQuestion] { [.user("Handle", example: "you.bsky.social"), .password("App password")] }
+
+    func logIn(_ request: LoginRequest, in context: SourceContext) async throws -> LoginStep {
+        let typed = try request.answer(to: .user())
+        let user = typed.removingPrefix("@") ?? typed
+        let server =
+            request[.server()] == nil ? try await server(of: user, in: context) : try "https://" + request.server()
+        let login = Login(
+            identifier: user, password: try request.answer(to: .password()), authFactorToken: request[.code()])
+        let response = try await context.http.send(.json(login, to: server + "/xrpc/com.atproto.server.createSession"))
+        if let refusal = response.refusal {
+            if refusal.error == "AuthFactorTokenRequired" {
+                return .ask(.code(), text: "Bluesky has emailed you a code.")
+            }
+            throw AggError(
+                .loginRequired, refusal.problem,
+                remedy: "App passwords are made at https://bsky.app/settings/app-passwords.")
+        }
+        let session = try response.requiringSuccess().decode(Grant.self).session(on: server)
+        try await session.start(in: context)
+        try await Preferences.forget(in: context)
+        return .loggedIn(as: session.handle)
+    }
+
+    func logOut(in context: SourceContext) async throws { try await Session.stored(in: context)?.end(in: context) }
+
+    func currentUser(in context: SourceContext) async throws -> String? {
+        guard let session = try await Session.stored(in: context) else { return nil }
+        return try await API(session: session, context: context).call(
+            "com.atproto.server.getSession", [], as: Actor.self
+        ).name
+    }
+
+    /// An email address names no account in public, and can only be one of Bluesky's own.
+    private func server(of user: String, in context: SourceContext) async throws -> String {
+        guard !user.contains("@") else { return "https://bsky.social" }
+        let did = try await API(context: context).did(of: user)
+        let address = did.removingPrefix("did:web:").map { "https://\($0.percentDecoded)/.well-known/did.json" }
+        let document: DIDDocument = try await context.http.json(from: address ?? "https://plc.directory/" + did)
+        guard let server = document.server else { throw AggError(.failed, "No server holds the account \(user).") }
+        return server
+    }
+}
