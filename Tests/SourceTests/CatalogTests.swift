@@ -18,7 +18,7 @@ struct CatalogTests {
         get throws { try (box.folder / "starts").readText()?.split(separator: "\n") ?? [] }
     }
 
-    private func install(title: String, in folder: String = "second") throws {
+    private func install(title: String, in folder: String = "second") async throws {
         let script = #"""
             #!/bin/sh
             echo $$ >>'\#(box.folder)/starts'
@@ -26,38 +26,38 @@ struct CatalogTests {
             echo '{"jsonrpc":"2.0","id":1,"result":{"protocol":1,"name":"mine","title":"\#(title)"}}'
             read -r line
             """#
-        try (box.folder / folder / "agg-source-mine").write(script, permissions: 0o755)
+        try await (box.folder / folder / "agg-source-mine").install(script: script)
     }
 
     private func title() async throws -> String? { try await catalog.source(named: "mine")?.descriptor.title }
 
     @Test func anUnchangedPluginStartsOnce() async throws {
-        try install(title: "One")
+        try await install(title: "One")
         for _ in 0..<3 { #expect(try await title() == "One") }
         #expect(try starts.count == 1)
     }
 
     @Test func installingReplacingShadowingAndRemovingAreNoticed() async throws {
         #expect(try await title() == nil)
-        try install(title: "One")
+        try await install(title: "One")
         #expect(try await title() == "One")
-        try install(title: "Two")
+        try await install(title: "Two")
         #expect(try await title() == "Two")
-        try install(title: "Three", in: "first")
+        try await install(title: "Three", in: "first")
         #expect(try await title() == "Three")
         for folder in ["first", "second"] { try (box.folder / folder).remove() }
         #expect(try await title() == nil)
     }
 
     @Test func aMendedPluginIsTriedAtOnce() async throws {
-        try (box.folder / "second/agg-source-mine").write("#!/bin/sh\nexit 1\n", permissions: 0o755)
+        try await (box.folder / "second/agg-source-mine").install(script: "#!/bin/sh\nexit 1\n")
         await #expect(throws: AggError.self) { try await title() }
-        try install(title: "Mended")
+        try await install(title: "Mended")
         #expect(try await title() == "Mended")
     }
 
     @Test func aRemovedPluginsProcessEnds() async throws {
-        try install(title: "One")
+        try await install(title: "One")
         _ = try await title()
         let process = Path("/proc/\(try #require(starts.first))")
         #expect(process.exists)

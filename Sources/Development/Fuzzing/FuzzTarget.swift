@@ -11,7 +11,7 @@ import Syndication
 /// The parsers of outside data. Each may refuse any input, but must not trap, hang or break a promise about what
 /// it reads.
 package enum FuzzTarget: String, Sendable, CaseIterable {
-    case feeds, dates, pages, text, selectors, queries, messages
+    case feeds, dates, pages, text, selectors, queries, messages, html, requests, lists
 
     package enum Verdict: Sendable, Equatable {
         case read, refused
@@ -42,13 +42,35 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
                 <div class=comment><div class=commtext>c</div></div></tr><a class=morelink href="?p=2&n=31">More</a></table>
                 """,
             ]
-        case .text:
+        case .text, .html:
             [
                 "<ol start=3><li><blockquote>&gt; 漢字 <a href=/x><b>é</b></a><br><pre>\ta</pre><img src=y>",
-                "- *a* [b](c)",
+                "<table><caption>c</caption><tr><th rowspan=2>a<th colspan=2>b<tr><td><s>1</s><td>2<sup>n</sup></table>",
+                "a<sup><a href=#fn1>1</a></sup><ruby>山<rt>や</rt></ruby><dl><dd id=fn1>n <a href=#r>↩</a></dl>",
+                "<math><mfrac><msqrt><mi>x</mi></msqrt><msubsup><mo>∑</mo><mn>1</mn><mi>n</mi></msubsup></mfrac></math>",
+                "<math><mmultiscripts><mi>C</mi><mn>1</mn><none/><mprescripts/><mn>6</mn><mn>14</mn></mmultiscripts></math>",
+                "<figure><picture><source srcset='a 1x,b 2x'><img data-src=c title=t></picture><figcaption>c</figure>",
+                "<details><summary>s</summary><video><source src=v></video><p style=white-space:pre>a\n b<iframe src=i/>",
+                "- *a* [b](c) ~~d~~ e^2^ {f|g} !h@i.example <j>[^k]\n\n[^k]: l\n::: spoiler m\n|a|b|\n|-|-|\n|1||\n:::",
             ]
         case .selectors: ["div.a > p:nth-child(2n+1), a[href^='x']:not(.b) ~ *:has(i) + #c"]
+        case .lists:
+            [
+                "<ul class=a><li><a href=/1><h2>One of the posts</h2></a>3 May 2026<li><a href=/2><h2>Two</h2></a><time>4 May 2026</time>",
+                "<h2 id=b>1.1 - 2026-05-04<a href=#b>#</a></h2><p>b<h2>1.0</h2>a<dl><dt>2026/05/03<dd><a href=/1>One</a></dl>",
+                #"{"a.b":[{"id":1e3,"title":"t","url":"/1","date":1790000000123,"body":["x",null]}]}"#,
+            ]
         case .queries: [#"a OR -"b c"* title:d* site:e.org score:>=1 since:2d is:read 漢字 C++"#]
+        case .requests:
+            [
+                "GET /search?q=a+title%3Ab&notice=c\ncookie:agg-place=%2Fsaved", "GET /login?next=%2Ftag%3Fname%3Da",
+                "GET /reader/api/0/stream/items/ids?s=user/-/label/a&xt=user/1/state/com.google/read&n=5&c=9_1&ot=1",
+                "POST /reader/api/0/mark-all-as-read\n\ns=feed/1&ts=1700000000000000", "GET /reader/atom/feed%2F1?n=1",
+                "POST /api/greader.php/reader/api/0/edit-tag\n\ni=000000000000001f&i=7&a=user/-/state/com.google/read",
+                "GET /share?text=see+https://example.org/a", "POST /marks\n\nrefs=b22,c33&in=%2F&through=b22",
+                "GET /filters?q=a\nagg-script:1", "POST /views\nreferer:http://localhost/a?b=c\n\nname=v&q=score:>1",
+                "POST /feeds/import\n\n<opml><body><outline text='a' xmlUrl='https://example.org/f'/></body></opml>",
+            ]
         case .messages:
             [
                 #"{"jsonrpc":"2.0","id":1,"result":{"item":{"id":"1"},"items":[{"id":"1","published":1e9,"score":1}],"comments":[{"id":"2","parent":"2"}]}}"#,
@@ -79,10 +101,13 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
         case .pages: return try await Self.parseSitePage(bytes)
         case .text: return try Self.parseBody(text)
         case .selectors: return try Self.parseSelector(text)
+        case .lists: return try Self.parseList(bytes)
         case .queries:
             _ = Excerpt(of: try Query(text), in: text)
             return true
         case .messages: return try Self.parseMessage(bytes)
+        case .html: return try WebPromises.checkWriting(of: text)
+        case .requests: return try await WebPromises.checkAnswers(to: text)
         }
     }
 
@@ -120,27 +145,41 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
 
     private static func parseBody(_ text: String) throws -> Bool {
         let base = "https://example.org/"
-        _ = Article(page: try Document.html(Array(text.utf8), implying: .all), address: base)
-        var layout = TextLayout(width: text.utf8.count % 60, isInteractive: true)
+        var layout = TextLayout(width: text.utf8.count % 60, destination: .reader)
         var hasWords = false
         for format in [Body.Format.html, .markdown, .text] {
             let richText = RichText(Body(text, format: format), base: base)
-            for span in richText.blocks.flatMap(\.spans) {
-                try require(span.text.filter { $0 != "\n" }.isInert, "Rich text has no controls")
+            for span in richText.spans {
                 guard let link = span.link else { continue }
                 try require(WebAddress(link) != nil || link.hasPrefix("mailto:"), "A link is to the web or to mail")
             }
+            try require(richText.plainText.filter { $0 != "\n" }.isInert, "Rich text has no controls")
             let lines = layout.lines(of: richText)
+            try require(lines.allSatisfy { $0.width <= layout.width }, "A line fits the reader")
             try require(lines.allSatisfy(\.text.isInert), "A line has no controls")
             hasWords = hasWords || !lines.isEmpty
         }
+        _ = Article(page: try Document.page(Array(text.utf8)), address: base)
         return hasWords
     }
 
     private static func parseSelector(_ text: String) throws -> Bool {
-        let page = try Document.html(fragment: "<div class=a><p id=c><a href=x><i>1</i></a></p><p>2</p></div>")
+        let page = try Document.fragment("<div class=a><p id=c><a href=x><i>1</i></a></p><p>2</p></div>")
         let matches = try Selector(text).matches(in: page)
         try require(matches == page.descendants.filter(matches.contains), "Matches come once each, in the page's order")
+        return true
+    }
+
+    private static func parseList(_ bytes: [UInt8]) throws -> Bool {
+        let response = HTTPResponse(url: "https://example.org/a", body: bytes)
+        guard let recipe = try PageRecipe(url: response.url, selectors: [:]).completed(from: response) else {
+            return false
+        }
+        try require(recipe.feedID.isInert, "Found selectors have no controls")
+        try require(try PageRecipe(feedID: recipe.feedID) == recipe, "A recipe survives being written")
+        let items = try recipe.page(from: response).items
+        try require(items.allSatisfy { !$0.id.isEmpty }, "A list's item has an id")
+        try layOut(items)
         return true
     }
 
@@ -177,14 +216,6 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
             try require(line.width <= width, "A row fits its width")
         }
     }
-
-    private static func require(_ isKept: Bool, _ promise: String) throws {
-        if !isKept { throw BrokenPromise(promise: promise) }
-    }
-}
-
-private struct BrokenPromise: Error {
-    let promise: String
 }
 
 /// Answers every request with one body.

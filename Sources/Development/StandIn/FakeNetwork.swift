@@ -34,11 +34,16 @@ package final class FakeNetwork: Network {
             throw AggError(.unreachable, "Could not reach \(host) (nothing answers \(exchange.responseURL)).")
         }
         var response = try await handler(request)
+        response.headers = Dictionary(response.headers.map { ($0.key.lowercased(), $0.value) }) { $1 }
+        if let sink = exchange.sink, (200..<300).contains(response.status), !response.body.isEmpty {
+            try sink.begin(status: response.status, headers: response.headers)
+            try sink.receive(response.body)
+            response.body = []
+        }
         guard response.body.count <= exchange.sizeLimit else {
             throw AggError.tooLarge("the answer from \(host)", limit: exchange.sizeLimit)
         }
         response.url = exchange.responseURL
-        response.headers = Dictionary(response.headers.map { ($0.key.lowercased(), $0.value) }) { $1 }
         guard let header = response.headers.removeValue(forKey: "set-cookie"), var cookies = exchange.cookies else {
             return Exchange.Result(response: response)
         }

@@ -10,6 +10,8 @@ package enum Fixtures {
 
     private static let epoch = Date.now
 
+    package static func picture(_ name: String) throws -> [UInt8] { try (folder / "pictures" / name).read() }
+
     /// A fixture's text, in which `{{3h}}` stands for the time three hours before this process began.
     package static func text(_ name: String) throws -> String {
         let parts = String(decoding: try (folder / name).read(), as: UTF8.self).split(separator: "{{")

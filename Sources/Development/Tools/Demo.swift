@@ -15,6 +15,7 @@ enum Demo {
         try await sandbox.agg("add", "https://kitchen.example.org/rss.xml", "--tag", "blogs")
         try await sandbox.agg("add", "https://tokyo.example.org/feed.json")
         try await sandbox.agg("add", "lobsters:hottest")
+        try await sandbox.agg("add", "https://almanac.example.org/feed.xml", "--tag", "blogs")
         try await sandbox.agg("view", "popular", "score:>200")
         return sandbox
     }
@@ -24,6 +25,8 @@ enum Demo {
             """
             Sample content, all made up and served on loopback. You are \(Forum.user), with the password \
             “\(Forum.password)”.
+            To see a login: `agg login mastodon --server \(MastodonServer.host)`, `agg login lemmy --server \
+            \(LemmyInstance.host)` or `agg login bluesky --user \(BlueskyServer.handle)`. The code is always \(SocialAccount.code).
             `make demo ARGS=shell` keeps one home for several commands.\n\n
             """)
         let sandbox = try await furnish()
@@ -31,7 +34,9 @@ enum Demo {
         var environment = sandbox.environment
         environment["PS1"] = "demo$ "
         for name in ["NO_COLOR", "VISUAL"] { environment[name] = nil }
-        let command = arguments == ["shell"] ? ["bash", "--norc"] : [Sandbox.agg] + arguments
+        // What follows `shell` is run in place of one.
+        let shell = arguments.count > 1 ? Array(arguments.dropFirst()) : ["bash", "--norc"]
+        let command = arguments.first == "shell" ? shell : [Sandbox.agg] + arguments
         let program = Program(command, environment: environment)
         // Ctrl-C is for the program, and the scratch home is still to be removed afterwards.
         Interruption.install()

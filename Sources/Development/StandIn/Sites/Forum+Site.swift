@@ -4,7 +4,7 @@ import AggKit
 extension Forum {
     package static let host = "news.ycombinator.com"
 
-    mutating func answer(_ request: Request) -> Response {
+    package mutating func answer(_ request: Request) -> Response {
         if faults.contains(.sorry) { return Response("Sorry.", status: 429) }
         if faults.contains(.unknownMarkup) { return .html("<html><body><div id='app'></div></body></html>") }
         let viewer = request.cookie("user").flatMap { sessions.contains($0) ? Self.user : nil }

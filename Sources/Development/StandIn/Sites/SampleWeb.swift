@@ -2,10 +2,13 @@ import AggKit
 import Platform
 import Synchronization
 
-/// The sample sites: a Hacker News that can be changed, and every folder of Fixtures/web as the host of that name.
+/// The sample sites: Hacker News and three social servers that can be changed, and each folder of Fixtures/web.
 package final class SampleWeb: Sendable {
     package let web: Web
     package let forum: Mutex<Forum>
+    package let mastodon = Mutex(MastodonServer())
+    package let lemmy = Mutex(LemmyInstance())
+    package let bluesky = Mutex(BlueskyServer())
 
     package init() throws {
         web = try Web()
@@ -14,6 +17,13 @@ package final class SampleWeb: Sendable {
         web.serve("hn.algolia.com") { request in try self.forum.withLock { try $0.answerAsAlgolia(request) } }
         web.serve("hacker-news.firebaseio.com") { request in
             try self.forum.withLock { try $0.answerAsFirebase(request) }
+        }
+        web.serve(MastodonServer.host) { request in try self.mastodon.withLock { try $0.answer(request) } }
+        web.serve(LemmyInstance.host) { request in try self.lemmy.withLock { try $0.answer(request) } }
+        web.serve(BlueskyServer.host) { request in try self.bluesky.withLock { try $0.answer(request) } }
+        web.serve("plc.directory") { _ in try .json(BlueskyServer.document) }
+        web.serve("public.api.bsky.app") { request in
+            try request["handle"] == nil ? Self.file(for: request) : BlueskyServer.resolve(request)
         }
         web.serve("*", Self.file)
     }

@@ -9,7 +9,7 @@ struct Certificate {
 
     private static let hosts = [
         "example.org", "*.example.org", "news.ycombinator.com", "hn.algolia.com", "hacker-news.firebaseio.com",
-        "lobste.rs", "public.api.bsky.app",
+        "lobste.rs", "public.api.bsky.app", "plc.directory",
     ]
 
     /// The certificate in PEM form.

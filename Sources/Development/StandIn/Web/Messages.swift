@@ -23,6 +23,8 @@ package struct Response: Sendable {
     package var status: Int
     package var headers: [String: String]
     package var body: [UInt8]
+    /// Whole header lines, for bytes that are not UTF-8 and for names that repeat.
+    package var rawHeaders: [[UInt8]] = []
     /// Seconds to wait before answering.
     package var delay = 0.0
     /// Whether to close the connection instead of answering.
@@ -59,7 +61,9 @@ package struct Response: Sendable {
 
     var bytes: [UInt8] {
         let fields = ["Content-Length": String(body.count)].merging(headers) { $1 }.map { "\($0): \($1)\r\n" }
-        return Array("HTTP/1.1 \(status) Stand-in\r\n\(fields.joined())\r\n".utf8) + body
+        let lineEnd = Array("\r\n".utf8)
+        let head = Array("HTTP/1.1 \(status) Stand-in\r\n\(fields.joined())".utf8)
+        return head + rawHeaders.flatMap { $0 + lineEnd } + lineEnd + body
     }
 }
 

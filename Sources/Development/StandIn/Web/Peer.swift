@@ -24,13 +24,17 @@ final class Peer {
     func converse(with web: Web) {
         while let request = nextRequest() {
             guard request.method != "CONNECT" else {
-                if send(Array("HTTP/1.1 200 OK\r\n\r\n".utf8)), beginTLS() { continue } else { return }
+                if openTunnel(status: web.tunnelStatus) { continue } else { return }
             }
             let response = web.answer(request)
             if response.delay > 0 { usleep(UInt32(response.delay * 1e6)) }
             // A response that states its own length may be shorter, and must then end the connection.
             guard !response.hangsUp, send(response.bytes), response.headers["Content-Length"] == nil else { return }
         }
+    }
+
+    private func openTunnel(status: Int) -> Bool {
+        send(Array("HTTP/1.1 \(status) Stand-in\r\n\r\n".utf8)) && status == 200 && beginTLS()
     }
 
     private func beginTLS() -> Bool {

@@ -8,6 +8,7 @@ package final class Web: Sendable {
     package let port: Int
     private let listener: Descriptor
     private let sites = Mutex<[String: Site]>([:])
+    private let tunnels = Mutex(200)
     private let log = Mutex<[Request]>([])
 
     package init() throws {
@@ -35,6 +36,12 @@ package final class Web: Sendable {
 
     /// Answers for `host`, or with `*` for every host that has no site of its own.
     package func serve(_ host: String, _ site: @escaping Site) { sites.withLock { $0[host] = site } }
+
+    /// What the proxy answers when asked for a tunnel. One that cannot get out says 503.
+    package var tunnelStatus: Int {
+        get { tunnels.withLock { $0 } }
+        set { tunnels.withLock { $0 = newValue } }
+    }
 
     /// From now on connections are refused, as they are without a network.
     package func stop() { shutdown(listener.number, Int32(SHUT_RDWR)) }

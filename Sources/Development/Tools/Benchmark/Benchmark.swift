@@ -25,7 +25,8 @@ struct Benchmark {
     static func run(_ names: [String]) async throws {
         let parts: [(name: String, run: (Benchmark) async throws -> Void)] = [
             ("refresh", { try await $0.refresh() }), ("parse", { try $0.parse() }), ("query", { try await $0.query() }),
-            ("thread", { try await $0.threads() }), ("scale", { try await $0.scale() }),
+            ("thread", { try await $0.threads() }), ("server", { try await $0.server() }),
+            ("scale", { try await $0.scale() }),
         ]
         if let stranger = names.first(where: { !parts.map(\.name).contains($0) }) {
             throw AggError(.misuse, "There is no part `\(stranger)`.", remedy: "Choose from \(parts.map(\.name)).")
@@ -84,6 +85,12 @@ struct Benchmark {
             try Stopwatch.report("\(task), of 150,000 items", await watch.time(ours), peer)
         }
         try await reader("150,000 items", "", landmark: "1/100+")
+    }
+
+    private func server() async throws {
+        try offer(Farm(feeds: 500, items: 300, paragraphs: 9))
+        try await watch.shell("\(Self.freshHome) && \(Self.refresh) && agg find \(Farm.rareWord)")
+        try await ServerBenchmark.run(with: watch)
     }
 
     private func threads() async throws {

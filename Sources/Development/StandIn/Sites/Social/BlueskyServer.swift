@@ -1,0 +1,165 @@
+import AggKit
+
+/// The server that holds one Bluesky account, and passes its reads on.
+package struct BlueskyServer: Sendable {
+    package static let host = "pds.example.org"
+    package static let handle = Forum.user + ".example.org"
+    package static let did = "did:plc:" + Forum.user
+
+    static let document: JSONValue = ["service": [["id": "#atproto_pds", "serviceEndpoint": "https://\(host)"]]]
+
+    /// Other people's posts, as Bluesky shows them.
+    package var posts = [
+        post("1", "The ferry runs again", link: "https://notes.example.org/postcard"),
+        post("2", "@\(handle) come along"),
+    ]
+    /// Why a post is in a feed, or what it answers, by its `cid`.
+    package var circumstances: [String: JSONValue] = [:]
+    package var preferences: [JSONValue] = []
+    package var labelDefinitions: [JSONValue] = []
+    /// What the user has written, by `COLLECTION/KEY`.
+    package var records: [String: JSONValue] = [:]
+    package var wantsEmailedCode = false
+    package var isSessionLive = false
+    /// Whether the next record is taken but its answer lost.
+    package var losesAnswer = false
+    private var generation = 0
+
+    package var accessToken: String { "bluesky-access-\(generation)" }
+    package var likes: [JSONValue] { records.filter { $0.key.hasPrefix("app.bsky.feed.like/") }.map(\.value) }
+    package var replies: [JSONValue] { records.filter { $0.key.hasPrefix("app.bsky.feed.post/") }.map(\.value) }
+
+    package static func post(_ key: String, _ text: String, link: String? = nil) -> JSONValue {
+        var post: JSONValue = [
+            "uri": "at://did:plc:kit/app.bsky.feed.post/\(key)", "cid": "cid\(key)", "indexedAt": SocialAccount.time,
+            "author": ["did": "did:plc:kit", "handle": "kit.example.org"], "record": ["text": .text(text)],
+            "likeCount": 2, "replyCount": 0, "viewer": [:],
+        ]
+        if let link { post["embed"] = ["$type": "app.bsky.embed.external#view", "external": ["uri": .text(link)]] }
+        return post
+    }
+
+    /// Lets two hours pass.
+    package mutating func expireAccessToken() { generation += 1 }
+
+    static func resolve(_ request: Request) throws -> Response {
+        let did = [handle: did, "kit.example.org": "did:plc:kit"][request["handle"] ?? ""]
+        return try did.map { try .json(["did": .text($0)]) } ?? refusal("InvalidRequest", "Unable to resolve handle")
+    }
+
+    mutating func answer(_ request: Request) throws -> Response {
+        let method = request.address.path.split(separator: ".").last
+        switch method {
+        case "createSession": return try logIn(request.json)
+        case "refreshSession", "deleteSession":
+            guard isSessionLive, request.bearer == "bluesky-refresh" else { return try Self.expiry() }
+            isSessionLive = method == "refreshSession"
+            return try .json(grant)
+        case _ where !isSessionLive || request.bearer != accessToken: return try Self.expiry()
+        case "resolveHandle": return try Self.resolve(request)
+        case "createRecord", "putRecord", "deleteRecord":
+            return try write(request.json, replacing: method != "createRecord")
+        default:
+            return try read(method, request).map { try .json($0) } ?? Self.refusal("InvalidRequest", "No such method")
+        }
+    }
+
+    private var grant: JSONValue {
+        [
+            "did": .text(Self.did), "handle": .text(Self.handle), "accessJwt": .text(accessToken),
+            "refreshJwt": "bluesky-refresh", "didDoc": Self.document,
+        ]
+    }
+
+    private mutating func logIn(_ form: JSONValue) throws -> Response {
+        guard form["identifier"].string == Self.handle, form["password"].string == Forum.password else {
+            return try Self.refusal("AuthenticationRequired", "Invalid identifier or password", status: 401)
+        }
+        guard !wantsEmailedCode || form["authFactorToken"].string == SocialAccount.code else {
+            return try Self.refusal("AuthFactorTokenRequired", "A sign in code has been sent", status: 401)
+        }
+        isSessionLive = true
+        return try .json(grant)
+    }
+
+    private func read(_ method: Substring?, _ request: Request) -> JSONValue? {
+        let shown = posts.map(withLike)
+        switch method {
+        case "getSession": return ["did": .text(Self.did), "handle": .text(Self.handle)]
+        case "getPreferences": return ["preferences": .array(preferences)]
+        case "getServices":
+            let policies: JSONValue = ["labelValueDefinitions": .array(labelDefinitions)]
+            return [
+                "views": .array(
+                    request.values(of: "dids").map { ["creator": ["did": .text($0)], "policies": policies] })
+            ]
+        case "getTimeline", "getAuthorFeed": return ["feed": .array(shown.map(entry))]
+        case "getPosts":
+            return ["posts": .array(shown.filter { request.values(of: "uris").contains($0["uri"].string ?? "") })]
+        case "getPostThread":
+            return shown.first { $0["uri"].string == request["uri"] }.map {
+                ["thread": ["post": $0, "replies": ownReplies(to: $0)]]
+            }
+        case "searchPosts":
+            let hits = shown.filter { post in
+                request["url"].map { post["embed"]["external"]["uri"].string == $0 } ?? says(request["q"] ?? "", post)
+            }
+            return ["posts": .array(hits)]
+        case "listNotifications":
+            let mentions = shown.filter { says("@" + Self.handle, $0) }
+            return ["notifications": .array(mentions.map { ["uri": $0["uri"], "reason": "mention"] })]
+        default: return nil
+        }
+    }
+
+    private func ownReplies(to parent: JSONValue) -> JSONValue {
+        let own = records.filter { $0.value["reply"]["parent"]["uri"] == parent["uri"] }.sorted { $0.key < $1.key }
+        let author: JSONValue = ["did": .text(Self.did), "handle": .text(Self.handle)]
+        return .array(
+            own.map { path, record in
+                [
+                    "post": [
+                        "uri": "at://\(Self.did)/\(path)", "author": author, "record": record,
+                        "indexedAt": SocialAccount.time,
+                    ]
+                ]
+            })
+    }
+
+    private func entry(_ post: JSONValue) -> JSONValue {
+        var entry = circumstances[post["cid"].string ?? ""] ?? [:]
+        entry["post"] = post
+        return entry
+    }
+
+    private func says(_ words: String, _ post: JSONValue) -> Bool {
+        post["record"]["text"].string?.contains(words) == true
+    }
+
+    private func withLike(_ post: JSONValue) -> JSONValue {
+        var shown = post
+        let like = records.first { $0.value["subject"]["uri"] == post["uri"] }
+        shown["viewer"]["like"] = JSONValue(like.map { "at://\(Self.did)/\($0.key)" })
+        return shown
+    }
+
+    private mutating func write(_ form: JSONValue, replacing: Bool) throws -> Response {
+        let record = form["record"]
+        let key = form["rkey"].string ?? "3kaaaaaaaaaa\(records.count % 6 + 2)"
+        guard form["repo"].string == Self.did, key.wholeMatch(of: /[2-7a-j][2-7a-z]{12}/) != nil,
+            record["text"].string?.count ?? 0 <= 300
+        else { return try Self.refusal("InvalidRequest", "Invalid record") }
+        // A second like replaces the first.
+        if !replacing { records = records.filter { $0.value["subject"] != record["subject"] } }
+        let path = "\(form["collection"].string ?? "")/\(key)"
+        records[path] = record == .null ? nil : record
+        defer { losesAnswer = false }
+        return losesAnswer ? Response(status: 502) : try .json(["uri": "at://\(Self.did)/\(path)", "cid": "new"])
+    }
+
+    private static func expiry() throws -> Response { try refusal("ExpiredToken", "Token has expired") }
+
+    private static func refusal(_ error: String, _ message: String, status: Int = 400) throws -> Response {
+        try .json(["error": .text(error), "message": .text(message)], status: status)
+    }
+}

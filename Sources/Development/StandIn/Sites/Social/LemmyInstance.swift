@@ -1,0 +1,115 @@
+import AggKit
+
+/// A Lemmy instance with one account, which has a second factor. It federates with the sample lemmy.example.org.
+package struct LemmyInstance: Sendable {
+    /// A post, or a comment on post 1.
+    package struct Entry: Sendable {
+        package var id: Int
+        package var author, text: String
+        package var isComment = false
+        package var parent: Int?
+        package var link: String?
+        package var isPrivate = false
+        package var isUpvoted = false
+        package var isSaved = false
+        var address: String?
+    }
+
+    package static let host = "farm.example.org"
+    package static let token = "lemmy-token-77ab"
+    private static let commentsInTenMinutes = 6
+
+    /// Whether it runs 1.0 rather than 0.19.
+    package var isUpgraded = false
+    package var isTokenLive = false
+    /// Whether the next comment is taken but its answer lost.
+    package var losesAnswer = false
+    package var entries = [
+        Entry(id: 1, author: Forum.user, text: "Peening a blade", link: "https://notes.example.org/postcard"),
+        Entry(id: 2, author: "rye", text: "Who has the key to the barn?", isPrivate: true),
+        Entry(id: 3, author: "oat", text: "Tap lightly.", isComment: true),
+    ]
+
+    package var ownComments: [Entry] { entries.filter { $0.isComment && $0.author == Forum.user } }
+
+    mutating func answer(_ request: Request) throws -> Response {
+        let version = isUpgraded ? "1.0.0" : "0.19.20"
+        if let info = try SocialAccount.nodeInfo(for: request, software: "lemmy", version: version) { return info }
+        let isV4 = request.address.path.hasPrefix("/api/v4/")
+        let path = request.address.segments.dropFirst(2).joined(separator: "/")
+        let isDropped = isUpgraded && ["user/validate_auth", "user/replies", "user/mention"].contains(path)
+        guard isUpgraded || !isV4, !isDropped else { return Response(status: 404) }
+        let isKnown = isTokenLive && request.bearer == Self.token
+        let views = LemmyViews(instance: self, isV4: isV4, isKnown: isKnown)
+        if path == (isV4 ? "account/auth/login" : "user/login") { return try logIn(request.json) }
+        // A dead token is ignored by whatever a stranger may read.
+        if let answer = try views.answer(path, request) { return answer }
+        guard isKnown else { return try Self.refusal("incorrect_login", status: 401) }
+        switch path {
+        case isV4 ? "account/validate_auth" : "user/validate_auth": return try .json(["success": true])
+        case "user/logout":
+            isTokenLive = false
+            return try .json(["success": true])
+        case "resolve_object": return try resolve(request["q"] ?? "", as: views)
+        case "comment": return try comment(request.json, as: views)
+        case "post/like", "comment/like", "post/save", "comment/save":
+            return try change(request.json, at: path, as: views)
+        default: return try views.inbox(path).map { try .json($0) } ?? Response(status: 404)
+        }
+    }
+
+    static func refusal(_ code: String, status: Int = 400) throws -> Response {
+        try .json(["error": .text(code)], status: status)
+    }
+
+    private mutating func logIn(_ form: JSONValue) throws -> Response {
+        guard form["username_or_email"].string == Forum.user, form["password"].string == Forum.password else {
+            return try Self.refusal("incorrect_login", status: 401)
+        }
+        guard let code = form["totp_2fa_token"].string else { return try Self.refusal("missing_totp_token") }
+        guard code == SocialAccount.code else { return try Self.refusal("incorrect_totp_token") }
+        isTokenLive = true
+        return try .json(["jwt": .text(Self.token)])
+    }
+
+    private mutating func resolve(_ address: String, as views: LemmyViews) throws -> Response {
+        guard address.hasPrefix("https://origin.example.org/") else { return try Self.refusal("couldnt_find_object") }
+        var entry = Entry(
+            id: entries.count + 1, author: "rye", text: "From afar", isComment: address.contains("/comment/"))
+        entry.address = address
+        if let known = entries.first(where: { $0.address == address }) { entry = known } else { entries.append(entry) }
+        return try .json(.object([entry.kind: views.view(entry)]))
+    }
+
+    private mutating func change(_ form: JSONValue, at path: String, as views: LemmyViews) throws -> Response {
+        let id = form[path.hasPrefix("post") ? "post_id" : "comment_id"].integer
+        guard let index = entries.firstIndex(where: { $0.id == id && path.hasPrefix($0.kind) }) else {
+            return try Self.refusal("couldnt_find_post")
+        }
+        if path.hasSuffix("save") {
+            entries[index].isSaved = form["save"] == true
+        } else {
+            entries[index].isUpvoted = views.isV4 ? form["is_upvote"] == true : form["score"] == 1
+        }
+        return try .json(.object([entries[index].kind + "_view": views.view(entries[index])]))
+    }
+
+    private mutating func comment(_ form: JSONValue, as views: LemmyViews) throws -> Response {
+        guard ownComments.count < Self.commentsInTenMinutes else {
+            return try Self.refusal("rate_limit_error", status: isUpgraded ? 429 : 400)
+        }
+        guard let text = form["content"].string, text.utf16.count <= 10_000, form["post_id"].integer != nil else {
+            return try Self.refusal("invalid_body_field")
+        }
+        // An unknown parent makes a top-level comment.
+        let parent = entries.first { $0.isComment && $0.id == form["parent_id"].integer }
+        let entry = Entry(id: entries.count + 1, author: Forum.user, text: text, isComment: true, parent: parent?.id)
+        entries.append(entry)
+        defer { losesAnswer = false }
+        return losesAnswer ? Response(status: 502) : try .json(["comment_view": views.view(entry)])
+    }
+}
+
+extension LemmyInstance.Entry {
+    var kind: String { isComment ? "comment" : "post" }
+}

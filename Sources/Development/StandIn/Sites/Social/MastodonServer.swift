@@ -1,0 +1,153 @@
+import AggKit
+
+/// A Mastodon server with one account, which federates with the sample server social.example.org.
+package struct MastodonServer: Sendable {
+    package struct Status: Sendable {
+        package var id, author, text: String
+        package var visibility = "public"
+        package var parent: String?
+        package var link: String?
+        package var isFavourite = false
+        /// What the user's filter that matches it asks for, and where.
+        package var filter: (action: String, context: String)?
+        var uri: String?
+    }
+
+    package static let host = "toots.example.org"
+    package static let token = "mastodon-token-5f1c"
+
+    package var statuses = [
+        Status(id: "1", author: "ivy", text: "First swarm of the year", link: "https://notes.example.org/postcard"),
+        Status(id: "2", author: "moss@moor.example.org", text: "Only for friends: I am moving", visibility: "private"),
+        Status(id: "3", author: "ivy", text: "@ann did yours swarm too?", parent: "1"),
+    ]
+    package var isTokenLive = false
+    package var isRebuilding = false
+    package var isThrottling = false
+    /// Whether the next status is taken but its answer lost.
+    package var losesAnswer = false
+    /// The statuses of the last hour, by their `Idempotency-Key`.
+    package var recentKeys: [String: String] = [:]
+    package var apps: [String] = []
+
+    package var own: [Status] { statuses.filter { $0.author == Forum.user } }
+
+    mutating func answer(_ request: Request) throws -> Response {
+        if let info = try SocialAccount.nodeInfo(for: request, software: "mastodon", version: "4.4.0") { return info }
+        guard !isThrottling else { return try Self.refusal("Too many requests", status: 429) }
+        switch request.address.path {
+        case "/api/v1/apps":
+            apps.append("app\(apps.count)")
+            return try .json(["client_id": JSONValue(apps.last), "client_secret": "mastodon-app-secret"])
+        case "/oauth/token": return try grant(request)
+        case "/oauth/revoke":
+            if request.field("token") == Self.token { isTokenLive = false }
+            return try .json([:])
+        case "/api/v2/instance": return try .json(["configuration": ["statuses": ["max_characters": 500]]])
+        default:
+            guard isTokenLive, request.bearer == Self.token else {
+                return try Self.refusal("The access token is invalid", status: 401)
+            }
+            return try answerUser(request)
+        }
+    }
+
+    private mutating func grant(_ request: Request) throws -> Response {
+        guard apps.contains(request.field("client_id") ?? "") else {
+            return try Self.refusal("invalid_client", status: 401)
+        }
+        guard request.field("code") == SocialAccount.code else { return try Self.refusal("invalid_grant", status: 400) }
+        isTokenLive = true
+        return try .json(["access_token": .text(Self.token)])
+    }
+
+    private mutating func answerUser(_ request: Request) throws -> Response {
+        let path = Array(request.address.segments.dropFirst(2))
+        switch path {
+        case ["accounts", "verify_credentials"]: return try .json(["id": "9", "acct": .text(Forum.user)])
+        case ["timelines", "home"]:
+            guard !isRebuilding else { return try .json([], status: 206) }
+            return try .json(list { $0.parent == nil && request["max_id"] == nil })
+        case ["timelines", "link"]:
+            let isTrending = statuses.contains { $0.link == request["url"] }
+            return isTrending
+                ? try .json(list { $0.link == request["url"] }) : try Self.refusal("Not found", status: 404)
+        case ["notifications"]:
+            let mentions = statuses.filter { $0.text.contains("@" + Forum.user) }
+            return try .json(.array(mentions.map { ["id": .text($0.id), "type": "mention", "status": json($0)] }))
+        case ["search"]:
+            return try .json(["statuses": search(request["q"] ?? "", resolves: request["resolve"] == "true")])
+        case ["statuses"]: return try post(request)
+        default: return try answer(aboutStatus: path)
+        }
+    }
+
+    private mutating func answer(aboutStatus path: [String]) throws -> Response {
+        guard path.count > 1, path[0] == "statuses", let index = statuses.firstIndex(where: { $0.id == path[1] }) else {
+            return try Self.refusal("Record not found", status: 404)
+        }
+        let status = statuses[index]
+        if path.last == "context" {
+            return try .json([
+                "ancestors": list { $0.id == status.parent }, "descendants": list { $0.parent == status.id },
+            ])
+        }
+        if path.count == 3 { statuses[index].isFavourite = path[2] == "favourite" }
+        return try .json(json(statuses[index]))
+    }
+
+    private mutating func search(_ words: String, resolves: Bool) -> JSONValue {
+        let isNew = !statuses.contains { $0.uri == words }
+        if resolves, isNew, words.hasPrefix("https://social.example.org/users/") {
+            statuses.append(Status(id: nextID, author: "ivy@social.example.org", text: "From afar", uri: words))
+        }
+        return list { $0.uri == words || $0.text.contains(words) }
+    }
+
+    private mutating func post(_ request: Request) throws -> Response {
+        let key = request.headers["idempotency-key"] ?? nextID
+        if let known = statuses.first(where: { $0.id == recentKeys[key] }) { return try .json(json(known)) }
+        let text = request.field("status") ?? ""
+        let length = text.split(separator: " ").map { $0.hasPrefix("https://") ? 24 : $0.count + 1 }.reduce(-1, +)
+        guard length <= 500 else {
+            return try Self.refusal("Validation failed: Text character limit of 500 exceeded", status: 422)
+        }
+        let status = Status(
+            id: nextID, author: Forum.user, text: text, visibility: request.field("visibility") ?? "public",
+            parent: request.field("in_reply_to_id"))
+        statuses.append(status)
+        recentKeys[key] = status.id
+        defer { losesAnswer = false }
+        return losesAnswer ? Response(status: 502) : try .json(json(status))
+    }
+
+    private var nextID: String { String(statuses.count + 1) }
+
+    private func list(where isWanted: (Status) -> Bool) -> JSONValue { .array(statuses.filter(isWanted).map(json)) }
+
+    private func json(_ status: Status) -> JSONValue {
+        let page = "https://\(Self.host)/@\(status.author)/\(status.id)"
+        var fields: JSONValue = [
+            "id": .text(status.id), "uri": .text(status.uri ?? page), "url": .text(page), "spoiler_text": "",
+            "content": "<p>\(status.text.escapedForMarkup)</p>", "created_at": SocialAccount.time,
+            "account": ["acct": .text(status.author)], "visibility": .text(status.visibility),
+            "in_reply_to_id": JSONValue(status.parent), "favourited": .flag(status.isFavourite),
+            "favourites_count": 3, "replies_count": .number(statuses.count { $0.parent == status.id }),
+        ]
+        if let link = status.link { fields["card"] = ["url": .text(link)] }
+        if let filter = status.filter {
+            fields["filtered"] = [
+                [
+                    "filter": [
+                        "title": "Wasps", "filter_action": .text(filter.action), "context": [.text(filter.context)],
+                    ]
+                ]
+            ]
+        }
+        return fields
+    }
+
+    private static func refusal(_ text: String, status: Int) throws -> Response {
+        try .json(["error": .text(text)], status: status)
+    }
+}
