@@ -55,6 +55,25 @@ import Testing
         #expect(try box.log("browsed") == ["https://news.ycombinator.com/item?id=101"])
     }
 
+    @Test(arguments: [
+        ("browser --url=%u %i", "--url=https://example.org/?a=%u;b"),
+        ("browser 100%%:%U", "100%:https://example.org/?a=%u;b"),
+        (#"sh -c "browser %u""#, "%u"),
+    ])
+    func theEarlierBrowserIsFoundInASubfolderAndGetsTheAddressButNoScriptDoes(command: String, argument: String)
+        async throws
+    {
+        try await box.agg("handler", "install", "--https")
+        let applications = box.folder / ".local/share/applications"
+        try (applications / "my-desk/web-view.desktop").write("[Desktop Entry]\nExec=\(command)\n")
+        let dispatcher = applications / "agg-dispatcher.desktop"
+        let entry = try #require(try dispatcher.readText())
+        try dispatcher.write(entry.replacing("=browser.desktop", with: "=my-desk-web-view.desktop"))
+        try await box.agg("handler", "open", "https://example.org/?a=%u;b")
+        try await eventually("the browser") { try !box.log("browsed").isEmpty }
+        #expect(try box.log("browsed") == [argument])
+    }
+
     @Test func onlyWebLinksAreOpened() async throws {
         box.web.serve("example.org") { _ in
             Response("<rss><item><title>A</title><link>file:///etc/hostname</link></item></rss>")

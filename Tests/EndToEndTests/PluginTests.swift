@@ -18,6 +18,24 @@ import Testing
         #expect(try await !box.agg("plugin", "list").contains("mine"))
     }
 
+    @Test func theTutorialsLoginWorksAsItIsWritten() async throws {
+        let tutorial = try #require(try (Fixtures.checkout / "docs/add-a-source.md").readText())
+        let code = try #require(tutorial.firstMatch(of: /(?s)```python\n(API = .*?)```/)).1
+        try await box.agg("plugin", "new", "barn", "--lang", "python")
+        let plugin = box.folder / "agg-source-barn"
+        let template = try #require(try plugin.readText())
+        try plugin.write(template.replacing(/(?s)def describe.*?\nMETHODS[^\n]*/, with: code), permissions: 0o755)
+        try await box.agg("plugin", "install", "./agg-source-barn")
+
+        #expect(try await box.attempt("list", "barn:home").status == 4)
+        try await box.agg(
+            "login", "barn", "--user", Forum.user, "--password-stdin", "--code-stdin",
+            input: "\(Forum.password)\n\(SocialAccount.code)\n")
+        #expect(try await box.rows("list", "barn:home").count == 2)
+        try await box.agg("logout", "barn")
+        #expect(try await box.files(containing: LemmyInstance.token) == [])
+    }
+
     @Test func aThreadThatLeavesOutItsStorysLinkErasesNothing() async throws {
         try await box.agg("plugin", "new", "mine", "--lang", "python")
         let plugin = box.folder / "agg-source-mine"

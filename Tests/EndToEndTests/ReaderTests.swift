@@ -40,7 +40,7 @@ import Testing
             try await terminal.wait(for: "4/10")
             try await terminal.press("1", "y")
             try await terminal.wait(for: "Copied")
-            #expect(try await terminal.tmux("show-buffer") == "https://news.ycombinator.com/item?id=101")
+            #expect(try await terminal.tmux("show-buffer") == "https://news.ycombinator.com/item?id=204")
             try await eventually("the browser") { try box.log("browsed") == ["https://notes.example.org/torn-writes"] }
             try await terminal.press("a")
             try await terminal.wait(for: "Last winter")
@@ -75,6 +75,37 @@ import Testing
             try await terminal.wait(for: "Undid marking")
         }
         #expect(try await box.agg("mute") == "lighthouses\n")
+    }
+
+    @Test func aRemovedFeedComesBackWithUndoAndGoesWithRedo() async throws {
+        try await reading { terminal in
+            try await box.agg("add", kitchen)
+            try await terminal.wait(for: "Slow Kitchen")
+            try await terminal.press(":")
+            try await terminal.type("slow kit")
+            try await terminal.press("X")
+            try await terminal.wait(for: "Unsubscribed from Slow Kitchen")
+            try await terminal.wait(for: "brûlée", isShown: false)
+            try await terminal.press("u")
+            try await terminal.wait(for: "brûlée")
+            try await terminal.press("C-r")
+            try await terminal.wait(for: "Redid")
+        }
+        #expect(try await !box.agg("feeds").contains("Slow Kitchen"))
+    }
+
+    @Test func aSearchFindsTheCommentInTheThreadThatWasJustRead() async throws {
+        try await reading { terminal in
+            try await terminal.press("c")
+            try await terminal.wait(for: "design goal")
+            try await terminal.press("q", "/")
+            try await terminal.type("\"design goal\"")
+            try await terminal.wait(for: "1/1")
+            try await terminal.press("Enter")
+            try await terminal.wait(for: "2/10")
+            try await terminal.press("y")
+            try await terminal.wait(for: "item?id=20")
+        }
     }
 
     @Test func listsGoOnWorkingWhileAMarkWaitsForAnotherProgram() async throws {
@@ -130,8 +161,11 @@ import Testing
 
     @Test func settingsChangeInPlaceAndTheLastFeedIsRemembered() async throws {
         try await box.agg("add", kitchen)
+        let earlierSettings = try await box.agg("config").split(separator: "\n").prefix { !$0.hasPrefix("rows") }
         try await reading("hn:top") { terminal in
-            try await terminal.press(",", "j", "j", "j", "j", "j", "j", "Enter")
+            try await terminal.press(",")
+            for _ in earlierSettings { try await terminal.press("j") }
+            try await terminal.press("Enter")
             try await terminal.wait(for: "roomy")
             try await terminal.press("q", "h")
             try await terminal.wait(for: "Slow Kitchen")

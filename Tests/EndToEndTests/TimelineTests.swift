@@ -34,9 +34,12 @@ import Testing
 
     @Test func movesEndingsPausesAndFaultsAreEachRemembered() async throws {
         let box = try await Sandbox.withoutDefaults()
-        box.web.serve("example.org") { _ in Response(rss("one")) }
-        for name in ["moved", "gone", "busy", "broken"] { try await box.agg("add", "https://example.org/" + name) }
-        box.web.serve("example.org") { request in
+        box.web.serve("*") { _ in Response(rss("one")) }
+        // A 429 would hold back its host's other feeds.
+        for (number, name) in ["moved", "gone", "busy", "broken"].enumerated() {
+            try await box.agg("add", "https://h\(number).example.org/\(name)")
+        }
+        box.web.serve("*") { request in
             switch request.address.path {
             case "/moved": .redirect(to: "/here", status: 301)
             case "/gone": Response(status: 410)
