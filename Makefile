@@ -1,6 +1,8 @@
 PREFIX ?= /usr/local
 VERSION := $(shell cut -s -d '"' -f 2 Sources/Kit/AggKit/Version.swift)
 PLUGINS := $(addprefix agg-source-,bluesky lemmy lobsters mastodon)
+# All that is installed in libexec.
+COMPANIONS := $(PLUGINS) agg-picture agg-serve
 RELEASE := swift build -c release --static-swift-stdlib
 SHARED := swift build -c release --scratch-path .build/shared -Xswiftc -no-toolchain-stdlib-rpath
 RUNTIME = $(shell swiftc -print-target-info | sed -n 's/.*"runtimeResourcePath": "\(.*\)".*/\1/p')/linux
@@ -16,22 +18,42 @@ FUZZ_SECONDS ?= 30
 CODE := Package.swift Sources Plugins Tests
 CHECKS := Sources/Development/Checks
 PYTHON := Plugins/Templates/python/plugin.py $(wildcard $(CHECKS)/*.py)
+SCRIPTS := $(wildcard Sources/FrontEnds/WebAssets/Scripts/*.js)
+CLIENT_TESTS := Tests/Clients
+# Playwright and axe-core, which Debian does not have.
+PLAYWRIGHT := .build/playwright
+BIOME := $(or $(shell command -v biome),.build/biome/bin/biome)
+PARSERS := Sources/System/CParsers
+PATTERNS := Sources/System/CPatterns
+PICTURE_SHIM := Sources/System/CPictures/shim.h
 COVERAGE := .build/coverage
 # agg leaves by _exit or a signal, so its counters must go to the file as it runs: LLVM's continuous mode.
 COUNTING := -Xswiftc -profile-generate -Xswiftc -profile-coverage-mapping -Xswiftc -Xllvm -Xswiftc -runtime-counter-relocation
 # The LLVM tools beside the compiler, since a system's own may not read its profiles.
 LLVM = $(RUNTIME)/../../../bin
+# Swift Testing otherwise starts every test at once, and those that wait for a real program starve past its time limit.
+export SWT_EXPERIMENTAL_MAXIMUM_PARALLELIZATION_WIDTH ?= 16
 
-# Each need is a Debian package, then the pkg-config name or the program that shows it is there.
+# Each need is a Debian package, then the pkg-config name, the file or the program that shows it is there.
 BUILD_NEEDS := pkg-config=pkg-config libcurl4-openssl-dev=libcurl libxml2-dev=libxml-2.0 libsqlite3-dev=sqlite3 \
-	libncurses-dev=ncursesw libcmark-dev=libcmark libutf8proc-dev=libutf8proc
+	libncurses-dev=ncursesw libgumbo-dev=gumbo libutf8proc-dev=libutf8proc libre2-dev=re2 \
+	libcmark-gfm-dev=libcmark-gfm libcmark-gfm-extensions-dev=/usr/include/cmark-gfm-core-extensions.h \
+	libchafa-dev=chafa libturbojpeg0-dev=libturbojpeg libpng-dev=libpng libgif-dev=/usr/include/gif_lib.h \
+	libwebp-dev=libwebpdemux libglib2.0-dev=glib-2.0 libmicrohttpd-dev=libmicrohttpd libsodium-dev=libsodium \
+	libqrencode-dev=libqrencode zlib1g-dev=zlib
 TOOL_NEEDS := $(BUILD_NEEDS) libssl-dev=libssl openssl=/usr/bin/openssl
 TEST_NEEDS := $(TOOL_NEEDS) tmux=tmux xdg-utils=xdg-open libglib2.0-bin=/usr/bin/gio python3=python3 \
-	zsh=zsh fish=fish newsboat=newsboat sqlite3=sqlite3 faketime=faketime
+	zsh=zsh fish=fish newsboat=newsboat sqlite3=sqlite3 faketime=faketime curl=curl
+CLIENT_NEEDS = $(BROWSER_NEEDS) newsboat=newsboat rssguard=rssguard tmux=tmux
+BROWSER_NEEDS := chromium=/usr/bin/chromium python3-venv=/usr/share/doc/python3-venv fonts-inter=/usr/share/doc/fonts-inter
+# What agg-picture loads. All else works without them.
+PICTURE_PACKAGES := libchafa0, libgif7, libpng16-16, libturbojpeg0, libwebp7, libwebpdemux2
+# What agg-serve loads, likewise.
+SERVER_PACKAGES := libmicrohttpd12, libqrencode4, libsodium23
 
 define need
 @missing=; for pair in $(1); do \
-	case $$pair in *-dev=*) probe="pkg-config --exists";; *) probe="command -v";; esac; \
+	case $$pair in *.h | */doc/*) probe="test -e";; *-dev=*) probe="pkg-config --exists";; *) probe="command -v";; esac; \
 	$$probe "$${pair#*=}" >/dev/null 2>&1 || missing="$$missing $${pair%=*}"; done; \
 [ -n "$$missing" ] || exit 0; \
 command -v apt-get >/dev/null || { echo "Install your system's equivalents of:$$missing" >&2; exit 1; }; \
@@ -41,14 +63,14 @@ endef
 
 generate = AGG_HOME=.build/home $(BIN)/agg $(1) >.build/generated && install -Dm644 .build/generated "$(ROOT)/$(2)"
 
-.PHONY: run build tools demo test test-release api coverage lint format sanitize fuzz bench screenshots install uninstall deb need
+.PHONY: run build tools demo test test-release test-clients api coverage lint format sanitize fuzz bench screenshots install uninstall deb need
 
 run: build
 	@$(BIN)/agg $(ARGS) || { status=$$?; echo 'Without a network, `make demo` shows agg on sample content.' >&2; exit $$status; }
 
 build:
 	$(call need,$(BUILD_NEEDS))
-	@for product in agg $(PLUGINS); do $(RELEASE) --product $$product >&2 || exit; done
+	@for product in agg $(COMPANIONS); do $(RELEASE) --product $$product >&2 || exit; done
 
 tools: build
 	$(call need,$(TOOL_NEEDS))
@@ -67,6 +89,18 @@ test-release: build
 	@$(RELEASE) --product agg-source-board >&2
 	AGG_PROGRAMS="$$(realpath $(BIN))" swift test $(STRICT) --filter EndToEndTests; status=$$?; rm $(BIN)/agg-source-board; exit $$status
 
+test-clients: tools $(PLAYWRIGHT)/ready
+	$(call need,$(CLIENT_NEEDS))
+	$(BIN)/agg-dev demo shell $(PLAYWRIGHT)/bin/python -B -m pytest -q -p no:cacheprovider $(CLIENT_TESTS) $(ARGS)
+
+$(PLAYWRIGHT)/ready: $(CLIENT_TESTS)/requirements.txt
+	$(call need,$(BROWSER_NEEDS))
+	python3 -m venv $(PLAYWRIGHT) && $(PLAYWRIGHT)/bin/pip install -q -r $< && touch $@
+
+.build/biome/bin/biome:
+	@command -v micromamba >/dev/null || { echo "Put Biome 2 on your PATH, or micromamba to fetch it with." >&2; exit 1; }
+	micromamba create -q -y -p "$(CURDIR)/.build/biome" -c conda-forge biome=2.4
+
 api:
 	$(call need,python3=python3)
 	python3 $(CHECKS)/api.py $(ARGS)
@@ -78,19 +112,28 @@ coverage:
 	LLVM_PROFILE_FILE='$(CURDIR)/$(COVERAGE)/counts/%c%m.profraw' swift test --skip-build --scratch-path $(COVERAGE)
 	$(LLVM)/llvm-profdata merge -sparse -o $(COVERAGE)/all.profdata $(COVERAGE)/counts/*.profraw
 	$(LLVM)/llvm-cov export -summary-only -instr-profile $(COVERAGE)/all.profdata $(COVERAGE)/debug/*.xctest \
-		$(addprefix -object $(COVERAGE)/debug/,agg $(PLUGINS)) | python3 $(CHECKS)/coverage.py 90 Host Library Transport
+		$(addprefix -object $(COVERAGE)/debug/,agg $(COMPANIONS)) | python3 $(CHECKS)/coverage.py 90 Host Library Transport
 
-lint:
-	$(call need,flake8=/usr/bin/flake8 mypy=/usr/bin/mypy shellcheck=shellcheck)
+lint: $(BIOME)
+	$(call need,node-typescript=/usr/bin/tsc flake8=/usr/bin/flake8 mypy=/usr/bin/mypy shellcheck=shellcheck cppcheck=cppcheck $(BUILD_NEEDS))
 	@# The compiler hides the host's library from front ends, but would let them import its module and open their own.
 	! grep -rnE 'import +([a-z]+ +)?(Library|C?SQLite)\b' Sources/FrontEnds Sources/Programs
 	swift format lint --strict --parallel --recursive $(CODE)
-	/usr/bin/flake8 --max-line-length 120 $(PYTHON)
+	/usr/bin/flake8 --max-line-length 120 $(PYTHON) $(CLIENT_TESTS)
 	/usr/bin/mypy --strict --cache-dir .build/mypy $(PYTHON)
+	$(BIOME) ci --error-on-warnings
+	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2022 --lib es2022,dom,dom.iterable $(SCRIPTS)
 	shellcheck .ci/run
+	$(LLVM)/clang -fsyntax-only -Wall -Wextra -Werror -I $(PARSERS)/include $(PARSERS)/*.c
+	cppcheck --quiet --error-exitcode=1 --enable=warning,style,portability -I $(PARSERS)/include $(PARSERS)
+	$(LLVM)/clang++ -fsyntax-only -Wall -Wextra -Werror -I $(PATTERNS)/include $(PATTERNS)/*.cpp
+	cppcheck --quiet --error-exitcode=1 --enable=warning,style,portability -I $(PATTERNS)/include $(PATTERNS)
+	$(LLVM)/clang -fsyntax-only -Wall -Wextra -Werror $$(pkg-config --cflags chafa) -include $(PICTURE_SHIM) -x c /dev/null
+	cppcheck --quiet --error-exitcode=1 --enable=warning,style,portability --language=c $(PICTURE_SHIM)
 
-format:
+format: $(BIOME)
 	swift format --in-place --parallel --recursive $(CODE)
+	$(BIOME) check --write
 
 sanitize:
 	$(call need,$(TEST_NEEDS))
@@ -106,22 +149,23 @@ fuzz:
 			-detect_leaks=0 -verbosity=0 -print_final_stats=1 -print_funcs=0 || exit; done
 
 bench: tools
-	$(call need,time=/usr/bin/time)
+	$(call need,time=/usr/bin/time curl=curl wrk=wrk)
 	@$(BIN)/agg-dev bench $(ARGS)
 
-screenshots: tools
-	$(call need,tmux=tmux librsvg2-bin=rsvg-convert fontconfig=fc-list)
+screenshots: tools $(PLAYWRIGHT)/ready
+	$(call need,$(BROWSER_NEEDS) tmux=tmux librsvg2-bin=rsvg-convert fontconfig=fc-list)
 	@for font in dejavu-core=DejaVuSansMono noto-cjk=NotoSansCJK symbola=Symbola; do \
 		fc-list | grep -q "$${font#*=}" || $(MAKE) need NEEDS="fonts-$${font%=*}=missing" || exit; done
 	$(BIN)/agg-dev screenshots .build/screenshots
 	cp .build/screenshots/thread-150x34.png docs/reader.png
+	$(BIN)/agg-dev demo shell $(PLAYWRIGHT)/bin/python -B $(CLIENT_TESTS)/screenshot.py docs/web.png
 
-# agg holds its own Swift runtime, so as to start fast. The plugins share one copy, which saves 35 MB.
+# agg holds its own Swift runtime, so as to start fast. The other programs share one copy, which saves over 35 MB.
 install: build
-	@for product in $(PLUGINS); do $(SHARED) --product $$product >&2 || exit; done
+	@for product in $(COMPANIONS); do $(SHARED) --product $$product >&2 || exit; done
 	install -Ds $(BIN)/agg "$(ROOT)/bin/agg"
-	install -Ds -t "$(ROOT)/libexec/agg" $(addprefix .build/shared/release/,$(PLUGINS)) \
-		$$(LD_LIBRARY_PATH="$(RUNTIME)" ldd $(addprefix .build/shared/release/,$(PLUGINS)) | grep -o "$(RUNTIME)/[^ ]*" | sort -u)
+	install -Ds -t "$(ROOT)/libexec/agg" $(addprefix .build/shared/release/,$(COMPANIONS)) \
+		$$(LD_LIBRARY_PATH="$(RUNTIME)" ldd $(addprefix .build/shared/release/,$(COMPANIONS)) | grep -o "$(RUNTIME)/[^ ]*" | sort -u)
 	rm -rf "$(ROOT)/share/agg"
 	for file in $$(find Sources/Kit Plugins/Templates -type f); do \
 		install -Dm644 $$file "$(ROOT)/share/agg/kit/$$file" || exit; done
@@ -144,7 +188,7 @@ deb:
 		"Package: agg" "Version: $(VERSION)" "Architecture: $$(dpkg --print-architecture)" "Section: net" \
 		"Priority: optional" "Maintainer: The agg authors" "Installed-Size: $$(du -sk root | cut -f 1)" \
 		"Depends: libcurl4 (>= 7.68), $$(dpkg-shlibdeps -O root/usr/bin/agg | cut -d = -f 2-)" \
-		"Recommends: ca-certificates, less, xdg-utils" \
+		"Recommends: ca-certificates, less, xdg-utils, $(PICTURE_PACKAGES), $(SERVER_PACKAGES)" \
 		"Description: one timeline over Hacker News, any feed, and whatever plugins add" >root/DEBIAN/control
 	dpkg-deb --root-owner-group --build .build/deb/root .build
 

@@ -8,10 +8,16 @@ let settings: [SwiftSetting] = [
     .enableUpcomingFeature("MemberImportVisibility"),
 ]
 
-// Each shared library adds to the time that agg takes to start, but not every system ships this one's archive.
 let libraryFolders = ["/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib"]
-let hasStaticUTF8Proc = libraryFolders.contains { access($0 + "/libutf8proc.a", R_OK) == 0 }
-let utf8proc = LinkerSetting.linkedLibrary(hasStaticUTF8Proc ? ":libutf8proc.a" : "utf8proc")
+
+/// Links the library's archive where the system ships one, since each shared library slows agg's start.
+func archive(_ name: String) -> LinkerSetting {
+    let isShipped = libraryFolders.contains { access("\($0)/lib\(name).a", R_OK) == 0 }
+    return .linkedLibrary(isShipped ? ":lib\(name).a" : name)
+}
+
+/// Since 2023 RE2 needs dozens of Abseil's libraries, which only its shared form brings along.
+let re2: LinkerSetting = access("/usr/include/absl", R_OK) == 0 ? .linkedLibrary("re2") : archive("re2")
 
 /// A folder under Sources. A target imports only from its own floor and those below it.
 enum Floor: String {
@@ -51,29 +57,63 @@ func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
         name: name + "Tests", dependencies: ["AggKit", "StandIn", "Support"] + dependencies, swiftSettings: settings)
 }
 
+/// The web reader's files, which are built into its program.
+let webAssets = [
+    "Styles": "base.css controls.css icons.css layout.css places.css rows.css text.css thread.css sheets.css",
+    "Scripts": "actions.js dom.js drafts.js forms.js keys.js list.js live.js main.js media.js "
+        + "navigation.js notices.js places.js reply.js server.js story.js thread.js toggles.js "
+        + "resume.js undo.js",
+    "Icons": "icon.svg icon-192.png icon-512.png manifest.json",
+].sorted { $0.key < $1.key }.flatMap { folder, names in
+    names.split(separator: " ").map { Resource.embedInCode("\(folder)/\($0)") }
+}
+
 let programs: [Target] = [
-    Floor.programs.program("agg", in: "agg", ["Commands", "HackerNews", "Host", "Model", "Reader"])
+    Floor.programs.program("agg", in: "agg", ["Commands", "HackerNews", "Host", "Model", "Reader"]),
+    Floor.programs.program("agg-picture", in: "agg-picture", ["AggKit", "Imaging", "Platform", "CPictures"]),
+    Floor.programs.program(
+        "agg-serve", in: "agg-serve",
+        [
+            "Admission", "AggKit", "AppAPI", "Desktop", "HackerNews", "Host", "HTTPServer", "Model", "Platform",
+            "Preferences", "Rendering",
+            "Secrets", "Subprocess", "Support", "Web",
+        ]),
 ]
 
 let frontEnds: [Target] = [
     Floor.frontEnds.library(
         "Commands",
         [
-            "AggKit", "Desktop", "Host", "Markup", "Model", "Platform", "PluginHost", "Preferences", "Rendering",
-            "Subprocess",
-            "Support", "Syndication",
+            "AggKit", "Desktop", "Host", "Imaging", "Markup", "Model", "Platform", "PluginHost", "Preferences",
+            "Rendering", "Subprocess", "Support", "Syndication",
         ]),
     Floor.frontEnds.library(
         "Reader",
         [
-            "AggKit", "Desktop", "Host", "Markup", "Model", "Platform", "Preferences", "Rendering", "Screen",
-            "Subprocess",
-            "Support",
+            "AggKit", "Desktop", "Host", "Imaging", "Markup", "Model", "Platform", "Preferences", "Rendering", "Screen",
+            "Subprocess", "Support",
         ]),
-    Floor.frontEnds.library("Preferences", ["Model", "Rendering"]),
-    Floor.frontEnds.library("Screen", ["AggKit", "Platform", "Rendering", "Subprocess", "Support", "CCurses"]),
     Floor.frontEnds.library(
-        "Rendering", ["AggKit", "Markup", "Model", "Platform", "Support", "CUnicode"], linking: [utf8proc]),
+        "Web",
+        [
+            "Admission", "AggKit", "Host", "HTTPServer", "Hypertext", "Markup", "Model", "Platform", "Preferences",
+            "Rendering",
+            "Secrets", "Support", "Syndication", "WebAssets",
+        ]),
+    .target(
+        name: "WebAssets", dependencies: ["Support"], path: "Sources/FrontEnds/WebAssets", resources: webAssets,
+        swiftSettings: settings),
+    Floor.frontEnds.library(
+        "AppAPI",
+        ["Admission", "AggKit", "GoogleReader", "Host", "HTTPServer", "Hypertext", "Markup", "Model", "Support"]),
+    Floor.frontEnds.library("Admission", ["AggKit", "HTTPServer", "Platform", "Secrets", "Support"]),
+    Floor.frontEnds.library("Hypertext", ["AggKit", "Markup", "Support"]),
+    Floor.frontEnds.library("Preferences", ["AggKit", "Model", "Rendering"]),
+    Floor.frontEnds.library(
+        "Screen", ["AggKit", "Imaging", "Model", "Platform", "Rendering", "Subprocess", "Support", "CCurses"],
+        linking: ["ncursesw", "tinfo"].map(archive)),
+    Floor.frontEnds.library(
+        "Rendering", ["AggKit", "Imaging", "Markup", "Model", "Platform", "Support", "CUnicode"]),
     Floor.frontEnds.shim("CCurses"),
 ]
 
@@ -81,8 +121,9 @@ let core: [Target] = [
     Floor.core.library(
         "Host",
         [
-            "AggKit", "Library", "Markup", "Model", "Platform", "PluginHost", "PluginKit", "Support", "Syndication",
-            "Transport",
+            "AggKit", "GoogleReader", "Imaging", "Library", "Markup", "Model", "Platform", "PluginHost", "PluginKit",
+            "Subprocess",
+            "Support", "Syndication", "Transport",
         ]),
     Floor.core.library("Library", ["AggKit", "Markup", "Model", "Platform", "SQLite", "Support"]),
     Floor.core.library("Model", ["AggKit", "Support"]),
@@ -91,23 +132,35 @@ let core: [Target] = [
 let builtIn: [Target] = [
     Floor.builtIn.library("HackerNews", ["AggKit", "Markup", "Support"]),
     Floor.builtIn.library("Syndication", ["AggKit", "Markup", "Platform", "Subprocess", "Support"]),
+    Floor.builtIn.library("GoogleReader", ["AggKit", "Support"]),
     Floor.builtIn.library("PluginHost", ["AggKit", "Platform", "PluginKit", "Subprocess", "Support"]),
 ]
 
 let system: [Target] = [
     Floor.system.library("Desktop", ["AggKit", "Platform", "Subprocess", "Support"]),
     Floor.system.library("Transport", ["AggKit", "Platform", "Support", "CCurl"]),
-    Floor.system.library("Markup", ["AggKit", "Support", "CMarkdown", "CXML"]),
-    Floor.system.library("SQLite", ["AggKit", "Platform", "CSQLite"]),
+    Floor.system.library("HTTPServer", ["AggKit", "Platform", "CMicroHTTP", "CZlib"]),
+    Floor.system.library("Secrets", ["AggKit", "CQRCode", "CSodium"]),
+    Floor.system.library("Markup", ["AggKit", "Support", "CParsers", "CXML"]),
+    Floor.system.library("Imaging", []),
+    Floor.system.library("SQLite", ["AggKit", "Platform", "Support", "CSQLite"], linking: [archive("sqlite3")]),
     Floor.system.library("Subprocess", ["AggKit", "Platform", "Support", "CLinux"]),
     Floor.system.library("Platform", ["AggKit", "Support", "CLinux"]),
-    Floor.system.library("Support", ["AggKit"]),
+    Floor.system.library("Support", ["AggKit", "CPatterns", "CUnicode"], linking: [archive("utf8proc")]),
     Floor.system.shim("CCurl"),
+    .target(
+        name: "CParsers", path: "Sources/System/CParsers",
+        linkerSettings: ["gumbo", "cmark-gfm-extensions", "cmark-gfm"].map(archive)),
+    .target(name: "CPatterns", path: "Sources/System/CPatterns", linkerSettings: [re2]),
     Floor.system.shim("CLinux"),
-    Floor.system.shim("CMarkdown"),
+    Floor.system.shim("CMicroHTTP"),
+    Floor.system.shim("CPictures", pkgConfig: "chafa"),
+    Floor.system.shim("CQRCode"),
+    Floor.system.shim("CSodium"),
     Floor.system.shim("CSQLite"),
     Floor.system.shim("CUnicode"),
     Floor.system.shim("CXML", pkgConfig: "libxml-2.0"),
+    Floor.system.shim("CZlib"),
 ]
 
 let kit: [Target] = [
@@ -123,8 +176,9 @@ let development: [Target] = [
     Floor.development.library(
         "Fuzzing",
         [
-            "AggKit", "HackerNews", "Markup", "Model", "Platform", "PluginKit", "Rendering", "Support",
-            "Syndication",
+            "Admission", "AggKit", "AppAPI", "HackerNews", "Host", "HTTPServer", "Hypertext", "Markup", "Model",
+            "Platform", "PluginKit",
+            "Preferences", "Rendering", "Support", "Syndication", "Transport", "Web",
         ]),
     Floor.development.program("agg-source-board", in: "BoardPlugin", ["PluginKit"]),
     Floor.development.program(
@@ -138,16 +192,28 @@ let fuzzer =
 
 let suites: [Target] = [
     tests("AggKit", []),
+    tests(
+        "App",
+        [
+            "Admission", "AppAPI", "GoogleReader", "HackerNews", "Host", "HTTPServer", "Model", "Platform",
+            "Syndication", "Transport",
+        ]),
     tests("EndToEnd", ["Platform"]),
     tests("HackerNews", ["HackerNews", "Markup"]),
-    tests("Host", ["Host", "Library", "Model", "Platform", "SQLite", "Transport"]),
+    tests("Host", ["Host", "Imaging", "Library", "Model", "Platform", "SQLite", "Transport"]),
     tests("Library", ["Library", "Model", "Platform", "SQLite"]),
     tests("Markup", ["Markup"]),
-    tests("Reader", ["Host", "Markup", "Model", "Preferences", "Reader", "Rendering", "Screen"]),
-    tests("Rendering", ["Markup", "Model", "Rendering"]),
+    tests("Reader", ["Host", "Imaging", "Markup", "Model", "Preferences", "Reader", "Rendering", "Screen"]),
+    tests("Rendering", ["Imaging", "Markup", "Model", "Rendering"]),
     tests("Source", ["Fuzzing", "HackerNews", "Platform", "PluginHost", "Syndication"]),
     tests("Syndication", ["Syndication"]),
     tests("Transport", ["Platform", "Transport"]),
+    tests(
+        "Web",
+        [
+            "Admission", "HackerNews", "Host", "HTTPServer", "Hypertext", "Markup", "Model", "Platform", "Preferences",
+            "Web",
+        ]),
 ]
 
 let floors = [programs, frontEnds, core, builtIn, system, kit, plugins, development, fuzzer, suites]
@@ -158,5 +224,6 @@ let package = Package(
         .library(name: "AggKit", targets: ["AggKit"]),
         .library(name: "PluginKit", targets: ["PluginKit"]),
     ],
-    targets: Array(floors.joined())
+    targets: Array(floors.joined()),
+    cxxLanguageStandard: .cxx17
 )
