@@ -6,10 +6,13 @@ import Support
 /// Owns one SQLite connection and its prepared statements. Not `Sendable`: one thread uses it at a time.
 package final class Connection {
     private static let statementLimit = 200
+    /// SQLite's count of its memory takes one lock for all threads at each allocation.
+    private static let configureOnce = agg_stop_counting_memory()
 
     private let handle: OpaquePointer
     private var statements: [String: Statement] = [:]
     private var predicates: [String: PreparedPredicate] = [:]
+    private let integerTests = IntegerTests()
 
     /// Opens a file that exists.
     package convenience init(file: Path) throws {
@@ -27,6 +30,7 @@ package final class Connection {
     }
 
     private init(uri: String, flags: Int32) throws {
+        _ = Self.configureOnce
         var opened: OpaquePointer?
         let code = sqlite3_open_v2(uri, &opened, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nil)
         guard code == SQLITE_OK, let opened else {
@@ -36,6 +40,7 @@ package final class Connection {
         }
         handle = opened
         try addFolding()
+        try check(integerTests.register(on: opened))
     }
 
     deinit {
@@ -66,8 +71,7 @@ package final class Connection {
 
     /// Runs statements that take no parameters.
     package func execute(_ script: String) throws {
-        let code = sqlite3_exec(handle, script, nil, nil, nil)
-        guard code == SQLITE_OK else { throw failure(code) }
+        try check(sqlite3_exec(handle, script, nil, nil, nil))
     }
 
     /// Runs one statement and returns how many rows it changed.
@@ -100,6 +104,11 @@ package final class Connection {
 
     package func exists(_ sql: SQL) throws -> Bool { try integer("SELECT EXISTS (\(sql: sql))") == 1 }
 
+    /// Whether a query has no more than so many rows. It reads no further than it must.
+    package func hasAtMost(_ count: Int, rowsIn sql: SQL) throws -> Bool {
+        try all("\(sql: sql) LIMIT 1 OFFSET \(count)") { _ in }.isEmpty
+    }
+
     package func forEach(_ sql: SQL, _ visit: (Row) throws -> Void) throws {
         // Taken out of the cache while it runs, so that `visit` may run the same text again.
         let statement = try statements.removeValue(forKey: sql.text) ?? prepare(sql.text)
@@ -113,18 +122,22 @@ package final class Connection {
             code = sqlite3_step(statement.handle)
             if code == SQLITE_ROW { try visit(Row(statement: statement)) }
         }
-        guard code == SQLITE_DONE else { throw failure(code) }
+        guard code == SQLITE_DONE else { throw integerTests.takeFailure() ?? failure(code) }
     }
 
     /// A condition that asks `predicate` about a column's text, and is false where that is null.
     package func condition(_ predicate: TextPredicate, _ argument: String, of column: SQL) throws -> SQL {
         if predicates[predicate.name] == nil {
             let prepared = PreparedPredicate(predicate)
-            let code = prepared.register(on: handle)
-            guard code == SQLITE_OK else { throw failure(code) }
+            try check(prepared.register(on: handle))
             predicates[predicate.name] = prepared
         }
         return "\(sql: SQL(stringLiteral: predicate.name))(\(argument), \(sql: column))"
+    }
+
+    /// A condition that asks `test` about a column's integer. It can be used until the transaction ends.
+    package func condition(on column: SQL, passing test: @escaping (Int) throws -> Bool) -> SQL {
+        integerTests.condition(on: column, passing: test)
     }
 
     // MARK: Transactions
@@ -137,6 +150,7 @@ package final class Connection {
 
     private func transaction<Value>(_ opening: SQL, _ work: () throws -> Value) throws -> Value {
         try run(opening)
+        defer { integerTests.removeAll() }
         do {
             let value = try work()
             try run("COMMIT")
@@ -163,7 +177,10 @@ package final class Connection {
             agg_result_text(context, String(cString: text).folded)
         }
         let flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC
-        let code = sqlite3_create_function(handle, "folded", 1, flags, nil, fold, nil, nil)
+        try check(sqlite3_create_function(handle, "folded", 1, flags, nil, fold, nil, nil))
+    }
+
+    private func check(_ code: Int32) throws {
         guard code == SQLITE_OK else { throw failure(code) }
     }
 

@@ -13,6 +13,12 @@ package struct Row {
     package func flag(_ column: StaticString) -> Bool { integer(column) != 0 }
     package func date(_ column: StaticString) -> Date? { optionalInteger(column).map(Date.init(unixTime:)) }
 
+    package func bytes(_ column: StaticString) -> [UInt8]? {
+        let position = statement.position(of: column)
+        guard let start = sqlite3_column_blob(statement.handle, position) else { return nil }
+        return Array(UnsafeRawBufferPointer(start: start, count: Int(sqlite3_column_bytes(statement.handle, position))))
+    }
+
     func integer(at position: Int32) -> Int? {
         guard sqlite3_column_type(statement.handle, position) != SQLITE_NULL else { return nil }
         return Int(sqlite3_column_int64(statement.handle, position))

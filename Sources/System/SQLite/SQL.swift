@@ -7,6 +7,7 @@ package struct SQL: ExpressibleByStringInterpolation, Sendable {
         case null
         case integer(Int)
         case text(String)
+        case bytes([UInt8])
     }
 
     package struct StringInterpolation: StringInterpolationProtocol {
@@ -23,6 +24,8 @@ package struct SQL: ExpressibleByStringInterpolation, Sendable {
         package mutating func appendInterpolation(_ value: String?) { append(value.map(Value.text)) }
         package mutating func appendInterpolation(_ value: Bool?) { append(value.map { .integer($0 ? 1 : 0) }) }
         package mutating func appendInterpolation(_ value: Date?) { append(value.map { .integer($0.unixTime) }) }
+
+        package mutating func appendInterpolation(bytes: [UInt8]?) { append(bytes.map(Value.bytes)) }
 
         package mutating func appendInterpolation(sql: SQL) {
             text += sql.text

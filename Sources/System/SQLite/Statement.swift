@@ -44,6 +44,7 @@ final class Statement {
         case .null: return sqlite3_bind_null(handle, index)
         case .integer(let value): return sqlite3_bind_int64(handle, index, Int64(value))
         case .text(var text): return text.withUTF8 { agg_bind_text(handle, index, $0.baseAddress, Int32($0.count)) }
+        case .bytes(let bytes): return agg_bind_bytes(handle, index, bytes, Int32(bytes.count))
         }
     }
 }
