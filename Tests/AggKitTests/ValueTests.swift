@@ -14,6 +14,13 @@ struct ValueTests {
         }
     }
 
+    @Test func combiningMarksCountTowardsTheLengthOfAText() {
+        let laden = "a" + String(repeating: "\u{301}", count: 5000)
+        #expect(laden.shortened(to: 10).unicodeScalars.count == 101)
+        let families = String(repeating: "👨‍👩‍👧‍👦", count: 10)
+        #expect(families.shortened(to: 10) == families)
+    }
+
     @Test func commentsNestByParentWhateverTheirOrderAndLoopsAreKept() {
         let pairs = [("b", "a"), ("a", nil), ("c", "gone"), ("x", "y"), ("y", "x"), ("a", nil)]
         let thread = Discussion(item: Item(id: "1"), comments: pairs.map { AggKit.Comment(id: $0, parent: $1) })

@@ -37,7 +37,7 @@ package struct CommandSource: FeedSource {
         guard outcome.ending.isSuccess else {
             throw AggError(.failed, "`\(program.name)` \(outcome.ending).\(complaints)")
         }
-        guard let page = try FeedParser.parse(outcome.output) else {
+        guard let page = try await FeedParser.parseAside(outcome.output) else {
             let problem = FeedParser.notAFeed(outcome.output, from: "The output of `\(program.name)`").problem
             throw AggError(.unreadable, problem + complaints)
         }

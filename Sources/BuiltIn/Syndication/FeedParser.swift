@@ -1,10 +1,12 @@
 import AggKit
 import Markup
+import Platform
 import Support
 
 /// Reads RSS, Atom and JSON Feed, as they are really published.
 package enum FeedParser {
     static let cutOffNotice = "The feed breaks off early; the items before the break were read."
+    private static let largestQuickFeed = 2_000_000
 
     /// Parses a feed that was found at `address`, or returns `nil` if the bytes are some other kind of document.
     package static func parse(_ bytes: [UInt8], charset: String? = nil, address: String? = nil) throws -> Page? {
@@ -14,7 +16,7 @@ package enum FeedParser {
         guard let root = try Document.xml(bytes, charset: charset, roots: ["rss", "feed", "rdf"]) else {
             return try JSONFeed.parseAfterJunk(bytes, base: base)
         }
-        var page = XMLFeed(root: root, base: base).page()
+        var page = try XMLFeed(root: root, base: base).page()
         if !root.isComplete {
             guard !page.items.isEmpty else {
                 throw AggError(
@@ -24,6 +26,12 @@ package enum FeedParser {
             page.isCutOff = true
         }
         return page
+    }
+
+    /// As ``parse(_:charset:address:)``, but a large feed takes a thread of its own and holds up no other work.
+    static func parseAside(_ bytes: [UInt8], charset: String? = nil, address: String? = nil) async throws -> Page? {
+        guard bytes.count > largestQuickFeed else { return try parse(bytes, charset: charset, address: address) }
+        return try await abandonable { try parse(bytes, charset: charset, address: address) }
     }
 
     /// The error for bytes that ``parse(_:charset:address:)`` found to be no feed.

@@ -30,9 +30,10 @@ enum FeedText {
             return .html(element.innerHTML())
         }
         let text = element.text
+        if type.contains("html") { return .html(text) }
         // With a type that Atom does not have, such as CDATA, only the text can tell.
         let isPlain = type.hasPrefix("text") || !isMarkup(text)
-        return type.contains("html") || !isPlain ? .html(text) : .text(text)
+        return isPlain ? .text(text) : .html(text)
     }
 
     static func isMarkup(_ text: String) -> Bool {

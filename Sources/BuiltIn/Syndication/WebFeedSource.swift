@@ -22,12 +22,14 @@ package struct WebFeedSource: FeedSource {
             // A file called `100%25.xml` is rarer than an address that escapes a space, but it can exist.
             let file = Path(path).exists ? Path(path) : Path(path.percentDecoded)
             let bytes = try await blocking { try file.read(limit: context.sizeLimit) }
-            guard let page = try FeedParser.parse(bytes) else { throw FeedParser.notAFeed(bytes, from: "\(file)") }
+            guard let page = try await FeedParser.parseAside(bytes) else {
+                throw FeedParser.notAFeed(bytes, from: "\(file)")
+            }
             return page
         }
         do {
             let response = try await download(request.feed, validators: request.validators, in: context)
-            if let page = try page(from: response) { return page }
+            if let page = try await page(from: response) { return page }
             if request.isFirstFetch, let page = try await discover(from: response, asked: request.feed, in: context) {
                 return page
             }
@@ -48,10 +50,11 @@ package struct WebFeedSource: FeedSource {
         return response.status == 304 && validators != nil ? response : try response.requiringSuccess()
     }
 
-    private func page(from response: HTTPResponse) throws -> Page? {
+    private func page(from response: HTTPResponse) async throws -> Page? {
         let parsed =
             response.status == 304
-            ? Page(items: []) : try FeedParser.parse(response.body, charset: response.charset, address: response.url)
+            ? Page(items: [])
+            : try await FeedParser.parseAside(response.body, charset: response.charset, address: response.url)
         guard var page = parsed else { return nil }
         page.isUnchanged = response.status == 304
         // Validators of a cut-off download would keep the rest of it from ever arriving.
@@ -83,7 +86,7 @@ package struct WebFeedSource: FeedSource {
 
     private func feed(at address: String, in context: SourceContext) async throws -> Page {
         let response = try await download(address, in: context)
-        guard var page = try page(from: response) else { throw Self.notAFeed(response) }
+        guard var page = try await page(from: response) else { throw Self.notAFeed(response) }
         page.canonicalFeed = address
         return page
     }

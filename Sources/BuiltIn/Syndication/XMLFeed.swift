@@ -5,6 +5,10 @@ import Support
 
 /// Maps RSS 0.9x, 1.0 and 2.0 and Atom 0.3 and 1.0. Feeds borrow freely between them, so one reader serves all.
 struct XMLFeed {
+    private static let entryLimit = 100_000
+    /// The text of an entry is stored again with each entry in whose text it stands.
+    private static let nestingLimit = 10
+
     private let root: Element
     private let base: String?
     private let isAtom: Bool
@@ -15,25 +19,47 @@ struct XMLFeed {
         isAtom = root.name.lowercased() == "feed"
     }
 
-    func page() -> Page {
+    func page() throws -> Page {
         let channel = root.children.first { $0.name.lowercased() == "channel" } ?? root
         let fields = Fields(of: channel, rootNamespace: root.namespace)
         // A feed read from a file has no address of its own, so its links are relative to the site it names.
         let base = base ?? XMLLinks(fields: fields, feedAddress: nil).link.flatMap { WebAddress($0)?.description }
         let author = isAtom ? author(in: fields) : nil
-        let items = entries().map { item(from: $0, base: base, feedAuthor: author) }
+        let items = try entries().map { item(from: $0, base: base, feedAuthor: author) }
         var page = Page(title: title(in: fields), items: ItemIdentity.distinguish(items, keepsLatestVersion: isAtom))
         page.lifetime = fields["ttl"].flatMap { Int32($0.text.trimmed) }.map { Double($0) * 60 }
         return page
     }
 
-    private func entries() -> [Element] {
-        root.descendants.filter { element in
+    private func entries() throws -> [Element] {
+        let entries = root.descendants.filter { element in
             let name = element.name.lowercased()
             guard name == "item" || name == "entry" else { return false }
             // An entry that breaks off is kept only with its own id, by which the next fetch will complete it.
             guard element.isComplete || hasWholeID(element) else { return false }
             return [.core, .atom].contains(Vocabulary(namespace: element.namespace, ofRoot: root.namespace))
+        }
+        guard entries.count <= Self.entryLimit else {
+            throw AggError(
+                .unreadable, "The feed has more than \(Self.entryLimit) items.",
+                remedy: "Ask its publisher for a shorter one.")
+        }
+        try refuseDeepNesting(of: entries)
+        return entries
+    }
+
+    /// An entry directly in another lacks only the end tag before it, and is no part of that one's text.
+    private func refuseDeepNesting(of entries: [Element]) throws {
+        var enclosing: [(entry: Element, depth: Int)] = []
+        for entry in entries {
+            while enclosing.last?.entry.contains(entry) == false { enclosing.removeLast() }
+            let depth = enclosing.last.map { $0.depth + (entry.parent == $0.entry ? 0 : 1) } ?? 0
+            guard depth <= Self.nestingLimit else {
+                throw AggError(
+                    .unreadable, "The feed's items stand in each other's text, more than \(Self.nestingLimit) deep.",
+                    remedy: "Its end tags are missing; tell its publisher.")
+            }
+            enclosing.append((entry, depth))
         }
     }
 

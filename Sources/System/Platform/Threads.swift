@@ -13,6 +13,14 @@ package func blocking<Value: Sendable>(_ work: @escaping @Sendable () throws -> 
     }
 }
 
+/// As ``blocking(_:)``, for `work` that changes nothing. If the task is cancelled, the work is left to end alone.
+package func abandonable<Value: Sendable>(_ work: @escaping @Sendable () throws -> Value) async throws -> Value {
+    let (results, continuation) = AsyncStream.makeStream(of: Result<Value, any Error>.self)
+    startBlockingWork { continuation.yield(Result(catching: work)) }
+    for await result in results { return try result.get() }
+    throw CancellationError()
+}
+
 /// Blocks this thread, which must not be a cooperative one, until `work` is done.
 package func waitForTask<Value: Sendable>(_ work: @escaping @Sendable () async -> Value?) -> Value? {
     let done = DispatchSemaphore(value: 0)

@@ -8,5 +8,8 @@ extension Sequence {
 
 extension Sequence where Element: Hashable {
     /// The elements in their order, without repeats.
-    package var distinct: [Element] { distinct(by: \.self) }
+    package var distinct: [Element] {
+        // A key path to a generic type would be built afresh at each call.
+        distinct { $0 }
+    }
 }

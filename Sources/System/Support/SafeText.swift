@@ -53,6 +53,12 @@ extension String {
 
     /// The string cut to about `limit` characters, at a word if one is near, with an ellipsis.
     package func shortened(to limit: Int) -> String {
+        // A character can have any number of combining marks. The longest emoji have ten scalars.
+        let lastScalar = unicodeScalars.index(startIndex, offsetBy: limit * 10, limitedBy: endIndex) ?? endIndex
+        if lastScalar < endIndex {
+            let beginning = String(unicodeScalars[..<lastScalar])
+            return beginning.count > limit ? beginning.shortened(to: limit) : beginning + "…"
+        }
         guard let end = index(startIndex, offsetBy: limit, limitedBy: endIndex), end < endIndex else { return self }
         let space = self[..<end].suffix(limit / 3).lastIndex(of: " ")
         return self[..<(space ?? end)] + "…"

@@ -131,6 +131,7 @@ extension Document {
     /// - Returns: The root element, or `nil` if there is no such element.
     package static func xml(_ bytes: [UInt8], charset: String? = nil, roots: Set<String>) throws -> Element? {
         let utf8 = TextDecoding.utf8(from: bytes, charset: charset)
+        try AttributeLimit.check(utf8)
         // libxml2 never sees a document type: the repair expands its entities, within a budget, and drops it.
         if !XMLRepair.mayDeclareType(utf8), let root = try SAX.parseXML(utf8, recovers: false)?.root.children.first,
             roots.contains(root.name.lowercased())
