@@ -40,7 +40,7 @@ BUILD_NEEDS := pkg-config=pkg-config libcurl4-openssl-dev=libcurl libxml2-dev=li
 	libcmark-gfm-dev=libcmark-gfm libcmark-gfm-extensions-dev=/usr/include/cmark-gfm-core-extensions.h \
 	libchafa-dev=chafa libturbojpeg0-dev=libturbojpeg libpng-dev=libpng libgif-dev=/usr/include/gif_lib.h \
 	libwebp-dev=libwebpdemux libglib2.0-dev=glib-2.0 libmicrohttpd-dev=libmicrohttpd libsodium-dev=libsodium \
-	libqrencode-dev=libqrencode zlib1g-dev=zlib
+	libqrencode-dev=libqrencode zlib1g-dev=zlib libzstd-dev=libzstd
 TOOL_NEEDS := $(BUILD_NEEDS) libssl-dev=libssl openssl=/usr/bin/openssl
 TEST_NEEDS := $(TOOL_NEEDS) tmux=tmux xdg-utils=xdg-open libglib2.0-bin=/usr/bin/gio python3=python3 \
 	zsh=zsh fish=fish newsboat=newsboat sqlite3=sqlite3 faketime=faketime curl=curl
@@ -149,7 +149,7 @@ fuzz:
 			-detect_leaks=0 -verbosity=0 -print_final_stats=1 -print_funcs=0 || exit; done
 
 bench: tools
-	$(call need,time=/usr/bin/time curl=curl wrk=wrk)
+	$(call need,time=/usr/bin/time curl=curl wrk=wrk sqlite3=sqlite3)
 	@$(BIN)/agg-dev bench $(ARGS)
 
 screenshots: tools $(PLAYWRIGHT)/ready

@@ -125,7 +125,7 @@ let core: [Target] = [
             "Subprocess",
             "Support", "Syndication", "Transport",
         ]),
-    Floor.core.library("Library", ["AggKit", "Markup", "Model", "Platform", "SQLite", "Support"]),
+    Floor.core.library("Library", ["AggKit", "Compression", "Markup", "Model", "Platform", "SQLite", "Support"]),
     Floor.core.library("Model", ["AggKit", "Support"]),
 ]
 
@@ -143,6 +143,7 @@ let system: [Target] = [
     Floor.system.library("Secrets", ["AggKit", "CQRCode", "CSodium"]),
     Floor.system.library("Markup", ["AggKit", "Support", "CParsers", "CXML"]),
     Floor.system.library("Imaging", []),
+    Floor.system.library("Compression", ["CZstd"], linking: [archive("zstd")]),
     Floor.system.library("SQLite", ["AggKit", "Platform", "Support", "CSQLite"], linking: [archive("sqlite3")]),
     Floor.system.library("Subprocess", ["AggKit", "Platform", "Support", "CLinux"]),
     Floor.system.library("Platform", ["AggKit", "Support", "CLinux"]),
@@ -161,6 +162,7 @@ let system: [Target] = [
     Floor.system.shim("CUnicode"),
     Floor.system.shim("CXML", pkgConfig: "libxml-2.0"),
     Floor.system.shim("CZlib"),
+    Floor.system.shim("CZstd"),
 ]
 
 let kit: [Target] = [

@@ -78,6 +78,28 @@ package final class Library: Sendable {
         }
     }
 
+    /// Makes a long write as one transaction for each slice, between which other writers have their turn.
+    ///
+    /// - Parameter work: Is given what it returned for the slice before, or at first `initial`.
+    package func write<Slice: Sendable, Value: Sendable>(
+        inSlices slices: [Slice], from initial: Value,
+        _ work: @escaping @Sendable (Transaction, Slice, Value) throws -> Value
+    ) async throws -> Value {
+        var value = initial
+        for (number, slice) in slices.enumerated() {
+            if number > 0 { await giveWay() }
+            value = try await write { [value] in try work($0, slice, value) }
+        }
+        return value
+    }
+
+    /// Pauses if another process is waiting to write. It only polls, so it would never find the library free.
+    package func giveWay() async {
+        guard file.hasWaitingWriter else { return }
+        // A task of its own, as a cancelled one would not pause.
+        _ = await Task { try await Task.sleep(for: LibraryFile.longestPoll) }.result
+    }
+
     /// Runs `work` with its writes waiting only briefly, for a caller that has something to show without them.
     ///
     /// - Returns: `nil` if the library stayed locked.
@@ -88,14 +110,6 @@ package final class Library: Sendable {
             return try await $patience.withValue(patience) { try await work() }
         } catch let error as AggError where error.reason == .libraryBusy {
             return nil
-        }
-    }
-
-    /// Gives free space back to the file system. It needs room for a copy of the library meanwhile.
-    package func compact() async throws {
-        try await withWriter { connection in
-            try connection.execute("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")
-            try connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         }
     }
 
@@ -129,7 +143,7 @@ package final class Library: Sendable {
         }
     }
 
-    private func withWriter<Value: Sendable>(_ work: @escaping @Sendable (Connection) throws -> Value) async throws
+    func withWriter<Value: Sendable>(_ work: @escaping @Sendable (Connection) throws -> Value) async throws
         -> Value
     {
         // A task of its own, so that only the end of patience cancels the wait.

@@ -17,6 +17,9 @@ package struct Marks: Sendable {
             case .unsaved: "unsaving \(subject)"
             }
         }
+
+        /// As many as keep another writer waiting for about a twentieth of a second.
+        fileprivate var sliceSize: Int { self == .read || self == .unread ? 5000 : 250 }
     }
 
     package struct Result: Sendable {
@@ -103,11 +106,15 @@ package struct Marks: Sendable {
     }
 
     private func set(_ mark: Mark, on keys: [ItemKey], offersUndo: Bool) async throws -> Result {
-        try await library.write { transaction in
-            let reversal = try apply(mark, to: keys, in: transaction)
-            let summary = mark.summary(for: reversal.count.counting("item"))
-            let undo = offersUndo ? try transaction.undo.record(reversal, summary: summary) : nil
-            return Result(matched: keys.count, changed: reversal.count, undo: undo)
+        let unchanged = Result(matched: keys.count, changed: 0, undo: nil)
+        return try await library.write(inSlices: keys.batches(of: mark.sliceSize), from: unchanged) {
+            transaction, slice, earlier in
+            let reversal = try apply(mark, to: slice, in: transaction)
+            let changed = earlier.changed + reversal.count
+            let summary = mark.summary(for: changed.counting("item"))
+            let undo =
+                offersUndo ? try transaction.undo.record(reversal, summary: summary, continuing: earlier.undo) : nil
+            return Result(matched: earlier.matched, changed: changed, undo: undo)
         }
     }
 

@@ -3,10 +3,9 @@ import Model
 
 /// A step that has been taken back, and can be done again.
 package struct UndoneStep: Sendable {
-    fileprivate let reversed: ReversedStep
-
     /// Words that complete "Undid …".
-    package var summary: String { reversed.summary }
+    package let summary: String
+    fileprivate let parts: [ReversedPart]
 }
 
 /// Takes back bulk markings, removals, mutes and changes of view.
@@ -25,10 +24,19 @@ package struct UndoHistory: Sendable {
 
     /// As ``undo(_:)``, for a caller that may want to redo the step.
     package func takeBack(_ offer: UndoOffer?) async throws -> UndoneStep? {
-        try await library.write { try $0.undo.reverse(offer) }.map(UndoneStep.init)
+        guard let first = try await library.write({ try $0.undo.reverse(offer) }) else { return nil }
+        var parts = [first]
+        while parts.last?.leavesMore == true {
+            await library.giveWay()
+            guard let part = try await library.write({ try $0.undo.reverse(first.step) }) else { break }
+            parts.append(part)
+        }
+        return UndoneStep(summary: first.summary, parts: parts)
     }
 
     package func redo(_ step: UndoneStep) async throws -> UndoOffer? {
-        try await library.write { try $0.undo.redo(step.reversed) }
+        try await library.write(inSlices: step.parts.reversed(), from: nil) { transaction, part, begun in
+            try transaction.undo.redo(part, continuing: begun)
+        }
     }
 }

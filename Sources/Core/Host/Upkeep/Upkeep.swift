@@ -105,6 +105,11 @@ package struct Upkeep: Sendable {
             }
             try transaction.notes.set(.lastPruning, to: duePeriod)
         }
+        do {
+            try await library.releaseFreeSpace()
+        } catch let error as AggError where error.reason == .diskFull {
+            // The disk has no room for the work, and new items will use the space.
+        }
         try ResponseCache(folder: home.responses).trim()
         try pictureCache.trim(to: settings.pictureCacheLimit)
     }

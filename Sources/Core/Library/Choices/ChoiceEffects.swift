@@ -1,6 +1,7 @@
 import AggKit
 import Model
 import SQLite
+import Support
 
 /// Carries a choice into the tables that listings read.
 struct ChoiceEffects: Table {
@@ -11,7 +12,7 @@ struct ChoiceEffects: Table {
         switch choice.kind {
         case .read:
             guard try !isOutdated(choice, on: item, from: origin) else { return }
-            try setRead(choice.value != nil, item)
+            if let id = try tables.items.id(of: item) { try setRead(choice.value != nil, items: [id]) }
         case .saved:
             let bookmark = try choice.bookmark
             try setBookmark(bookmark, at: choice.stamp, bookmark.map { try recognize($0, as: item) } ?? item)
@@ -23,6 +24,16 @@ struct ChoiceEffects: Table {
         case .mute, .view:
             break
         }
+    }
+
+    /// Marks items, and the other sightings of their stories.
+    func setRead(_ isRead: Bool, items: [Int]) throws {
+        let named: SQL = "SELECT value FROM json_each(\(try items.jsonText()))"
+        try database.run(
+            """
+            UPDATE items SET read = \(isRead) WHERE read <> \(isRead) AND id IN (\(sql: named) UNION ALL
+                SELECT id FROM items WHERE story IN (SELECT story FROM items WHERE id IN (\(sql: named))))
+            """)
     }
 
     /// The key of a bookmark's post, which a device that met it at another time knows by another.
@@ -42,12 +53,6 @@ struct ChoiceEffects: Table {
         guard keepsItsStamp, let item = try tables.items.id(of: key) else { return false }
         let latest = try StoryMatcher(tables: tables).latestMark(onStoryOf: item) ?? mark.stamp
         return latest > mark.stamp
-    }
-
-    private func setRead(_ isRead: Bool, _ key: ItemKey) throws {
-        try database.run(
-            "UPDATE items SET read = \(isRead) WHERE key = \(key) OR story = (SELECT story FROM items WHERE key = \(key))"
-        )
     }
 
     private func setBookmark(_ bookmark: Bookmark?, at stamp: Int, _ key: ItemKey) throws {

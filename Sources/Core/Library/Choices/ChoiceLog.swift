@@ -2,6 +2,7 @@ import AggKit
 import FoundationEssentials
 import Model
 import SQLite
+import Support
 
 /// All that the user decided. It outlives content, and is what is exported, synced and salvaged.
 package struct ChoiceLog<Access>: Table {
@@ -21,15 +22,18 @@ package struct ChoiceLog<Access>: Table {
         let isStored: SQL = "key IN (SELECT key FROM items) OR key IN (SELECT key FROM aliases)"
         let isCurrent: SQL = "CASE kind WHEN 'read' THEN \(sql: isStored) ELSE value IS NOT NULL END"
         let recent: SQL = """
-            SELECT rowid FROM choices WHERE NOT \(sql: isCurrent) ORDER BY kind = 'read', rowid DESC LIMIT \(limit)
+            SELECT id FROM choices WHERE NOT \(sql: isCurrent) ORDER BY kind = 'read', id DESC LIMIT \(limit)
             """
-        // A connected server's feeds reach other devices by their connecting too.
-        let isServers: SQL = """
-            kind = 'subscription' AND key IN (SELECT f.key FROM feed_links l JOIN feeds f ON f.id = l.feed WHERE NOT was_local)
-            """
-        let isWithheld = SQL.any([isServers, "key IN private_keys"])
-        let isShared: SQL = "(\(sql: isCurrent) OR rowid IN (\(sql: recent))) AND NOT (\(sql: isWithheld))"
-        return try choices(where: isShared).compactMap { try $0.shareable() }
+        return try shareable(where: "\(sql: isCurrent) OR id IN (\(sql: recent))")
+    }
+
+    /// What other devices need to know of all that was chosen since ``lastChange()`` was `change`.
+    package func shareable(after change: Int) throws -> [Choice] { try shareable(where: "id > \(change)") }
+
+    /// About how many bytes the choices since `change` take in a file.
+    package func size(after change: Int) throws -> Int {
+        let size: SQL = "60 + length(key) + coalesce(length(CAST(value AS BLOB)), 0)"
+        return try database.integer("SELECT sum(\(sql: size)) FROM choices WHERE id > \(change)") ?? 0
     }
 
     /// How many choices came from `origin`.
@@ -38,14 +42,22 @@ package struct ChoiceLog<Access>: Table {
     }
 
     /// A number that goes up whenever a choice changes.
-    package func version() throws -> Int {
-        let revisions = try tables.revisions.all()
-        return Set(Choice.Kind.allCases.map(\.topic)).reduce(0) { $0 + revisions[$1, default: 0] }
+    package func lastChange() throws -> Int {
+        try database.integer("SELECT seq FROM sqlite_sequence WHERE name = 'choices'") ?? 0
+    }
+
+    private func shareable(where condition: SQL) throws -> [Choice] {
+        // A connected server's feeds reach other devices by their connecting too.
+        let isServers: SQL = """
+            kind = 'subscription' AND key IN (SELECT f.key FROM feed_links l JOIN feeds f ON f.id = l.feed WHERE NOT was_local)
+            """
+        let isWithheld = SQL.any([isServers, "key IN private_keys"])
+        return try choices(where: .all([condition, "NOT \(sql: isWithheld)"])).compactMap { try $0.shareable() }
     }
 
     private func choices(where condition: SQL) throws -> [Choice] {
         var choices: [Choice] = []
-        try database.forEach("SELECT kind, key, value, stamp FROM choices WHERE \(sql: condition) ORDER BY rowid") {
+        try database.forEach("SELECT kind, key, value, stamp FROM choices WHERE \(sql: condition) ORDER BY id") {
             row in
             guard let kind = Choice.Kind(rawValue: row.text("kind")) else { return }
             choices.append(
@@ -162,6 +174,34 @@ extension ChoiceLog where Access == ReadWrite {
         }
         try record(choice, from: origin)
         return admission
+    }
+
+    /// Makes many read marks at once, each as ``choose(_:_:value:by:at:)`` would.
+    func choose(_ marks: Reversal.ReadMarks, by origin: Origin) throws {
+        let keys = try marks.keys.jsonText()
+        let item: SQL = """
+            coalesce((SELECT item FROM aliases WHERE key = named.value), (SELECT id FROM items WHERE key = named.value))
+            """
+        try database.run(
+            """
+            INSERT OR REPLACE INTO choices (kind, key, value, stamp, origin, link, feed)
+            SELECT 'read', named.value, \(marks.isRead ? "" : nil), max(\(currentStamp), coalesce(known.stamp, 0) + 1),
+                \(origin.rawValue), i.link, i.feed
+            FROM json_each(\(keys)) named LEFT JOIN items i ON i.id = \(sql: item)
+                LEFT JOIN choices known ON known.key = named.value AND known.kind = 'read'
+            """)
+        announce(.marks)
+        let items = try database.integers("SELECT \(sql: item) FROM json_each(\(keys)) named")
+        try ChoiceEffects(tables: tables).setRead(marks.isRead, items: items)
+    }
+
+    /// Has the next sync send a subscription, which has been withheld until now.
+    func resendSubscription(to feed: FeedKey) throws {
+        try database.run(
+            """
+            INSERT OR REPLACE INTO choices (kind, key, value, stamp, origin)
+            SELECT kind, key, value, stamp, origin FROM choices WHERE key = \(feed) AND kind = 'subscription'
+            """)
     }
 
     private var currentStamp: Int { tables.milliseconds }

@@ -3,13 +3,6 @@ import Model
 import SQLite
 import Support
 
-/// What some new choices replaced, which is what undoing them takes.
-package struct Reversal: Sendable {
-    /// How many of the things that were named changed.
-    package let count: Int
-    let choices: [Choice]
-}
-
 /// Makes the choices that can be undone. Each changes only what differs, and says how to reverse that.
 package struct MarkWriter: Table {
     let tables: Transaction
@@ -17,16 +10,21 @@ package struct MarkWriter: Table {
     /// Marks items read or unread, and with each the other sightings of its story.
     @discardableResult
     package func setRead(_ isRead: Bool, _ keys: [ItemKey], by origin: Origin) throws -> Reversal {
-        let changing = try keys.distinct.filter { key in
-            try !database.exists("SELECT 1 FROM items WHERE key = \(key) AND read = \(isRead)")
+        let changing = try database.all(
+            """
+            SELECT named.value AS key, i.story, EXISTS (SELECT 1 FROM aliases WHERE item = i.id) AS has_aliases
+            FROM json_each(\(keys.distinct.map(\.description).jsonText())) named LEFT JOIN items i ON i.key = named.value
+            WHERE i.read IS NOT \(isRead)
+            """
+        ) { (key: $0.text("key"), story: $0.optionalInteger("story"), hasAliases: $0.flag("has_aliases")) }
+        guard !changing.isEmpty else { return Reversal() }
+        var others = try database.texts("SELECT key FROM items WHERE story IN \(list: changing.compactMap(\.story))")
+        for item in changing where item.hasAliases {
+            others += try tables.aliases.aliases(of: ItemKey(item.key)).map(\.description)
         }
-        let sightings = try changing.flatMap { try self.sightings(of: $0) }
-        var before: [Choice] = []
-        for key in (changing + sightings).distinct {
-            before.append(Choice(kind: .read, key: key.description, value: isRead ? nil : "", stamp: 0))
-            try tables.choices.choose(.read, key.description, value: isRead ? "" : nil, by: origin)
-        }
-        return Reversal(count: changing.count, choices: before)
+        let marked = others.isEmpty ? changing.map(\.key) : (changing.map(\.key) + others).distinct
+        try tables.choices.choose(Reversal.ReadMarks(keys: marked, isRead: isRead), by: origin)
+        return Reversal(count: changing.count, readMarks: Reversal.ReadMarks(keys: marked, isRead: !isRead))
     }
 
     /// Saves items, or unsaves their stories. A story's bookmark may be on any of its sightings.

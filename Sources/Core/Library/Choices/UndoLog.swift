@@ -2,14 +2,17 @@ import AggKit
 import Model
 import SQLite
 
-/// A step that has been taken back, with what it takes to do it again.
-package struct ReversedStep: Sendable {
+/// One transaction's worth of a step that has been taken back, with what it takes to do it again.
+package struct ReversedPart: Sendable {
+    package let step: UndoOffer
     /// Completes the sentence "Undid …".
     package let summary: String
-    let choices: [Choice]
+    /// Whether more of the step is left to take back.
+    package let leavesMore: Bool
+    let redoing: Reversal
 }
 
-/// The last changes that the user may take back.
+/// The last changes that the user may take back. A large one is recorded and reversed in parts.
 package struct UndoLog: Table {
     package static let stepLimit = 20
 
@@ -17,41 +20,55 @@ package struct UndoLog: Table {
 
     /// Adds a step, unless nothing changed.
     ///
-    /// - Parameter summary: Completes the sentence "Undid …".
-    package func record(_ reversal: Reversal, summary: String) throws -> UndoOffer? {
-        guard !reversal.choices.isEmpty else { return nil }
+    /// - Parameters:
+    ///   - summary: Completes the sentence "Undid …".
+    ///   - begun: The step of which this is a further part.
+    package func record(_ reversal: Reversal, summary: String, continuing begun: UndoOffer? = nil) throws -> UndoOffer?
+    {
+        guard !reversal.isEmpty else { return begun }
         // Ids follow the clock, so that a library that replaces this one does not give them out again.
         let lastID = try database.integer("SELECT seq FROM sqlite_sequence WHERE name = 'undo'") ?? 0
-        let offer = UndoOffer(id: max(lastID + 1, tables.milliseconds))
-        try database.run(
-            "INSERT INTO undo (id, summary, choices) VALUES (\(offer.id), \(summary), \(reversal.choices.jsonText()))")
-        try database.run(
-            "DELETE FROM undo WHERE id NOT IN (SELECT id FROM undo ORDER BY id DESC LIMIT \(Self.stepLimit))")
-        return offer
+        let step = begun ?? UndoOffer(id: max(lastID + 1, tables.milliseconds))
+        try database.run("INSERT OR REPLACE INTO undo (id, summary) VALUES (\(step.id), \(summary))")
+        try database.run("INSERT INTO undo_parts (step, reversal) VALUES (\(step.id), \(reversal.jsonText()))")
+        let outdated: SQL = "SELECT id FROM undo ORDER BY id DESC LIMIT -1 OFFSET \(Self.stepLimit)"
+        try database.run("DELETE FROM undo_parts WHERE step IN (\(sql: outdated))")
+        try database.run("DELETE FROM undo WHERE id IN (\(sql: outdated))")
+        return step
     }
 
-    /// Reverses the step that was offered, or else the last.
+    /// Reverses the last part of the step that was offered, or else of the last step.
     ///
     /// - Returns: `nil` if there is no such step.
-    package func reverse(_ offer: UndoOffer?) throws -> ReversedStep? {
+    package func reverse(_ offer: UndoOffer?) throws -> ReversedPart? {
         guard let id = try offer?.id ?? database.integer("SELECT max(id) FROM undo"),
-            let before = try database.text("SELECT choices FROM undo WHERE id = \(id)")
+            let summary = try database.text("SELECT summary FROM undo WHERE id = \(id)"),
+            let part = try database.text(
+                "DELETE FROM undo_parts WHERE id = (SELECT max(id) FROM undo_parts WHERE step = \(id)) RETURNING reversal"
+            )
         else { return nil }
-        let replaced = try reinstate([Choice](json: before.utf8).filter { try !wasSubscribedAgain($0) })
-        let summary = try database.text("DELETE FROM undo WHERE id = \(id) RETURNING summary")
-        return summary.map { ReversedStep(summary: $0, choices: replaced) }
+        var reversal = try Reversal(json: part.utf8)
+        reversal.choices = try reversal.choices.filter { try !wasSubscribedAgain($0) }
+        let redoing = try reinstate(reversal)
+        let leavesMore = try database.exists("SELECT 1 FROM undo_parts WHERE step = \(id)")
+        if !leavesMore { try database.run("DELETE FROM undo WHERE id = \(id)") }
+        return ReversedPart(step: UndoOffer(id: id), summary: summary, leavesMore: leavesMore, redoing: redoing)
     }
 
-    /// Does a step again, as a new one.
-    package func redo(_ step: ReversedStep) throws -> UndoOffer? {
-        let replaced = try reinstate(step.choices)
-        return try record(Reversal(count: replaced.count, choices: replaced), summary: step.summary)
+    /// Does a part again, as a new step or as more of one that has `begun`.
+    package func redo(_ part: ReversedPart, continuing begun: UndoOffer?) throws -> UndoOffer? {
+        try record(reinstate(part.redoing), summary: part.summary, continuing: begun)
     }
 
-    /// - Returns: The choices that they replace.
-    private func reinstate(_ choices: [Choice]) throws -> [Choice] {
-        let replaced = try choices.compactMap { try tables.choices.choice($0.kind, $0.key) }
-        for choice in choices { try tables.choices.reinstate(choice) }
+    /// - Returns: What reverses that in turn.
+    private func reinstate(_ reversal: Reversal) throws -> Reversal {
+        var replaced = Reversal()
+        replaced.choices = try reversal.choices.compactMap { try tables.choices.choice($0.kind, $0.key) }
+        for choice in reversal.choices { try tables.choices.reinstate(choice) }
+        if let marks = reversal.readMarks {
+            try tables.choices.choose(marks, by: .user)
+            replaced.readMarks = Reversal.ReadMarks(keys: marks.keys, isRead: !marks.isRead)
+        }
         return replaced
     }
 

@@ -12,6 +12,8 @@ struct LibraryFile: Sendable {
     struct Locked: Error {}
 
     static let pageSize = 16_384
+    /// How long a waiting writer may take to notice that its turn has come.
+    static let longestPoll = Duration.milliseconds(30)
 
     let path: Path
     let defaultFeeds: [FeedKey]
@@ -29,6 +31,9 @@ struct LibraryFile: Sendable {
 
     /// Changes with every commit.
     var version: String { "\(path.status?.version ?? "") \(log.status?.version ?? "")" }
+
+    /// A writer holds the lock file while it waits. If that cannot be opened, the next write says why.
+    var hasWaitingWriter: Bool { (try? lock(.exclusive).release()) == nil }
 
     func lock(_ mode: FileLock.Mode) throws -> FileLock {
         try path.parent.createDirectory()
@@ -88,7 +93,8 @@ struct LibraryFile: Sendable {
 
     private func write(_ draft: Path, filling fill: (Transaction) throws -> Void) throws {
         let connection = try Connection(file: draft)
-        try connection.execute("PRAGMA page_size = \(Self.pageSize); PRAGMA journal_mode = OFF")
+        try connection.execute("PRAGMA page_size = \(Self.pageSize); PRAGMA auto_vacuum = INCREMENTAL")
+        try connection.execute("PRAGMA journal_mode = OFF")
         try connection.write {
             try connection.execute(migrations.joined() + "PRAGMA user_version = \(migrations.count)")
             let transaction = Transaction(database: connection, now: clock.now)

@@ -1,5 +1,5 @@
 extension Schema {
-    static let format3 = [postsAndFeeds, historyAndThreads, rulesAndDownloads, servers, accounts]
+    static let format3 = [postsAndFeeds, historyAndThreads, rulesAndDownloads, servers, accounts, listings, logs]
         .joined(separator: "\n")
 
     private static let postsAndFeeds = """
@@ -121,5 +121,55 @@ extension Schema {
         ALTER TABLE comments ADD COLUMN score INTEGER;
         -- The items and comments that only some may see. Like the marks on them, it outlives them.
         CREATE TABLE private_keys (key TEXT PRIMARY KEY) WITHOUT ROWID;
+        """
+
+    private static let listings = """
+        ALTER TABLE texts ADD COLUMN compressed BLOB;      -- the content as a Zstandard frame, in place of `content`
+
+        -- With the text, a search for a common word reads only the rows that match.
+        DROP INDEX items_by_time;
+        CREATE INDEX items_by_time ON items (time DESC, id, text);
+
+        CREATE TABLE muted_words (
+            id INTEGER PRIMARY KEY,
+            expression TEXT NOT NULL UNIQUE,
+            through INTEGER NOT NULL       -- the highest text id that has been asked about
+        );
+        CREATE TABLE muted_texts (
+            words INTEGER NOT NULL,
+            block INTEGER NOT NULL,
+            bits BLOB NOT NULL,            -- one for each text id in the block, set if that text matches
+            PRIMARY KEY (words, block)
+        ) WITHOUT ROWID;
+        """
+
+    private static let logs = """
+        ALTER TABLE choices RENAME TO unnumbered_choices;
+        CREATE TABLE choices (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,          -- a change takes a new one, so a sync knows what is unsent
+            kind TEXT NOT NULL,
+            key TEXT NOT NULL,
+            value TEXT,
+            stamp INTEGER NOT NULL,
+            link INTEGER,
+            feed INTEGER,
+            origin TEXT,
+            UNIQUE (key, kind)
+        );
+        INSERT INTO choices (kind, key, value, stamp, link, feed, origin)
+        SELECT kind, key, value, stamp, link, feed, origin FROM unnumbered_choices ORDER BY rowid;
+        DROP TABLE unnumbered_choices;
+        CREATE INDEX choices_by_kind ON choices (kind);
+        CREATE INDEX choices_by_link ON choices (link) WHERE link IS NOT NULL;
+        DELETE FROM notes WHERE key IN ('sync.sent', 'sync.file');
+
+        CREATE TABLE undo_parts (          -- a large step is made, and undone, in several transactions
+            id INTEGER PRIMARY KEY,
+            step INTEGER NOT NULL,
+            reversal TEXT NOT NULL         -- JSON
+        );
+        CREATE INDEX undo_parts_by_step ON undo_parts (step);
+        INSERT INTO undo_parts (step, reversal) SELECT id, '{"choices":' || choices || '}' FROM undo;
+        ALTER TABLE undo DROP COLUMN choices;
         """
 }

@@ -20,7 +20,7 @@ extension ArticleTable where Access == ReadWrite {
             let text = try database.integer("SELECT text FROM items WHERE id = \(id)")
         else { return }
         try database.run("INSERT OR REPLACE INTO articles (item, content) VALUES (\(id), \(article.content))")
-        try database.run("UPDATE items SET text = \(tables.intake.renewText(text)) WHERE id = \(id)")
+        try database.run("UPDATE items SET text = \(tables.texts.renew(text)) WHERE id = \(id)")
         announce(.items)
     }
 }

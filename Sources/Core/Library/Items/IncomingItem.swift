@@ -30,6 +30,7 @@ package struct IncomingItem: Sendable {
     var isProvisional = false
     /// Whether its feed had it before we first looked, so that being new to us says nothing of its age.
     package var isBacklog = false
+    private var packedText: PackedText?
 
     /// The place in time of a backlog's undated items, which is below all else. They keep their feed's order.
     static let backlogTime = 0
@@ -52,6 +53,11 @@ package struct IncomingItem: Sendable {
         link = item.url.flatMap(Self.linkHash)
         digest = item.body.map { Int(truncatingIfNeeded: StableHash($0.content).value) }
     }
+
+    var text: PackedText { packedText ?? PackedText(item.body) }
+
+    /// Compresses the body now, to spare the one writer. That is wasted if the item turns out to be stored already.
+    package mutating func packText() { packedText = text }
 
     static func linkHash(_ url: String) -> Int? {
         url.linkKey.nonBlank.map { Int(truncatingIfNeeded: StableHash($0).value) }

@@ -35,9 +35,8 @@ package struct ItemTable<Access>: Table {
     }
 
     package func body(of key: ItemKey) throws -> Body? {
-        let query: SQL =
-            "SELECT t.format, t.content, i.base FROM items i JOIN texts t ON t.id = i.text WHERE i.key = \(key)"
-        return try database.first(query, Body.init).flatMap { $0 }
+        let query: SQL = "SELECT t.*, i.base FROM items i JOIN texts t ON t.id = i.text WHERE i.key = \(key)"
+        return try database.first(query, Body.init(ofItem:)).flatMap { $0 }
     }
 
     func id(of key: ItemKey) throws -> Int? { try database.integer("SELECT id FROM items WHERE key = \(key)") }

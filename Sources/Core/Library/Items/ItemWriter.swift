@@ -45,14 +45,6 @@ struct ItemWriter: Table {
         return Outcome(id: known.id, time: known.time, isNew: false)
     }
 
-    /// Gives an item's text a new id, which puts it back in line for the search index.
-    func renewText(_ text: Int) throws -> Int {
-        try database.run("INSERT INTO texts (format, content) SELECT format, content FROM texts WHERE id = \(text)")
-        let renewed = database.lastInsertedID
-        try database.run("DELETE FROM texts WHERE id = \(text)")
-        return renewed
-    }
-
     private func known(_ key: ItemKey) throws -> Known? {
         try database.first(
             "SELECT id, text, time, digest, link, story, title, provisional FROM items WHERE key = \(key)"
@@ -74,7 +66,7 @@ struct ItemWriter: Table {
         let properTime = item.published ?? (incoming.isBacklog ? Date(unixTime: IncomingItem.backlogTime) : now)
         let time = min(properTime, now).unixTime
         let awaitedTime = properTime > now ? properTime : nil
-        let text = try insertText(item.body)
+        let text = try tables.texts.insert(incoming.text)
         try database.run(
             """
             INSERT INTO items (key, feed, text, digest, time, awaited_time, first_seen, link, story, read, saved_at,
@@ -118,11 +110,6 @@ struct ItemWriter: Table {
         return try stories.wasReadAndPruned(link: incoming.link, outside: feed)
     }
 
-    private func insertText(_ body: Body?) throws -> Int {
-        try database.run("INSERT INTO texts (format, content) VALUES (\(body?.format.rawValue), \(body?.content))")
-        return database.lastInsertedID
-    }
-
     // MARK: Known items
 
     private func update(_ known: Known, from incoming: IncomingItem) throws {
@@ -131,10 +118,10 @@ struct ItemWriter: Table {
         let title = isWhole || incoming.hasOwnTitle ? item.title : known.title
         var text = known.text
         if let digest = incoming.digest, digest != known.digest {
-            try database.run("DELETE FROM texts WHERE id = \(text)")
-            text = try insertText(item.body)
+            try tables.texts.remove(text)
+            text = try tables.texts.insert(incoming.text)
         } else if title != known.title {
-            text = try renewText(text)
+            text = try tables.texts.renew(text)
         }
 
         let columns: SQL = """

@@ -75,7 +75,5 @@ struct StoryMatcher: Table {
     }
 
     /// A story is numbered like the text that is about to be stored, from a counter that never repeats.
-    private func newStoryID() throws -> Int {
-        try database.integer("SELECT seq + 1 FROM sqlite_sequence WHERE name = 'texts'") ?? 1
-    }
+    private func newStoryID() throws -> Int { try tables.texts.lastID() + 1 }
 }

@@ -66,7 +66,7 @@ struct Arrival {
 
 /// A post that the library holds for a feed.
 struct KnownPost {
-    /// What a query must select from `items i` and `entries e`, beside the text's `content`.
+    /// What a query must select from `items i` and `entries e`, beside the columns of its text.
     static let columns: SQL = """
         i.key, i.guid, i.link, i.title, i.published, i.digest, i.enclosure, i.provisional,
         e.left_at IS NULL AS listed, (SELECT group_concat(key, char(10)) FROM aliases WHERE item = i.id) AS aliases
@@ -86,7 +86,7 @@ struct KnownPost {
             digest: row.optionalInteger("digest"), enclosure: row.optionalText("enclosure"))
         traits = PostTraits(
             key: ItemKey(key), id: id, content: content, isVariant: !key.hasSuffix(":" + id.singleLine),
-            isImported: row.flag("provisional"), text: row.optionalText("content"))
+            isImported: row.flag("provisional"), text: row.storedText)
         aliases = row.optionalText("aliases")?.lines.map(ItemKey.init) ?? []
         isListed = row.flag("listed")
     }

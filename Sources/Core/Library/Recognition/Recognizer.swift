@@ -62,9 +62,9 @@ package struct Recognizer<Access>: Table {
         }
         return try database.all(
             """
-            SELECT \(sql: KnownPost.columns), CASE WHEN e.left_at IS NULL AND i.link IN \(list: links)
-                AND i.digest NOT IN \(list: digests) THEN (SELECT content FROM texts WHERE id = i.text) END AS content
-            FROM entries e CROSS JOIN items i ON i.id = e.item
+            SELECT \(sql: KnownPost.columns), t.content, t.compressed
+            FROM entries e CROSS JOIN items i ON i.id = e.item LEFT JOIN texts t ON t.id = CASE
+                WHEN e.left_at IS NULL AND i.link IN \(list: links) AND i.digest NOT IN \(list: digests) THEN i.text END
             WHERE e.feed = \(feed) AND (\(needsAll) OR e.left_at IS NULL OR e.time IN \(list: times)
                 OR e.item IN \(list: namesakes)
                 OR e.item IN (SELECT id FROM items WHERE link IN \(list: links)))

@@ -29,9 +29,7 @@ struct CommentIndex<Access>: Table {
         return Dictionary(uniqueKeysWithValues: found)
     }
 
-    private func rows(matching expression: String) -> SQL {
-        "SELECT rowid FROM comment_search WHERE comment_search MATCH \(expression)"
-    }
+    private func rows(matching expression: String) -> SQL { .rows(of: "comment_search", matching: expression) }
 }
 
 extension CommentIndex where Access == ReadWrite {

@@ -19,6 +19,9 @@ package final class Indexer: Sendable {
             while try await library.read({ try $0.commentIndex.hasBacklog() }) {
                 try await library.write { try $0.commentIndex.takeInSomeBacklog() }
             }
+            if try await library.read({ try $0.mutedWords.isBehind(Mutes(in: $0).ofContent) }) {
+                try await library.write { try $0.mutedWords.catchUp(with: Mutes(in: $0).ofContent) }
+            }
         }
     }
 
@@ -36,6 +39,7 @@ package final class Indexer: Sendable {
             guard try await library.write({ try $0.index.add(batch.words, covering: batch.range) }) else {
                 return false
             }
+            await library.giveWay()
             done += batch.words.count
             next = try await following
         }

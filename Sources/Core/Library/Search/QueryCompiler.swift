@@ -10,15 +10,17 @@ struct QueryCompiler<Access>: Table {
     enum TextLookup {
         /// Find all matches first: right when the words choose the rows.
         case gather
-        /// Ask about each row as it comes: right when a few rows are being checked.
-        case probe
+        /// Ask about each row as it comes: right when something else chooses them.
+        case test
+        /// As `test`, for the words of the mutes, whose matches are kept.
+        case remembered
     }
 
     let tables: Tables<Access>
     let lookup: TextLookup
 
     func condition(for query: Query) throws -> SQL {
-        if let expression = query.matchExpression { return try matches(expression) }
+        if let expression = query.matchExpression { return try matches(expression, of: query) }
         switch query {
         case .text, .words:
             return "0"
@@ -27,13 +29,15 @@ struct QueryCompiler<Access>: Table {
         case .any(let parts):
             return .any(try Query.mergingTexts(parts, as: Query.any).map(condition(for:)))
         case .not(let inner):
-            return "NOT coalesce(\(sql: try condition(for: inner)), 0)"
+            // Words that must be absent cannot choose the rows.
+            let compiler = QueryCompiler(tables: tables, lookup: lookup == .gather ? .test : lookup)
+            return "((\(sql: try compiler.condition(for: inner))) IS NOT TRUE)"
         case .inComment(let words):
             guard let expression = words.matchExpression else { return "0" }
             return "i.id IN (\(sql: tables.commentIndex.stories(matching: expression)))"
         case .inItemOrComment(let words):
             guard let expression = words.matchExpression else { return "0" }
-            return try matchesInItemOrComment(expression)
+            return try matchesInItemOrComment(expression, of: words)
         case .titlePattern(let pattern):
             return try database.condition(.matchesPattern, pattern, of: "i.title")
         case .author(let name):
@@ -50,9 +54,9 @@ struct QueryCompiler<Access>: Table {
         case .has(let content):
             return try carries(content)
         case .feed(let name):
-            return isCarried(by: try tables.feeds.ids(named: name))
+            return .isCarried(by: try tables.feeds.ids(named: name))
         case .tag(let tag):
-            return isCarried(by: try tables.feeds.ids(tagged: tag))
+            return .isCarried(by: try tables.feeds.ids(tagged: tag))
         case .marked(.unread):
             return "NOT i.read"
         case .marked(.read):
@@ -106,30 +110,37 @@ struct QueryCompiler<Access>: Table {
         }
     }
 
-    /// All as texts, so that the index of texts by time still answers alone.
-    private func matchesInItemOrComment(_ expression: String) throws -> SQL {
+    /// All as texts, so that an index which holds them can answer alone.
+    private func matchesInItemOrComment(_ expression: String, of words: Query) throws -> SQL {
         let stories = tables.commentIndex.stories(matching: expression)
-        guard try database.exists(stories) else { return try matches(expression) }
-        var texts: SQL = "SELECT text FROM items WHERE id IN (\(sql: stories))"
-        for table in try tables.index.searchTables() {
-            texts = "\(sql: texts) UNION ALL SELECT rowid FROM \(sql: table) WHERE \(sql: table) MATCH \(expression)"
-        }
-        return "i.text IN (\(sql: texts))"
+        let inItem = try matches(expression, of: words)
+        guard try database.exists(stories) else { return inItem }
+        let withComment: SQL = "SELECT text FROM items WHERE id IN (\(sql: stories))"
+        guard lookup == .gather else { return .any([inItem, "+i.text IN (\(sql: withComment))"]) }
+        return "i.text IN (\(sql: withComment) UNION ALL \(sql: try texts(matching: expression)))"
     }
 
-    private func matches(_ expression: String) throws -> SQL {
-        let conditions = try tables.index.searchTables().map { table -> SQL in
-            let matching: SQL = "FROM \(sql: table) WHERE \(sql: table) MATCH \(expression)"
-            return switch lookup {
-            case .gather: "i.text IN (SELECT rowid \(sql: matching))"
-            case .probe: "EXISTS (SELECT 1 \(sql: matching) AND rowid = i.text)"
-            }
+    private func matches(_ expression: String, of words: Query) throws -> SQL {
+        switch lookup {
+        case .gather:
+            return "i.text IN (\(sql: try texts(matching: expression)))"
+        case .test:
+            let test = try WordTest(expression: expression, hasPrefix: words.hasPrefix, in: tables)
+            return database.condition(on: "i.text", passing: test.matches)
+        case .remembered:
+            return database.condition(on: "i.text", passing: try tables.mutedWords.test(for: expression))
         }
-        return .any(conditions)
     }
 
+    private func texts(matching expression: String) throws -> SQL {
+        let selections = try tables.index.searchTables().map { SQL.rows(of: $0, matching: expression) }
+        return selections.dropFirst().reduce(selections[0]) { "\(sql: $0) UNION ALL \(sql: $1)" }
+    }
+}
+
+extension SQL {
     /// The plus makes the planner read the item's few entries, rather than seek once for each feed.
-    private func isCarried(by feeds: [Int]) -> SQL {
+    static func isCarried(by feeds: [Int]) -> SQL {
         "EXISTS (SELECT 1 FROM entries WHERE item = i.id AND +feed IN \(list: feeds))"
     }
 }
@@ -139,31 +150,4 @@ extension Query {
     fileprivate static let videoPages = Query.any([
         .site("youtu.be"), .all([.site("youtube.com"), .any([.url("/watch?"), .url("/shorts/"), .url("/live/")])]),
     ])
-
-    var searchesText: Bool { leaves.contains { $0.matchExpression != nil } }
-
-    /// The query in FTS5's language, if it is about words alone.
-    var matchExpression: String? {
-        switch self {
-        case .text(let text, let isPrefix, let inTitle):
-            (inTitle ? "title : " : "") + SearchText.phrase(text) + (isPrefix ? " *" : "")
-        case .all(let parts): Self.matchExpression(joining: parts, with: " AND ")
-        case .any(let parts): Self.matchExpression(joining: parts, with: " OR ")
-        case .words(let wanted, let unwanted): Self.matchExpression(joining: [wanted, unwanted], with: " NOT ")
-        default: nil
-        }
-    }
-
-    private static func matchExpression(joining parts: [Query], with separator: String) -> String? {
-        let expressions = parts.compactMap(\.matchExpression)
-        guard !parts.isEmpty, expressions.count == parts.count else { return nil }
-        return "(" + expressions.joined(separator: separator) + ")"
-    }
-
-    /// Gathers the parts that are about words into one, so that the index is asked once.
-    fileprivate static func mergingTexts(_ parts: [Query], as group: ([Query]) -> Query) -> [Query] {
-        let texts = parts.filter { $0.matchExpression != nil }
-        let others = parts.filter { $0.matchExpression == nil }
-        return texts.isEmpty ? others : [group(texts)] + others
-    }
 }

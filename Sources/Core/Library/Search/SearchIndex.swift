@@ -1,5 +1,4 @@
 import AggKit
-import Markup
 import SQLite
 
 /// The full-text index. It trails the items, because it costs more than the rest of a refresh.
@@ -15,17 +14,37 @@ package struct SearchIndex<Access>: Table {
 
     /// The next texts after the one with the id `start`.
     func batch(after start: Int) throws -> IndexBatch {
-        let texts = try database.all(
-            """
-            SELECT i.text, i.title, t.format, t.content, i.base, a.content AS article
-            FROM items i JOIN texts t ON t.id = i.text LEFT JOIN articles a ON a.item = i.id
-            WHERE i.text > \(start) ORDER BY i.text LIMIT 2000
-            """
-        ) { row in
-            let bodies = [Body(row), .html(row.optionalText("article"))].compactMap { $0 }
-            return IndexBatch.Text(id: row.integer("text"), title: row.text("title"), bodies: bodies)
+        var batch = IndexBatch(start: start)
+        while !batch.isFull {
+            let count = batch.texts.count
+            try database.forEach(
+                """
+                SELECT t.*, i.title, i.base, a.content AS article
+                FROM items i JOIN texts t ON t.id = i.text LEFT JOIN articles a ON a.item = i.id
+                WHERE i.text > \(batch.end) ORDER BY i.text LIMIT 16
+                """
+            ) { row in
+                let bodies = [Body(ofItem: row), .html(row.optionalText("article"))].compactMap { $0 }
+                batch.append(IndexBatch.Text(id: row.integer("id"), title: row.text("title"), bodies: bodies))
+            }
+            if batch.texts.count == count { break }
         }
-        return IndexBatch(start: start, texts: texts)
+        return batch
+    }
+
+    /// Adds the texts that match an FTS5 expression, of those with an id above `start`.
+    func addTexts(matching expression: String, after start: Int, to texts: inout TextSet) throws {
+        guard try database.exists("SELECT 1 FROM items WHERE text > \(start)") else { return }
+        for table in try searchTables() {
+            try database.forEach("\(sql: .rows(of: table, matching: expression)) AND rowid > \(start)") {
+                texts.insert($0.integer("rowid"))
+            }
+        }
+    }
+
+    /// Whether at most `limit` texts match an FTS5 expression.
+    func hasAtMost(_ limit: Int, matching expression: String) throws -> Bool {
+        try searchTables().allSatisfy { try database.hasAtMost(limit, rowsIn: .rows(of: $0, matching: expression)) }
     }
 
     /// The tables that a search must ask.
@@ -78,7 +97,7 @@ extension SearchIndex where Access == ReadWrite {
     /// Edits and pruning leave entries that match nothing. Once they outnumber the rest, the index starts again.
     func resetIfMostlyStale() throws {
         let live = try database.integer("SELECT count(*) FROM items") ?? 0
-        let discarded = (try database.integer("SELECT max(id) FROM texts") ?? 0) - live
+        let discarded = try tables.texts.lastID() - live
         let stale = discarded - (try tables.notes.number(.discardedTexts))
         guard stale > max(live, 10_000) else { return }
         try database.run("INSERT INTO search (search) VALUES ('delete-all')")
@@ -87,32 +106,9 @@ extension SearchIndex where Access == ReadWrite {
     }
 }
 
-/// Texts on their way into the index.
-struct IndexBatch: Sendable {
-    struct Text: Sendable {
-        let id: Int
-        let title: String
-        let bodies: [Body]
-    }
-
-    struct Words: Sendable {
-        let id: Int
-        let title: String
-        let body: String
-    }
-
-    /// The highest text id before the batch.
-    let start: Int
-    let texts: [Text]
-
-    var end: Int { texts.last?.id ?? start }
-
-    /// The texts without their markup, which is slow to strip.
-    func words() -> [Words] {
-        texts.map { text in
-            let parts = text.bodies.map(PlainText.bytes(of:))
-            let body = parts.count == 1 ? parts[0] : Array(parts.joined(separator: [0x20]))
-            return Words(id: text.id, title: SearchText.prepare(Array(text.title.utf8)), body: SearchText.prepare(body))
-        }
+extension SQL {
+    /// Selects the row ids of a full-text table that match an FTS5 expression.
+    static func rows(of table: SQL, matching expression: String) -> SQL {
+        "SELECT rowid FROM \(sql: table) WHERE \(sql: table) MATCH \(expression)"
     }
 }

@@ -88,6 +88,9 @@ package struct FeedLinkTable<Access>: Table {
 
 extension FeedLinkTable where Access == ReadWrite {
     package func save(_ link: FeedLink) throws {
+        if link.wasLocal, try self.link(of: link.feed)?.wasLocal == false {
+            try tables.choices.resendSubscription(to: link.feed)
+        }
         try database.run(
             """
             INSERT OR REPLACE INTO feed_links (connection, feed, remote, was_local, fetched_here, ours, theirs)
@@ -104,6 +107,7 @@ extension FeedLinkTable where Access == ReadWrite {
         try database.run("DELETE FROM item_links WHERE \(sql: isLink)")
         try database.run("UPDATE feeds SET due_at = 0, etag = NULL, last_modified = NULL WHERE key = \(key)")
         try noteServer(of: key)
+        try tables.choices.resendSubscription(to: key)
     }
 
     /// Unsubscribes without leaving a removal to sync. Another device might pass that on to the server.

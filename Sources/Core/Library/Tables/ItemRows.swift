@@ -67,8 +67,14 @@ extension StoredThread.Entry {
 }
 
 extension Body {
-    init?(_ row: Row) {
-        guard let content = row.optionalText("content") else { return nil }
+    /// Reads a row of `comments`.
+    init?(_ row: Row) { self.init(row.optionalText("content"), describedIn: row) }
+
+    /// Reads a row of `texts`, with its item's `base`.
+    init?(ofItem row: Row) { self.init(row.storedText, describedIn: row) }
+
+    private init?(_ content: String?, describedIn row: Row) {
+        guard let content else { return nil }
         self.init(content, format: Format(rawValue: row.text("format")) ?? .text)
         base = row.optionalText("base")
     }

@@ -14,8 +14,8 @@ package enum Note: Sendable {
     case playback
     /// The random part of this device's name in the sync folder.
     case syncDevice
-    /// The state of the choices, and of this device's file, when that was last written.
-    case syncSentChoices, syncSentFile
+    /// What this device's files in the sync folder held when it last wrote them.
+    case syncSent
     /// The state of another device's file when it was last merged.
     case syncReceived(file: String)
     /// How the syncs with a connected server have gone.
@@ -31,8 +31,7 @@ package enum Note: Sendable {
         case .readerMemory: "reader.memory"
         case .playback: "playback"
         case .syncDevice: "sync.device"
-        case .syncSentChoices: "sync.sent"
-        case .syncSentFile: "sync.file"
+        case .syncSent: "sync.written"
         case .syncReceived(let file): "sync.received." + file
         case .connectionHealth(let name): "connection." + name
         }

@@ -35,6 +35,8 @@ package struct Tables<Access> {
     package var notes: NoteTable<Access> { NoteTable(tables: self) }
     package var revisions: RevisionTable<Access> { RevisionTable(tables: self) }
     package var index: SearchIndex<Access> { SearchIndex(tables: self) }
+    var texts: TextTable<Access> { TextTable(tables: self) }
+    var mutedWords: MutedWordTable<Access> { MutedWordTable(tables: self) }
     var commentIndex: CommentIndex<Access> { CommentIndex(tables: self) }
     package var itemTimes: ItemTimes<Access> { ItemTimes(tables: self) }
     package var recognizer: Recognizer<Access> { Recognizer(tables: self) }

@@ -25,16 +25,15 @@ struct Listed {
     }
 }
 
-/// A selection's conditions and mutes, as one condition on `items i`.
-struct Filter {
-    let condition: SQL
-    /// Whether the condition gathers matches from the index, and so should be run once and not once a feed.
-    let gathers: Bool
-}
-
 extension Selection {
     /// How many rows must be found before the wanted ones are all there.
     var depth: Int { limit.map { offset + $0 } ?? .max }
+
+    /// Whether its feeds are interleaved.
+    var isMixed: Bool {
+        guard !scope.isPersonal else { return false }
+        return order == .mix || (order == nil && scope != .everything)
+    }
 }
 
 extension SQL {

@@ -12,7 +12,12 @@ struct MixedListing<Access>: Table {
 
     func list() throws -> Listed {
         var lanes = try lanes()
-        if filter.gathers { try fill(&lanes) }
+        if let items = filter.gatheredItems {
+            // The plus makes the planner read an item's few entries, rather than seek once for each feed.
+            try fill(&lanes, from: "\(sql: items) CROSS JOIN entries e ON e.item = i.id WHERE +e.feed")
+        } else if selection.limit == nil {
+            try fill(&lanes, from: "entries e CROSS JOIN items i ON i.id = e.item WHERE e.feed")
+        }
         var mixer = Mixer(lanes: lanes, after: selection.after, load: load)
         return try mixer.mix(count: selection.depth)
     }
@@ -36,11 +41,13 @@ struct MixedListing<Access>: Table {
     }
 
     /// Reads every lane whole, with one query.
-    private func fill(_ lanes: inout [Mixer.Lane]) throws {
+    ///
+    /// - Parameter feedOfRows: The query's tables, and its condition as far as the column that holds the feed.
+    private func fill(_ lanes: inout [Mixer.Lane], from feedOfRows: SQL) throws {
         let currentOnly = includesDropped ? [] : lanes.filter(\.isRanked).map(\.feed)
         let all = try candidates(
             from: """
-                entries e JOIN items i ON i.id = e.item WHERE e.feed IN \(list: lanes.map(\.feed))
+                \(sql: feedOfRows) IN \(list: lanes.map(\.feed))
                 AND (e.rank IS NOT NULL OR e.feed NOT IN \(list: currentOnly)) AND \(sql: filter.condition)
                 ORDER BY \(sql: rankThenTime)
                 """)

@@ -1,4 +1,5 @@
 import Model
+import SQLite
 
 /// The user's mutes, with those that name only feeds or tags set apart, since opening a feed by name overrules them.
 struct Mutes {
@@ -9,18 +10,22 @@ struct Mutes {
     }
 
     private(set) var ofFeeds: [OfFeeds] = []
-    private(set) var others: [Query] = []
+    private var others: [(written: Query, expanded: Query)] = []
 
     init<Access>(in tables: Tables<Access>) throws {
         for text in try tables.filters.mutes() {
             let query = try Query(text)
-            if let feeds = try Self.feeds(namedBy: tables.filters.expandingViews(in: query), in: tables) {
+            let expanded = try tables.filters.expandingViews(in: query)
+            if let feeds = try Self.feeds(namedBy: expanded, in: tables) {
                 ofFeeds.append(OfFeeds(query: query, feeds: feeds))
             } else {
-                others.append(query)
+                others.append((query, expanded))
             }
         }
     }
+
+    /// What the mutes that name more than feeds and tags hide.
+    var ofContent: Query { .any(others.map(\.expanded)) }
 
     /// The mutes of feeds that still apply when these are asked for by name: those of others that carry their items.
     func ofFeeds(besides feeds: Set<Int>) -> [OfFeeds] { ofFeeds.filter { $0.feeds.isDisjoint(with: feeds) } }
@@ -28,15 +33,18 @@ struct Mutes {
     /// The mutes of feeds that still apply in the list of a tag: all but those that would leave nothing of it.
     func ofFeeds(inTagWith feeds: Set<Int>) -> [OfFeeds] { ofFeeds.filter { !$0.feeds.isSuperset(of: feeds) } }
 
-    /// The mutes that apply to a selection.
-    func applying<Access>(to selection: Selection, in tables: Tables<Access>) throws -> [Query] {
+    /// What the mutes that apply to a selection hide, or `nil` if none does.
+    func applying<Access>(to selection: Selection, in tables: Tables<Access>) throws -> Query? {
         var ofFeeds = ofFeeds
         if case .feeds(let keys) = selection.scope {
             let feeds = Set(try keys.compactMap(tables.feeds.id(of:)))
             ofFeeds = selection.isScopedByTags ? self.ofFeeds(inTagWith: feeds) : self.ofFeeds(besides: feeds)
         }
         let askedFor = selection.conditions.flatMap(\.alternatives).filter(\.isName)
-        return (others + ofFeeds.map(\.query)).filter { mute in !mute.alternatives.allSatisfy(askedFor.contains) }
+        let applying = (others.map(\.written) + ofFeeds.map(\.query)).filter { mute in
+            !mute.alternatives.allSatisfy(askedFor.contains)
+        }
+        return applying.isEmpty ? nil : try tables.filters.expandingViews(in: .any(applying))
     }
 
     /// The feeds that a query names, or `nil` if it says anything else.
@@ -50,6 +58,13 @@ struct Mutes {
             }
         }
         return ids
+    }
+}
+
+extension Tables {
+    /// A condition on `items i` that holds for those that `muted` does not hide.
+    func isUnmuted(by muted: Query) throws -> SQL {
+        try QueryCompiler(tables: self, lookup: .remembered).condition(for: .not(muted))
     }
 }
 

@@ -24,7 +24,7 @@ struct SortedListing<Access>: Table {
         let onlyFeed = feeds.count == 1 ? feeds[0] : nil
         let rows: SQL = "\(sql: source(feeds: feeds)) AND \(sql: filter.condition)"
         var listed = Listed(after: selection.after)
-        for pass in passes(of: order, isOneFeed: onlyFeed != nil) {
+        for pass in passes(of: order, isOneFeed: onlyFeed != nil && filter.gatheredItems == nil) {
             try run(pass, over: rows, showingUnder: onlyFeed, into: &listed)
         }
         return listed
@@ -68,16 +68,18 @@ struct SortedListing<Access>: Table {
     }
 
     private func source(feeds: [Int]) -> SQL {
-        switch selection.scope {
+        let items = filter.gatheredItems ?? "items i"
+        return switch selection.scope {
         case .subscriptions:
             """
-            items i WHERE EXISTS (SELECT 1 FROM entries e CROSS JOIN feeds c ON c.id = e.feed
+            \(sql: items) WHERE EXISTS (SELECT 1 FROM entries e CROSS JOIN feeds c ON c.id = e.feed
                 WHERE e.item = i.id AND c.subscribed AND NOT c.hidden)
             """
+        case .feeds where filter.gatheredItems != nil: "\(sql: items) WHERE \(sql: .isCarried(by: feeds))"
         case .feeds: "entries e CROSS JOIN items i ON i.id = e.item WHERE e.feed IN \(list: feeds)"
-        case .everything: "items i WHERE 1"
-        case .saved: "items i WHERE i.saved_at IS NOT NULL"
-        case .history: "items i WHERE i.opened_at IS NOT NULL"
+        case .everything: "\(sql: items) WHERE 1"
+        case .saved: "\(sql: items) WHERE i.saved_at IS NOT NULL"
+        case .history: "\(sql: items) WHERE i.opened_at IS NOT NULL"
         }
     }
 

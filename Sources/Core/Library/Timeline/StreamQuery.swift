@@ -116,10 +116,8 @@ private struct Rules {
 
     /// - Parameter isForMany: Whether it pays to gather first the few items that are in feeds without a subscription.
     init<Access>(in tables: Tables<Access>, isForMany: Bool = false) throws {
-        let mutes = try Mutes(in: tables).applying(to: Selection(.subscriptions), in: tables)
-        let muted = try tables.filters.expandingViews(in: .any(mutes))
-        let isUnmuted =
-            mutes.isEmpty ? "1" : try QueryCompiler(tables: tables, lookup: .gather).condition(for: .not(muted))
+        let muted = try Mutes(in: tables).applying(to: Selection(.subscriptions), in: tables)
+        let isUnmuted = try muted.map(tables.isUnmuted) ?? "1"
         let carriers: SQL = "FROM entries e WHERE e.item = i.id AND +e.feed IN (SELECT id FROM feeds WHERE subscribed)"
         let strays: SQL = "SELECT item FROM feeds f CROSS JOIN entries e ON e.feed = f.id WHERE NOT f.subscribed"
         let isPlainlyCarried: SQL = isForMany ? "+i.id NOT IN (\(sql: strays))" : "0"

@@ -39,8 +39,9 @@ package struct TimelineQuery<Access>: Table {
 
     /// Whether the selection looks for words that the index has yet to take in.
     package func awaitsIndex(_ selection: Selection) throws -> Bool {
-        guard try wanted(in: selection).searchesText || muted(in: selection)?.searchesText == true else { return false }
-        return try tables.index.backlog() > 0 || tables.commentIndex.hasBacklog()
+        let muted = selection.appliesMutes ? try Mutes(in: tables).ofContent : .any([])
+        guard try wanted(in: selection).searchesText || muted.searchesText else { return false }
+        return try tables.index.backlog() > 0 || tables.commentIndex.hasBacklog() || tables.mutedWords.isBehind(muted)
     }
 
     /// Where each item's text matches the query.
@@ -73,44 +74,26 @@ package struct TimelineQuery<Access>: Table {
     }
 
     private func holdsWords(of query: Query, _ item: StoredItem) throws -> Bool {
-        let condition = try QueryCompiler(tables: tables, lookup: .probe).condition(for: .any(query.soughtInComments))
+        let condition = try QueryCompiler(tables: tables, lookup: .test).condition(for: .any(query.soughtInComments))
         return try database.exists("SELECT 1 FROM items i WHERE i.key = \(item.key) AND \(sql: condition)")
     }
 
     private func list(_ selection: Selection) throws -> Listed {
-        let filter = try filter(for: selection)
-        let order: SortedListing<Access>.Order
-        switch (selection.order, selection.scope) {
-        case (nil, .saved), (.mix, .saved): order = .newestBookmark
-        case (nil, .history), (.mix, .history): order = .lastOpened
-        case (nil, .everything), (.new, _): order = .newest
-        case (.top, _): order = .highestScore
-        case (nil, _), (.mix, _): return try MixedListing(tables: tables, selection: selection, filter: filter).list()
-        }
+        let muted = selection.appliesMutes ? try Mutes(in: tables).applying(to: selection, in: tables) : nil
+        let filter = try Filter(selection, wanted: wanted(in: selection), muted: muted, in: tables)
+        if selection.isMixed { return try MixedListing(tables: tables, selection: selection, filter: filter).list() }
+        let order: SortedListing<Access>.Order =
+            switch (selection.order, selection.scope) {
+            case (.top, _): .highestScore
+            case (.new, _): .newest
+            case (_, .saved): .newestBookmark
+            case (_, .history): .lastOpened
+            default: .newest
+            }
         return try SortedListing(tables: tables, selection: selection, filter: filter).list(by: order)
-    }
-
-    private func filter(for selection: Selection) throws -> Filter {
-        let wanted = try wanted(in: selection)
-        let gathers = wanted.searchesText || selection.limit == nil
-        let isWanted = try QueryCompiler(tables: tables, lookup: .gather).condition(for: wanted)
-        // Only one sighting of a story may have been opened, and the user may remember another.
-        let isOfWantedStory: SQL = "i.story IN (SELECT story FROM items i WHERE story IS NOT NULL AND \(sql: isWanted))"
-        let searchesHistory = selection.scope == .history && !selection.conditions.isEmpty
-        var conditions = [searchesHistory ? .any([isWanted, isOfWantedStory]) : isWanted]
-        if let muted = try muted(in: selection) {
-            let compiler = QueryCompiler(tables: tables, lookup: gathers ? .gather : .probe)
-            conditions.append(try compiler.condition(for: .not(muted)))
-        }
-        return Filter(condition: .all(conditions), gathers: gathers)
     }
 
     private func wanted(in selection: Selection) throws -> Query {
         try tables.filters.expandingViews(in: .all(selection.conditions))
-    }
-
-    private func muted(in selection: Selection) throws -> Query? {
-        let mutes = selection.appliesMutes ? try Mutes(in: tables).applying(to: selection, in: tables) : []
-        return mutes.isEmpty ? nil : try tables.filters.expandingViews(in: .any(mutes))
     }
 }

@@ -25,8 +25,7 @@ package struct UnreadCounts: Sendable {
         feedIDs = Dictionary(feeds.map { ($0.key, $0.id) }) { first, _ in first }
         timelineFeeds = Set(feeds.filter { !$0.isHidden }.map(\.id))
 
-        let muted = try snapshot.filters.expandingViews(in: .any(mutes.others))
-        let isShown = try QueryCompiler(tables: snapshot, lookup: .gather).condition(for: .not(muted))
+        let isShown = try snapshot.isUnmuted(by: mutes.ofContent)
         let entries = try snapshot.database.all(
             """
             SELECT i.id, coalesce(-i.story, i.id) AS story, e.feed,

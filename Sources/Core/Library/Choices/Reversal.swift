@@ -1,0 +1,19 @@
+/// What some new choices replaced, which is what undoing them takes.
+package struct Reversal: Sendable, Codable {
+    /// Read marks that were all alike. They come in thousands, so each is only its key.
+    struct ReadMarks: Sendable, Codable {
+        let keys: [String]
+        let isRead: Bool
+    }
+
+    private enum CodingKeys: String, CodingKey {
+        case choices, readMarks
+    }
+
+    /// How many of the things that were named changed.
+    package var count = 0
+    var choices: [Choice] = []
+    var readMarks: ReadMarks?
+
+    var isEmpty: Bool { choices.isEmpty && readMarks == nil }
+}

@@ -1,0 +1,30 @@
+import AggKit
+import Compression
+import SQLite
+
+/// A body in the form in which it is stored: as it is, or compressed.
+struct PackedText: Sendable {
+    /// Compressing a shorter text saves less than it costs.
+    private static let shortestCompressed = 200
+
+    let format: String?
+    let plain: String?
+    let compressed: [UInt8]?
+
+    init(_ body: Body?) {
+        format = body?.format.rawValue
+        compressed = body.flatMap {
+            $0.content.utf8.count < Self.shortestCompressed ? nil : Zstandard.compress($0.content)
+        }
+        plain = compressed == nil ? body?.content : nil
+    }
+}
+
+extension Row {
+    /// Reads the columns `content` and `compressed` of `texts`.
+    var storedText: String? {
+        guard let frame = bytes("compressed") else { return optionalText("content") }
+        // An error would stop every search that has yet to index this text, and no repair would find the cause.
+        return Zstandard.decompress(frame) ?? "(The stored copy of this text is damaged.)"
+    }
+}
