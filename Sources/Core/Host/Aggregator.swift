@@ -1,6 +1,7 @@
 import AggKit
 import Library
 import Model
+import Platform
 import PluginHost
 import Subprocess
 import Support
@@ -135,7 +136,9 @@ package final class Aggregator: Sendable {
         Exporter(
             library: library, settings: settings, headerStore: headerStore, defaultFeeds: defaultFeeds, caller: caller)
     }
-    package var sync: Sync { Sync(library: library, settings: settings, headerStore: headerStore) }
+    package var sync: Sync {
+        Sync(library: library, settings: settings, headerStore: headerStore, lockFile: home.locks / "sync")
+    }
     package var connections: Connections {
         Connections(library: library, sources: sources, resolver: feedResolver, home: home, clock: clock)
     }

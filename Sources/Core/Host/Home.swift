@@ -33,6 +33,7 @@ package struct Home: Sendable {
     var sourceSecrets: Path { data / "secrets" }
     var replyAttempts: Path { data / "posting" }
     var drafts: Path { data / "drafts" }
+    var locks: Path { data / "locks" }
     var responses: Path { cache / "responses" }
     var introductions: Path { cache / "plugins" }
     var pictures: Path { cache / "pictures" }

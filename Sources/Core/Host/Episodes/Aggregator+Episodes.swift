@@ -9,5 +9,4 @@ extension Aggregator {
 extension Home {
     /// Where episodes go unless the user names another folder.
     var episodes: Path { data / "episodes" }
-    var locks: Path { data / "locks" }
 }

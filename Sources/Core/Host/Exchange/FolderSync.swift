@@ -6,11 +6,11 @@ import Support
 
 /// One exchange through a folder that some other tool carries between devices.
 ///
-/// Each device writes one file, holding all that it knows, and reads everyone else's. Merging keeps the later of
-/// each choice, so the order in which files arrive does not matter.
+/// Each device writes its own files, which hold all that it knows, and reads everyone else's. Merging keeps the later
+/// of each choice, so the order in which files arrive does not matter.
 struct FolderSync {
-    private static let prefix = "agg-"
-    private static let suffix = ".json"
+    /// As many choices as keep another writer waiting for about a twentieth of a second.
+    private static let sliceSize = 2000
     private static let sizeLimit = 1_000_000_000
 
     let library: Library
@@ -25,39 +25,41 @@ struct FolderSync {
             )
         }
         var report = Sync.Report()
-        let own = try await ownFile(report: &report)
-        let others = folder.children.filter { $0 != own && Self.isArchive($0) }
+        let own = try await ownFiles(report: &report)
+        let others = folder.children.filter { !own.all.contains($0) && Self.isArchive($0) }
         for file in others {
             try await mergeIfChanged(file, report: &report)
         }
-        report.devices = Set(others.map(Self.device)).subtracting([Self.device(of: own)]).count
-        try await send(to: own)
+        report.devices = Set(others.map(Self.device)).subtracting([own.device]).count
+        try await own.send(from: library)
         return report
     }
 
-    /// The file that this device may overwrite.
+    /// The files that this device may overwrite.
     ///
-    /// If it holds what this library does not, a twin wrote it: a cloned machine, or this home before it was restored
-    /// from a backup. The file is left to the twin, and this device takes a new name.
-    private func ownFile(report: inout Sync.Report) async throws -> Path {
-        guard let seed = try await library.read({ try $0.notes.text(.syncDevice) }) else {
-            return try await renameDevice()
+    /// If they hold what this library does not, a twin wrote them: a cloned machine, or this home before it was restored
+    /// from a backup. They are left to the twin, and this device takes a new name.
+    private func ownFiles(report: inout Sync.Report) async throws -> DeviceFiles {
+        let notes = try await library.read {
+            (seed: try $0.notes.text(.syncDevice), sent: try $0.notes.text(.syncSent))
         }
-        let file = file(forSeed: seed)
-        let sentVersion = try await library.read { try $0.notes.text(.syncSentFile) }
-        guard let version = file.status?.version, version != sentVersion else { return file }
-        // One that cannot be read is then another device's file, and is reported as one.
-        guard file.isRegularFile, case .success(let archive) = Self.archive(in: file) else {
-            return try await renameDevice()
+        guard let seed = notes.seed else { return try await renameDevice() }
+        var files = files(forSeed: seed)
+        files.written = try notes.sent.map { try [DeviceFiles.Written](json: $0.utf8) } ?? []
+        for file in files.strange {
+            // One that cannot be read is then another device's file, and is reported as one.
+            guard file.isRegularFile, case .success(let archive) = Self.archive(in: file) else {
+                return try await renameDevice()
+            }
+            report.received += try await merge(archive)
         }
-        report.received = try await merge(archive)
-        return report.received == 0 ? file : try await renameDevice()
+        return report.received == 0 ? files : try await renameDevice()
     }
 
-    private func renameDevice() async throws -> Path {
+    private func renameDevice() async throws -> DeviceFiles {
         let seed = String(UInt64.random(in: 0...UInt64.max))
         try await library.write { try $0.notes.set(.syncDevice, to: seed) }
-        return file(forSeed: seed)
+        return files(forSeed: seed)
     }
 
     private func mergeIfChanged(_ file: Path, report: inout Sync.Report) async throws {
@@ -69,6 +71,9 @@ struct FolderSync {
         case .success(let archive):
             report.received += try await merge(archive)
             try await library.write { try $0.notes.set(note, to: version) }
+        case .failure where !file.exists:
+            // Its device has just folded it into a larger one.
+            break
         case .failure(let error):
             let remedy = (error.remedy ?? "") + " It was passed over, and will be tried again."
             report.problems.append(AggError(error.kind, error.problem, remedy: remedy.trimmed))
@@ -80,36 +85,22 @@ struct FolderSync {
     }
 
     private func merge(_ archive: Archive) async throws -> Int {
-        try await library.write { try $0.choices.merge(archive.choices, from: .synced) }
-    }
-
-    private func send(to file: Path) async throws {
-        let fileVersion = file.status?.version
-        let unsent = try await library.read { snapshot -> (version: String, choices: [Choice])? in
-            let version = String(try snapshot.choices.version())
-            let isFileAsSent = try fileVersion != nil && snapshot.notes.text(.syncSentFile) == fileVersion
-            if isFileAsSent, try snapshot.notes.text(.syncSentChoices) == version { return nil }
-            return (version, try snapshot.choices.shareable())
-        }
-        guard let unsent else { return }
-        try file.write(Archive(choices: unsent.choices).text())
-        let written = file.status?.version ?? ""
-        try await library.write { transaction in
-            try transaction.notes.set(.syncSentChoices, to: unsent.version)
-            try transaction.notes.set(.syncSentFile, to: written)
+        let slices = archive.choices.sorted { $0.stamp < $1.stamp }.batches(of: Self.sliceSize)
+        return try await library.write(inSlices: slices, from: 0) { transaction, choices, earlierNews in
+            earlierNews + (try transaction.choices.merge(choices, from: .synced))
         }
     }
 
-    private func file(forSeed seed: String) -> Path {
-        folder / (Self.prefix + StableHash(seed, identity).hex + Self.suffix)
+    private func files(forSeed seed: String) -> DeviceFiles {
+        DeviceFiles(folder: folder, device: StableHash(seed, identity).hex)
     }
 
     private static func isArchive(_ file: Path) -> Bool {
-        file.name.hasPrefix(prefix) && file.name.hasSuffix(suffix) && file.isRegularFile
+        file.name.hasPrefix(DeviceFiles.prefix) && file.name.hasSuffix(DeviceFiles.suffix) && file.isRegularFile
     }
 
-    /// A sync tool's conflict copy has more after the device's name.
-    private static func device(of file: Path) -> Substring {
-        file.name.dropFirst(prefix.count).prefix { $0.isLetter || $0.isNumber }
+    /// A file of changes has more after the device's name, and so has a sync tool's conflict copy.
+    private static func device(of file: Path) -> String {
+        String(file.name.dropFirst(DeviceFiles.prefix.count).prefix { $0.isLetter || $0.isNumber })
     }
 }

@@ -18,6 +18,7 @@ package struct Sync: Sendable {
     let library: Library
     let settings: SettingsStore
     let headerStore: HeaderStore
+    let lockFile: Path
 
     /// Chooses the folder, which is created if need be, or with `nil` stops syncing.
     package func setFolder(_ folder: Path?) throws {
@@ -26,26 +27,41 @@ package struct Sync: Sendable {
     }
 
     /// Exchanges changes, or returns `nil` if no folder is set.
-    package func run() async throws -> Report? {
-        guard let name = settings[.syncFolder]?.nonBlank else { return nil }
-        let folder = Path.expandingTilde(in: name)
-        let machine = try Path("/etc/machine-id").readText() ?? ""
-        let report = try await FolderSync(
-            library: library, folder: folder, identity: machine + library.path.description
-        ).run()
-        // Another device may have removed a private feed.
-        try await headerStore.dropUnused(in: library)
-        return report
-    }
+    package func run() async throws -> Report? { try await run(waitingAtMost: .seconds(60)) }
 
     /// A refresh goes on without a sync, so what went wrong is returned and not thrown.
     func runIfConfigured() async -> [AggError] {
         do {
-            return try await run()?.problems ?? []
+            return try await run(waitingAtMost: .seconds(1))?.problems ?? []
         } catch {
             var problem = AggError(error)
             problem.problem = "Not synced: " + problem.problem
             return [problem]
         }
+    }
+
+    private func run(waitingAtMost patience: Duration) async throws -> Report? {
+        guard let name = settings[.syncFolder]?.nonBlank else { return nil }
+        let folder = Path.expandingTilde(in: name)
+        let machine = try Path("/etc/machine-id").readText() ?? ""
+        // Two processes that each wrote some of this device's files could leave a gap between them.
+        let lock = try await lock(waitingAtMost: patience)
+        let report = try await FolderSync(
+            library: library, folder: folder, identity: machine + library.path.description
+        ).run()
+        lock.release()
+        // Another device may have removed a private feed.
+        try await headerStore.dropUnused(in: library)
+        return report
+    }
+
+    private func lock(waitingAtMost patience: Duration) async throws -> FileLock {
+        try lockFile.parent.createDirectory()
+        let deadline = ContinuousClock.now + patience
+        while .now < deadline {
+            if let lock = try FileLock(lockFile, mode: .exclusive) { return lock }
+            try await Task.sleep(for: .milliseconds(20))
+        }
+        throw AggError(.failed, "Another agg is syncing just now.", remedy: "Let it finish, or end it.")
     }
 }
