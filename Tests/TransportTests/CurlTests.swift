@@ -143,7 +143,7 @@ struct CurlTests {
         await #expect(throws: AggError.self) { try await transport.send(HTTPRequest(url), policy: policy) }
     }
 
-    private static func transport(in box: Sandbox, proxyPort: Int) -> Transport {
+    static func transport(in box: Sandbox, proxyPort: Int) -> Transport {
         let network = CurlNetwork(proxy: "http://127.0.0.1:\(proxyPort)", trustedRoots: box.folder / "roots.pem")
         return Transport(
             cookieFile: box.folder / "cookies.txt", paceFolder: box.folder / "pace", network: network,

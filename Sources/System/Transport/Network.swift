@@ -12,6 +12,8 @@ package struct Exchange: Sendable {
         package var response: HTTPResponse
         /// ``Exchange/cookies`` as the response left them, or `nil` if it set none.
         package var cookies: [Cookie]?
+        /// The rest of the response's body.
+        var overflow: Overflow?
 
         package init(response: HTTPResponse, cookies: [Cookie]? = nil) {
             self.response = response
@@ -30,6 +32,8 @@ package struct Exchange: Sendable {
     package var sink: (any BodySink)?
     /// What the host may turn out to resolve to, or `nil` for anything.
     package var reach: Reach?
+    /// With one, a large body may come partly as an overflow.
+    package var claim: AnswerBudget.Claim?
 
     /// The address as a response reports it, without credentials.
     package var responseURL: String {

@@ -19,13 +19,15 @@ package final class Transport: Sendable {
         package var reach: Reach?
         /// Added to each request to their origin, but to none after a redirect has left it.
         package var privateHeaders: PrivateHeaders?
+        /// What large answers count against. Without one they come into memory at once.
+        package var claim: AnswerBudget.Claim?
 
         package init(cookies: CookieAccess) { self.cookies = cookies }
     }
 
     /// What came of an exchange, and how long it spent on the network.
     private struct Attempt {
-        let outcome: Result<HTTPResponse, any Error>
+        let outcome: Result<Exchange.Result, any Error>
         let elapsed: Duration
         /// Whether it timed out so late that this process, and not the server, must have stood still.
         var wasInterrupted = false
@@ -68,16 +70,19 @@ package final class Transport: Sendable {
             if policy.reach?.allows(chain.address) == false { throw AggError.outOfReach(chain.address.host) }
             let exchange = Exchange(
                 request: chain.request(adding: policy.privateHeaders), address: chain.address, timeout: remaining,
-                sizeLimit: policy.sizeLimit, sink: sink, reach: policy.reach)
+                sizeLimit: policy.sizeLimit, sink: sink, reach: policy.reach, claim: policy.claim)
             var attempt = try await attemptInTurn(exchange, access: chain.access, policy: policy)
             let isRepeatable = exchange.request.method == .get && sink == nil
             if attempt.wasInterrupted, isRepeatable {
                 attempt = try await attemptInTurn(exchange, access: chain.access, policy: policy)
             }
-            var response = try attempt.outcome.get()
+            let result = try attempt.outcome.get()
+            var response = result.response
             response.url = chain.url
             guard request.followsRedirects, let target = response.redirectTarget else {
                 response.permanentURL = chain.permanentURL
+                // This may wait for other requests to end, so it must come after the host's gate has been left.
+                if let overflow = result.overflow { response.body = try await overflow.joined(to: response.body) }
                 return response
             }
             try chain.follow(to: target, status: response.status)
@@ -93,8 +98,8 @@ package final class Transport: Sendable {
             try await gates.gate(for: host).pass {
                 try await waitForTurn(at: exchange.address, pace: pace, isBulk: policy.isBulk)
                 let attempt = try await gates.transfers.pass { await self.attempt(exchange, access: access) }
-                if case .success(let response) = attempt.outcome {
-                    await pauses.heed(response, from: exchange.address, isPaced: pace != nil)
+                if case .success(let result) = attempt.outcome {
+                    await pauses.heed(result.response, from: exchange.address, isPaced: pace != nil)
                 }
                 log?(Self.logLine(for: attempt, of: exchange))
                 return attempt
@@ -116,8 +121,8 @@ package final class Transport: Sendable {
         let started = ContinuousClock.now
         let startDate = clock.now
         do {
-            let response = try await performWithCookies(exchange, access: access)
-            return Attempt(outcome: .success(response), elapsed: started.duration(to: .now))
+            let result = try await performWithCookies(exchange, access: access)
+            return Attempt(outcome: .success(result), elapsed: started.duration(to: .now))
         } catch {
             let elapsed = started.duration(to: .now)
             // In a paused virtual machine only the time of day moves on.
@@ -128,7 +133,7 @@ package final class Transport: Sendable {
         }
     }
 
-    private func performWithCookies(_ exchange: Exchange, access: CookieAccess) async throws -> HTTPResponse {
+    private func performWithCookies(_ exchange: Exchange, access: CookieAccess) async throws -> Exchange.Result {
         let host = exchange.address.host
         var exchange = exchange
         exchange.cookies = try await jar.offer(to: host, access: access)
@@ -136,13 +141,14 @@ package final class Transport: Sendable {
         if let offered = exchange.cookies, let resulting = result.cookies {
             await jar.record(offered: offered, resulting: resulting, from: host, access: access)
         }
-        return result.response
+        return result
     }
 
     private static func logLine(for attempt: Attempt, of exchange: Exchange) -> String {
         let outcome =
             switch attempt.outcome {
-            case .success(let response): "\(response.status), \(response.body.count) bytes"
+            case .success(let result):
+                "\(result.response.status), \(result.response.body.count + (result.overflow?.count ?? 0)) bytes"
             case .failure: "no answer"
             }
         let milliseconds = Int(attempt.elapsed / .milliseconds(1))

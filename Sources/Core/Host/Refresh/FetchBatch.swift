@@ -1,7 +1,9 @@
 import AggKit
 import Library
 import Model
+import Platform
 import Support
+import Transport
 
 /// Fetches some feeds on every core while the writer stores what has gathered, several to a transaction.
 struct FetchBatch {
@@ -16,6 +18,9 @@ struct FetchBatch {
 
     private typealias Group = ThrowingTaskGroup<Step, any Error>
 
+    /// Parsed and on their way into the library, they take about three times as much.
+    private static let largeAnswerBytes = 16_000_000
+
     private let fetcher: FeedFetcher
     private let timeout: Double?
     private let onAnswer: @Sendable () -> Void
@@ -26,6 +31,8 @@ struct FetchBatch {
     private var leading: Set<SharedFetches.ID> = []
     /// The feeds that count against the limit: those being fetched, and those whose items wait to be stored.
     private var inHand: Set<FeedKey> = []
+    private let budget: AnswerBudget
+    private var claims: [FeedKey: AnswerBudget.Claim] = [:]
     private var isWriting = false
     private var limit: InFlightLimit
     private var report = RefreshReport()
@@ -37,6 +44,7 @@ struct FetchBatch {
         self.fetcher = fetcher
         self.timeout = timeout
         self.onAnswer = onAnswer
+        budget = AnswerBudget(bytes: Self.largeAnswerBytes, folder: fetcher.library.path.parent)
         let now = fetcher.loader.clock.now
         var allowed: [FetchRequest] = []
         for request in requests.distinct(by: \.feed.key) {
@@ -70,9 +78,11 @@ struct FetchBatch {
             switch fetcher.sharedFetches.join(SharedFetches.ID(request)) {
             case .leader:
                 leading.insert(SharedFetches.ID(request))
+                let claim = budget.makeClaim()
+                claims[request.feed.key] = claim
                 group.addTask { [loader = fetcher.loader, timeout] in
                     do {
-                        return .fetched(try await loader.attempt(request, timeout: timeout))
+                        return .fetched(try await loader.attempt(request, timeout: timeout, claim: claim))
                     } catch is CancellationError {
                         return .dropped(request)
                     }
@@ -139,6 +149,7 @@ struct FetchBatch {
 
     private mutating func release(_ request: FetchRequest, with outcome: FetchOutcome?) {
         inHand.remove(request.feed.key)
+        claims.removeValue(forKey: request.feed.key)?.release()
         if let id = leading.remove(SharedFetches.ID(request)) { fetcher.sharedFetches.end(id, with: outcome) }
     }
 

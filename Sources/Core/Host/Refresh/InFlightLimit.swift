@@ -2,12 +2,12 @@ import AggKit
 import Library
 import Model
 
-/// How many feeds may be between request and storage at once, which is what bounds the memory of a refresh.
+/// How many feeds may be between request and storage at once. An ``AnswerBudget`` bounds the largest.
 ///
 /// Small answers are slow only because they are far away, and want hundreds in flight; large ones get fewer.
 struct InFlightLimit {
     private static let widths = 16...256
-    private static let byteBudget = 24_000_000
+    private static let byteBudget = 14_000_000
     /// About what an item takes besides its body.
     private static let bytesPerItem = 500
 

@@ -2,6 +2,7 @@ import AggKit
 import Library
 import Model
 import Support
+import Transport
 
 /// Asks a feed's source for one page. It stores nothing.
 struct PageLoader: Sendable {
@@ -17,10 +18,12 @@ struct PageLoader: Sendable {
     var chosenInterval: Double { settings[.refreshInterval] ?? FetchState.never }
 
     /// Throws only if cancelled.
-    func attempt(_ request: FetchRequest, timeout: Double? = nil) async throws -> Attempt {
+    func attempt(_ request: FetchRequest, timeout: Double? = nil, claim: AnswerBudget.Claim? = nil) async throws
+        -> Attempt
+    {
         let startedAt = clock.now
         do {
-            let page = try await fetch(request, timeout: timeout)
+            let page = try await fetch(request, timeout: timeout, claim: claim)
             return Attempt(request: request, startedAt: startedAt, result: .success(page))
         } catch {
             try Task.checkCancellation()
@@ -28,7 +31,9 @@ struct PageLoader: Sendable {
         }
     }
 
-    private func fetch(_ request: FetchRequest, timeout: Double?) async throws -> FetchedPage {
+    private func fetch(_ request: FetchRequest, timeout: Double?, claim: AnswerBudget.Claim?) async throws
+        -> FetchedPage
+    {
         let route = try await sources.registry.route(to: request.address)
         let source = route.source
         let session = try sources.logins.session(on: source.descriptor.name)
@@ -37,7 +42,7 @@ struct PageLoader: Sendable {
         let headers = try request.trialHeaders ?? headerStore.headers(of: request.feed, at: request.address)
         var page = try await source.page(
             PageRequest(feed: route.feed, cursor: request.cursor, validators: validators, isFirstFetch: isFirstFetch),
-            in: sources.context(for: source, at: request.address, timeout: timeout, headers: headers))
+            in: sources.context(for: source, at: request.address, timeout: timeout, headers: headers, claim: claim))
 
         var key = request.feed.key
         var address = request.address
@@ -46,7 +51,9 @@ struct PageLoader: Sendable {
             address = canonical
         }
         address = redirection(to: page.movedTo, of: source) ?? address
-        let items = source.incomingItems(page.items, inFeed: key)
+        var items = source.incomingItems(page.items, inFeed: key)
+        let areAllNew = request.feed.state.fetchedAt == nil
+        for index in items.indices where areAllNew { items[index].packText() }
         page.items = []
         return FetchedPage(
             key: key, address: address, page: page, items: items, interval: interval(for: source), session: session)

@@ -46,9 +46,11 @@ package final class Sources: Sendable {
     ///
     /// - Parameter timeout: Seconds for each request, in place of the setting.
     func context(
-        for source: any FeedSource, at address: FeedAddress, timeout: Double? = nil, headers: PrivateHeaders? = nil
+        for source: any FeedSource, at address: FeedAddress, timeout: Double? = nil, headers: PrivateHeaders? = nil,
+        claim: AnswerBudget.Claim? = nil
     ) throws -> SourceContext {
-        context(for: source, client: try client(for: source, timeout: timeout, reach: address.reach, headers: headers))
+        let client = try client(for: source, timeout: timeout, reach: address.reach, headers: headers, claim: claim)
+        return context(for: source, client: client)
     }
 
     func context(for source: any FeedSource, client: SourceClient) -> SourceContext {
@@ -89,7 +91,7 @@ package final class Sources: Sendable {
 
     func client(
         for source: any FeedSource, timeout: Double? = nil, reach: Reach = .internetOnly,
-        headers: PrivateHeaders? = nil, purpose: Purpose = .ordinary
+        headers: PrivateHeaders? = nil, claim: AnswerBudget.Claim? = nil, purpose: Purpose = .ordinary
     ) throws -> SourceClient {
         let descriptor = source.descriptor
         let claimed: Set<String>? = if case .login(let claimed) = purpose { claimed } else { nil }
@@ -98,6 +100,7 @@ package final class Sources: Sendable {
         var policy = policy(cookies: cookies, pacedBy: [descriptor], reach: reach)
         policy.timeout = timeout ?? policy.timeout
         policy.privateHeaders = headers
+        policy.claim = claim
         policy.isBulk = purpose == .bulk
         return SourceClient(
             transport: transport, policy: policy, isOffline: isOffline,

@@ -7,17 +7,27 @@ struct IncomingResponse {
 
     private(set) var headers: [String: String] = [:]
     private(set) var body: [UInt8] = []
+    /// What follows `body`, if the answer is large and has a claim on a budget.
+    private(set) var overflow: Overflow?
     private(set) var setsCookies = false
     private(set) var isTooLarge = false
     private let sizeLimit: Int
+    private let claim: AnswerBudget.Claim?
 
-    init(sizeLimit: Int) { self.sizeLimit = sizeLimit }
+    init(sizeLimit: Int, claim: AnswerBudget.Claim?) {
+        self.sizeLimit = sizeLimit
+        self.claim = claim
+    }
 
     /// Counts bytes after decompression, so that a small download cannot swell past the limit.
     mutating func receive(body bytes: UnsafeRawBufferPointer) {
-        if body.count + bytes.count > sizeLimit { isTooLarge = true }
+        if body.count + (overflow?.count ?? 0) + bytes.count > sizeLimit { isTooLarge = true }
         guard !isTooLarge else { return }
-        body.append(contentsOf: bytes.assumingMemoryBound(to: UInt8.self))
+        guard let claim, body.count >= Overflow.pieceSize else {
+            return body.append(contentsOf: bytes.assumingMemoryBound(to: UInt8.self))
+        }
+        if overflow == nil { overflow = Overflow(claim: claim) }
+        overflow?.append(bytes)
     }
 
     mutating func receive(header bytes: UnsafeRawBufferPointer) {

@@ -24,7 +24,7 @@ final class Transfer {
         self.accommodations = accommodations
         isSurelyProxied = exchange.reach != nil && network.surelyUsesProxy(for: exchange.address)
         easy = try EasyHandle(curl: curl)
-        incoming = IncomingResponse(sizeLimit: exchange.sizeLimit)
+        incoming = IncomingResponse(sizeLimit: exchange.sizeLimit, claim: exchange.claim)
         try easy.configure(for: exchange, with: accommodations, on: network)
         try installCallbacks()
     }
@@ -39,7 +39,9 @@ final class Transfer {
             url: exchange.responseURL, status: easy.status, headers: incoming.headers, body: incoming.body)
         if accommodations.refusesCompression, response.isStillGzipped { throw undecodableBody }
         let changesCookies = incoming.setsCookies && exchange.cookies != nil
-        return Exchange.Result(response: response, cookies: changesCookies ? easy.cookies : nil)
+        var result = Exchange.Result(response: response, cookies: changesCookies ? easy.cookies : nil)
+        result.overflow = incoming.overflow
+        return result
     }
 
     private func installCallbacks() throws {
