@@ -128,6 +128,7 @@ extension String {
     fileprivate var withoutControls: String {
         // C2 and E2 begin the non-ASCII controls.
         guard utf8.contains(where: { $0 < 0x20 || $0 == 0x7F || $0 == 0xC2 || $0 == 0xE2 }) else { return self }
+        guard unicodeScalars.contains(where: { $0.isControl || $0 == "\u{AD}" }) else { return self }
         var result = UnicodeScalarView()
         for scalar in unicodeScalars where scalar != "\u{AD}" {
             if !scalar.isControl {
