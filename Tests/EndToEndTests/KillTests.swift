@@ -1,0 +1,124 @@
+import AggKit
+import Platform
+import StandIn
+import Support
+import Testing
+
+/// Programs that are killed at moments spread over their work. Nothing that they acknowledged may be lost.
+@Suite(.serialized) struct KillTests {
+    private static let itemCount = 300
+
+    private let box: Sandbox
+    /// In seconds, and most of them early, since optimised programs finish soon.
+    private let moments: [String]
+
+    init() async throws {
+        box = try await Sandbox.withoutDefaults()
+        var random = Seeded(Environment["AGG_KILL_SEED"].flatMap { Int($0) } ?? 1)
+        moments = (1...12).map { "\(Double(random.number(5...5 + $0 * $0 * 3)) / 1000)" }
+        let items = (1...Self.itemCount).map { "<item><guid>\($0)</guid><title>Post \($0)</title></item>" }
+        box.web.serve("a.example") { _ in Response("<rss><channel><title>A</title>\(items.joined())</channel></rss>") }
+    }
+
+    /// Runs a script in which `serve` starts a server on the home `there`, at one `$URL` each time.
+    private func besideServer(_ script: String) async throws -> [String] {
+        let whole = """
+            set -u; export no_proxy=127.0.0.1
+            there() { AGG_HOME=$HOME/there agg "$@"; }
+            serve() {
+                AGG_HOME=$HOME/there agg serve --offline --listen "127.0.0.1:$port" >address & server=$!
+                read -r URL <address; port=${URL##*:}
+            }
+            there remove hn:top; there add http://a.example/ || exit
+            echo sample-password | there serve password --password-stdin
+            mkfifo address; port=0; trap 'kill $server' EXIT
+            \(script)
+            """
+        return try await box.succeed(["bash", "-c", whole]).split(separator: "\n").map(String.init)
+    }
+
+    @Test func theServerKeepsEveryMarkThatItConfirmed() async throws {
+        let lines = try await besideServer(
+            """
+            serve; token=$(curl -s -d Passwd=sample-password "$URL/accounts/ClientLogin" | sed -n s/Auth=//p)
+            star() {
+                curl -sf -o /dev/null -H "Authorization: GoogleLogin auth=$token" "$URL/reader/api/0/edit-tag" \\
+                    -d "i=$1" -d a=user/-/state/com.google/starred && echo "Post $1" >>confirmed
+            }
+            touch confirmed
+            for moment in \(moments.joined(separator: " ")); do
+                next=$(($(wc -l <confirmed) + 1)); star $next || exit
+                (for id in $(seq $((next + 1)) $((next + 20))); do star $id || break; done) & client=$!
+                sleep $moment; kill -KILL $server; wait $server $client; serve
+            done
+            there doctor >&2 && there list --saved --all --json | grep -o 'Post [0-9]*'
+            """)
+        let confirmed = try box.log("confirmed")
+        #expect(confirmed.count >= moments.count && Set(confirmed).isSubset(of: lines))
+    }
+
+    @Test func aConnectedSyncLosesNoMarkOfEitherSide() async throws {
+        let lines = try await besideServer(
+            """
+            serve; echo sample-password | agg connect desk "$URL" --user me --password-stdin
+            round=0
+            for moment in \(moments.joined(separator: " ")); do
+                round=$((round + 1))
+                agg save --where "title:$round"; there read --where "title:$((round + 100))"
+                timeout -s KILL $moment agg refresh --force
+            done >&2
+            agg refresh --force >&2; agg doctor >&2 || exit
+            for side in agg there; do
+                echo $($side list --offline --count) $($side find is:saved --count) $($side find is:read --count)
+            done
+            """)
+        let counts = "\(Self.itemCount) \(moments.count) \(moments.count)"
+        #expect(lines.suffix(2) == [counts, counts])
+    }
+
+    @Test func aDownloadIsWholeOrNotThere() async throws {
+        let episode = (0..<1_000_000).flatMap { Array("\($0)\n".utf8) }
+        box.web.serve("cdn.example") { request in
+            let start = request.headers["range"].flatMap { Int($0.filter(\.isNumber)) }
+            var response = Response(status: start == nil ? 200 : 206, headers: ["ETag": "\"1\""])
+            response.headers["Content-Range"] = start.map { "bytes \($0)-\(episode.count - 1)/\(episode.count)" }
+            response.body = Array(episode.dropFirst(start ?? 0))
+            return response
+        }
+        let item = #"<item><title>One</title><enclosure url="http://cdn.example/1" type="audio/mpeg"/></item>"#
+        box.web.serve("show.example") { _ in Response("<rss><channel>\(item)</channel></rss>") }
+        try await box.agg("add", "http://show.example/")
+        let file = box.folder / "shows/One.mp3"
+        let download = [Sandbox.agg, "download", "c22", "--to", "shows"]
+        for moment in moments {
+            let outcome = try await box.run(["timeout", "-s", "KILL", moment] + download)
+            guard file.exists || outcome.status == 0 else { continue }
+            #expect(try file.read().elementsEqual(episode))
+            try file.remove()
+        }
+        try await box.succeed(download)
+        #expect(try file.read().elementsEqual(episode))
+        #expect(try await box.succeed(["ls", "-A", "shows"]) == "One.mp3\n")
+    }
+
+    @Test func theMigrationFromFormat1CanBeBegunAgain() async throws {
+        let manyMarks = """
+            WITH RECURSIVE numbers (n) AS (SELECT 1000 UNION ALL SELECT n + 1 FROM numbers WHERE n < 20999)
+            INSERT INTO choices (kind, key, value, stamp) SELECT 'read', 'hn:' || n, '', n FROM numbers
+            """
+        try await box.succeed(["cp", "-r", "\(Fixtures.folder)/format-1/home", "old"])
+        try await box.succeed(["sqlite3", "old/library.db", manyMarks])
+        let restore = ["sh", "-c", "rm -r home && cp -r old home"]
+        try await box.succeed(restore)
+        let whole = try await box.agg("export", "--json")
+        #expect(whole.contains("hn:20999"))
+        for moment in moments {
+            try await box.succeed(restore)
+            _ = try await box.run(["timeout", "-s", "KILL", moment, Sandbox.agg, "list", "--offline"])
+            let isWhole = try await box.agg("export", "--json") == whole
+            #expect(isWhole, "killed after \(moment) s")
+            let checks = "PRAGMA integrity_check; PRAGMA user_version"
+            #expect(try await box.succeed(["sqlite3", "home/library.db.format-1.backup", checks]) == "ok\n1\n")
+        }
+    }
+}
