@@ -26,7 +26,7 @@ struct Benchmark {
         let parts: [(name: String, run: (Benchmark) async throws -> Void)] = [
             ("refresh", { try await $0.refresh() }), ("parse", { try $0.parse() }), ("query", { try await $0.query() }),
             ("thread", { try await $0.threads() }), ("server", { try await $0.server() }),
-            ("scale", { try await $0.scale() }),
+            ("aged", { try await $0.aged() }), ("scale", { try await $0.scale() }),
         ]
         if let stranger = names.first(where: { !parts.map(\.name).contains($0) }) {
             throw AggError(.misuse, "There is no part `\(stranger)`.", remedy: "Choose from \(parts.map(\.name)).")
@@ -72,9 +72,7 @@ struct Benchmark {
     }
 
     private func query() async throws {
-        let farm = Farm(feeds: 500, items: 300, paragraphs: 9)
-        try offer(farm)
-        try await watch.shell("\(Self.freshHome) && \(Self.refresh) && agg find \(Farm.rareWord)")
+        try await store150000()
         let hasPeer = Program.find("sfeed") != nil
         if hasPeer {
             try await watch.shell(
@@ -84,13 +82,21 @@ struct Benchmark {
             let peer = hasPeer ? "sfeed " + Stopwatch.text(try await watch.time(theirs + " | " + Self.newest)) : ""
             try Stopwatch.report("\(task), of 150,000 items", await watch.time(ours), peer)
         }
-        try await reader("150,000 items", "", landmark: "1/100+")
+    }
+
+    private func aged() async throws {
+        try await store150000()
+        try await AgedBenchmark(watch: watch).run()
     }
 
     private func server() async throws {
+        try await store150000()
+        try await ServerBenchmark.run(with: watch)
+    }
+
+    private func store150000() async throws {
         try offer(Farm(feeds: 500, items: 300, paragraphs: 9))
         try await watch.shell("\(Self.freshHome) && \(Self.refresh) && agg find \(Farm.rareWord)")
-        try await ServerBenchmark.run(with: watch)
     }
 
     private func threads() async throws {
@@ -133,10 +139,15 @@ struct Benchmark {
     ]
 
     private func reader(_ load: String, _ arguments: String, landmark: String) async throws {
-        var runs: [Stopwatch.ReaderTimes] = []
-        for _ in 0..<3 { runs.append(try await watch.reader(arguments, landmark: landmark)) }
-        let keys = runs.flatMap(\.keys).sorted()
-        try Stopwatch.report("Reader's first frame, \(load)", runs.map(\.firstFrame).median)
+        var firstFrames: [Double] = []
+        var keys: [Double] = []
+        for _ in 0..<3 {
+            let reader = try await TimedReader(arguments, in: sandbox, landmark: landmark)
+            firstFrames.append(reader.firstFrame)
+            keys += try await reader.press("j")
+        }
+        keys.sort()
+        try Stopwatch.report("Reader's first frame, \(load)", firstFrames.median)
         try Stopwatch.report(
             "A key in the reader, \(load)", keys.median,
             "99th percentile " + Stopwatch.text(keys[keys.count * 99 / 100]))

@@ -23,6 +23,7 @@ struct Farm: Sendable {
 
     static let commonWord = words[3]
     static let rareWord = words[25_000]
+    static let middlingWords = words[2000..<2070]
 
     var addresses: [String] { (0..<feeds).map { "http://h\($0 % 250).example.org/\($0)" } }
 

@@ -1,22 +1,18 @@
 import AggKit
-import Platform
 import StandIn
-import Subprocess
 import Support
 
 /// Measures `agg serve` on the library that the sandbox holds.
 struct ServerBenchmark {
     private let watch: Stopwatch
-    private let server: Child
-    private let processFolder: Path
-    private let address: String
-    /// The arguments with which curl or wrk asks for the first page, signed in.
-    private let firstPage: String
+    private let server: TimedServer
+
+    /// The arguments with which curl or wrk asks for the first page.
+    private var firstPage: String { "\(server.cookie) \(server.address)/" }
 
     static func run(with watch: Stopwatch) async throws {
         let listing = try await watch.time("agg list --offline", runs: 51)
-        let benchmark = try await ServerBenchmark(watch: watch)
-        defer { benchmark.server.kill() }
+        let benchmark = ServerBenchmark(watch: watch, server: try await TimedServer(with: watch))
         try await benchmark.timeFirstPage(beside: listing)
         try await benchmark.timeAppCalls()
         try await benchmark.timeFirstSync()
@@ -25,36 +21,21 @@ struct ServerBenchmark {
         try await benchmark.endure()
     }
 
-    private init(watch: Stopwatch) async throws {
-        self.watch = watch
-        try await watch.shell("echo sample password | agg serve password --password-stdin")
-        let command = "cd && echo $$ >pid && exec agg serve --listen 127.0.0.1:0"
-        let server = try Child(Program(["sh", "-c", command], environment: watch.sandbox.environment))
-        self.server = server
-        address = String(decoding: try await blocking { try server.output.readChunk() }, as: UTF8.self).trimmed
-        processFolder = Path("/proc") / (try await watch.shell("cat pid").trimmed)
-        let signIn = "curl -si --noproxy '*' -H 'Origin: \(address)' -d password=sample+password \(address)/login"
-        let cookie = try await watch.shell(signIn + " | grep -o 'agg-[^;]*'").trimmed
-        firstPage = "-H 'Cookie: \(cookie)' \(address)/"
-    }
-
     private func timeFirstPage(beside listing: Double) async throws {
-        let ask = "curl -sf --noproxy '*' -o /dev/null -w '%{time_total} %{size_download}\\n' " + firstPage
-        let plain = try await watch.shell(ask).trimmed.split(separator: " ")
-        let runs = try await watch.shell("sleep 3; for run in $(seq 51); do \(ask) --compressed; done").lines
-        let fields = runs.map { $0.split(separator: " ").compactMap { Double($0) } }.filter { $0.count == 2 }
-        guard fields.count == 51 else { throw AggError(.failed, "The server did not give its first page.") }
-        let sizes = "\(plain[1]) bytes, or \(Int(fields[0][1])) compressed"
+        let measure = "curl -sf --noproxy '*' -o /dev/null -w '%{size_download}' " + firstPage
+        let plain = try await watch.shell(measure)
+        let compressed = try await watch.shell(measure + " --compressed && sleep 3")
         try Stopwatch.report(
-            "The first page", fields.map { $0[0] }.median, "\(sizes); `list` \(Stopwatch.text(listing))")
+            "The first page", await server.time(firstPage + " --compressed"),
+            "\(plain) bytes, or \(compressed) compressed; `list` \(Stopwatch.text(listing))")
     }
 
     private func timeAppCalls() async throws {
+        let address = server.address
         let login =
             "curl -s --noproxy '*' -d Passwd=sample+password \(address)/accounts/ClientLogin | sed -n s/Auth=//p"
         let header = "Authorization: GoogleLogin auth=" + (try await watch.shell(login).trimmed)
-        let ask =
-            "curl -sf --noproxy '*' -o /dev/null -w '%{time_total}\\n' -H '\(header)' \(address)/reader/api/0/stream/items"
+        let ask = "-H '\(header)' \(address)/reader/api/0/stream/items"
         func contents(from first: String) -> String {
             "\(ask)/contents -d $(seq -s '&' -f i=%.0f $((\(first))) $((\(first) + 249)))"
         }
@@ -63,12 +44,7 @@ struct ServerBenchmark {
             ("250 items' contents, of the newest unread", contents(from: "149751 - run % 4 * 250")),
             ("250 items' contents, of older ones", contents(from: "run * 1000")),
         ]
-        for (task, call) in calls {
-            let times = try await watch.shell("for run in $(seq 51); do \(call) || exit; done").lines.compactMap {
-                Double($0)
-            }
-            try Stopwatch.report(task, times.median)
-        }
+        for (task, call) in calls { try Stopwatch.report(task, await server.time(call)) }
     }
 
     /// Of a second server, with a tenth of the items.
@@ -88,9 +64,7 @@ struct ServerBenchmark {
     }
 
     private func idle() async throws {
-        let before = try processorSeconds()
-        try await Task.sleep(for: .seconds(120))
-        try Stopwatch.report("Processor time in an idle minute", (processorSeconds() - before) / 2, memory())
+        try Stopwatch.report("Processor time in an idle minute", await server.usage.idleMinute(), server.usage.memory())
     }
 
     private func crowd() async throws {
@@ -109,7 +83,7 @@ struct ServerBenchmark {
         var served = 0
         while served < 100_000 {
             served += try Self.requestCount(in: await watch.shell("wrk -t1 -c8 -d30 " + firstPage))
-            readings.append(try memory())
+            readings.append(try server.usage.memory())
         }
         try Stopwatch.report(
             "\(served) more pages", started.duration(to: .now) / .seconds(1), readings.joined(separator: ", "))
@@ -121,16 +95,5 @@ struct ServerBenchmark {
             throw AggError(.failed, "wrk made no request: \(output)")
         }
         return count
-    }
-
-    private func memory() throws -> String {
-        let line = try (processFolder / "status").readText()?.lines.first { $0.hasPrefix("VmRSS") }
-        return "\((Int(line?.filter(\.isNumber) ?? "") ?? 0) / 1024) MiB"
-    }
-
-    /// The kernel counts user and system time in hundredths of a second.
-    private func processorSeconds() throws -> Double {
-        let fields = try (processFolder / "stat").readText()?.split(separator: " ") ?? []
-        return fields.dropFirst(13).prefix(2).compactMap { Double($0) }.reduce(0, +) / 100
     }
 }
