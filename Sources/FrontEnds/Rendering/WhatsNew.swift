@@ -5,16 +5,17 @@ package enum WhatsNew {
     package static let headline = "agg \(aggVersion)"
 
     package static let points = [
-        "One timeline over Hacker News, any feed and whatever plugins add.",
-        "Threads, search, login, votes and replies for Hacker News, Mastodon, Lemmy and Bluesky.",
-        "`agg add URL --select auto` follows a page that has no feed, and the same flags follow a JSON API.",
-        "`agg tui` is the full-screen reader; `?` there lists its keys.",
-        "`agg serve` is the same reader in a browser, and on a phone. Phone apps can sync with it too.",
+        "`agg serve` is the whole reader in a browser, and on a phone. Phone apps can sync with it too.",
         "`agg connect` follows an account on FreshRSS, Miniflux or another agg.",
+        "Login, votes and replies for Mastodon, Lemmy and Bluesky.",
+        "`agg add URL --select auto` follows a page that has no feed, and the same flags follow a JSON API.",
+        "Tables, formulas and footnotes read as they were written, and each post comes once.",
         "Pictures in `agg show` and the reader. `agg config set pictures false` stops fetching them.",
-        "`agg find` searches all that you have stored, and `agg sync` keeps devices alike.",
+        "The reader has folders and pinned feeds, and `:` jumps to any of them.",
         "`agg play` and `agg download` take podcasts, and `agg rule` acts on stories as they arrive.",
         "`agg history` lists what you opened, and `agg watch` follows a thread's new comments.",
+        "Queries have more fields, such as `url:`, `has:` and `regex:`. Look over `agg mute` and `agg view`.",
+        "Lists, searches and syncs stay quick after years of use.",
     ]
 
     package static let upgradeNotice = "Updated to \(headline); `agg whats-new` says what changed."

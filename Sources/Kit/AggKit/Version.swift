@@ -1,2 +1,2 @@
 /// The release of `agg` that this code belongs to.
-public let aggVersion = "1.0.0"
+public let aggVersion = "1.1.0"
