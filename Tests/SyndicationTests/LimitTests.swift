@@ -15,7 +15,7 @@ struct LimitTests {
         #expect(error?.problem == "An element has more than 1000 attributes.")
     }
 
-    @Test(arguments: [("<![CDATA[<p", ">]]>"), ("<!-- <p", "> -->"), ("&lt;p", "&gt;")])
+    @Test(arguments: [("<![CDATA[<p", ">]]>"), ("<!-- <p", "> -->"), ("&lt;p", "&gt;"), ("I <3 &lt;p", "&gt;")])
     func whatOnlyLooksLikeAttributesIsNotCounted(opening: String, closing: String) throws {
         let text = opening + attributes(2000) + closing
         #expect(try items("<item><title>x</title><description>\(text)</description></item>").count == 1)
@@ -27,11 +27,11 @@ struct LimitTests {
     }
 
     @Test func itemsMayLackTheirEndTagsButNotFillEachOthersText() throws {
-        #expect(try items((0..<50).map { "<item><title>\($0)</title>" }.joined()).count == 50)
+        #expect(try items((0..<50).map { "<item><title>\($0)</title><enclosure url='a.mp3'>" }.joined()).count == 50)
         let nested =
-            String(repeating: "<item><title>t</title><description>", count: 50)
-            + String(repeating: "</description></item>", count: 50)
+            String(repeating: "<item><title>t</title><description>", count: 1000)
+            + String(repeating: "</description></item>", count: 1000)
         let error = #expect(throws: AggError.self) { try items(nested) }
-        #expect(error?.problem.contains("more than 10 deep") == true)
+        #expect(error?.problem.contains("repeat each other's text") == true)
     }
 }

@@ -16,7 +16,7 @@ package enum FeedParser {
         guard let root = try Document.xml(bytes, charset: charset, roots: ["rss", "feed", "rdf"]) else {
             return try JSONFeed.parseAfterJunk(bytes, base: base)
         }
-        var page = try XMLFeed(root: root, base: base).page()
+        var page = try XMLFeed(root: root, base: base).page(size: bytes.count)
         if !root.isComplete {
             guard !page.items.isEmpty else {
                 throw AggError(

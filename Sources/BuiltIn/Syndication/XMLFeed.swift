@@ -6,8 +6,9 @@ import Support
 /// Maps RSS 0.9x, 1.0 and 2.0 and Atom 0.3 and 1.0. Feeds borrow freely between them, so one reader serves all.
 struct XMLFeed {
     private static let entryLimit = 100_000
-    /// The text of an entry is stored again with each entry in whose text it stands.
-    private static let nestingLimit = 10
+    /// Entries that stand in each other's text repeat it, and could make gigabytes of a small feed.
+    private static let growthLimit = 10
+    private static let smallFeedAllowance = 1_000_000
 
     private let root: Element
     private let base: String?
@@ -19,13 +20,25 @@ struct XMLFeed {
         isAtom = root.name.lowercased() == "feed"
     }
 
-    func page() throws -> Page {
+    /// - Parameter size: That of the document, in bytes.
+    func page(size: Int) throws -> Page {
         let channel = root.children.first { $0.name.lowercased() == "channel" } ?? root
         let fields = Fields(of: channel, rootNamespace: root.namespace)
         // A feed read from a file has no address of its own, so its links are relative to the site it names.
         let base = base ?? XMLLinks(fields: fields, feedAddress: nil).link.flatMap { WebAddress($0)?.description }
         let author = isAtom ? author(in: fields) : nil
-        let items = try entries().map { item(from: $0, base: base, feedAuthor: author) }
+        var room = size * Self.growthLimit + Self.smallFeedAllowance
+        let items = try entries().map { entry in
+            let item = item(from: entry, base: base, feedAuthor: author)
+            room -= item.textSize
+            guard room >= 0 else {
+                throw AggError(
+                    .unreadable,
+                    "The feed's items repeat each other's text, to over \(Self.growthLimit) times its size.",
+                    remedy: "Its end tags are missing or misplaced; tell its publisher.")
+            }
+            return item
+        }
         var page = Page(title: title(in: fields), items: ItemIdentity.distinguish(items, keepsLatestVersion: isAtom))
         page.lifetime = fields["ttl"].flatMap { Int32($0.text.trimmed) }.map { Double($0) * 60 }
         return page
@@ -44,23 +57,7 @@ struct XMLFeed {
                 .unreadable, "The feed has more than \(Self.entryLimit) items.",
                 remedy: "Ask its publisher for a shorter one.")
         }
-        try refuseDeepNesting(of: entries)
         return entries
-    }
-
-    /// An entry directly in another lacks only the end tag before it, and is no part of that one's text.
-    private func refuseDeepNesting(of entries: [Element]) throws {
-        var enclosing: [(entry: Element, depth: Int)] = []
-        for entry in entries {
-            while enclosing.last?.entry.contains(entry) == false { enclosing.removeLast() }
-            let depth = enclosing.last.map { $0.depth + (entry.parent == $0.entry ? 0 : 1) } ?? 0
-            guard depth <= Self.nestingLimit else {
-                throw AggError(
-                    .unreadable, "The feed's items stand in each other's text, more than \(Self.nestingLimit) deep.",
-                    remedy: "Its end tags are missing; tell its publisher.")
-            }
-            enclosing.append((entry, depth))
-        }
     }
 
     private func hasWholeID(_ entry: Element) -> Bool {
@@ -150,5 +147,14 @@ struct XMLFeed {
         let isPath = !isAtom && text.hasPrefix("/")
         let isLink = isPath || WebAddress(text) != nil
         return isLink ? links.address(text, in: guid) : nil
+    }
+}
+
+extension Item {
+    fileprivate var textSize: Int {
+        var size = id.utf8.count + (body?.content.utf8.count ?? 0)
+        for case let text? in [title, url, author] { size += text.utf8.count }
+        for category in categories { size += category.utf8.count }
+        return size
     }
 }

@@ -39,7 +39,8 @@ enum AttributeLimit {
             } else if byte == "\"" || byte == "'" {
                 openQuote = byte
                 found += 1
-            } else if byte == ">" {
+            } else if byte == ">" || byte == "&" {
+                // After a stray `<`, escaped markup is text, however many attributes it has.
                 break
             }
         }
