@@ -3,8 +3,26 @@ import CLinux
 import Glibc
 import Synchronization
 
-/// Keeps bytes on disk until they are taken back. The file has no name, so nothing outlives the process.
+/// Keeps bytes on disk for as long as they are wanted. The file has no name, so nothing outlives the process.
 package final class ScratchFile: Sendable {
+    /// Bytes in the file. Their space goes back to the file system, if that can take it, when the piece is let go.
+    package final class Piece: Sendable {
+        private let owner: ScratchFile
+        private let range: Range<Int>
+
+        fileprivate init(_ range: Range<Int>, of owner: ScratchFile) {
+            self.owner = owner
+            self.range = range
+        }
+
+        deinit {
+            let mode = FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE
+            _ = fallocate(owner.file.number, mode, range.lowerBound, range.count)
+        }
+
+        package func read() throws -> [UInt8] { try owner.read(range) }
+    }
+
     private let folder: Path
     private let file: Descriptor
     private let end = Atomic(0)
@@ -22,20 +40,17 @@ package final class ScratchFile: Sendable {
 
     deinit { file.close() }
 
-    /// - Returns: Where the bytes are.
-    package func put(_ bytes: [UInt8]) throws -> Range<Int> {
+    package func put(_ bytes: [UInt8]) throws -> Piece {
         let start = end.add(bytes.count, ordering: .relaxed).oldValue
         let count = retryingInterrupts { pwrite(file.number, bytes, bytes.count, start) }
         guard count == bytes.count else {
             throw AggError.system("write in \(folder)", code: count < 0 ? errno : ENOSPC)
         }
-        return start..<start + count
+        return Piece(start..<start + count, of: self)
     }
 
-    /// Gives the bytes back, and their space to the file system if it can take it.
-    package func take(_ range: Range<Int>) throws -> [UInt8] {
-        defer { _ = fallocate(file.number, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, range.lowerBound, range.count) }
-        return try [UInt8](unsafeUninitializedCapacity: range.count) { buffer, count in
+    private func read(_ range: Range<Int>) throws -> [UInt8] {
+        try [UInt8](unsafeUninitializedCapacity: range.count) { buffer, count in
             let result = retryingInterrupts { pread(file.number, buffer.baseAddress, range.count, range.lowerBound) }
             guard result == range.count else { throw AggError.system("read in \(folder)") }
             count = result

@@ -63,7 +63,7 @@ package struct Overflow: Sendable {
     static let pieceSize = 256_000
 
     private let claim: AnswerBudget.Claim
-    private var pieces: [Range<Int>] = []
+    private var pieces: [ScratchFile.Piece] = []
     private var tail: [UInt8] = []
     private var canUseDisk = true
     private(set) var count = 0
@@ -89,7 +89,7 @@ package struct Overflow: Sendable {
         return try await blocking {
             var body = beginning
             body.reserveCapacity(beginning.count + count)
-            for piece in pieces { body += try claim.budget.scratchFile().take(piece) }
+            for piece in pieces { body += try piece.read() }
             body += tail
             return body
         }
