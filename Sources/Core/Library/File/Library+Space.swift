@@ -6,33 +6,31 @@ extension Library {
     /// As many as keep another writer waiting for about a twentieth of a second.
     private static let pagesPerSlice = 512
 
-    /// Writes the library afresh, as small as it can be. It needs room for a copy meanwhile.
+    /// Writes the library afresh, as small as it can be.
     package func compact() async throws {
         try await withWriter { connection in
-            try connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
-            try connection.execute("PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY")
+            try connection.rewrite()
             try connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         }
     }
 
     /// Gives the pages that deletions have emptied back to the file system.
     package func releaseFreeSpace() async throws {
-        let pages = try await read { snapshot in
-            (
-                all: try snapshot.database.integer("PRAGMA page_count") ?? 0,
-                free: try snapshot.database.integer("PRAGMA freelist_count") ?? 0,
-                canBeReleased: try snapshot.database.integer("PRAGMA auto_vacuum") != 0
-            )
-        }
-        guard pages.free > Self.sparePages else { return }
-        guard pages.canBeReleased else {
-            // A file from format 1 must first be written afresh, which is worth it once a third is empty.
-            if pages.free * 3 > pages.all { try await compact() }
-            return
-        }
-        for _ in stride(from: 0, to: pages.free, by: Self.pagesPerSlice) {
+        let freePages = try await read { try $0.database.integer("PRAGMA freelist_count") ?? 0 }
+        guard freePages > Self.sparePages else { return }
+        for _ in stride(from: 0, to: freePages, by: Self.pagesPerSlice) {
             try await withWriter { try $0.execute("PRAGMA incremental_vacuum(\(Self.pagesPerSlice))") }
             await giveWay()
         }
+    }
+}
+
+extension Connection {
+    /// Writes the file afresh, in the layout whose free pages can be released. It needs room for a copy meanwhile.
+    func rewrite() throws {
+        try execute("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA temp_store = FILE")
+        let outcome = Result { try execute("VACUUM") }
+        try execute("PRAGMA temp_store = MEMORY")
+        try outcome.get()
     }
 }

@@ -152,9 +152,21 @@ struct LibraryFile: Sendable {
             try backUp(connection, as: path + ".format-\(found).backup")
             // A backup that has been put back is not in this mode.
             try connection.execute("PRAGMA journal_mode = WAL")
+            try makeShrinkable(connection)
             try applyMigrations(to: connection)
         }
         lock.release()
+    }
+
+    /// A file that began in format 1 cannot give space back until it has been written afresh.
+    private func makeShrinkable(_ connection: Connection) throws {
+        guard try connection.integer("PRAGMA auto_vacuum") == 0 else { return }
+        do {
+            try connection.rewrite()
+        } catch let error as SQLiteError where error.kind == .noSpace {
+            // It works as it is, and compacting it later does the same.
+        }
+        try connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     }
 
     private func backUp(_ connection: Connection, as backup: Path) throws {
