@@ -16,7 +16,10 @@ struct MutedWordTable<Access>: Table {
     /// Whether the matches of any word of the mutes have yet to be remembered.
     func isBehind(_ muted: Query) throws -> Bool {
         let indexed = try tables.index.indexedThrough()
-        return try muted.matchExpressions.contains { try words($0)?.through ?? 0 < indexed }
+        return try muted.matchExpressions.contains { expression in
+            let remembered = try words(expression)?.through ?? 0
+            return remembered < indexed
+        }
     }
 
     /// Says of a text whether it matches the expression, reading only the blocks that it is asked about.

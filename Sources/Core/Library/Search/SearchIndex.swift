@@ -1,4 +1,5 @@
 import AggKit
+import Model
 import SQLite
 
 /// The full-text index. It trails the items, because it costs more than the rest of a refresh.
@@ -101,6 +102,7 @@ extension SearchIndex where Access == ReadWrite {
         let stale = discarded - (try tables.notes.number(.discardedTexts))
         guard stale > max(live, 10_000) else { return }
         try database.run("INSERT INTO search (search) VALUES ('delete-all')")
+        try tables.mutedWords.catchUp(with: .any([]))
         try tables.notes.set(.indexedThrough, to: "0")
         try tables.notes.set(.discardedTexts, to: String(discarded))
     }
