@@ -61,7 +61,8 @@ struct DeviceFiles: Sendable {
         let lastChange = try log.lastChange()
         if isIntact, written.last?.lastChange == lastChange { return nil }
         let wholeSize = file(ofTier: 0).status?.size ?? 0
-        for tier in Self.capacities.indices.reversed() where isIntact {
+        let usableTiers = isIntact ? Array(Self.capacities.indices.reversed()) : []
+        for tier in usableTiers {
             // A small library is as quickly written whole.
             guard Self.capacities[tier] <= wholeSize, let larger = written.last(where: { $0.tier < tier }),
                 try log.size(after: larger.lastChange) <= Self.capacities[tier]

@@ -75,7 +75,8 @@ struct FolderSync {
             // Its device has just folded it into a larger one.
             break
         case .failure(let error):
-            let remedy = (error.remedy ?? "") + " It was passed over, and will be tried again."
+            let remedy =
+                (error.remedy ?? "") + " It was passed over, and will be tried again. If this goes on, delete it."
             report.problems.append(AggError(error.kind, error.problem, remedy: remedy.trimmed))
         }
     }

@@ -53,7 +53,9 @@ struct PageLoader: Sendable {
         address = redirection(to: page.movedTo, of: source) ?? address
         var items = source.incomingItems(page.items, inFeed: key)
         let areAllNew = request.feed.state.fetchedAt == nil
-        for index in items.indices where areAllNew { items[index].packText() }
+        if areAllNew {
+            for index in items.indices { items[index].packText() }
+        }
         page.items = []
         return FetchedPage(
             key: key, address: address, page: page, items: items, interval: interval(for: source), session: session)

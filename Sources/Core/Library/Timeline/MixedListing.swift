@@ -14,9 +14,9 @@ struct MixedListing<Access>: Table {
         var lanes = try lanes()
         if let items = filter.gatheredItems {
             // The plus makes the planner read an item's few entries, rather than seek once for each feed.
-            try fill(&lanes, from: "\(sql: items) CROSS JOIN entries e ON e.item = i.id WHERE +e.feed")
+            try fill(&lanes, from: "\(sql: items) CROSS JOIN entries e ON e.item = i.id", feed: "+e.feed")
         } else if selection.limit == nil {
-            try fill(&lanes, from: "entries e CROSS JOIN items i ON i.id = e.item WHERE e.feed")
+            try fill(&lanes, from: "entries e CROSS JOIN items i ON i.id = e.item", feed: "e.feed")
         }
         var mixer = Mixer(lanes: lanes, after: selection.after, load: load)
         return try mixer.mix(count: selection.depth)
@@ -41,13 +41,11 @@ struct MixedListing<Access>: Table {
     }
 
     /// Reads every lane whole, with one query.
-    ///
-    /// - Parameter feedOfRows: The query's tables, and its condition as far as the column that holds the feed.
-    private func fill(_ lanes: inout [Mixer.Lane], from feedOfRows: SQL) throws {
+    private func fill(_ lanes: inout [Mixer.Lane], from source: SQL, feed: SQL) throws {
         let currentOnly = includesDropped ? [] : lanes.filter(\.isRanked).map(\.feed)
         let all = try candidates(
             from: """
-                \(sql: feedOfRows) IN \(list: lanes.map(\.feed))
+                \(sql: source) WHERE \(sql: feed) IN \(list: lanes.map(\.feed))
                 AND (e.rank IS NOT NULL OR e.feed NOT IN \(list: currentOnly)) AND \(sql: filter.condition)
                 ORDER BY \(sql: rankThenTime)
                 """)
