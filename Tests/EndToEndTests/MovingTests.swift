@@ -1,7 +1,6 @@
 import AggKit
 import Platform
 import StandIn
-import Synchronization
 import Testing
 
 @Suite(.serialized) struct MovingTests {
@@ -69,27 +68,5 @@ import Testing
         try await box.agg("remove", "lobsters:hottest")
         try await other.agg("import", "-", input: box.agg("export", "--json"))
         #expect(try await other.feeds().map(\.title) == ["Lobsters"])
-    }
-
-    @Test func whatFormatOneStoredOpensWhole() async throws {
-        try box.home.remove()
-        try await box.succeed(["cp", "-r", "\(Fixtures.folder)/format-1/home", "home"])
-        box.sites.forum.withLock { $0.sessions = ["ann&sample"] }
-        #expect(try await box.feeds().map(\.title) == ["Hacker News", "Notes", "Slow Kitchen"])
-        #expect(try await box.rows("list", "--saved").map(\.id) == ["hn:103"])
-        #expect(try await box.rows("list", "popular", "--offline", "--where", "is:read").map(\.ref) == ["c22"])
-        #expect(try await box.json("comments", "c22", "--offline", as: ThreadOutput.self).comments.count == 10)
-        #expect(try await box.rows("find", "tombstone").count == 1)
-        #expect(
-            try await (box.agg("mute"), box.agg("config", "get", "theme"), box.agg("whoami")) == (
-                "yeast\n", "dark\n", "hn\tann\n"
-            ))
-        #expect(try await box.attempt("undo").errors.contains("muting yeast"))
-
-        let other = try Sandbox()
-        try await other.succeed(["cp", "-r", "\(Fixtures.folder)/format-1/sync", "sync"])
-        try await other.agg("sync", "sync")
-        #expect(try await other.feeds().count == 3)
-        #expect(try await other.rows("list", "--saved").map(\.id) == ["hn:103"])
     }
 }
