@@ -1,6 +1,6 @@
 extension Sequence {
     /// The first element with each key, in their order.
-    package func distinct<Key: Hashable>(by key: (Element) -> Key) -> [Element] {
+    @inlinable package func distinct<Key: Hashable>(by key: (Element) -> Key) -> [Element] {
         var seen: Set<Key> = []
         return filter { seen.insert(key($0)).inserted }
     }
@@ -8,7 +8,7 @@ extension Sequence {
 
 extension Sequence where Element: Hashable {
     /// The elements in their order, without repeats.
-    package var distinct: [Element] {
+    @inlinable package var distinct: [Element] {
         // A key path to a generic type would be built afresh at each call.
         distinct { $0 }
     }

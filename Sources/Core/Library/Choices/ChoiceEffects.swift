@@ -28,7 +28,8 @@ struct ChoiceEffects: Table {
 
     /// Marks items, and the other sightings of their stories.
     func setRead(_ isRead: Bool, items: [Int]) throws {
-        let named: SQL = "SELECT value FROM json_each(\(try items.jsonText()))"
+        let list = "[" + items.map(String.init).joined(separator: ",") + "]"
+        let named: SQL = "SELECT value FROM json_each(\(list))"
         try database.run(
             """
             UPDATE items SET read = \(isRead) WHERE read <> \(isRead) AND id IN (\(sql: named) UNION ALL

@@ -46,7 +46,7 @@ struct LibraryFile: Sendable {
         let library = try connect()
         if try format(of: library.connection) < migrations.count { try migrate(library.connection) }
         // Changed pages wait in the cache until the commit, so a writer wants a large one.
-        try library.connection.execute("PRAGMA cache_size = -16000; PRAGMA synchronous = NORMAL")
+        try library.connection.execute("PRAGMA cache_size = -10000; PRAGMA synchronous = NORMAL")
         try library.connection.execute("PRAGMA journal_size_limit = 32000000; PRAGMA secure_delete = FAST")
         return library
     }

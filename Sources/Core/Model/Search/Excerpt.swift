@@ -21,7 +21,8 @@ package struct Excerpt: Sendable, Hashable {
         let scalars = Array(text.unicodeScalars)
         let folded = Folded(scalars)
         let ranges = query.soughtTexts.lazy.compactMap { sought in
-            Self.range(of: Folded(sought.text.unicodeScalars).scalars, in: folded.scalars, isPrefix: sought.isPrefix)
+            let words = Folded(Array(sought.text.unicodeScalars))
+            return Self.range(of: words.scalars, in: folded.scalars, isPrefix: sought.isPrefix)
         }
         guard let found = ranges.first else { return nil }
         let end = folded.origins[found.upperBound...].first ?? scalars.count
@@ -62,13 +63,22 @@ private struct Folded {
     /// Where in the text each of the scalars came from.
     private(set) var origins: [Int] = []
 
-    init(_ text: some Sequence<Unicode.Scalar>) {
+    init(_ text: [Unicode.Scalar]) {
+        scalars.reserveCapacity(text.count)
+        origins.reserveCapacity(text.count)
         for (origin, scalar) in text.enumerated() {
-            scalar.fold { folded in
-                scalars.append(Self.isOfWord(folded) ? folded : " ")
-                origins.append(origin)
+            // Most of any text is already folded, and a search folds thirty whole texts.
+            if ("a"..."z").contains(scalar) || scalar == " " {
+                append(scalar, from: origin)
+            } else {
+                scalar.fold { append(Self.isOfWord($0) ? $0 : " ", from: origin) }
             }
         }
+    }
+
+    private mutating func append(_ scalar: Unicode.Scalar, from origin: Int) {
+        scalars.append(scalar)
+        origins.append(origin)
     }
 
     private static func isOfWord(_ scalar: Unicode.Scalar) -> Bool {
