@@ -5,33 +5,45 @@ import SQLite
 /// Asking the index about one text costs as much as gathering hundreds of matches. A page of a common word needs few
 /// such questions, so it begins with those, and gathers once they have cost about what that would.
 final class WordTest<Access>: Table {
-    private static var textsPerQuestion: Int { 5000 }
+    private static var matchesPerQuestion: Int { 500 }
 
     let tables: Tables<Access>
     private let expression: String
+    private let hasPrefix: Bool
     private let searchTables: [SQL]
-    private var questionsLeft: Int
+    private let textCount: Int
+    private var questions = 0
+    private var hits = 0
     private var gathered: TextSet?
 
     /// - Parameter hasPrefix: Whether any word is a prefix, for which FTS5 gathers all matches at each question.
     init(expression: String, hasPrefix: Bool, in tables: Tables<Access>) throws {
         self.tables = tables
         self.expression = expression
+        self.hasPrefix = hasPrefix
         searchTables = try tables.index.searchTables()
-        questionsLeft = hasPrefix ? 0 : try tables.texts.lastID() / Self.textsPerQuestion
+        textCount = try tables.texts.lastID()
     }
 
     func matches(_ text: Int) throws -> Bool {
         if let gathered { return gathered.contains(text) }
-        guard questionsLeft > 0 else {
+        guard isCheaperToAsk else {
             var all = TextSet()
             try tables.index.addTexts(matching: expression, after: 0, to: &all)
             gathered = all
             return all.contains(text)
         }
-        questionsLeft -= 1
-        return try searchTables.contains { table in
+        let isMatch = try searchTables.contains { table in
             try database.exists("\(sql: .rows(of: table, matching: expression)) AND rowid = \(text)")
         }
+        questions += 1
+        if isMatch { hits += 1 }
+        return isMatch
+    }
+
+    /// The answers so far show how many matches there would be to gather.
+    private var isCheaperToAsk: Bool {
+        let likelyMatches = textCount * (hits + 1) / (questions + 1)
+        return !hasPrefix && questions < likelyMatches / Self.matchesPerQuestion
     }
 }

@@ -54,7 +54,7 @@ private struct Planner<Access>: Table {
     }
 
     /// Gathering grows with the matches and reading in order with the gaps between them, so they meet near the root
-    /// of the library's size. A mix reads some rows of many feeds, and meets later. The factors were measured.
+    /// of the library's size. A mix reads some rows of many feeds, and meets later.
     private func gatheringLimit() throws -> Int {
         let factor = selection.isMixed ? 12.0 : 3.0
         return Int(factor * Double(try tables.texts.lastID()).squareRoot())

@@ -74,7 +74,8 @@ struct Mixer {
     }
 
     private mutating func refill(_ index: Int) throws {
-        let wanted = max(4, lanes[index].loaded * 2)
+        // Among hundreds of feeds, a page seldom has a second row of any.
+        let wanted = max(1, lanes[index].loaded * 2)
         let more = try load(lanes[index], wanted)
         lanes[index].buffer = more[...]
         lanes[index].lastLoaded = more.last?.position
