@@ -76,7 +76,9 @@ struct AgedBenchmark {
         let reader = try await open()
         let keys = try await reader.press("j")
         let before = try reader.usage.processorSeconds()
-        let marks = try await reader.press("m", times: 50)
+        // A bookmark shows on its row whatever else does. The counts follow in the background.
+        let marks = try await reader.press("s", times: 50)
+        try await Task.sleep(for: .seconds(5))
         let work = try reader.usage.processorSeconds() - before
         let idle = try await reader.usage.idleMinute()
         withExtendedLifetime(reader) {}
