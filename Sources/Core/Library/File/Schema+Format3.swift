@@ -20,8 +20,8 @@ extension Schema {
 
         ALTER TABLE feeds ADD COLUMN hidden INTEGER NOT NULL DEFAULT 0;
         ALTER TABLE feeds ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;
-        -- With the text, counting a view reads only the unread rows that have its words.
-        CREATE INDEX unread_items ON items (story, text) WHERE NOT read;
+        -- Apps list these by id. With the text, counting a view reads only the rows that have its words.
+        CREATE INDEX unread_items ON items (story, id, text) WHERE NOT read;
         """
 
     private static let historyAndThreads = """
