@@ -83,8 +83,6 @@ package struct Element: Sendable, Hashable {
 
     package var nextSibling: Element? { parent.flatMap { end < $0.end ? element(at: end) : nil } }
 
-    package func contains(_ other: Element) -> Bool { index < other.index && other.index < end }
-
     package var hasChildren: Bool { end > index + 1 }
 
     /// Every element inside this one, in document order.
