@@ -32,7 +32,9 @@ struct MutedWordTable<Access>: Table {
         return { text in
             guard let words, text <= through else { return later.contains(text) }
             let number = TextSet.block(of: text)
-            if remembered[block: number] == nil { remembered[block: number] = try block(number, of: words.id) }
+            if remembered[block: number] == nil {
+                remembered.fill(block: number, with: try block(number, of: words.id))
+            }
             return remembered.contains(text)
         }
     }
@@ -43,9 +45,9 @@ struct MutedWordTable<Access>: Table {
         }
     }
 
-    private func block(_ number: Int, of words: Int) throws -> [UInt8] {
+    private func block(_ number: Int, of words: Int) throws -> [UInt8]? {
         let query: SQL = "SELECT bits FROM muted_texts WHERE words = \(words) AND block = \(number)"
-        return try database.first(query) { $0.bytes("bits") ?? [] } ?? []
+        return try database.first(query) { $0.bytes("bits") ?? [] }
     }
 }
 
@@ -63,7 +65,7 @@ extension MutedWordTable where Access == ReadWrite {
         guard words.through < indexed else { return words.id }
         var texts = TextSet()
         let lastBlock = TextSet.block(of: words.through)
-        texts[block: lastBlock] = try block(lastBlock, of: words.id)
+        texts.fill(block: lastBlock, with: try block(lastBlock, of: words.id))
         try tables.index.addTexts(matching: expression, after: words.through, to: &texts)
         for number in texts.touchedBlocks {
             try database.run(

@@ -31,7 +31,7 @@ extension Query {
         }
     }
 
-    private var isOnlyWords: Bool {
+    var isOnlyWords: Bool {
         switch self {
         case .text: true
         case .all(let parts), .any(let parts): !parts.isEmpty && parts.allSatisfy(\.isOnlyWords)

@@ -8,14 +8,13 @@ struct TextSet {
 
     static func block(of id: Int) -> Int { id / idsPerBlock }
 
-    /// Setting anything but a whole block sets an empty one.
-    subscript(block number: Int) -> [UInt8]? {
-        get { number < blocks.count ? blocks[number] : nil }
-        set {
-            while blocks.count <= number { blocks.append(nil) }
-            let isWhole = newValue?.count == Self.bytesPerBlock
-            blocks[number] = isWhole ? newValue : [UInt8](repeating: 0, count: Self.bytesPerBlock)
-        }
+    subscript(block number: Int) -> [UInt8]? { number < blocks.count ? blocks[number] : nil }
+
+    /// Gives a block the bits that were stored for it or, if there are none of its size, makes it empty.
+    mutating func fill(block number: Int, with stored: [UInt8]?) {
+        while blocks.count <= number { blocks.append(nil) }
+        let isWhole = stored?.count == Self.bytesPerBlock
+        blocks[number] = isWhole ? stored : [UInt8](repeating: 0, count: Self.bytesPerBlock)
     }
 
     var touchedBlocks: [Int] { blocks.indices.filter { blocks[$0] != nil } }
@@ -27,7 +26,7 @@ struct TextSet {
 
     mutating func insert(_ id: Int) {
         let number = Self.block(of: id)
-        if self[block: number] == nil { self[block: number] = [] }
+        if self[block: number] == nil { fill(block: number, with: nil) }
         blocks[number]?[Self.byte(of: id)] |= Self.bit(of: id)
     }
 

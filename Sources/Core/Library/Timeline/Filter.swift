@@ -12,7 +12,7 @@ struct Filter {
     /// - Parameters:
     ///   - wanted: The selection's conditions, with their views expanded.
     ///   - muted: Likewise the mutes that apply to it.
-    init<Access>(_ selection: Selection, wanted: Query, muted: Query?, in tables: Tables<Access>) throws {
+    init<Access>(_ selection: Selection, wanted: Query, muted: [Query], in tables: Tables<Access>) throws {
         let plan = try Planner(tables: tables, selection: selection).plan(for: wanted)
         gatheredItems =
             switch plan {
@@ -21,14 +21,18 @@ struct Filter {
             case .readInOrder: nil
             }
         let compiler = QueryCompiler(tables: tables, lookup: plan == .gatherMatches ? .gather : .test)
-        var conditions = [try compiler.condition(for: wanted)]
+        var isWanted = try compiler.condition(for: wanted)
         if selection.scope == .history, !selection.conditions.isEmpty {
             // Only one sighting of a story may have been opened, and the user may remember another.
-            let stories: SQL = "SELECT story FROM items i WHERE story IS NOT NULL AND \(sql: conditions[0])"
-            conditions[0] = .any([conditions[0], "i.story IN (\(sql: stories))"])
+            let stories: SQL = "SELECT story FROM items i WHERE story IS NOT NULL AND \(sql: isWanted)"
+            isWanted = .any([isWanted, "i.story IN (\(sql: stories))"])
         }
-        if let muted { conditions.append(try tables.isUnmuted(by: muted)) }
-        condition = .all(conditions)
+        // Muted words are remembered, so they are the cheapest test, and spare the index a question for each row.
+        condition = .all([
+            try tables.isUnmuted(by: .any(muted.filter(\.isOnlyWords))),
+            isWanted,
+            try tables.isUnmuted(by: .any(muted.filter { !$0.isOnlyWords })),
+        ])
     }
 }
 

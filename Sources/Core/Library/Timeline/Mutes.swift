@@ -33,8 +33,8 @@ struct Mutes {
     /// The mutes of feeds that still apply in the list of a tag: all but those that would leave nothing of it.
     func ofFeeds(inTagWith feeds: Set<Int>) -> [OfFeeds] { ofFeeds.filter { !$0.feeds.isSuperset(of: feeds) } }
 
-    /// What the mutes that apply to a selection hide, or `nil` if none does.
-    func applying<Access>(to selection: Selection, in tables: Tables<Access>) throws -> Query? {
+    /// The mutes that apply to a selection, with their views expanded.
+    func applying<Access>(to selection: Selection, in tables: Tables<Access>) throws -> [Query] {
         var ofFeeds = ofFeeds
         if case .feeds(let keys) = selection.scope {
             let feeds = Set(try keys.compactMap(tables.feeds.id(of:)))
@@ -44,7 +44,7 @@ struct Mutes {
         let applying = (others.map(\.written) + ofFeeds.map(\.query)).filter { mute in
             !mute.alternatives.allSatisfy(askedFor.contains)
         }
-        return applying.isEmpty ? nil : try tables.filters.expandingViews(in: .any(applying))
+        return try applying.map { try tables.filters.expandingViews(in: $0) }
     }
 
     /// The feeds that a query names, or `nil` if it says anything else.

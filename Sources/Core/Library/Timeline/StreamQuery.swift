@@ -117,7 +117,7 @@ private struct Rules {
     /// - Parameter isForMany: Whether it pays to gather first the few items that are in feeds without a subscription.
     init<Access>(in tables: Tables<Access>, isForMany: Bool = false) throws {
         let muted = try Mutes(in: tables).applying(to: Selection(.subscriptions), in: tables)
-        let isUnmuted = try muted.map(tables.isUnmuted) ?? "1"
+        let isUnmuted = try tables.isUnmuted(by: .any(muted))
         let carriers: SQL = "FROM entries e WHERE e.item = i.id AND +e.feed IN (SELECT id FROM feeds WHERE subscribed)"
         let strays: SQL = "SELECT item FROM feeds f CROSS JOIN entries e ON e.feed = f.id WHERE NOT f.subscribed"
         let isPlainlyCarried: SQL = isForMany ? "+i.id NOT IN (\(sql: strays))" : "0"

@@ -79,7 +79,7 @@ package struct TimelineQuery<Access>: Table {
     }
 
     private func list(_ selection: Selection) throws -> Listed {
-        let muted = selection.appliesMutes ? try Mutes(in: tables).applying(to: selection, in: tables) : nil
+        let muted = selection.appliesMutes ? try Mutes(in: tables).applying(to: selection, in: tables) : []
         let filter = try Filter(selection, wanted: wanted(in: selection), muted: muted, in: tables)
         if selection.isMixed { return try MixedListing(tables: tables, selection: selection, filter: filter).list() }
         let order: SortedListing<Access>.Order =
