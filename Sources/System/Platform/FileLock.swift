@@ -1,7 +1,7 @@
 import AggKit
 import Glibc
 
-/// A lock on a file that is taken at once or not at all. It ends with the value, or with the process.
+/// A lock on a file. It ends with the value, or with the process.
 package struct FileLock: ~Copyable {
     package enum Mode: Sendable {
         case shared, exclusive
@@ -21,6 +21,19 @@ package struct FileLock: ~Copyable {
             throw AggError.system("lock \(file)", code: code)
         }
         descriptor = Descriptor(number)
+    }
+
+    /// Takes the lock alone, once nobody else holds it. The file and its folder are created if need be.
+    ///
+    /// - Parameter meanwhile: Runs after each try that fails, and can end the wait by throwing.
+    package static func wait(for file: Path, meanwhile: () throws -> Void = {}) async throws -> FileLock {
+        try file.parent.createDirectory()
+        while true {
+            if let lock = try FileLock(file, mode: .exclusive) { return lock }
+            try meanwhile()
+            // A wait in the kernel could not be cancelled.
+            try await Task.sleep(for: .milliseconds(50))
+        }
     }
 
     deinit { descriptor.close() }

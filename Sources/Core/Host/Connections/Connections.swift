@@ -93,7 +93,10 @@ package struct Connections: Sendable {
         let connection = Connection(name: name, stored: Connection.Stored(source: plugin, account: account, mark: mark))
         for other in try all() {
             let isSameAccount = other.address == account.address && other.user == account.user
-            guard isSameAccount != (other.name == name) else { continue }
+            let isSameName = other.name == name
+            let isRenewal = isSameAccount && isSameName
+            let isUnrelated = !isSameAccount && !isSameName
+            if isRenewal || isUnrelated { continue }
             throw AggError(
                 .misuse, "`\(other.name)` is connected to \(other.address), as \(other.user).",
                 remedy: isSameAccount ? "Use that name to renew it." : "Choose another name, or disconnect it first.")
@@ -163,15 +166,10 @@ package struct Connections: Sendable {
 
     /// Waits for any other process's sync, so that no two send the same change.
     func exclusively<Value>(_ connection: Connection, _ work: () async throws -> Value) async throws -> Value {
-        try home.locks.createDirectory()
-        while true {
-            if let lock = try FileLock(home.locks / "server-\(connection.name)", mode: .exclusive) {
-                let value = try await work()
-                lock.release()
-                return value
-            }
-            try await clock.sleep(seconds: 0.1)
-        }
+        let lock = try await FileLock.wait(for: home.locks / "server-\(connection.name)")
+        let value = try await work()
+        lock.release()
+        return value
     }
 
     @discardableResult
@@ -184,7 +182,8 @@ package struct Connections: Sendable {
                 guard let feed = try transaction.feeds.feed(link.feed), feed.isSubscribed, feed.server == nil else {
                     continue
                 }
-                if link.wasLocal || keepingFeeds && !feed.key.isOnlyOnServer {
+                let isTakenOver = keepingFeeds && !feed.key.isOnlyOnServer
+                if link.wasLocal || isTakenOver {
                     kept += 1
                 } else if try !links.isLinkedElsewhere(link.feed) {
                     try links.forgetSubscription(link.feed)
@@ -197,7 +196,8 @@ package struct Connections: Sendable {
 
     private static func check(_ name: String) throws {
         let isPlain = name.utf8.allSatisfy { $0.isAlphanumeric || $0 == "-" || $0 == "_" }
-        guard !isPlain || !(1...40).contains(name.count) else { return }
+        let hasFitLength = (1...40).contains(name.count)
+        if isPlain, hasFitLength { return }
         throw AggError(
             .misuse, "`\(name.redacted)` will not do as the account's name.",
             remedy: "Use up to 40 letters, digits and hyphens, such as `home`.")

@@ -66,7 +66,9 @@ struct ItemSync {
             // An item that was deleted has lost its star too, and that must not cost the user a bookmark.
             let lostStar = copy.isStarred && !holdings.starred.contains(copy.remote)
             let seemsRead = !copy.isRead && !holdings.unread.contains(copy.remote)
-            return lostStar || lists.paged && (seemsRead || !holdings.existing.contains(copy.remote))
+            let seemsGone = !holdings.existing.contains(copy.remote)
+            let mayHaveBeenSkipped = lists.paged && (seemsRead || seemsGone)
+            return lostStar || mayHaveBeenSkipped
         }
         for batch in doubtful.map(\.remote).batches(of: Server.batchSize) {
             let items = try await server.source.items(batch, of: server.account, in: server.context)

@@ -7,8 +7,6 @@ import Support
 
 /// Plays and downloads the audio or video that comes with an item.
 package struct Episodes: Sendable {
-    private static let lockPollingInterval = Duration.milliseconds(200)
-
     let library: Library
     let sources: Sources
     let settings: SettingsStore
@@ -63,22 +61,13 @@ package struct Episodes: Sendable {
         let folder = (chosenFolder ?? downloadFolder / episode.folderName).resolved
         let partial = PartialDownload(of: episode, in: folder)
         let lockFile = home.locks / partial.name
-        let lock = try await waitForLock(lockFile, on: partial, progress: progress)
+        let lock = try await FileLock.wait(for: lockFile) { partial.report(to: progress) }
         let existing = try await files(of: episode.item).first { chosenFolder == nil || $0.parent == folder }
         let file = if let existing { existing } else { try await fetch(episode, into: partial, progress: progress) }
         // Whoever takes either the old lock or a new one finds the file, and so has nothing to guard.
         try lockFile.remove()
         lock.release()
         return file
-    }
-
-    private func waitForLock(_ file: Path, on partial: PartialDownload, progress: Progress?) async throws -> FileLock {
-        try home.locks.createDirectory()
-        while true {
-            if let lock = try FileLock(file, mode: .exclusive) { return lock }
-            partial.report(to: progress)
-            try await Task.sleep(for: Self.lockPollingInterval)
-        }
     }
 
     /// The sighting of the item's story that has the episode.

@@ -56,12 +56,11 @@ package struct Sync: Sendable {
     }
 
     private func lock(waitingAtMost patience: Duration) async throws -> FileLock {
-        try lockFile.parent.createDirectory()
         let deadline = ContinuousClock.now + patience
-        while .now < deadline {
-            if let lock = try FileLock(lockFile, mode: .exclusive) { return lock }
-            try await Task.sleep(for: .milliseconds(20))
+        return try await FileLock.wait(for: lockFile) {
+            guard .now < deadline else {
+                throw AggError(.failed, "Another agg is syncing just now.", remedy: "Let it finish, or end it.")
+            }
         }
-        throw AggError(.failed, "Another agg is syncing just now.", remedy: "Let it finish, or end it.")
     }
 }

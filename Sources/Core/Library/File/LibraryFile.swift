@@ -12,7 +12,9 @@ struct LibraryFile: Sendable {
     struct Locked: Error {}
 
     static let pageSize = 16_384
-    /// How long a waiting writer may take to notice that its turn has come.
+    /// How long SQLite waits for a lock before the caller is asked whether to go on waiting.
+    private static let busyTimeout = Duration.milliseconds(100)
+    /// How long a waiting writer may take to notice its turn: within ``busyTimeout``, SQLite sleeps 25 ms at most.
     static let longestPoll = Duration.milliseconds(30)
 
     let path: Path
@@ -118,7 +120,7 @@ struct LibraryFile: Sendable {
     private func connect() throws -> OpenLibrary {
         let inode = path.inode
         let connection = try Connection(file: path)
-        connection.setBusyTimeout(.milliseconds(100))
+        connection.setBusyTimeout(Self.busyTimeout)
         try connection.execute("PRAGMA temp_store = MEMORY")
         // The first read makes the log's side files, which is what fails on a full disk.
         try format(of: connection)
