@@ -21,6 +21,10 @@ struct SpaceTests {
         try await test.library.read { try $0.items.body(of: ItemKey(key))?.content }
     }
 
+    private func damageTexts() async throws {
+        try await test.library.write { try $0.database.run("UPDATE texts SET compressed = substr(compressed, 1, 12)") }
+    }
+
     @Test func aLongTextTakesLittleRoomAndIsReadAndFoundAsItCame() async throws {
         let text = String(repeating: "<p>Gr\u{FC}\u{DF}e aus \u{6771}\u{4EAC}.</p>", count: 100_000) + "lichen"
         try await test.fetch("a", [story("1", text: text)])
@@ -31,9 +35,29 @@ struct SpaceTests {
 
     @Test func aDamagedTextSaysSoAndStopsNoSearch() async throws {
         try await test.fetch("a", [story("1", text: String(repeating: "moss ", count: 100)), story("2", text: "fern")])
-        try await test.library.write { try $0.database.run("UPDATE texts SET compressed = substr(compressed, 1, 12)") }
+        try await damageTexts()
         #expect(try await body(of: "a:1")?.contains("damaged") == true)
         #expect(try await test.keys(where: "fern") == ["a:2"])
+    }
+
+    @Test func aDamagedTextComesBackFromItsBookmarkOrItsFeed() async throws {
+        let text = String(repeating: "moss ", count: 100)
+        let stories = [story("1", text: text), story("2", text: text), story("3", text: "fern")]
+        try await test.fetch("a", stories)
+        try await test.library.write { try $0.marks.setSaved(true, [ItemKey("a:1")], by: .user) }
+        try await damageTexts()
+        try await test.library.write { try $0.marks.setSaved(true, [ItemKey("a:2")], by: .user) }
+
+        let damaged = try await test.library.read { try $0.damagedTexts.find() }
+        #expect(damaged.count == 2)
+        try await test.library.write { try $0.damagedTexts.replace(damaged) }
+        #expect(try await test.library.read { try $0.damagedTexts.find() }.isEmpty)
+        #expect(try await body(of: "a:1") == text)
+        #expect(try await body(of: "a:2") == nil)
+        #expect(try await test.keys(where: "moss") == ["a:1"])
+
+        try await test.fetch("a", stories)
+        #expect(try await body(of: "a:2") == text)
     }
 
     @Test(arguments: [false, true])

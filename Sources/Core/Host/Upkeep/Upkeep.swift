@@ -76,6 +76,15 @@ package struct Upkeep: Sendable {
         }
     }
 
+    /// Checks the compressed texts, and replaces those that cannot be read.
+    ///
+    /// - Returns: How many there were.
+    package func replaceDamagedTexts() async throws -> Int {
+        let damaged = try await library.read { try $0.damagedTexts.find() }
+        if !damaged.isEmpty { try await library.write { try $0.damagedTexts.replace(damaged) } }
+        return damaged.count
+    }
+
     /// Prunes, mends what a wrong clock did, and indexes a small backlog.
     func afterRefresh() async throws {
         try await pruneIfDue()

@@ -13,7 +13,7 @@ struct Bookmark: Codable {
     init(_ stored: StoredItem, article: Body?) {
         feed = stored.feed
         item = stored.item
-        item.body = Self.ifSmall(item.body)
+        item.body = item.body?.content == PackedText.damageNotice ? nil : Self.ifSmall(item.body)
         // A vote belongs to an account, and must not outlive its logout.
         item.upvoted = nil
         self.article = Self.ifSmall(article)

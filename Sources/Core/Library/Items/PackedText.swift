@@ -7,6 +7,9 @@ struct PackedText: Sendable {
     /// Compressing a shorter text saves less than it costs.
     private static let shortestCompressed = 200
 
+    /// Is read in place of a damaged text. An error would stop every search that has yet to index it.
+    static let damageNotice = "(The stored copy of this text is damaged. `agg doctor` mends what it can.)"
+
     let format: String?
     let plain: String?
     let compressed: [UInt8]?
@@ -24,7 +27,6 @@ extension Row {
     /// Reads the columns `content` and `compressed` of `texts`.
     var storedText: String? {
         guard let frame = bytes("compressed") else { return optionalText("content") }
-        // An error would stop every search that has yet to index this text, and no repair would find the cause.
-        return Zstandard.decompress(frame) ?? "(The stored copy of this text is damaged.)"
+        return Zstandard.decompress(frame) ?? PackedText.damageNotice
     }
 }

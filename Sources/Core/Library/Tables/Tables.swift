@@ -36,6 +36,7 @@ package struct Tables<Access> {
     package var revisions: RevisionTable<Access> { RevisionTable(tables: self) }
     package var index: SearchIndex<Access> { SearchIndex(tables: self) }
     var texts: TextTable<Access> { TextTable(tables: self) }
+    package var damagedTexts: DamagedTexts<Access> { DamagedTexts(tables: self) }
     var mutedWords: MutedWordTable<Access> { MutedWordTable(tables: self) }
     var commentIndex: CommentIndex<Access> { CommentIndex(tables: self) }
     package var itemTimes: ItemTimes<Access> { ItemTimes(tables: self) }

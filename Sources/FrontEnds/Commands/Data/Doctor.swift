@@ -86,6 +86,14 @@ extension Invocation {
             if let repair = try await host.upkeep.repairLibrary() {
                 return Checkup(subject: "library", result: .repaired, detail: Self.describe(repair))
             }
+            let damagedTexts = try await host.upkeep.replaceDamagedTexts()
+            if damagedTexts > 0 {
+                let detail = """
+                    \(damagedTexts.counting("damaged text")) removed. A saved item has its bookmark's copy back; \
+                    another gets its text when its feed next changes, if the feed still carries it.
+                    """
+                return Checkup(subject: "library", result: .repaired, detail: detail)
+            }
             let feeds = try await host.subscriptions.all()
             let failing = feeds.count { $0.state.error != nil }
             let detail = "\(host.home.library): \(feeds.count.counting("subscription")), \(failing) failing"
