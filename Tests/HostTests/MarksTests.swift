@@ -26,6 +26,16 @@ struct MarksTests {
         #expect(try await host.undoHistory.undo() == nil)
     }
 
+    @Test func theCopiesOfAStoryAreCountedHoweverFarApartTheyAreNamed() async throws {
+        try await device.follow("c", "one")
+        let copies = try await host.timeline.keys(matching: Query("title:one"))
+        try #require(copies.count == 2)
+        let others = (1..<5000).map { ItemKey("hn:\($0)") }
+        let result = try await host.marks.set(.read, on: [copies[0]] + others + [copies[1]])
+        #expect(result.changed == 5001)
+        #expect(try await host.undoHistory.undo() == "marking \(5001.counting("item")) read")
+    }
+
     @Test(arguments: [Marks.Mark.unread, .unsaved])
     func aMarkingThatChangesNothingOffersNoUndo(mark: Marks.Mark) async throws {
         _ = try await host.subscriptions.remove(["b"])

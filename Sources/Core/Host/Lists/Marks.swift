@@ -30,6 +30,14 @@ package struct Marks: Sendable {
         package let undo: UndoOffer?
     }
 
+    /// What the slices of a marking have done so far.
+    private struct Tally {
+        var changed = 0
+        /// Those of the stories that have been marked, which a later slice finds changed already.
+        var sightings: Set<ItemKey> = []
+        var undo: UndoOffer?
+    }
+
     let library: Library
     let timeline: Timeline
     let caller: Origin
@@ -106,16 +114,19 @@ package struct Marks: Sendable {
     }
 
     private func set(_ mark: Mark, on keys: [ItemKey], offersUndo: Bool) async throws -> Result {
-        let unchanged = Result(matched: keys.count, changed: 0, undo: nil)
-        return try await library.write(inSlices: keys.batches(of: mark.sliceSize), from: unchanged) {
+        let tally = try await library.write(inSlices: keys.batches(of: mark.sliceSize), from: Tally()) {
             transaction, slice, earlier in
             let reversal = try apply(mark, to: slice, in: transaction)
-            let changed = earlier.changed + reversal.count
-            let summary = mark.summary(for: changed.counting("item"))
-            let undo =
-                offersUndo ? try transaction.undo.record(reversal, summary: summary, continuing: earlier.undo) : nil
-            return Result(matched: earlier.matched, changed: changed, undo: undo)
+            var tally = earlier
+            tally.changed += reversal.count + slice.count(where: earlier.sightings.contains)
+            tally.sightings.formUnion(reversal.sightings)
+            if offersUndo {
+                let summary = mark.summary(for: tally.changed.counting("item"))
+                tally.undo = try transaction.undo.record(reversal, summary: summary, continuing: earlier.undo)
+            }
+            return tally
         }
+        return Result(matched: keys.count, changed: tally.changed, undo: tally.undo)
     }
 
     private func apply(_ mark: Mark, to keys: [ItemKey], in transaction: Transaction) throws -> Reversal {

@@ -18,13 +18,16 @@ package struct MarkWriter: Table {
             """
         ) { (key: $0.text("key"), story: $0.optionalInteger("story"), hasAliases: $0.flag("has_aliases")) }
         guard !changing.isEmpty else { return Reversal() }
-        var others = try database.texts("SELECT key FROM items WHERE story IN \(list: changing.compactMap(\.story))")
+        let sightings = try database.texts("SELECT key FROM items WHERE story IN \(list: changing.compactMap(\.story))")
+        var others = sightings
         for item in changing where item.hasAliases {
             others += try tables.aliases.aliases(of: ItemKey(item.key)).map(\.description)
         }
         let marked = others.isEmpty ? changing.map(\.key) : (changing.map(\.key) + others).distinct
         try tables.choices.choose(Reversal.ReadMarks(keys: marked, isRead: isRead), by: origin)
-        return Reversal(count: changing.count, readMarks: Reversal.ReadMarks(keys: marked, isRead: !isRead))
+        return Reversal(
+            count: changing.count, sightings: sightings.map(ItemKey.init),
+            readMarks: Reversal.ReadMarks(keys: marked, isRead: !isRead))
     }
 
     /// Saves items, or unsaves their stories. A story's bookmark may be on any of its sightings.

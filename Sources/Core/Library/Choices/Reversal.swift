@@ -1,3 +1,5 @@
+import Model
+
 /// What some new choices replaced, which is what undoing them takes.
 package struct Reversal: Sendable, Codable {
     /// Read marks that were all alike. They come in thousands, so each is only its key.
@@ -12,6 +14,8 @@ package struct Reversal: Sendable, Codable {
 
     /// How many of the things that were named changed.
     package var count = 0
+    /// Every sighting of the stories whose read marks changed, named or not.
+    package var sightings: [ItemKey] = []
     var choices: [Choice] = []
     var readMarks: ReadMarks?
 

@@ -25,7 +25,10 @@ package struct UndoLog: Table {
     ///   - begun: The step of which this is a further part.
     package func record(_ reversal: Reversal, summary: String, continuing begun: UndoOffer? = nil) throws -> UndoOffer?
     {
-        guard !reversal.isEmpty else { return begun }
+        guard !reversal.isEmpty else {
+            if let begun { try database.run("UPDATE undo SET summary = \(summary) WHERE id = \(begun.id)") }
+            return begun
+        }
         // Ids follow the clock, so that a library that replaces this one does not give them out again.
         let lastID = try database.integer("SELECT seq FROM sqlite_sequence WHERE name = 'undo'") ?? 0
         let step = begun ?? UndoOffer(id: max(lastID + 1, tables.milliseconds))
