@@ -3,6 +3,10 @@ import Support
 
 /// The stretch of an item's text in which a search matched.
 package struct Excerpt: Sendable, Hashable {
+    /// How many characters are kept before the match, and after it.
+    private static let leadLength = 30
+    private static let restLength = 200
+
     package private(set) var before: String
     package let match: String
     package let after: String
@@ -18,22 +22,22 @@ package struct Excerpt: Sendable, Hashable {
 
     /// Finds the first of the query's words in `text`, ignoring case and accents as the index does.
     package init?(of query: Query, in text: String) {
-        let scalars = Array(text.unicodeScalars)
-        let folded = Folded(scalars)
+        let folded = Folded(text)
         let ranges = query.soughtTexts.lazy.compactMap { sought in
-            let words = Folded(Array(sought.text.unicodeScalars))
-            return Self.range(of: words.scalars, in: folded.scalars, isPrefix: sought.isPrefix)
+            Self.range(of: Folded(sought.text).scalars, in: folded.scalars, isPrefix: sought.isPrefix)
         }
         guard let found = ranges.first else { return nil }
-        let end = folded.origins[found.upperBound...].first ?? scalars.count
-        let range = folded.origins[found.lowerBound]..<end
-        func string(_ part: ArraySlice<Unicode.Scalar>) -> String { String(String.UnicodeScalarView(part)) }
-        let lead = scalars[..<range.lowerBound].suffix(30)
-        let start = lead.startIndex == 0 ? 0 : lead.firstIndex(of: " ").map { $0 + 1 } ?? lead.startIndex
-        before = (start == 0 ? "" : "…") + string(lead[start...])
-        match = string(scalars[range])
-        let rest = scalars[range.upperBound...].prefix(200)
-        after = string(rest) + (rest.endIndex == scalars.count ? "" : "…")
+        let scalars = text.unicodeScalars
+        let matchStart = folded.origins[found.lowerBound]
+        let matchEnd = folded.origins[found.upperBound...].first ?? scalars.endIndex
+
+        let lead = scalars[..<matchStart].suffix(Self.leadLength)
+        let isWholeLead = lead.startIndex == scalars.startIndex
+        let afterFirstSpace = lead.firstIndex(of: " ").map(lead.index(after:)) ?? lead.startIndex
+        before = isWholeLead ? String(lead) : "…" + String(lead[afterFirstSpace...])
+        match = String(scalars[matchStart..<matchEnd])
+        let rest = scalars[matchEnd...].prefix(Self.restLength)
+        after = String(rest) + (rest.endIndex == scalars.endIndex ? "" : "…")
     }
 
     private static func range(of sought: [Unicode.Scalar], in text: [Unicode.Scalar], isPrefix: Bool) -> Range<Int>? {
@@ -59,26 +63,35 @@ package struct Excerpt: Sendable, Hashable {
 
 /// A text as a search compares it, with a space for all that is no part of a word.
 private struct Folded {
-    private(set) var scalars: [Unicode.Scalar] = []
+    let scalars: [Unicode.Scalar]
     /// Where in the text each of the scalars came from.
-    private(set) var origins: [Int] = []
+    let origins: [String.Index]
 
-    init(_ text: [Unicode.Scalar]) {
-        scalars.reserveCapacity(text.count)
-        origins.reserveCapacity(text.count)
-        for (origin, scalar) in text.enumerated() {
-            // Most of any text is already folded, and a search folds thirty whole texts.
-            if ("a"..."z").contains(scalar) || scalar == " " {
-                append(scalar, from: origin)
+    init(_ text: String) {
+        var scalars: [Unicode.Scalar] = []
+        var origins: [String.Index] = []
+        scalars.reserveCapacity(text.utf8.count)
+        origins.reserveCapacity(text.utf8.count)
+        for origin in text.unicodeScalars.indices {
+            let scalar = text.unicodeScalars[origin]
+            // Most of any text is ASCII, and a search folds thirty whole texts.
+            if scalar.isASCII {
+                scalars.append(Self.isOfWord(scalar) ? Unicode.Scalar(UInt8(scalar.value).lowercased) : " ")
+                origins.append(origin)
             } else {
-                scalar.fold { append(Self.isOfWord($0) ? $0 : " ", from: origin) }
+                let parts = Self.parts(of: scalar)
+                scalars += parts
+                origins += repeatElement(origin, count: parts.count)
             }
         }
+        self.scalars = scalars
+        self.origins = origins
     }
 
-    private mutating func append(_ scalar: Unicode.Scalar, from origin: Int) {
-        scalars.append(scalar)
-        origins.append(origin)
+    private static func parts(of scalar: Unicode.Scalar) -> [Unicode.Scalar] {
+        var parts: [Unicode.Scalar] = []
+        scalar.fold { parts.append(isOfWord($0) ? $0 : " ") }
+        return parts
     }
 
     private static func isOfWord(_ scalar: Unicode.Scalar) -> Bool {
