@@ -9,13 +9,16 @@ struct DateTests {
         "Tue, 03 Mar 2026 14:05:00 GMT", "Tue, 3 Mar 26 09:05 EST", "Tuesday, March 3rd, 2026 2:05 pm",
         "2026-03-03T15:05:00.123+01:00", "2026-03-03 14:05:00", "20260303T140500Z", "1772546700", "1772546700000",
         "mar., 03 mars 2026 15:05:00 +0100", "03.03.2026 15:05 Europe/Berlin", "Tue Mar  3 14:05:00 UTC 2026",
-        "Mon, 03 Mar 2026 19:35:00 +05:30 (IST)",
+        "Mon, 03 Mar 2026 19:35:00 +05:30 (IST)", "March 3, 2026 2:05 p.m.", "14:05 2026-03-03",
+        "15:05 2026-03-03 +0100", "3/3/2026 9:05 A.M. EST",
     ])
     func readsEachSpellingOfOneMoment(text: String) {
         #expect(Date(lenient: text)?.iso8601Text == "2026-03-03T14:05:00Z")
     }
 
-    @Test(arguments: ["", "soon", "01/02/2026", "2026-02-30", "2026-13-01", "3 Mar 2026 25:61", "0000-00-00"])
+    @Test(arguments: [
+        "", "soon", "01/02/2026", "01/02/2026 9:00 a.m.", "2026-02-30", "2026-13-01", "3 Mar 2026 25:61", "0000-00-00",
+    ])
     func refusesToGuess(text: String) { #expect(Date(lenient: text) == nil) }
 
     /// Stored ids are hashed from this text.

@@ -29,6 +29,7 @@ private struct DateScanner {
     private let bytes: [UInt8]
     private var position = 0
     private var numbers: [Number] = []
+    private var endOfLastNumber: Int?
     private var namedMonth: Int?
     private var clock: Clock?
     private var offset: Int?
@@ -47,7 +48,7 @@ private struct DateScanner {
                 readNumberOrClock()
             } else if byte.isLetter || byte >= 0x80 {
                 readWord()
-            } else if byte == "+" || byte == "-", clock != nil, offset == nil, peek(1).isDigit {
+            } else if isAtOffset {
                 readOffset()
             } else if byte == "(", clock != nil {
                 position = bytes[position...].firstIndex { $0 == ")" } ?? bytes.count
@@ -63,6 +64,13 @@ private struct DateScanner {
             time.second = clock.second
         }
         return time.seconds - (offset ?? zone?.offset(at: time) ?? 0)
+    }
+
+    private var isAtOffset: Bool {
+        guard peek() == "+" || peek() == "-", peek(1).isDigit else { return false }
+        // The day may come after the clock, as in `10:30 2026-03-05`.
+        let isInsideDay = position == endOfLastNumber && numbers.count < 3 && namedMonth == nil
+        return clock != nil && offset == nil && !isInsideDay
     }
 
     private func peek(_ distance: Int = 0) -> UInt8 {
@@ -99,6 +107,7 @@ private struct DateScanner {
             clock = Clock(hour: number.value / 10_000, minute: number.value / 100 % 100, second: number.value % 100)
         } else {
             numbers.append(number)
+            endOfLastNumber = position
         }
     }
 
@@ -115,7 +124,12 @@ private struct DateScanner {
     private mutating func readWord() {
         let start = position
         while continuesWord(peek()) { position += 1 }
-        let word = String(decoding: bytes[start..<position], as: UTF8.self).lowercased()
+        var word = String(decoding: bytes[start..<position], as: UTF8.self).lowercased()
+        let mayBeHalfOfDay = word == "a" || word == "p"
+        if mayBeHalfOfDay, peek() == ".", peek(1).lowercased == "m" {
+            word += "m"
+            position += 2
+        }
         if let hour = clock?.hour, word == "am" || word == "pm" {
             if hour <= 12 { clock?.hour = hour % 12 + (word == "pm" ? 12 : 0) }
         } else if clock != nil, let named = Zone.named[word] {
@@ -150,7 +164,8 @@ private struct DateScanner {
         }
         guard numbers.count > 2, numbers[2].digits == 4 else { return nil }
         // Dots are the European habit, and always put the day first.
-        let isDotted = bytes.count { $0 == "." } >= 2
+        let dotsAfterDigits = zip(bytes, bytes.dropFirst()).count { $0.isDigit && $1 == "." }
+        let isDotted = dotsAfterDigits >= 2
         if first.value > 12 || first.value == second.value || isDotted {
             return CivilTime(year: numbers[2].value, month: second.value, day: first.value)
         }
