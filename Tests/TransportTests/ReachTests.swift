@@ -14,6 +14,7 @@ struct ReachTests {
 
     @Test(arguments: [
         ("10.1.2.3", NetworkZone.privateNetwork), ("172.16.0.1", .privateNetwork), ("172.32.0.1", .internet),
+        ("localhost.localdomain.example.org", .internet),
         ("192.168.0.1", .privateNetwork), ("100.64.0.1", .privateNetwork), ("[fd00::1]", .privateNetwork),
         ("[2002:c0a8:1::]", .privateNetwork), ("nas", .privateNetwork), ("printer.local", .privateNetwork),
         ("169.254.1.1", .reserved), ("[fe80::1]", .reserved), ("224.0.0.1", .reserved), ("example.org", .internet),

@@ -25,7 +25,7 @@ package enum NetworkZone: Sendable, Hashable {
         while name.hasSuffix(".") { name.removeLast() }
         if let address = IPAddress(name) {
             self.init(address)
-        } else if name == "localhost" || name.hasSuffix(".localhost") || name.hasPrefix("localhost.localdomain") {
+        } else if name == "localhost" || name == "localhost.localdomain" || name.hasSuffix(".localhost") {
             self = .loopback
         } else if !name.contains(".") || Self.privateEndings.contains(where: name.hasSuffix) {
             self = .privateNetwork
