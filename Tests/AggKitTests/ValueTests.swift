@@ -14,6 +14,16 @@ struct ValueTests {
         }
     }
 
+    @Test(arguments: [
+        (#""s/\(a\)/\1/""#, #"s/\(a\)/\1/"#), (#""\"\\\$""#, #""\$"#), (#"a\ b"#, "a b"), (#"'\\'"#, #"\\"#),
+    ])
+    func aBackslashEscapesWhatItWouldInAShell(line: String, word: String) { #expect(ShellWords.split(line) == [word]) }
+
+    @Test(arguments: ["ann:secret@a.example/?u=https://b.example", "https://ann:se/cret@a.example/"])
+    func aMalformedAddressIsPrintedWithoutItsPassword(address: String) {
+        #expect(!address.redacted.contains("cret") && address.redacted.contains("a.example"))
+    }
+
     @Test func combiningMarksCountTowardsTheLengthOfAText() {
         let laden = "a" + String(repeating: "\u{301}", count: 5000)
         #expect(laden.shortened(to: 10).unicodeScalars.count == 101)

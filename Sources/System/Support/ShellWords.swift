@@ -20,10 +20,19 @@ package enum ShellWords {
                 quote = quote == nil ? scalar : nil
                 continue
             }
-            if scalar == "\\", quote != "'", let next = rest.popFirst() { scalar = next }
+            if scalar == "\\", let next = rest.first, canEscape(next, inside: quote) { scalar = rest.removeFirst() }
             word?.append(scalar)
         }
         return words + (word.map { [String($0)] } ?? [])
+    }
+
+    /// Between double quotes most backslashes stay, as those of `sed "s/\(a\)/\1/"` must.
+    private static func canEscape(_ scalar: Unicode.Scalar, inside quote: Unicode.Scalar?) -> Bool {
+        switch quote {
+        case nil: true
+        case "\"": ["\"", "\\", "$", "`"].contains(scalar)
+        default: false
+        }
     }
 
     /// A line that ``split(_:)`` or a shell turns back into `words`.
