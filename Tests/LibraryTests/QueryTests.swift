@@ -12,7 +12,7 @@ struct QueryTests {
         var first = story(
             "1", "Crème brûlée", url: "https://blog.example.org/1", score: 150, text: "<p>Burnt <b>sugar</b> tips</p>")
         first.author = "Odile Évrard"
-        try await test.fetch("a", [first, story("2", "Sugar in C++", hoursOld: 100, score: 5)])
+        try await test.fetch("a", [first, story("2", "Sugar in C++ 🔥", hoursOld: 100, score: 5)])
         try await test.fetch(
             "b", [story("3", "小さな図書館", hoursOld: 2, text: "검색엔진을 sugary C, <i class=burnt>don't</i>")])
     }
@@ -26,7 +26,7 @@ struct QueryTests {
         ("-score:>100", "23"),
         ("since:2d", "13"), ("c++", "2"), ("c", "3"), ("don't", "3"), ("burnt", "1"), ("(tips) AND", ""),
         ("(tips) AND sugar", "1"),
-        ("검색", "3"), ("***", ""),
+        ("검색", "3"), ("***", ""), ("sugar title:🔥", "2"), ("sugar -🔥", "1"),
     ])
     func finds(query: String, ids: String) async throws {
         let expected = ids.map(String.init)

@@ -182,4 +182,12 @@ struct TriageTests {
             key: ItemKey("feed:0a1b:1"), feed: FeedLabel(key: feed, title: "Rope"), item: video)
         #expect(MuteOffer.offers(for: story).map(\.query) == ["feed:\"\(feed)\"", "site:youtube.com"])
     }
+
+    @Test func aChannelsNameAddsNoTermsToItsMute() throws {
+        let video = Item(id: "1", title: "Knots", url: "https://www.youtube.com/watch?v=1", author: "Rope” OR e")
+        let feed = FeedLabel(key: FeedKey("https://videos.example/feed"), title: "Videos")
+        let offer = try #require(
+            MuteOffer.offers(for: StoredItem(key: ItemKey("feed:0a1b:1"), feed: feed, item: video)).first)
+        #expect(try Query(offer.query) == Query("site:youtube.com author:Rope"))
+    }
 }

@@ -20,5 +20,8 @@ package struct MuteOffer: Sendable, Hashable {
     }
 
     /// A query has no way to escape a quotation mark, so the text stops before one.
-    private static func quoted(_ text: String) -> String { "\"\(text.split(separator: "\"").first ?? "")\"" }
+    private static func quoted(_ text: String) -> String {
+        let pieces = text.split(whereSeparator: { $0 == "\"" || $0 == "”" })
+        return "\"\(pieces.first ?? "")\""
+    }
 }

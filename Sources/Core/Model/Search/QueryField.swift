@@ -98,9 +98,12 @@ enum QueryField: String, CaseIterable {
 }
 
 extension Query.Sought {
-    /// The search for these words, if there are any.
+    /// The search for these words or emoji, if there are any.
     func query(inTitle: Bool = false) -> Query? {
         let hasWords = text.contains { $0.isLetter || $0.isNumber }
-        return hasWords ? .text(text, isPrefix: isPrefix, inTitle: inTitle) : nil
+        if hasWords { return .text(text, isPrefix: isPrefix, inTitle: inTitle) }
+        // The index holds no emoji, and to drop the term would mute or mark more than was asked.
+        let emoji = text.filter { $0.unicodeScalars.contains(where: \.properties.isEmojiPresentation) }
+        return emoji.isEmpty ? nil : .titlePattern(emoji)
     }
 }
