@@ -21,6 +21,11 @@ struct SettingsTests {
         }
     }
 
+    @Test func aQuotedValueMayHaveACommentAfterIt() throws {
+        try file.write("download-folder = \"~/My #1 Shows\" # on the big disk\n")
+        #expect(device.host.settings[.downloadFolder] == "~/My #1 Shows")
+    }
+
     @Test func aBadLineIsNamedAndKeptWhileTheRestWorks() throws {
         try file.write("# mine\ntimeot = 5\ntimeout = 7\n")
         let settings = device.host.settings.current

@@ -59,12 +59,21 @@ struct SettingsFile: Sendable {
             text: Self.bare(String(sides.after.drop(while: \.isWhitespace)).trimmed))
     }
 
-    /// The value without its quotes or, if it has none, without a comment after it.
+    /// The value without its quotes, and without a comment after it.
     private static func bare(_ value: String) -> String {
-        let beginsWithQuote = value.first == "\"" || value.first == "'"
-        if beginsWithQuote, value.count >= 2, value.first == value.last { return String(value.dropFirst().dropLast()) }
+        if let inside = unquoted(value) { return inside }
         guard let comment = value.firstRange(of: " #") else { return value }
         return String(value[..<comment.lowerBound]).trimmed
+    }
+
+    /// - Returns: `nil` unless quotes enclose all of the value that is not a comment.
+    private static func unquoted(_ value: String) -> String? {
+        guard let quote = value.first, quote == "\"" || quote == "'" else { return nil }
+        let rest = value.dropFirst()
+        if rest.last == quote { return String(rest.dropLast()) }
+        let inside = rest.prefix(while: { $0 != quote })
+        let afterQuotes = rest[inside.endIndex...].dropFirst().drop(while: \.isWhitespace)
+        return afterQuotes.hasPrefix("#") ? String(inside) : nil
     }
 
     private static func quoted(_ value: String) -> String {
