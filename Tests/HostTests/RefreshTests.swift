@@ -171,6 +171,20 @@ struct RefreshTests {
         #expect(try await device.items().map(\.item.url) == [Post("one").link])
     }
 
+    @Test func anAnswerFromWhereAFeedWasIsNotTakenForItsNewAddress() async throws {
+        let latch = web.hold("a", then: Publishers.rss("a", ["one", "left behind"]))
+        async let slow = device.refresh()
+        try await latch.waitForArrival()
+
+        let feed = try #require(await device.feeds().first)
+        _ = try await device.process().relocations.move(feed.key, to: FeedAddress(Publishers.address(of: "b")))
+        latch.open()
+        _ = try await slow
+        web.publish("b", ["one", "two"])
+        try await device.refresh(isForced: false)
+        #expect(try await device.titles() == ["one", "two"])
+    }
+
     @Test func twoCallersShareOneFetchAndBothSeeItsItems() async throws {
         try await device.follow("b", "other")
         let latch = web.hold("a", then: Publishers.rss("a", ["one", "two"]))

@@ -54,6 +54,8 @@ struct FetchRecorder {
         let hasNewerCopy = isOvertaken(attempt, in: feed) && feed.state.error == nil
         guard !hasNewerCopy else { return 0 }
         let isAddressUnchanged = feed.address == attempt.request.feed.address
+        let hasMovedElsewhere = feed.isSubscribed && !isAddressUnchanged && feed.address != fetched.address
+        if hasMovedElsewhere, attempt.request.feed.isStored { return 0 }
         if isAddressUnchanged, fetched.address != feed.address {
             try transaction.choices.move(feed.key, to: fetched.address)
         }
