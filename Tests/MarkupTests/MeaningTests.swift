@@ -183,4 +183,8 @@ struct MeaningTests {
             PlainText.line(of: Body("Why 2<sup>10</sup> is <s>not</s> odd", format: .html))
                 == "Why 2¹⁰ is [struck: not] odd")
     }
+
+    @Test func anInlineTagInCapitalsLeavesItsWordWhole() {
+        #expect(PlainText.line(of: Body("<B>H</B>ello<BR>there", format: .html)) == "Hello there")
+    }
 }

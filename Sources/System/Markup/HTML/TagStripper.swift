@@ -39,7 +39,7 @@ enum TagStripper {
 
     private static func separatesWords(_ html: [UInt8], at start: Int) -> Bool {
         let first = start + (html[orZero: start + 1] == "/" ? 2 : 1)
-        return switch html.string(first..<html.skipping(from: first, while: \.isAlphanumeric)) {
+        return switch html.string(first..<html.skipping(from: first, while: \.isAlphanumeric)).lowercased() {
         case "a", "em", "i", "b", "strong", "span", "code", "u", "s", "sub", "ruby", "rb", "small", "mark", "abbr",
             "wbr":
             false
