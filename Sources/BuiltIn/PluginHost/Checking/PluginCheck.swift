@@ -178,7 +178,9 @@ package struct PluginCheck {
     /// A link may name an item by an alias, as long as the thread then gives the item's own id.
     private func leads(_ link: ItemLink?, to item: Item) async -> Bool {
         guard let link, link.id != item.id else { return link != nil }
+        let earlierAnswers = recorder?.count ?? 0
         let thread = try? await (source as? any ThreadSource)?.thread(ThreadRequest(id: link.id), in: context)
+        if let thread, Self.holdsPrivatePosts(thread) { recorder?.withholdAnswers(from: earlierAnswers) }
         return thread?.item.id == item.id
     }
 

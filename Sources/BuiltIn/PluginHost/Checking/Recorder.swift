@@ -52,7 +52,9 @@ package final class Recorder: HTTPClient, CookieStore, KeyValueStore {
                 "\(exchange.request.method.rawValue) \(address.map(printable) ?? "")",
                 "HTTP \(response.status) \(response.headers["content-type"] ?? "")",
             ]
-            let name = "\(String(101 + index).dropFirst())-\(address?.host ?? "site").txt"
+            let number = index + 1
+            let padding = number < 10 ? "0" : ""
+            let name = "\(padding)\(number)-\(address?.host ?? "site").txt"
             try (folder / name).write(scrubber.clean(head.joined(separator: "\n") + "\n\n" + response.text))
         }
         return exchanges.count
