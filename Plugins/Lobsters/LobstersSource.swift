@@ -79,6 +79,8 @@ struct LobstersSource: ThreadSource, LinkSource, DiscussionSource {
     private func storyOfComment(_ id: String, in context: SourceContext) async throws -> ItemLink? {
         let response = try await context.http.send(
             HTTPRequest("\(origin)c/\(id.percentEncoded)", followsRedirects: false))
+        let isRefusal = response.status >= 400 && response.status != 404
+        if isRefusal { _ = try response.requiringSuccess() }
         guard let path = response.redirectTarget.flatMap({ WebAddress($0) })?.segments, path.count >= 2, path[0] == "s"
         else { return nil }
         return ItemLink(id: path[1], focus: id)

@@ -29,9 +29,11 @@ extension Session {
         do {
             response = try await site.send(form)
         } catch let doubt as AggError {
-            if let page = try? await itemPage(id), try holds(text, page) { return nil }
+            let page = try? await itemPage(id)
+            if let page, try holds(text, page) { return nil }
+            let finding = page == nil ? "Whether the reply was taken is not known." : "The reply has not appeared."
             throw AggError(
-                doubt.kind, "\(doubt.problem) The reply has not appeared.",
+                doubt.kind, "\(doubt.problem) \(finding)",
                 remedy: "Sending it again is safe: the thread is checked for it first.")
         }
         // Refusals redirect too, so it is where the redirect goes that tells.
