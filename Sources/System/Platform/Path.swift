@@ -70,7 +70,9 @@ package struct Path: Sendable, Hashable, CustomStringConvertible {
         try write(Array(text.utf8), permissions: permissions)
     }
 
-    /// Replaces the file in one step, so that a crash leaves the old content or the new. A link stays a link.
+    /// Replaces the file in one step, so that a crash leaves the old content or the new.
+    ///
+    /// A link stays a link, unless it leads nowhere.
     package func write(_ bytes: [UInt8], permissions: UInt32 = 0o600) throws {
         try parent.createDirectory()
         let target = resolved
@@ -90,7 +92,8 @@ package struct Path: Sendable, Hashable, CustomStringConvertible {
     /// Creates the folder and any missing parents.
     package func createDirectory(permissions: UInt32 = 0o700) throws {
         guard !exists else { return }
-        try parent.createDirectory(permissions: permissions)
+        // `.` is its own parent, and seems to be missing to a user who may not enter it.
+        if parent != self { try parent.createDirectory(permissions: permissions) }
         guard mkdir(description, permissions) == 0 || errno == EEXIST else { throw AggError.system("create \(self)") }
     }
 
@@ -108,7 +111,12 @@ package struct Path: Sendable, Hashable, CustomStringConvertible {
         if claim < 0, errno == EEXIST { return false }
         guard claim >= 0 else { throw AggError.system("write \(destination)") }
         Descriptor(claim).close()
-        try move(to: destination)
+        do {
+            try move(to: destination)
+        } catch {
+            unlink(destination.description)
+            throw error
+        }
         return true
     }
 

@@ -65,7 +65,7 @@ package struct Pictures: Sendable {
 
     /// A text's pictures, as many as can be had in that many seconds. The rest count as failures.
     package func pictures(at addresses: [String], within seconds: Double, progress: Progress? = nil) async -> Batch {
-        let counter = ProgressCounter(total: addresses.count, report: progress)
+        let counter = ProgressCounter(total: Set(addresses).count, report: progress)
         let late = AggError(.unreachable, "It did not arrive within \(Int(seconds)) s.", reason: .timedOut)
         var batch = Batch(addresses.map { ($0, .failure(late)) }) { first, _ in first }
         await withTaskGroup(of: (address: String, result: Result<Picture, AggError>)?.self) { group in

@@ -34,7 +34,8 @@ extension JSONFile: KeyValueStore where Value == String {
     func setValue(_ value: String?, for key: String) throws { try setValue(value, for: key) {} }
 
     func setValue(_ value: String?, for key: String, if precondition: () throws -> Void) throws {
-        guard (file.status?.size ?? 0) + (value?.utf8.count ?? 0) < 1_000_000 || value == nil else {
+        let growth = (value?.utf8.count ?? 0) - (try self.value(for: key)?.utf8.count ?? 0)
+        guard growth <= 0 || (file.status?.size ?? 0) + growth < 1_000_000 else {
             throw AggError(.failed, "The source's store, \(file), has reached its limit of 1 MB.")
         }
         try set(value, for: key, if: precondition)
