@@ -50,14 +50,18 @@ package struct ItemNumber: Sendable, Hashable {
         self.value = value
     }
 
-    /// Reads any form. Sixteen bare digits are hexadecimal, so this is not for a server's decimal ids, which may be as long.
+    /// Reads any form.
+    ///
+    /// Sixteen bare digits are hexadecimal, so this is not for a server's decimal ids, which may be as long.
     package init?(_ text: String) {
-        let hex = text.removingPrefix(Self.prefix) ?? (text.utf8.count == Self.hexDigits ? text : nil)
-        guard let value = hex == nil ? Int(text) : hex.flatMap({ UInt($0, radix: 16) }).map(Int.init(bitPattern:))
-        else {
-            return nil
+        let bareHex = text.utf8.count == Self.hexDigits ? text : nil
+        if let hex = text.removingPrefix(Self.prefix) ?? bareHex {
+            guard let bits = UInt(hex, radix: 16) else { return nil }
+            value = Int(bitPattern: bits)
+        } else {
+            guard let number = Int(text) else { return nil }
+            value = number
         }
-        self.value = value
     }
 
     package var decimal: String { String(value) }

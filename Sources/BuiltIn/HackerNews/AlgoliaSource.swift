@@ -27,7 +27,8 @@ struct AlgoliaSource: SearchSource, DiscussionSource {
         }
         let number = request.cursor.flatMap { Int($0) } ?? 1
         let results = try await search(SearchRequest(words: request.feed, order: .recent, page: number), in: context)
-        let next = number < results.pages ?? 0 ? String(number + 1) : nil
+        let hasMorePages = number < (results.pages ?? 0)
+        let next = hasMorePages ? String(number + 1) : nil
         return Page(title: "HN search: \(request.feed)", items: results.items, next: next)
     }
 

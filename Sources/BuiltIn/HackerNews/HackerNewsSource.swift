@@ -36,8 +36,8 @@ package struct HackerNewsSource: ThreadSource {
             return Page(title: listing.title, items: try page.stories(), next: page.moreLink, isRanked: true)
         } with: { cause in
             var page = try await fallback.page(of: listing, from: Fallback.offset(inMoreLink: request.cursor))
-            page.notice = "\(cause.problem) This list comes from its API, which does not show your votes."
-            page.notice? += Self.advice(after: cause)
+            let explanation = "\(cause.problem) This list comes from its API, which does not show your votes."
+            page.notice = explanation + Self.advice(after: cause)
             return page
         }
     }

@@ -12,7 +12,7 @@ package enum FeedParser {
     package static func parse(_ bytes: [UInt8], charset: String? = nil, address: String? = nil) throws -> Page? {
         let base = address.flatMap({ WebAddress($0) })?.description.withoutCredentials
         let opening = bytes.prefix(4096).first { $0 == "{" || $0 == "<" || $0 == "[" }
-        if opening == 0x7B { return try JSONFeed.parse(bytes, base: base) }
+        if opening == UInt8(ascii: "{") { return try JSONFeed.parse(bytes, base: base) }
         guard let root = try Document.xml(bytes, charset: charset, roots: ["rss", "feed", "rdf"]) else {
             return try JSONFeed.parseAfterJunk(bytes, base: base)
         }

@@ -4,7 +4,7 @@ import Support
 
 /// How to read a web page or a JSON API as a feed: a selector for its rows, and selectors for the parts of a row.
 ///
-/// For a page each is CSS, or XPath if it begins with `/`, `./`, `(` or `@`. For JSON each is a dotted path.
+/// For a page each is CSS, or XPath if it begins with `/`, `./`, `../`, `(` or `@`. For JSON each is a dotted path.
 package struct PageRecipe: Sendable, Hashable {
     /// Their order is part of every recipe's feed id.
     package enum Part: String, Sendable, CaseIterable {

@@ -31,12 +31,17 @@ package struct Draft: Sendable, Hashable {
 
     /// Replaces the draft with a later state of the same text, as it is being typed. A blank one is removed.
     ///
-    /// - Parameter previous: The text as the writer last had it. One that has changed elsewhere since is kept beside it.
+    /// - Parameter previous: The text as the writer last had it. One changed elsewhere since is kept beside it.
     package func revise(to text: String, from previous: String?) throws {
         let plain = text.lines.joined(separator: "\n")
         let isUntouched = try self.text()?.trimmed.lines == previous?.trimmed.nonBlank?.lines
-        guard isUntouched else { return text.nonBlank == nil ? () : try write(plain) }
-        if text.nonBlank == nil { try file.remove() } else { try file.write(plain) }
+        if text.nonBlank == nil {
+            if isUntouched { try file.remove() }
+        } else if isUntouched {
+            try file.write(plain)
+        } else {
+            try write(plain)
+        }
     }
 
     /// Sets the file out for an editor: any text so far, then the parent, quoted.

@@ -37,8 +37,8 @@ struct FolderSync {
 
     /// The files that this device may overwrite.
     ///
-    /// If they hold what this library does not, a twin wrote them: a cloned machine, or this home before it was restored
-    /// from a backup. They are left to the twin, and this device takes a new name.
+    /// If they hold what this library does not, a twin wrote them: a cloned machine, or this home before it was
+    /// restored from a backup. They are left to the twin, and this device takes a new name.
     private func ownFiles(report: inout Sync.Report) async throws -> DeviceFiles {
         let notes = try await library.read {
             (seed: try $0.notes.text(.syncDevice), sent: try $0.notes.text(.syncSent))

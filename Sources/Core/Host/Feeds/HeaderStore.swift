@@ -37,7 +37,8 @@ struct HeaderStore: Sendable {
         }
         for name in removed {
             try RequestHeader.check(name: name)
-            guard take(name) == nil else { continue }
+            let wasPresent = take(name) != nil
+            if wasPresent { continue }
             let known = fields.isEmpty ? "It has none." : "It has \(fields.keys.sorted().joined(separator: ", "))."
             throw AggError(.notFound, "\(feed.title) has no header \(name).", remedy: known)
         }

@@ -31,7 +31,7 @@ package struct Relocations: Sendable {
     let previews: Previews
     let caller: Origin
 
-    /// Tries the change first, and makes none if it does not work. Offline, or only to remove headers, it just makes it.
+    /// Tries the change first, and makes none if it does not work. Offline, or to remove headers, it is not tried.
     package func relocate(_ name: String, _ change: Change) async throws -> Feed {
         let feed = try await resolver.subscription(named: name)
         let request = try await trial(of: change, to: feed)

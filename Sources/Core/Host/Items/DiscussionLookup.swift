@@ -29,8 +29,10 @@ package struct DiscussionLookup: Sendable {
         if isOnlyInPrivate {
             findings.gaps = [AggError(.failed, "The link comes from a private post, so no site was asked about it.")]
         }
+        let mayAskSites = !isOnlyInPrivate && !sources.isOffline
+        let siteAnswers: [Answer] = mayAskSites ? await answers(about: url) : []
         var usualFailure: AggError?
-        for answer in isOnlyInPrivate || sources.isOffline ? [] : await answers(about: url) {
+        for answer in siteAnswers {
             switch answer.result {
             case .success(let found):
                 let foundKeys = Set(found.map(\.key))
@@ -72,5 +74,7 @@ package struct DiscussionLookup: Sendable {
         }
     }
 
-    private static func isBusier(_ item: Item, than other: Item) -> Bool { item.comments ?? 0 > other.comments ?? 0 }
+    private static func isBusier(_ item: Item, than other: Item) -> Bool {
+        (item.comments ?? 0) > (other.comments ?? 0)
+    }
 }

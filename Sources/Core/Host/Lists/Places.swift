@@ -24,7 +24,8 @@ package struct Places: Sendable {
     package func rows(order: Selection.Order? = nil) async throws -> [PlaceRow] {
         let subscriptions = try await library.read { try $0.feeds.subscriptions() }
         let views = try await library.read { try $0.filters.views() }
-        let counts = try await timeline.unreadCounts(includesDropped: order ?? .mix != .mix)
+        let isMixed = order == nil || order == .mix
+        let counts = try await timeline.unreadCounts(includesDropped: !isMixed)
         var rows = [PlaceRow(.timeline, unread: counts.ofTimeline), PlaceRow(.saved), try await countedRow(.inbox)]
         rows.append(PlaceRow(.history))
         for view in views { rows.append(try await countedRow(.view(view.name))) }
