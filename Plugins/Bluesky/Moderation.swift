@@ -78,10 +78,12 @@ struct Moderation {
     /// The labels that have neither expired nor been taken back by whoever applied them.
     private static func standing(_ labels: [Label]) -> [Label] {
         func date(_ text: String?) -> Date? { text.flatMap(Date.init(lenient:)) }
+        func creation(of label: Label) -> Date { date(label.cts) ?? .distantPast }
+        func expiry(of label: Label) -> Date { date(label.exp) ?? .distantFuture }
         var latest: [[String?]: Label] = [:]
-        for label in labels.sorted(by: { date($0.cts) ?? .distantPast < date($1.cts) ?? .distantPast }) {
+        for label in labels.sorted(by: { creation(of: $0) < creation(of: $1) }) {
             latest[[label.src, label.uri, label.val]] = label
         }
-        return latest.values.filter { $0.neg != true && date($0.exp) ?? .distantFuture > .now }
+        return latest.values.filter { $0.neg != true && expiry(of: $0) > .now }
     }
 }

@@ -121,7 +121,7 @@ struct CommentView: Decodable {
     private let commentActions: Actions?
 
     var isUpvoted: Bool { myVote == 1 || commentActions?.voteIsUpvote == true }
-    var hasReplies: Bool { counts?.childCount ?? comment.childCount ?? 0 > 0 }
+    var hasReplies: Bool { (counts?.childCount ?? comment.childCount ?? 0) > 0 }
 
     /// From the top down.
     var ancestors: [Int] { comment.path.split(separator: ".").dropFirst().dropLast().compactMap { Int($0) } }

@@ -13,9 +13,8 @@ public enum Plugin {
     /// Answers the host's calls until it closes stdin. What the source prints goes to stderr.
     public static func serve(_ source: any FeedSource) async {
         guard isatty(STDIN_FILENO) == 0 else {
-            return print(
-                "This is a plugin for agg. Try: agg peek \(source.descriptor.name):\(source.descriptor.feeds.first ?? "FEED")"
-            )
+            let feed = source.descriptor.feeds.first ?? "FEED"
+            return print("This is a plugin for agg. Try: agg peek \(source.descriptor.name):\(feed)")
         }
         // Keeping the real stdout private means that a stray `print` cannot corrupt the protocol.
         let host = HostConnection(output: dup(STDOUT_FILENO))

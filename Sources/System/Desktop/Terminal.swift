@@ -20,9 +20,9 @@ package enum Terminal {
         var chosen = ShellWords.split(Environment["TERMINAL"] ?? "")
         if chosen.count == 1 { chosen += emulators.first { $0[0] == Path(chosen[0]).name }?.dropFirst() ?? ["-e"] }
         for emulator in [chosen] + emulators where emulator.first.flatMap(Program.find) != nil {
-            if try await Program(emulator + command, environment: environment).launch(grace: 0.5)?.isSuccess ?? true {
-                return true
-            }
+            let ending = try await Program(emulator + command, environment: environment).launch(grace: 0.5)
+            let hasFailed = ending?.isSuccess == false
+            if !hasFailed { return true }
         }
         return false
     }

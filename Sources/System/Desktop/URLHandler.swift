@@ -65,9 +65,8 @@ package struct URLHandler {
             if case let current = try await currentDefault(for: scheme), current != entry.id {
                 throw AggError(
                     .failed, "The desktop sends \(scheme) links to \(current ?? "nothing") instead of agg.",
-                    remedy:
-                        "Install the handler again; if that does not help, a list such as gnome-mimeapps.list overrides \(defaultsFile)."
-                )
+                    remedy: "Install the handler again; if that does not help, a list such as gnome-mimeapps.list "
+                        + "overrides \(defaultsFile).")
             }
         }
         return installed.isEmpty
@@ -86,8 +85,12 @@ package struct URLHandler {
             }
         }
         if defaults.text != before {
-            let isOurs = defaults.isEmpty && defaultsFile.resolved == defaultsFile.parent.resolved / defaultsFile.name
-            try isOurs ? defaultsFile.remove() : defaultsFile.write(defaults.text, permissions: 0o644)
+            let isLink = defaultsFile.resolved != defaultsFile.parent.resolved / defaultsFile.name
+            if defaults.isEmpty, !isLink {
+                try defaultsFile.remove()
+            } else {
+                try defaultsFile.write(defaults.text, permissions: 0o644)
+            }
         }
         for path in [file(of: Self.links), file(of: Self.dispatcher), launcher] { try path.remove() }
         try await refreshDatabase()

@@ -95,9 +95,10 @@ final class Call {
         }
         guard let copy else { return false }
         defer { MHD_destroy_response(copy) }
+        let headers = response.headers.map { ($0.key, $0.value) }
+        let cookies = response.cookies.map { ("Set-Cookie", $0) }
         // The library refuses a header with a line break in it.
-        for (name, value) in response.headers.map({ ($0.key, $0.value) }) + response.cookies.map({ ("Set-Cookie", $0) })
-        {
+        for (name, value) in headers + cookies {
             guard MHD_add_response_header(copy, name, value) == .YES else { return false }
         }
         return MHD_queue_response(connection, response.status.rawValue, copy) == .YES

@@ -5,7 +5,8 @@ package enum TimeSpan {
         let text = text.lowercased()
         let digits = text.prefix { $0.isASCII && $0.isNumber }
         let unit = text.dropFirst(digits.count).drop { $0 == " " }
-        guard let count = digits.isEmpty && unit.count > 2 ? 1 : Int32(digits),
+        let isBareWord = digits.isEmpty && unit.count > 2
+        guard let count = isBareWord ? 1 : Int32(digits),
             let length = units.first(where: { $0.names.contains(String(unit)) })?.seconds
         else { return nil }
         return Double(count) * length

@@ -32,7 +32,6 @@ struct PageMetadata {
 
     private static func host(of reference: String) -> String? {
         let address = reference.hasPrefix("//") ? "https:" + reference : reference
-        guard let host = WebAddress(address.trimmed)?.host else { return nil }
-        return host.removingPrefix("www.") ?? host
+        return WebAddress(address)?.site
     }
 }

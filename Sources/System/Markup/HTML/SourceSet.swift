@@ -29,6 +29,7 @@ struct SourceSet {
     }
 
     var largest: String? {
-        candidates.max { Double($0.size.dropLast()) ?? 1 < Double($1.size.dropLast()) ?? 1 }?.address
+        func scale(of candidate: Candidate) -> Double { Double(candidate.size.dropLast()) ?? 1 }
+        return candidates.max { scale(of: $0) < scale(of: $1) }?.address
     }
 }

@@ -211,7 +211,8 @@ struct ListSurvey {
         let isBare = facts.length <= Self.longestBareDate
         let isNamed = Self.dateNames.contains(anyOf: facts.names)
         let standsAlone = isBare && !facts.interruptsSentence
-        if text.day != nil { return noteDate(element, strength: isNamed ? .strong : standsAlone ? .fair : .weak) }
+        let strengthOfPlace: Clue.Strength = standsAlone ? .fair : .weak
+        if text.day != nil { return noteDate(element, strength: isNamed ? .strong : strengthOfPlace) }
         if isBare, text.suggestsDate { contents[element].looksDated = true }
     }
 

@@ -25,9 +25,7 @@ extension RichText {
             self.link = link
         }
 
-        package var isMedia: Bool {
-            if case .media = content { true } else { false }
-        }
+        package var isMedia: Bool { media != nil }
 
         package var media: Media? {
             guard case .media(let media) = content else { return nil }

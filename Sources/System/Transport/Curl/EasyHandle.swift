@@ -22,18 +22,10 @@ final class EasyHandle {
         errorBuffer.deallocate()
     }
 
-    var status: Int {
-        var status = 0
-        agg_easy_get(curl.easyGetinfo, pointer, CURLINFO_RESPONSE_CODE, &status)
-        return status
-    }
+    var status: Int { number(CURLINFO_RESPONSE_CODE) }
 
     /// What a proxy answered when asked for a tunnel, or 0.
-    var tunnelStatus: Int {
-        var status = 0
-        agg_easy_get(curl.easyGetinfo, pointer, CURLINFO_HTTP_CONNECTCODE, &status)
-        return status
-    }
+    var tunnelStatus: Int { number(CURLINFO_HTTP_CONNECTCODE) }
 
     /// Whether the connection, with its tunnel and handshake, became ready for the request.
     var didConnect: Bool {
@@ -79,6 +71,12 @@ final class EasyHandle {
 
     func setSocketOpener(_ opener: curl_opensocket_callback) throws {
         try check(agg_easy_set_socket_opener(curl.easySetopt, pointer, opener))
+    }
+
+    private func number(_ subject: CURLINFO) -> Int {
+        var value = 0
+        agg_easy_get(curl.easyGetinfo, pointer, subject, &value)
+        return value
     }
 
     private func check(_ code: CURLcode) throws {

@@ -61,9 +61,9 @@ struct TableReader {
             for cell in row.cells {
                 while column < freeFrom.count, freeFrom[column] > number { column += 1 }
                 let width = span(cell["colspan"], atMost: Self.lastSpannedColumn - column)
-                let maySpan = column < Self.lastSpannedColumn
-                let height =
-                    cell["rowspan"] == "0" && maySpan ? row.room : span(cell["rowspan"], atMost: maySpan ? row.room : 1)
+                let mostRows = column < Self.lastSpannedColumn ? row.room : 1
+                let spansRestOfSection = cell["rowspan"] == "0"
+                let height = spansRestOfSection ? mostRows : span(cell["rowspan"], atMost: mostRows)
                 freeFrom += repeatElement(0, count: max(column + width - freeFrom.count, 0))
                 // A cell stops short of one that reaches down from above.
                 let end = (column..<column + width).first { freeFrom[$0] > number } ?? column + width
