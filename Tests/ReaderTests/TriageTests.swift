@@ -32,9 +32,11 @@ struct TriageTests {
         #expect(sidebar == ["Timeline", "news", "Almanac", "Courier"])
         reader.press("h", "j", "l", "j", "l")
         #expect(sidebar == ["Timeline", "news", "local", "Bugle", "Almanac", "Courier"])
-        reader.press("h", "Z")
+        reader.press("h")
+        let earlier = reader.state.memory
+        reader.press("Z")
         #expect(sidebar == ["Timeline", "news", "local", "Courier"])
-        #expect(reader.effects.last == .keep(reader.state.memory))
+        #expect(reader.effects.last == .keep(reader.state.memory, after: earlier))
     }
 
     @Test mutating func aJumpFindsAFeedInAClosedFolder() {

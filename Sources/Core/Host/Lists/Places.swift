@@ -59,14 +59,24 @@ package struct Places: Sendable {
         return .unfetched(try await feeds.feed(named: text).feed.key, text: text)
     }
 
-    package func remember(_ place: Place) async throws { try await note(.readerPlace, place.jsonText()) }
+    package func remember(_ place: Place) async throws {
+        try await writeUnlessLocked { try $0.notes.set(.readerPlace, to: place.jsonText()) }
+    }
 
-    package func remember(_ memory: ReaderMemory) async throws { try await note(.readerMemory, memory.jsonText()) }
+    /// Keeps what a reader has changed since its memory was `earlier`.
+    package func remember(_ memory: ReaderMemory, after earlier: ReaderMemory) async throws {
+        try await writeUnlessLocked { transaction in
+            var stored = try Self.memory(in: transaction)
+            stored.takeChanges(from: earlier, to: memory)
+            try transaction.notes.set(.readerMemory, to: stored.jsonText())
+        }
+    }
+
+    package func memory() async throws -> ReaderMemory { try await library.read { try Self.memory(in: $0) } }
 
     /// What another version wrote gives way to the defaults.
-    package func memory() async throws -> ReaderMemory {
-        let text = try await library.read { try $0.notes.text(.readerMemory) }
-        return text.flatMap { try? ReaderMemory(json: $0.utf8) } ?? ReaderMemory()
+    private static func memory<Access>(in tables: Tables<Access>) throws -> ReaderMemory {
+        try tables.notes.text(.readerMemory).flatMap { try? ReaderMemory(json: $0.utf8) } ?? ReaderMemory()
     }
 
     /// A place that has since been removed, or that another version wrote, is simply not gone back to.
@@ -98,10 +108,8 @@ package struct Places: Sendable {
     }
 
     /// It is not worth waiting for, so nothing is remembered while the library is locked.
-    private func note(_ note: Note, _ text: String) async throws {
-        _ = try await Library.unlessLocked(for: .milliseconds(500)) {
-            try await library.write { try $0.notes.set(note, to: text) }
-        }
+    private func writeUnlessLocked(_ work: @escaping @Sendable (Transaction) throws -> Void) async throws {
+        _ = try await Library.unlessLocked(for: .milliseconds(500)) { try await library.write(work) }
     }
 
     private func countedRow(_ place: Place) async throws -> PlaceRow {

@@ -10,6 +10,16 @@ package struct ReaderMemory: Sendable, Hashable, Codable {
     package var answers: [String: [String]] = [:]
 
     package init() {}
+
+    /// Changes only what differs between the two, so that what another reader has set meanwhile stands.
+    package mutating func takeChanges(from old: ReaderMemory, to new: ReaderMemory) {
+        if new.isUnreadOnly != old.isUnreadOnly { isUnreadOnly = new.isUnreadOnly }
+        if new.order != old.order { order = new.order }
+        if new.hidesReadFeeds != old.hidesReadFeeds { hidesReadFeeds = new.hidesReadFeeds }
+        openFolders.subtract(old.openFolders.subtracting(new.openFolders))
+        openFolders.formUnion(new.openFolders.subtracting(old.openFolders))
+        for (prompt, typed) in new.answers where typed != old.answers[prompt] { answers[prompt] = typed }
+    }
 }
 
 extension Selection.Order: Codable {}

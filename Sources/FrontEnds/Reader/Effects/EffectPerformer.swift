@@ -66,14 +66,15 @@ final class EffectPerformer: Sendable {
             await load(subject, mode: mode, ticket: ticket)
         case .refresh(let place, let isForced):
             await refresh(place, isForced: isForced)
-        case .visit(let feed):
-            try await visit(feed)
+        case .visit(let feed, let text):
+            let result = await outcome { try await visit(text) }
+            if case .failure(let error)? = result { send(.pageFetched(.feed(feed), .failure(error))) }
         case .add(let text):
             try await add(text)
         case .remember(let place):
             try await host.places.remember(place)
-        case .keep(let memory):
-            try await host.places.remember(memory)
+        case .keep(let memory, let earlier):
+            try await host.places.remember(memory, after: earlier)
         case .editFeed(let feed, let change):
             try await edit(feed, change)
         case .relocate(let feed, let address):

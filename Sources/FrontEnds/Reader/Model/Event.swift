@@ -57,10 +57,11 @@ enum Effect: Sendable, Hashable {
     case fetch(Place, page: Int)
     case load(ticket: Int, Detail.Subject, Detail.Mode)
     case refresh(Place, isForced: Bool)
-    case visit(feed: String)
+    /// Fetches the feed that `text` names, which is listed under the key meanwhile.
+    case visit(FeedKey, text: String)
     case add(feed: String)
     case remember(Place)
-    case keep(ReaderMemory)
+    case keep(ReaderMemory, after: ReaderMemory)
     case editFeed(Feed, FeedEdit)
     case relocate(Feed, to: String)
     case remove(Feed, returningTo: Place)

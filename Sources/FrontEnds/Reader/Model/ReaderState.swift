@@ -32,7 +32,7 @@ struct ReaderState: Sendable {
     var sources: SourceChoices
 
     var focus = Pane.stories
-    var memory: ReaderMemory { didSet { if memory != oldValue { emit(.keep(memory)) } } }
+    var memory: ReaderMemory { didSet { if memory != oldValue { emit(.keep(memory, after: oldValue)) } } }
     var sidebar = Sidebar()
     /// What was typed to jump to, before the places had been read.
     var awaitedJump: String?
@@ -109,7 +109,7 @@ struct ReaderState: Sendable {
         case .unfetched(let key, let text):
             list = StoryList(.feed(key))
             list.isFetching = true
-            emit(.visit(feed: text))
+            emit(.visit(key, text: text))
         }
         requestRows()
         emit(.loadPlaces(memory.order))

@@ -46,7 +46,7 @@ extension ReaderState {
     mutating func retryAfterLogin() {
         guard list.failure?.kind == .loginRequired else { return refresh(isForced: false) }
         guard case .feed(let key) = list.place else { return refresh(isForced: true) }
-        emit(.visit(feed: key.description))
+        emit(.visit(key, text: key.description))
     }
 
     private func firstQuestion(of source: String) -> Prompt.Purpose {

@@ -68,9 +68,10 @@ struct ListActions: Handlers {
     private func remember(outdating stale: [Outcome.Part], _ change: (inout ReaderMemory) throws -> Void) async throws
         -> Answer
     {
-        var memory = try await host.places.memory()
+        let earlier = try await host.places.memory()
+        var memory = earlier
         try change(&memory)
-        try await host.places.remember(memory)
+        try await host.places.remember(memory, after: earlier)
         return .done(Outcome(stale: stale))
     }
 
