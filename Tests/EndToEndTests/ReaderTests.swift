@@ -94,6 +94,29 @@ import Testing
         #expect(try await !box.agg("feeds").contains("Slow Kitchen"))
     }
 
+    @Test func anEditOfAFeedThatIsRemovedElsewhereDoesNotBlockUndo() async throws {
+        try await reading { terminal in
+            try await box.agg("add", kitchen)
+            try await terminal.wait(for: "Slow Kitchen")
+            try await terminal.press(":")
+            try await terminal.type("slow kit")
+            try await terminal.press("*")
+            try await terminal.wait(for: "Pinned")
+            try await box.agg("remove", kitchen)
+            try await terminal.press("u")
+            try await terminal.wait(for: "can no longer be undone")
+            try await terminal.press("u")
+            try await terminal.wait(for: "left to undo")
+        }
+    }
+
+    @Test func aFeedThatCannotBeFetchedDoesNotGoOnLoading() async throws {
+        try await Tmux.running("agg tui hn:ask --offline", in: box) { terminal in
+            try await terminal.wait(for: "Timeline")
+            try await terminal.wait(for: "Loading", isShown: false)
+        }
+    }
+
     @Test func aSearchFindsTheCommentInTheThreadThatWasJustRead() async throws {
         try await reading { terminal in
             try await terminal.press("c")

@@ -1,5 +1,7 @@
+import AggKit
 import Host
 import Model
+import Support
 import Synchronization
 
 /// What has been done in this reader, to take it back and to do it again. Other processes' steps are not in it.
@@ -42,7 +44,7 @@ final class Undoing: Sendable {
         guard let entry = done.withLock({ $0.last }) else {
             return Outcome(message: "Nothing that was done here is left to undo.")
         }
-        let result = try await carryOut(entry.step, forwards: false)
+        let result = try await carryOutIfPossible(entry.step, forwards: false)
         done.withLock { _ = $0.popLast() }
         guard let result else { return Outcome(message: "That can no longer be undone.") }
         undone.withLock { $0.append(Entry(step: result.next, place: entry.place)) }
@@ -51,11 +53,20 @@ final class Undoing: Sendable {
 
     func redo() async throws -> Outcome {
         guard let entry = undone.withLock({ $0.last }) else { return Outcome(message: "There is nothing to redo.") }
-        let result = try await carryOut(entry.step, forwards: true)
+        let result = try await carryOutIfPossible(entry.step, forwards: true)
         undone.withLock { _ = $0.popLast() }
-        guard let result else { return Outcome(message: "That has been done again already.") }
+        guard let result else { return Outcome(message: "That can no longer be done again.") }
         done.withLock { $0.append(Entry(step: result.next, place: entry.place)) }
         return Outcome(message: "Redid \(result.summary).")
+    }
+
+    private func carryOutIfPossible(_ step: Step, forwards: Bool) async throws -> (summary: String, next: Step)? {
+        do {
+            return try await carryOut(step, forwards: forwards)
+        } catch let error as AggError where error.reason == .unknownFeed {
+            // The feed has been removed elsewhere. If its step stayed, none beyond it could be reached.
+            return nil
+        }
     }
 
     private func carryOut(_ step: Step, forwards: Bool) async throws -> (summary: String, next: Step)? {
