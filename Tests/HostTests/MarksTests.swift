@@ -149,6 +149,25 @@ struct MarksTests {
         #expect(try await host.undoHistory.undo() == nil)
     }
 
+    @Test func twoOpenReadersKeepEachOthersSettings() async throws {
+        let start = try await host.places.memory()
+        var terminal = start
+        var web = start
+        web.isUnreadOnly = true
+        web.openFolders = ["news"]
+        try await host.places.remember(web, after: start)
+        terminal.order = .new
+        terminal.openFolders = ["blogs"]
+        try await host.places.remember(terminal, after: start)
+        let kept = try await host.places.memory()
+        #expect(kept.isUnreadOnly && kept.order == .new && kept.openFolders == ["news", "blogs"])
+    }
+
+    @Test(arguments: [("a, b, c", ["a, b", "c"]), ("extra, bob", ["extra", "bob"]), (" , c,a,b", ["c", "a, b"])])
+    func aTagWithACommaSurvivesAnEditOfTheLine(line: String, tags: [String]) {
+        #expect(FeedOptions(tags: ["a, b"]).readingTags(in: line) == tags)
+    }
+
     @Test func theSidebarCountsEachPlaceAndForgetsOneThatHasGone() async throws {
         _ = try await host.subscriptions.edit("a", FeedEdit(addedTags: ["News"]))
         _ = try await host.subscriptions.edit("b", FeedEdit(addedTags: ["news"]))

@@ -20,6 +20,20 @@ package struct FeedOptions: Sendable, Hashable {
     /// Tags are the same in any letter case.
     package func hasTag(_ tag: String) -> Bool { tags.contains { $0.lowercased() == tag.lowercased() } }
 
+    /// The tags that a line lists with commas between them. One of its own that has a comma in it stays whole.
+    package func readingTags(in line: String) -> [String] {
+        func parts(of text: String) -> [String] {
+            text.split(separator: ",").compactMap { String($0).singleLine.nonBlank }
+        }
+        var typed = parts(of: line)
+        for tag in tags where tag.contains(",") {
+            let wanted = parts(of: tag)
+            let start = typed.indices.first { typed[$0...].starts(with: wanted) }
+            if let start { typed.replaceSubrange(start..<start + wanted.count, with: [tag]) }
+        }
+        return typed
+    }
+
     /// Whether it has the tag, or one that lies in it.
     package func isUnder(_ tag: String) -> Bool {
         tags.contains { own in ([own] + Tag.ancestors(of: own)).contains { $0.lowercased() == tag.lowercased() } }

@@ -25,11 +25,7 @@ extension ReaderState {
     }
 
     mutating func setTags(of feed: Feed, to text: String) {
-        // A tag from another reader may have a comma of its own.
-        let kept = feed.options.tags.filter { $0.contains(",") && text.contains($0) }
-        let rest = kept.reduce(text) { $0.replacing($1, with: "") }
-        let typed = rest.split(separator: ",").compactMap { String($0).singleLine.nonBlank }
-        let wanted = FeedOptions(tags: kept + typed)
+        let wanted = FeedOptions(tags: feed.options.readingTags(in: text))
         let unwanted = feed.options.tags.filter { !wanted.hasTag($0) }
         apply(FeedEdit(addedTags: wanted.tags, removedTags: unwanted), to: feed)
     }

@@ -24,17 +24,16 @@ struct FeedForm: Codable {
 
     static func text(ofTags tags: [String]) -> String { tags.joined(separator: ", ") }
 
-    static func tags(in text: String?) -> [String] {
-        (text ?? "").split(separator: ",").compactMap { String($0).trimmed.nonBlank }
-    }
+    static func tags(in text: String?) -> [String] { FeedOptions().readingTags(in: text ?? "") }
 
     /// What the user changed, with the new address if there is one.
     static func changes(in visit: Visit) throws -> (edit: FeedEdit, address: String?) {
         let shown = try FeedForm(json: visit.required("shown").utf8)
         func changed(_ field: String, from before: Bool) -> Bool? { (visit[field] != nil) == before ? nil : !before }
-        // A tag with a comma in it, which the command line allows, must survive a form that left the tags alone.
-        let tags = visit["tags"] == text(ofTags: shown.tags) ? shown.tags : tags(in: visit["tags"])
-        var edit = FeedEdit(from: FeedOptions(tags: shown.tags), to: FeedOptions(tags: tags))
+        let earlier = FeedOptions(tags: shown.tags)
+        let areTagsUntouched = visit["tags"] == text(ofTags: shown.tags)
+        let wantedTags = areTagsUntouched ? shown.tags : earlier.readingTags(in: visit["tags"] ?? "")
+        var edit = FeedEdit(from: earlier, to: FeedOptions(tags: wantedTags))
         if visit["name"] != shown.name { edit.name = visit["name"] }
         edit.wantsFullText = changed("full-text", from: shown.wantsFullText)
         edit.isPinned = changed("pinned", from: shown.isPinned)
