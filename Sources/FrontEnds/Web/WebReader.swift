@@ -40,8 +40,12 @@ package final class WebReader: RequestHandler {
     /// Passes every change in the library on to the open pages, until it is cancelled.
     package func relayChanges(onProblem: @escaping @Sendable (AggError) -> Void) async throws {
         let stream = try await host.changes.watch(onProblem: onProblem)
-        // The first page then need not wait for it.
-        _ = try await counts.current(order: host.places.memory().order)
+        do {
+            // The first page then need not wait for it.
+            _ = try await counts.current(order: host.places.memory().order)
+        } catch {
+            onProblem(AggError(error))
+        }
         for await topics in stream { changes.record(topics) }
     }
 

@@ -33,7 +33,10 @@ struct KeyGuide {
 
     /// For the script.
     var actionsByKey: [String: String] {
-        let pairs = Self.groups.flatMap(\.actions).flatMap { action in keys(for: action).map { ($0, action.rawValue) } }
+        let actions = Self.groups.flatMap(\.actions)
+        // A key that the user chose wins over the default that it collides with, as in the terminal.
+        let chosen = actions.filter { settings.isChosen($0.keys.definition) }
+        let pairs = (chosen + actions).flatMap { action in keys(for: action).map { ($0, action.rawValue) } }
         return Dictionary(pairs) { first, _ in first }
     }
 
