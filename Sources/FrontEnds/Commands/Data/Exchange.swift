@@ -12,7 +12,8 @@ extension Command {
         name: "import", operands: "FILE", count: 0...1, completion: .files,
         summary: "Bring in OPML, an export of agg's own, or Newsboat's files",
         details:
-            "It makes no request. Folders become tags. Feeds that run a command or read a file stay off until you enable them.",
+            "It makes no request, and reads stdin if FILE is `-`. Folders become tags. "
+            + "Feeds that run a command or read a file stay off until you enable them.",
         options: [newsboat],
         examples: ["agg import subscriptions.opml", "agg import --newsboat", "agg import backup.json"]
     ) { call in

@@ -31,7 +31,8 @@ extension Invocation {
         if let folder {
             console.say(
                 "Saved \(report.savedAnswers.counting("answer")) in \(folder), without cookies, tokens and your inbox. "
-                    + "They may still show your name or, from a step that failed, private posts, so look through them before you share them."
+                    + "They may still show your name or, from a step that failed, private posts, "
+                    + "so look through them before you share them."
             )
         }
         guard let failure = report.findings.first(where: { $0.verdict == .failed }) else { return }

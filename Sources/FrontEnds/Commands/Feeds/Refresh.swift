@@ -24,7 +24,9 @@ extension Command {
         let hasOtherResults = !report.isOnlyOfNamedFeeds && !report.isOffline
         let status = call.conclude(report, hasOtherResults: hasOtherResults)
         if call.wantsJSON { try await call.printNews(of: report, hasOtherResults: hasOtherResults) }
-        if report.succeeded + report.failures.count + report.heldBack.count == 0 {
+        if call.host.isOffline {
+            call.console.say("Offline, so nothing was fetched.")
+        } else if report.succeeded + report.failures.count + report.heldBack.count == 0 {
             call.console.say("No feed is due; --force fetches them anyway.")
         } else {
             let failed = report.failures.isEmpty ? "" : "; \(report.failures.count) failed"
