@@ -20,7 +20,8 @@ struct StreamCalls {
     func ids() async throws -> ServerResponse {
         let page = try await page(of: call["s"], limit: Self.mostIDs)
         var json = Array(#"{"itemRefs":["#.utf8)
-        let (opening, closing) = (Array(#"{"id":""#.utf8), Array(#""},"#.utf8))
+        let opening = Array(#"{"id":""#.utf8)
+        let closing = Array(#""},"#.utf8)
         for ref in page.refs {
             json += opening
             json += String(ref.id).utf8
@@ -109,8 +110,9 @@ extension StreamRequest {
         case .keptUnread: isRead = !isWanted
         case .starred: isSaved = isWanted
         }
-        let contradictsItself = earlier.isRead ?? isRead != isRead || earlier.isSaved ?? isSaved != isSaved
-        if contradictsItself { feeds = [] }
+        let contradictsRead = earlier.isRead != nil && earlier.isRead != isRead
+        let contradictsSaved = earlier.isSaved != nil && earlier.isSaved != isSaved
+        if contradictsRead || contradictsSaved { feeds = [] }
     }
 }
 

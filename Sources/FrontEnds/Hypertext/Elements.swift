@@ -52,7 +52,6 @@ extension HTML {
     package static let details = Element("details")
     package static let summary = Element("summary")
     package static let table = Element("table")
-    package static let thead = Element("thead")
     package static let tbody = Element("tbody")
     package static let tr = Element("tr")
     package static let th = Element("th")
@@ -82,8 +81,6 @@ extension HTML {
     // MARK: Forms
 
     package static let form = Element("form")
-    package static let fieldset = Element("fieldset")
-    package static let legend = Element("legend")
     package static let label = Element("label")
     package static let button = Element("button")
     package static let select = Element("select")

@@ -23,7 +23,7 @@ extension StoryFormatter {
             story.isSaved ? Line("★ saved", .warning) : nil, item.isPrivate ? Line("private", .warning) : nil,
             feed(story.feed), item.author.map { Line($0, .muted) },
             item.published?.localText.map { Line($0, .muted) },
-            age(item.published).map { Line($0 == "now" ? "just now" : $0 + " ago", .muted) },
+            ago(item.published).map { Line($0, .muted) },
             points(story, spelledOut: true), comments(story, spelledOut: true), story.ref.map { Line("\($0)", .muted) },
         ]
         var lines: [Line] = []

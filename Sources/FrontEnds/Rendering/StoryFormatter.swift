@@ -33,6 +33,9 @@ package struct StoryFormatter: Sendable, Hashable {
         return "\(minutes / unit.minutes)\(unit.suffix)"
     }
 
+    /// The age as a phrase: `just now`, `3h ago`.
+    package func ago(_ date: Date?) -> String? { age(date).map { $0 == "now" ? "just now" : $0 + " ago" } }
+
     /// How long ago it was published, if it says. When it was first seen would be an invented age.
     package func age(of story: StoredItem) -> String? { story.item.published == nil ? nil : age(story.time) }
 

@@ -33,8 +33,7 @@ package struct ThreadLayout: Sendable {
     package func lines(for entry: StoredThread.Entry, hiddenReplies: Int? = nil, isLinked: Bool = false)
         -> (lines: [Line], links: [String])
     {
-        // Beyond a third of the width, depth is told by a number instead.
-        let depth = min(entry.depth, max(width / 6, 1))
+        let depth = shownDepth(of: entry)
         let gutter = Line(String(repeating: "│ ", count: depth), .muted)
         var heading = heading(of: entry, isLinked: isLinked)
         if depth < entry.depth { heading = Line("+\(entry.depth - depth) ", .muted) + heading }
@@ -62,10 +61,13 @@ package struct ThreadLayout: Sendable {
 
     /// The line between two comments, which carries on the bars that the second shares with those above.
     package func gap(before entry: StoredThread.Entry) -> Line {
-        Line(String(String(repeating: "│ ", count: min(entry.depth, max(width / 6, 1))).dropLast()), .muted)
+        Line(String(String(repeating: "│ ", count: shownDepth(of: entry)).dropLast()), .muted)
     }
 
     private var isInteractive: Bool { destination == .reader }
+
+    /// Beyond a third of the width, depth is told by a number instead.
+    private func shownDepth(of entry: StoredThread.Entry) -> Int { min(entry.depth, max(width / 6, 1)) }
 
     private func role(of author: String) -> String? {
         if author == viewer { return "you" }

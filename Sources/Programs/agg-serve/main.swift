@@ -4,7 +4,6 @@ import Glibc
 import Host
 import Platform
 import Preferences
-import Rendering
 
 // The server's program, which `agg serve` becomes. With no argument it only shows that it can be started.
 do {
@@ -19,7 +18,7 @@ do {
     }
 } catch {
     let error = AggError(error)
-    Log.say(error.advised().description)
+    Log.report(error)
     // Threads may still be inside libcurl, whose exit handlers would pull its state from under them.
     _exit(error.kind == .misuse ? 2 : 1)
 }

@@ -122,7 +122,7 @@ extension Invocation {
     }
 
     private func row(for status: Connections.Status) -> [Line] {
-        let synced = formatter.age(status.health.syncedAt).map { $0 == "now" ? "synced just now" : "synced \($0) ago" }
+        let synced = formatter.ago(status.health.syncedAt).map { "synced " + $0 }
         return [
             Line(status.connection.name, .strong), Line(status.connection.user), Line(status.feeds.counting("feed")),
             Line(synced ?? "never synced", status.health.error == nil ? .good : .bad),

@@ -6,7 +6,7 @@ import Preferences
 import Rendering
 import Support
 
-/// The options that `list` and `find` share.
+/// The options that choose and order the rows of a list, which several commands share.
 enum ListOptions {
     static let limit = Option("limit", "N", "Show N rows, whatever the `limit` setting says")
     static let all = Option("all", help: "Show all that is stored")

@@ -49,7 +49,9 @@ extension Invocation {
             let browser =
                 (URLHandler.isOwn(current) ? try handler.previousBrowser() : current) ?? "the first browser found"
             console.say(
-                "This makes agg the desktop's handler for all http and https links. It shows links to threads itself and hands every other link to \(browser). `agg handler uninstall` puts things back."
+                "This makes agg the desktop's handler for all http and https links. "
+                    + "It shows links to threads itself and hands every other link to \(browser). "
+                    + "`agg handler uninstall` puts things back."
             )
             guard try !console.canAsk || console.confirm("Go on?", byDefault: true) else {
                 return console.say("Nothing was changed.")
@@ -77,7 +79,8 @@ extension Invocation {
                 : "agg:// links are not handled by agg. `agg handler install` registers them.",
             URLHandler.isOwn(web)
                 ? "Web links to threads open in agg, and all others in \(browser ?? "the first browser found")."
-                : "Web links open in \(browser ?? "the desktop's usual browser"). `agg handler install --https` sends those to threads here.",
+                : "Web links open in \(browser ?? "the desktop's usual browser"). "
+                    + "`agg handler install --https` sends those to threads here.",
             "Links clicked inside a browser never reach the desktop. Save this as a bookmark, and click it on a thread's page:",
         ]
         try console.print(
@@ -102,10 +105,8 @@ extension Invocation {
         guard Self.isInertInShell(link) else { return try await Browser.open(url, isForwarded: true) }
         if console.isTerminal, console.canAsk { return try await reader(host, link) }
         let command = [Environment.executable.description, "tui", link]
-        guard try await !Terminal.openWindow(running: command, environment: [CommandLineTool.holdsWindow: "1"]) else {
-            return
-        }
-        try await Browser.open(link, isForwarded: true)
+        let hasWindow = try await Terminal.openWindow(running: command, environment: [CommandLineTool.holdsWindow: "1"])
+        if !hasWindow { try await Browser.open(link, isForwarded: true) }
     }
 
     private static func isInertInShell(_ link: String) -> Bool {

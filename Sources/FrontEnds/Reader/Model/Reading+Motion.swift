@@ -31,8 +31,8 @@ extension Reading {
 
     /// Moves one comment, but scrolls instead while the present one runs off the screen.
     mutating func step(_ direction: Int) {
-        let isUnread = direction > 0 ? top < topShowingEnd(of: cursor) : top > Position(block: cursor)
-        guard !isUnread else { return scroll(by: direction * (thread == nil ? 1 : 3), movesCursor: false) }
+        let runsOffScreen = direction > 0 ? top < topShowingEnd(of: cursor) : top > Position(block: cursor)
+        guard !runsOffScreen else { return scroll(by: direction * (thread == nil ? 1 : 3), movesCursor: false) }
         guard let block = direction > 0 ? shownBlock(after: cursor) : shownBlock(before: cursor) else { return }
         cursor = block
         if direction > 0 { reveal() } else { top = min(top, max(Position(block: block), topShowingEnd(of: block))) }

@@ -70,7 +70,8 @@ extension ReaderState {
 
     mutating func enter(_ pane: Pane) {
         if pane == .stories, focus == .places, list.place == .inbox { fetchPage() }
-        guard pane == .detail, detail?.mode ?? .preview == .preview else {
+        let isOnlyPreviewing = detail == nil || detail?.mode == .preview
+        guard pane == .detail, isOnlyPreviewing else {
             focus = pane
             return
         }

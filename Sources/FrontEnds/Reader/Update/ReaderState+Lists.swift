@@ -57,11 +57,12 @@ extension ReaderState {
 
     /// - Parameter place: What a forced refresh fetches, if not the list's own feeds.
     mutating func refresh(_ place: Place? = nil, isForced: Bool) {
+        let target = place ?? list.place
         if isForced {
             list.failure = nil
             showHeldStories()
-            if place ?? list.place == .inbox { return fetchPage() }
-            if case .searched = place ?? list.place {
+            if target == .inbox { return fetchPage() }
+            if case .searched = target {
                 list = StoryList(list.place)
                 return fetchPage()
             }
@@ -71,7 +72,7 @@ extension ReaderState {
         // One that the user asks for takes the place of one in the background, which would pass over what is not due.
         guard isForced || progress == nil else { return }
         progress = RefreshProgress()
-        emit(.refresh(place ?? list.place, isForced: isForced))
+        emit(.refresh(target, isForced: isForced))
     }
 
     /// Starts the list afresh from its first row.

@@ -18,7 +18,8 @@ extension ReaderState {
         let isStillOpen = detail?.reading?.thread?.story.key == key
         guard isPausing || !isStillOpen else { return }
         let position = earlier.threadPosition
-        guard position != threadPositions[key] ?? thread.position ?? ThreadPosition() else { return }
+        let kept = threadPositions[key] ?? thread.position ?? ThreadPosition()
+        guard position != kept else { return }
         threadPositions[key] = position
         emit(.keepPosition(position, story: key))
     }

@@ -45,7 +45,8 @@ extension ReaderState {
             }
         }
         if let failure = list.failure { return Chrome.message(failure, width: size.width) }
-        if list.isFetching || (progress?.total ?? 0 > 0 && list.place == .timeline) {
+        let isRefreshing = (progress?.total ?? 0) > 0
+        if list.isFetching || (isRefreshing && list.place == .timeline) {
             return Chrome.message("Loading…", style: .muted, width: size.width)
         }
         if let error = feedError { return Chrome.message(AggError(.failed, error), width: size.width) }
@@ -71,10 +72,10 @@ extension ReaderState {
     // MARK: Detail
 
     private var detailName: String {
-        switch detail?.mode {
+        let discussions = detail?.discussionCount ?? 0
+        return switch detail?.mode {
         case .article: "Article"
-        case .thread(let index):
-            "Comments" + (detail?.discussionCount ?? 0 > 1 ? " \(index + 1) of \(detail?.discussionCount ?? 0)" : "")
+        case .thread(let index): discussions > 1 ? "Comments \(index + 1) of \(discussions)" : "Comments"
         default: "Story"
         }
     }

@@ -33,7 +33,8 @@ struct SideTabs {
     private func threadTab(_ position: Int) -> HTML {
         let key = reading.discussions[position].key
         let current = reading.discussions.firstIndex { reading.side == .thread($0.key) }
-        let isNext = position == current.map { ($0 + 1) % reading.discussions.count } ?? 0
+        let next = current.map { ($0 + 1) % reading.discussions.count } ?? 0
+        let isNext = position == next
         let keys: [ReaderAction] = (position == 0 ? [.thread] : []) + (isNext ? [.discussion] : [])
         let listed = story.discussions.first { $0.key == key }?.comments
         let count = position == current ? reading.thread?.story.item.comments ?? listed : listed

@@ -70,7 +70,9 @@ struct Links: Sendable {
     }
 
     private func verified(_ segments: [String]) throws -> [String] {
-        let (kind, signature, payload) = (segments[0], segments[1], segments[2])
+        let kind = segments[0]
+        let signature = segments[1]
+        let payload = segments[2]
         let isOurs = Secrets.areEqual(signature, Secrets.signature(of: kind + " " + payload, key: key))
         guard isOurs, let bytes = [UInt8](base64URL: payload) else { throw AggError.unsigned }
         return bytes.split(separator: UInt8(ascii: "\n")).map { String(decoding: $0, as: UTF8.self) }

@@ -118,7 +118,7 @@ struct FeedPages: Handlers {
     }
 
     private func health(of feed: Feed) -> HTML {
-        let fetched = visit.formatter.age(feed.state.fetchedAt).map { $0 == "now" ? "just now" : $0 + " ago" }
+        let fetched = visit.formatter.ago(feed.state.fetchedAt)
         let failures = feed.state.failures > 0 ? feed.state.failures.counting("failure") + " in a row" : nil
         return Prose.facts(
             Prose.name(feed.address.host), Prose.name(feed.server.map { "through " + $0 }),

@@ -24,7 +24,7 @@ struct SitePages: Handlers {
         let logins = try accounts.remembered()
         var sections: [HTML] = []
         for source in await visit.host.sources.registry.names(offering: .accounts) {
-            guard source == visit["source"] ?? source else { continue }
+            if let only = visit["source"], only != source { continue }
             let user = logins.first { $0.source == source }?.user
             let form = try await accounts.form(for: source)
             let home = user == nil ? nil : try await accounts.unfollowedHome(on: source)

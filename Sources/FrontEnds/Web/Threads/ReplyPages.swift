@@ -36,6 +36,7 @@ struct ReplyPages: Handlers {
 
     private func send() async throws -> Answer {
         let draft = try await host.replies.draft(replyingTo: visit.target())
+        // The host locks only while it posts. A second request would by then have written the draft again.
         let claims = visit.reader.repliesBeingPosted
         guard claims.take(draft.target.key) else {
             throw AggError(.misuse, "That reply is being posted already.", remedy: "Look for it in the thread.")
