@@ -95,8 +95,8 @@ struct LibraryFile: Sendable {
 
     private func write(_ draft: Path, filling fill: (Transaction) throws -> Void) throws {
         let connection = try Connection(file: draft)
-        try connection.execute("PRAGMA page_size = \(Self.pageSize); PRAGMA auto_vacuum = INCREMENTAL")
-        try connection.execute("PRAGMA journal_mode = OFF")
+        try connection.execute("PRAGMA journal_mode = OFF; PRAGMA page_size = \(Self.pageSize)")
+        try connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
         try connection.write {
             try connection.execute(migrations.joined() + "PRAGMA user_version = \(migrations.count)")
             let transaction = Transaction(database: connection, now: clock.now)
