@@ -37,6 +37,12 @@ package struct SQL: ExpressibleByStringInterpolation, Sendable {
             text += "(" + list.map(String.init).joined(separator: ",") + ")"
         }
 
+        /// A list for `IN` as one argument, so that a statement which runs often is prepared once.
+        package mutating func appendInterpolation(boundList list: [Int]) {
+            let array = "[" + list.map(String.init).joined(separator: ",") + "]"
+            appendInterpolation(sql: "(SELECT value FROM json_each(\(array)))")
+        }
+
         private mutating func append(_ value: Value?) {
             text += "?"
             arguments.append(value ?? .null)

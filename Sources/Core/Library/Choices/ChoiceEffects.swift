@@ -28,13 +28,9 @@ struct ChoiceEffects: Table {
 
     /// Marks items, and the other sightings of their stories.
     func setRead(_ isRead: Bool, items: [Int]) throws {
-        let list = "[" + items.map(String.init).joined(separator: ",") + "]"
-        let named: SQL = "SELECT value FROM json_each(\(list))"
-        try database.run(
-            """
-            UPDATE items SET read = \(isRead) WHERE read <> \(isRead) AND id IN (\(sql: named) UNION ALL
-                SELECT id FROM items WHERE story IN (SELECT story FROM items WHERE id IN (\(sql: named))))
-            """)
+        let sightings = try database.integers(
+            "SELECT id FROM items WHERE story IN (SELECT story FROM items WHERE id IN \(boundList: items))")
+        try tables.readFlags.set(isRead, where: "id IN \(boundList: items + sightings)")
     }
 
     /// The key of a bookmark's post, which a device that met it at another time knows by another.

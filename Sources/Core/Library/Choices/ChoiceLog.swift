@@ -178,21 +178,25 @@ extension ChoiceLog where Access == ReadWrite {
 
     /// Makes many read marks at once, each as ``choose(_:_:value:by:at:)`` would.
     func choose(_ marks: Reversal.ReadMarks, by origin: Origin) throws {
+        guard !marks.keys.isEmpty else { return }
         let keys = try marks.keys.jsonText()
         let item: SQL = """
             coalesce((SELECT item FROM aliases WHERE key = named.value), (SELECT id FROM items WHERE key = named.value))
             """
-        try database.run(
-            """
-            INSERT OR REPLACE INTO choices (kind, key, value, stamp, origin, link, feed)
-            SELECT 'read', named.value, \(marks.isRead ? "" : nil), max(\(currentStamp), coalesce(known.stamp, 0) + 1),
-                \(origin.rawValue), i.link, i.feed
+        let marked: SQL = """
+            SELECT named.value AS key, i.link, i.feed
             FROM json_each(\(keys)) named LEFT JOIN items i ON i.id = \(sql: item)
-                LEFT JOIN choices known ON known.key = named.value AND known.kind = 'read'
-            """)
-        announce(.marks)
+            """
+        try recordReadMarks(marks.isRead, for: marked, from: origin)
         let items = try database.integers("SELECT \(sql: item) FROM json_each(\(keys)) named")
         try ChoiceEffects(tables: tables).setRead(marks.isRead, items: items)
+    }
+
+    /// Does the same without looking up keys, for stored items that include every sighting of their stories.
+    func choose(read isRead: Bool, forItems items: [Int], by origin: Origin) throws {
+        let isNamed: SQL = "id IN \(boundList: items)"
+        try recordReadMarks(isRead, for: "SELECT key, link, feed FROM items WHERE \(sql: isNamed)", from: origin)
+        try tables.readFlags.set(isRead, where: isNamed)
     }
 
     /// Has the next sync send a subscription, which has been withheld until now.
@@ -214,6 +218,18 @@ extension ChoiceLog where Access == ReadWrite {
             return StampedSubscription(newAt: key, after: known?.stamp)
         }
         return StampedSubscription(subscription, chosenAt: known.stamp)
+    }
+
+    /// - Parameter marked: Selects `key`, `link` and `feed`.
+    private func recordReadMarks(_ isRead: Bool, for marked: SQL, from origin: Origin) throws {
+        try database.run(
+            """
+            INSERT OR REPLACE INTO choices (kind, key, value, stamp, origin, link, feed)
+            SELECT 'read', marked.key, \(isRead ? "" : nil), max(\(currentStamp), coalesce(known.stamp, 0) + 1),
+                \(origin.rawValue), marked.link, marked.feed
+            FROM (\(sql: marked)) marked LEFT JOIN choices known ON known.key = marked.key AND known.kind = 'read'
+            """)
+        announce(.marks)
     }
 
     private func record(_ choice: Choice, from origin: Origin) throws {

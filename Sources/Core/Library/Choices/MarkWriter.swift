@@ -5,6 +5,21 @@ import Support
 
 /// Makes the choices that can be undone. Each changes only what differs, and says how to reverse that.
 package struct MarkWriter: Table {
+    /// A key that is to be marked, with what the library holds under it.
+    private struct Named {
+        let key: String
+        let id: Int?
+        let story: Int?
+        let hasAliases: Bool
+
+        init(_ row: Row) {
+            key = row.text("key")
+            id = row.optionalInteger("id")
+            story = row.optionalInteger("story")
+            hasAliases = row.flag("has_aliases")
+        }
+    }
+
     let tables: Transaction
 
     /// Marks items read or unread, and with each the other sightings of its story.
@@ -12,21 +27,25 @@ package struct MarkWriter: Table {
     package func setRead(_ isRead: Bool, _ keys: [ItemKey], by origin: Origin) throws -> Reversal {
         let changing = try database.all(
             """
-            SELECT named.value AS key, i.story, EXISTS (SELECT 1 FROM aliases WHERE item = i.id) AS has_aliases
+            SELECT named.value AS key, i.id, i.story, EXISTS (SELECT 1 FROM aliases WHERE item = i.id) AS has_aliases
             FROM json_each(\(keys.distinct.map(\.description).jsonText())) named LEFT JOIN items i ON i.key = named.value
             WHERE i.read IS NOT \(isRead)
-            """
-        ) { (key: $0.text("key"), story: $0.optionalInteger("story"), hasAliases: $0.flag("has_aliases")) }
+            """, Named.init)
         guard !changing.isEmpty else { return Reversal() }
-        let sightings = try database.texts("SELECT key FROM items WHERE story IN \(list: changing.compactMap(\.story))")
-        var others = sightings
-        for item in changing where item.hasAliases {
-            others += try tables.aliases.aliases(of: ItemKey(item.key)).map(\.description)
-        }
-        let marked = others.isEmpty ? changing.map(\.key) : (changing.map(\.key) + others).distinct
-        try tables.choices.choose(Reversal.ReadMarks(keys: marked, isRead: isRead), by: origin)
+        let sightings = try database.all(
+            "SELECT id, key FROM items WHERE story IN \(boundList: changing.compactMap(\.story))"
+        ) { (id: $0.integer("id"), key: $0.text("key")) }
+        let aliases = try changing.filter(\.hasAliases).flatMap { try tables.aliases.aliases(of: ItemKey($0.key)) }
+
+        let items = changing.compactMap(\.id) + sightings.map(\.id)
+        let otherKeys = changing.filter { $0.id == nil }.map(\.key) + aliases.map(\.description)
+        try tables.choices.choose(read: isRead, forItems: items, by: origin)
+        try tables.choices.choose(Reversal.ReadMarks(keys: otherKeys.distinct, isRead: isRead), by: origin)
+
+        let unnamed = sightings.map(\.key) + aliases.map(\.description)
+        let marked = unnamed.isEmpty ? changing.map(\.key) : (changing.map(\.key) + unnamed).distinct
         return Reversal(
-            count: changing.count, sightings: sightings.map(ItemKey.init),
+            count: changing.count, sightings: sightings.map { ItemKey($0.key) },
             readMarks: Reversal.ReadMarks(keys: marked, isRead: !isRead))
     }
 

@@ -163,6 +163,7 @@ extension Schema {
         CREATE INDEX choices_by_kind ON choices (kind);
         CREATE INDEX choices_by_link ON choices (link) WHERE link IS NOT NULL;
         DELETE FROM notes WHERE key IN ('sync.sent', 'sync.file');
+        DROP TRIGGER count_unread;                         -- see ReadFlags
 
         CREATE TABLE undo_parts (          -- a large step is made, and undone, in several transactions
             id INTEGER PRIMARY KEY,

@@ -36,8 +36,8 @@ struct StoryMatcher: Table {
 
     /// Completes a story that a new item has entered. All its sightings are read, or none is.
     func join(_ story: Story, isRead: Bool) throws {
-        try database.run(
-            "UPDATE items SET story = \(story.id), read = \(isRead) WHERE id = \(story.member) OR story = \(story.id)")
+        try database.run("UPDATE items SET story = \(story.id) WHERE id = \(story.member)")
+        try tables.readFlags.set(isRead, where: "story = \(story.id)")
     }
 
     func feed(_ feed: Int, carries story: Int, besides item: Int?) throws -> Bool {
