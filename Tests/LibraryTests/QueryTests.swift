@@ -14,7 +14,7 @@ struct QueryTests {
         first.author = "Odile Évrard"
         try await test.fetch("a", [first, story("2", "Sugar in C++ 🔥", hoursOld: 100, score: 5)])
         try await test.fetch(
-            "b", [story("3", "小さな図書館", hoursOld: 2, text: "검색엔진을 sugary C, <i class=burnt>don't</i>")])
+            "b", [story("3", "小さな図書館 ❤️ ⚠", hoursOld: 2, text: "검색엔진을 sugary C, <i class=burnt>don't</i>")])
     }
 
     @Test(arguments: [
@@ -27,6 +27,7 @@ struct QueryTests {
         ("since:2d", "13"), ("c++", "2"), ("c", "3"), ("don't", "3"), ("burnt", "1"), ("(tips) AND", ""),
         ("(tips) AND sugar", "1"),
         ("검색", "3"), ("***", ""), ("sugar title:🔥", "2"), ("sugar -🔥", "1"),
+        ("sugar* ❤️", "3"), ("sugar* ❤", "3"), ("sugar* -⚠️", "12"),
     ])
     func finds(query: String, ids: String) async throws {
         let expected = ids.map(String.init)

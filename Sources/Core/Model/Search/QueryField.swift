@@ -103,7 +103,11 @@ extension Query.Sought {
         let hasWords = text.contains { $0.isLetter || $0.isNumber }
         if hasWords { return .text(text, isPrefix: isPrefix, inTitle: inTitle) }
         // The index holds no emoji, and to drop the term would mute or mark more than was asked.
-        let emoji = text.filter { $0.unicodeScalars.contains(where: \.properties.isEmojiPresentation) }
-        return emoji.isEmpty ? nil : .titlePattern(emoji)
+        let emoji = text.filter { $0.unicodeScalars.contains { !$0.isASCII && $0.properties.isEmoji } }
+        guard !emoji.isEmpty else { return nil }
+        // Some emoji are written both with and without this selector.
+        let selector: Unicode.Scalar = "\u{FE0F}"
+        let parts = emoji.unicodeScalars.filter { $0 != selector && !$0.isASCII }.map(String.init)
+        return .titlePattern(parts.joined(separator: "\(selector)?"))
     }
 }
