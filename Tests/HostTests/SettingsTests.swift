@@ -21,9 +21,17 @@ struct SettingsTests {
         }
     }
 
-    @Test func aQuotedValueMayHaveACommentAfterIt() throws {
-        try file.write("download-folder = \"~/My #1 Shows\" # on the big disk\n")
+    @Test(arguments: ["# on the big disk", "#old", "# or \"~/Shows\""])
+    func aQuotedValueMayHaveACommentAfterIt(comment: String) throws {
+        try file.write("download-folder = \"~/My #1 Shows\" \(comment)\n")
         #expect(device.host.settings[.downloadFolder] == "~/My #1 Shows")
+    }
+
+    @Test(arguments: [#"~/12" #1"#, #"~/12" # 1"#, #"~/"a" 'b' # c"#])
+    func aValueWithQuotesIsReadAsItWasSet(value: String) throws {
+        let setting = Setting.downloadFolder.definition
+        try SettingsFile(path: file, definitions: [setting]).write(value, for: setting)
+        #expect(device.host.settings[.downloadFolder] == value)
     }
 
     @Test func aBadLineIsNamedAndKeptWhileTheRestWorks() throws {

@@ -31,7 +31,7 @@ struct SettingsFile: Sendable {
 
     /// Changes one line, or removes it for `nil`, and leaves the user's comments alone.
     func write(_ text: String?, for definition: SettingDefinition) throws {
-        let newLine = try text.map { "\(definition.name) = \(Self.quoted(try definition.validated($0)))" }
+        let newLine = try text.map { "\(definition.name) = \(try Self.quoted(definition.validated($0)))" }
         try (path.parent / ".config.lock").withLock { _ in
             var lines = try lines()
             while lines.last == "" { lines.removeLast() }
@@ -70,14 +70,22 @@ struct SettingsFile: Sendable {
     private static func unquoted(_ value: String) -> String? {
         guard let quote = value.first, quote == "\"" || quote == "'" else { return nil }
         let rest = value.dropFirst()
-        if rest.last == quote { return String(rest.dropLast()) }
         let inside = rest.prefix(while: { $0 != quote })
         let afterQuotes = rest[inside.endIndex...].dropFirst().drop(while: \.isWhitespace)
+        // Quotes inside a value are not escaped, so only the plainest sign of a comment outweighs a quote at the end.
+        let isPlainComment = afterQuotes.hasPrefix("# ")
+        if rest.last == quote, !isPlainComment { return String(rest.dropLast()) }
         return afterQuotes.hasPrefix("#") ? String(inside) : nil
     }
 
-    private static func quoted(_ value: String) -> String {
+    private static func quoted(_ value: String) throws -> String {
         let needsQuotes = value.contains { "#\"'".contains($0) } || value != value.trimmed
-        return needsQuotes ? "\"\(value)\"" : value
+        guard needsQuotes else { return value }
+        guard let line = ["\"\(value)\"", "'\(value)'"].first(where: { bare($0) == value }) else {
+            throw AggError(
+                .misuse, "The `#` after a quote would be read as the start of a comment.",
+                remedy: "Leave out the space that follows it.")
+        }
+        return line
     }
 }
