@@ -244,6 +244,17 @@ struct RecognitionTests {
         #expect(preview.items.map(\.isRead) == [false])
     }
 
+    @Test func aPostGoesByTheIDThatALaterDeviceKnowsItBy() async throws {
+        try await device.fetch(item("P", link: "https://a.test/1", guid: "old"))
+        try await device.fetch(item("P", link: "https://a.test/1", guid: "new"))
+        let laptop = try device.neighbour()
+        try await laptop.fetch(item("P", link: "https://a.test/1", guid: "new"))
+        let laterID = try #require(try await laptop.items().first).key.description
+        let post = try #require(try await device.items().first)
+        #expect(post.key.description != laterID)
+        #expect(try await device.host.itemResolver.target(laterID).key == post.key)
+    }
+
     @Test func marksReachADeviceThatFirstMeetsAPostAfterItsIDChanged() async throws {
         func post(_ number: Int, _ scheme: String) -> String {
             item("P\(number)", link: "\(scheme)://a.test/\(number)", guid: "\(scheme)://a.test/?p=\(number)")

@@ -9,9 +9,9 @@ package struct ItemTable<Access>: Table {
     /// The item with its body.
     package func item(_ key: ItemKey) throws -> StoredItem? { try id(of: key).flatMap(loadWithBody) }
 
-    /// The item with that id or ref, or the best one with that link, with its body.
+    /// The item with that id, later id or ref, or the best one with that link, with its body.
     package func item(named text: String) throws -> StoredItem? {
-        let id = try id(of: ItemKey(text)) ?? Ref(text)?.id ?? id(ofLink: text)
+        let id = try id(of: ItemKey(text)) ?? id(ofAlias: text) ?? Ref(text)?.id ?? id(ofLink: text)
         return try id.flatMap(loadWithBody)
     }
 
@@ -40,6 +40,10 @@ package struct ItemTable<Access>: Table {
     }
 
     func id(of key: ItemKey) throws -> Int? { try database.integer("SELECT id FROM items WHERE key = \(key)") }
+
+    private func id(ofAlias key: String) throws -> Int? {
+        try database.integer("SELECT item FROM aliases WHERE key = \(key)")
+    }
 
     /// One item without its body, labelled with `feed` or else with a feed that carries it, subscribed if possible.
     func load(_ id: Int, feed: Int? = nil) throws -> StoredItem? {
