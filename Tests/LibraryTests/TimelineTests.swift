@@ -77,6 +77,21 @@ struct TimelineTests {
         #expect(try await test.keys(.saved) == ["a:saved"])
     }
 
+    @Test(arguments: [false, true])
+    func aPrunedStoryStaysReadWhenItsMarkIsMadeAgain(byRestoring: Bool) async throws {
+        try await test.fetch("a", [story("1", url: "https://example.org/1")])
+        try await test.markRead("a:1")
+        try await test.fetch("a", [story("current")])
+        try await library.write { try $0.retention.prune(before: $0.now + 1) }
+        if byRestoring {
+            _ = try await library.write { try $0.choices.restore($0.choices.standing(.read)) }
+        } else {
+            try await test.markRead("a:1")
+        }
+        try await test.fetch("b", [story("1", url: "https://example.org/1")])
+        #expect(try await test.keys(where: "is:read") == ["b:1"])
+    }
+
     @Test func aMutedStoryAppearsOnceItCrossesTheThreshold() async throws {
         try await library.write { try $0.marks.setMuted(true, query: "score:<100", by: .user) }
         try await test.fetch("top", [story("1", score: 99), story("job")], isRanked: true)

@@ -66,6 +66,9 @@ package struct Choice: Sendable, Hashable, Codable {
         }
     }
 
+    /// Whether both mark an item read, or both unread.
+    func isReadMark(like other: Choice) -> Bool { kind == .read && other.kind == .read && value == other.value }
+
     /// What becomes of the choice when it comes from `origin`.
     func admission(from origin: Origin) throws -> Origin.Admission {
         if kind == .programRule { return origin.admissionOfProgram }

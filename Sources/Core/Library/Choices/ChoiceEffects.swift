@@ -7,13 +7,12 @@ import Support
 struct ChoiceEffects: Table {
     let tables: Transaction
 
-    /// - Parameter item: For a mark, the key under which its item is stored.
-    func apply(_ choice: Choice, to item: ItemKey, from origin: Origin) throws {
+    func apply(_ choice: Choice, from origin: Origin) throws {
         switch choice.kind {
         case .read:
-            guard try !isOutdated(choice, on: item, from: origin) else { return }
-            if let id = try tables.items.id(of: item) { try setRead(choice.value != nil, items: [id]) }
+            try apply(likeReadMarks: [choice], from: origin)
         case .saved:
+            let item = try tables.aliases.storedKey(for: ItemKey(choice.key))
             let bookmark = try choice.bookmark
             try setBookmark(bookmark, at: choice.stamp, bookmark.map { try recognize($0, as: item) } ?? item)
         case .subscription:
@@ -24,6 +23,18 @@ struct ChoiceEffects: Table {
         case .mute, .view:
             break
         }
+    }
+
+    /// - Parameter marks: All of them for read, or all for unread.
+    func apply(likeReadMarks marks: [Choice], from origin: Origin) throws {
+        var items: [Int] = []
+        for mark in marks {
+            guard let item = try database.integer("SELECT \(sql: .item(withKeyOrAlias: "\(mark.key)"))") else {
+                continue
+            }
+            if try !isOutdated(mark, on: item, from: origin) { items.append(item) }
+        }
+        if !items.isEmpty { try setRead(marks[0].value != nil, items: items) }
     }
 
     /// Marks items, and the other sightings of their stories.
@@ -45,9 +56,9 @@ struct ChoiceEffects: Table {
     }
 
     /// Whether a mark that was made elsewhere is older than one on another sighting of its story.
-    private func isOutdated(_ mark: Choice, on key: ItemKey, from origin: Origin) throws -> Bool {
+    private func isOutdated(_ mark: Choice, on item: Int, from origin: Origin) throws -> Bool {
         let keepsItsStamp = origin == .synced || origin == .salvaged
-        guard keepsItsStamp, let item = try tables.items.id(of: key) else { return false }
+        guard keepsItsStamp else { return false }
         let latest = try StoryMatcher(tables: tables).latestMark(onStoryOf: item) ?? mark.stamp
         return latest > mark.stamp
     }

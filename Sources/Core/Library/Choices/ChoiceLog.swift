@@ -102,16 +102,20 @@ extension ChoiceLog where Access == ReadWrite {
     /// - Returns: How many were news.
     @discardableResult
     package func merge(_ choices: [Choice], from origin: Origin) throws -> Int {
-        var news = 0
-        for incoming in choices.sorted(by: { $0.stamp < $1.stamp }) {
-            guard try incoming.admission(from: origin) != .refused else { continue }
-            let known = try choice(incoming.kind, incoming.key)
-            let merged = try known?.merged(with: incoming) ?? incoming
-            guard merged != known else { continue }
-            try record(merged, from: origin)
-            news += 1
+        let effects = ChoiceEffects(tables: tables)
+        var count = 0
+        // Read marks come by the thousand, so those that follow one another take effect together.
+        for run in choices.sorted(by: { $0.stamp < $1.stamp }).runs(where: { $0.isReadMark(like: $1) }) {
+            let news = try run.compactMap { try writeIfNews($0, from: origin) }
+            guard let first = news.first else { continue }
+            if first.kind == .read {
+                try effects.apply(likeReadMarks: news, from: origin)
+            } else {
+                try effects.apply(first, from: origin)
+            }
+            count += news.count
         }
-        return news
+        return count
     }
 
     /// Makes the choices of a backup anew, as if each were made just now, in the order of their stamps.
@@ -176,29 +180,6 @@ extension ChoiceLog where Access == ReadWrite {
         return admission
     }
 
-    /// Makes many read marks at once, each as ``choose(_:_:value:by:at:)`` would.
-    func choose(_ marks: Reversal.ReadMarks, by origin: Origin) throws {
-        guard !marks.keys.isEmpty else { return }
-        let keys = try marks.keys.jsonText()
-        let item: SQL = """
-            coalesce((SELECT item FROM aliases WHERE key = named.value), (SELECT id FROM items WHERE key = named.value))
-            """
-        let marked: SQL = """
-            SELECT named.value AS key, i.link, i.feed
-            FROM json_each(\(keys)) named LEFT JOIN items i ON i.id = \(sql: item)
-            """
-        try recordReadMarks(marks.isRead, for: marked, from: origin)
-        let items = try database.integers("SELECT \(sql: item) FROM json_each(\(keys)) named")
-        try ChoiceEffects(tables: tables).setRead(marks.isRead, items: items)
-    }
-
-    /// Does the same without looking up keys, for stored items that include every sighting of their stories.
-    func choose(read isRead: Bool, forItems items: [Int], by origin: Origin) throws {
-        let isNamed: SQL = "id IN \(boundList: items)"
-        try recordReadMarks(isRead, for: "SELECT key, link, feed FROM items WHERE \(sql: isNamed)", from: origin)
-        try tables.readFlags.set(isRead, where: isNamed)
-    }
-
     /// Has the next sync send a subscription, which has been withheld until now.
     func resendSubscription(to feed: FeedKey) throws {
         try database.run(
@@ -220,29 +201,32 @@ extension ChoiceLog where Access == ReadWrite {
         return StampedSubscription(subscription, chosenAt: known.stamp)
     }
 
-    /// - Parameter marked: Selects `key`, `link` and `feed`.
-    private func recordReadMarks(_ isRead: Bool, for marked: SQL, from origin: Origin) throws {
-        try database.run(
-            """
-            INSERT OR REPLACE INTO choices (kind, key, value, stamp, origin, link, feed)
-            SELECT 'read', marked.key, \(isRead ? "" : nil), max(\(currentStamp), coalesce(known.stamp, 0) + 1),
-                \(origin.rawValue), marked.link, marked.feed
-            FROM (\(sql: marked)) marked LEFT JOIN choices known ON known.key = marked.key AND known.kind = 'read'
-            """)
-        announce(.marks)
+    /// - Returns: The choice that stands now, unless it is the one that stood before.
+    private func writeIfNews(_ incoming: Choice, from origin: Origin) throws -> Choice? {
+        guard try incoming.admission(from: origin) != .refused else { return nil }
+        let known = try choice(incoming.kind, incoming.key)
+        let merged = try known?.merged(with: incoming) ?? incoming
+        guard merged != known else { return nil }
+        try write(merged, from: origin)
+        return merged
     }
 
     private func record(_ choice: Choice, from origin: Origin) throws {
+        try write(choice, from: origin)
+        try ChoiceEffects(tables: tables).apply(choice, from: origin)
+    }
+
+    private func write(_ choice: Choice, from origin: Origin) throws {
         // A read mark remembers its item's link, so that the story stays read once the item is pruned.
-        let item = try tables.aliases.storedKey(for: ItemKey(choice.key))
-        let readItem: SQL = "FROM items WHERE key = \(item) AND \(choice.kind == .read)"
         try database.run(
             """
             INSERT OR REPLACE INTO choices (kind, key, value, stamp, origin, link, feed)
-            VALUES (\(choice.kind.rawValue), \(choice.key), \(choice.value), \(choice.stamp), \(origin.rawValue),
-                (SELECT link \(sql: readItem)), (SELECT feed \(sql: readItem)))
+            SELECT made.kind, made.key, \(choice.value), \(choice.stamp), \(origin.rawValue),
+                coalesce(i.link, known.link), coalesce(i.feed, known.feed)
+            FROM (SELECT \(choice.kind.rawValue) AS kind, \(choice.key) AS key) made
+                LEFT JOIN items i ON made.kind = 'read' AND i.id = \(sql: .item(withKeyOrAlias: "made.key"))
+                LEFT JOIN choices known ON known.key = made.key AND known.kind = made.kind
             """)
         announce(choice.kind.topic)
-        try ChoiceEffects(tables: tables).apply(choice, to: item, from: origin)
     }
 }

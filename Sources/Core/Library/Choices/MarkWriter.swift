@@ -25,25 +25,21 @@ package struct MarkWriter: Table {
     /// Marks items read or unread, and with each the other sightings of its story.
     @discardableResult
     package func setRead(_ isRead: Bool, _ keys: [ItemKey], by origin: Origin) throws -> Reversal {
-        let changing = try database.all(
-            """
-            SELECT named.value AS key, i.id, i.story, EXISTS (SELECT 1 FROM aliases WHERE item = i.id) AS has_aliases
-            FROM json_each(\(keys.distinct.map(\.description).jsonText())) named LEFT JOIN items i ON i.key = named.value
-            WHERE i.read IS NOT \(isRead)
-            """, Named.init)
+        let changing = try named(keys, unlessRead: isRead)
         guard !changing.isEmpty else { return Reversal() }
         let sightings = try database.all(
             "SELECT id, key FROM items WHERE story IN \(boundList: changing.compactMap(\.story))"
         ) { (id: $0.integer("id"), key: $0.text("key")) }
-        let aliases = try changing.filter(\.hasAliases).flatMap { try tables.aliases.aliases(of: ItemKey($0.key)) }
+        let storedIDs = changing.compactMap(\.id) + sightings.map(\.id)
+        try tables.readMarks.markStories(sightings: storedIDs, read: isRead, by: origin)
 
-        let items = changing.compactMap(\.id) + sightings.map(\.id)
-        let otherKeys = changing.filter { $0.id == nil }.map(\.key) + aliases.map(\.description)
-        try tables.choices.choose(read: isRead, forItems: items, by: origin)
-        try tables.choices.choose(Reversal.ReadMarks(keys: otherKeys.distinct, isRead: isRead), by: origin)
+        let unstored = changing.filter { $0.id == nil }.map(\.key)
+        let aliases = try changing.filter(\.hasAliases).flatMap {
+            try tables.aliases.aliases(of: ItemKey($0.key)).map(\.description)
+        }
+        try tables.readMarks.mark(keys: (unstored + aliases).distinct, read: isRead, by: origin)
 
-        let unnamed = sightings.map(\.key) + aliases.map(\.description)
-        let marked = unnamed.isEmpty ? changing.map(\.key) : (changing.map(\.key) + unnamed).distinct
+        let marked = (changing.map(\.key) + sightings.map(\.key) + aliases).distinct
         return Reversal(
             count: changing.count, sightings: sightings.map { ItemKey($0.key) },
             readMarks: Reversal.ReadMarks(keys: marked, isRead: !isRead))
@@ -78,6 +74,16 @@ package struct MarkWriter: Table {
     package func setView(_ name: String, query: String?, by origin: Origin) throws -> Reversal {
         let before = try set(.view, name, to: query, by: origin)
         return Reversal(count: before.count, choices: before)
+    }
+
+    /// Leaves out the stored items whose flag is `isRead` already.
+    private func named(_ keys: [ItemKey], unlessRead isRead: Bool) throws -> [Named] {
+        let list = try keys.distinct.map(\.description).jsonText()
+        return try database.all(
+            """
+            SELECT named.value AS key, i.id, i.story, EXISTS (SELECT 1 FROM aliases WHERE item = i.id) AS has_aliases
+            FROM json_each(\(list)) named LEFT JOIN items i ON i.key = named.value WHERE i.read IS NOT \(isRead)
+            """, Named.init)
     }
 
     private func save(_ key: ItemKey, by origin: Origin) throws -> [Choice] {

@@ -69,7 +69,7 @@ package struct UndoLog: Table {
         replaced.choices = try reversal.choices.compactMap { try tables.choices.choice($0.kind, $0.key) }
         for choice in reversal.choices { try tables.choices.reinstate(choice) }
         if let marks = reversal.readMarks {
-            try tables.choices.choose(marks, by: .user)
+            try tables.readMarks.mark(keys: marks.keys, read: marks.isRead, by: .user)
             replaced.readMarks = Reversal.ReadMarks(keys: marks.keys, isRead: !marks.isRead)
         }
         return replaced

@@ -44,3 +44,10 @@ struct Aliases: Table {
         try tables.choices.merge(copies, from: .synced)
     }
 }
+
+extension SQL {
+    /// The row id of the item that goes by `key`, or null.
+    static func item(withKeyOrAlias key: SQL) -> SQL {
+        "coalesce((SELECT item FROM aliases WHERE key = \(sql: key)), (SELECT id FROM items WHERE key = \(sql: key)))"
+    }
+}

@@ -50,6 +50,7 @@ extension Transaction {
     package var openings: OpeningLog { OpeningLog(tables: self) }
     package var undo: UndoLog { UndoLog(tables: self) }
     var aliases: Aliases { Aliases(tables: self) }
+    var readMarks: ReadMarkLog { ReadMarkLog(tables: self) }
     var readFlags: ReadFlags { ReadFlags(tables: self) }
     var intake: ItemWriter { ItemWriter(tables: self) }
 }
