@@ -32,6 +32,13 @@ import Testing
         #expect(outcome.status == 3 && faults.allSatisfy { outcome.errors.contains($0.1) }, "\(outcome.errors)")
     }
 
+    @Test func aFeedThatBeginsWithNullsMakesTheParserPrintNothing() async throws {
+        box.web.serve("example.org") { _ in Response("\0\0\0<rss><item><title>Frost</title></item></rss>") }
+        let outcome = try await box.attempt("peek", "https://example.org/feed")
+        #expect(outcome.output.contains("Frost"))
+        #expect(!outcome.errors.contains("conversion"), "\(outcome.errors)")
+    }
+
     @Test func anUntrustedCertificateIsRefused() async throws {
         let outcome = try await box.attempt("peek", "https://unlisted.invalid/")
         #expect(outcome.status == 1 && outcome.errors.contains("could not be verified") && box.web.requests.isEmpty)

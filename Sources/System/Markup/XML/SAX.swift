@@ -133,7 +133,10 @@ extension Document {
         let utf8 = TextDecoding.utf8(from: bytes, charset: charset)
         try AttributeLimit.check(utf8)
         // libxml2 never sees a document type: the repair expands its entities, within a budget, and drops it.
-        if !XMLRepair.mayDeclareType(utf8), let root = try SAX.parseXML(utf8, recovers: false)?.root.children.first,
+        let mayDeclareType = XMLRepair.mayDeclareType(utf8)
+        // It would take these for a wider encoding, and print its failure to convert that.
+        let beginsWithNulls = utf8.prefix(4).contains(0)
+        if !mayDeclareType, !beginsWithNulls, let root = try SAX.parseXML(utf8, recovers: false)?.root.children.first,
             roots.contains(root.name.lowercased())
         {
             return root
