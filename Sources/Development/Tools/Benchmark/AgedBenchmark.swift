@@ -16,6 +16,9 @@ struct AgedBenchmark {
         try await timeSync()
         try await compare("the reader", by: timeReader)
         try await compare("the web reader", by: timeWebReader)
+        // Last, since it ages the new library too.
+        let receiving = try await watch.time("AGG_HOME=new agg sync carried", runs: 1)
+        try Stopwatch.report("Another device's first sync of all that", receiving)
     }
 
     private func age() async throws {
