@@ -109,7 +109,8 @@ import Testing
     @Test func aDiskWithNoFreeByteCanStillBeRead() async throws {
         try await box.agg("add", notes)
         for command in ["list --offline", "find postcard", "export"] {
-            let outcome = try await box.run(["sh", "-c", "ulimit -f 0; exec agg \(command)"])
+            // The thread sanitizer would write a file in TMPDIR before agg starts, and die of that.
+            let outcome = try await box.run(["sh", "-c", "ulimit -f 0; TMPDIR=absent exec agg \(command)"])
             #expect(outcome.status == 0 && outcome.output.contains("Field Notes"), "\(outcome)")
         }
     }

@@ -27,8 +27,9 @@ import Testing
         }
     }
 
-    /// Only a static runtime loses them, so this bites in `make test-release`.
-    @Test func argumentsSurviveAPreloadedLibrary() async throws {
+    /// Only the static runtime of `make test-release` can lose them, and a sanitizer's deadlocks with this library.
+    @Test(.enabled(if: Environment["AGG_PROGRAMS"] != nil))
+    func argumentsSurviveAPreloadedLibrary() async throws {
         // The library calls `setenv` on loading only when its own launcher has not gone before it.
         let library = try await box.succeed(["faketime", "-f", "+0d", "printenv", "LD_PRELOAD"]).trimmed
         let version = try await box.succeed(["env", "LD_PRELOAD=" + library, Sandbox.agg, "--version"])
