@@ -29,9 +29,7 @@ struct ChoiceEffects: Table {
     func apply(likeReadMarks marks: [Choice], from origin: Origin) throws {
         var items: [Int] = []
         for mark in marks {
-            guard let item = try database.integer("SELECT \(sql: .item(withKeyOrAlias: "\(mark.key)"))") else {
-                continue
-            }
+            guard let item = try tables.items.id(withKeyOrAlias: mark.key) else { continue }
             if try !isOutdated(mark, on: item, from: origin) { items.append(item) }
         }
         if !items.isEmpty { try setRead(marks[0].value != nil, items: items) }

@@ -11,7 +11,7 @@ package struct ItemTable<Access>: Table {
 
     /// The item with that id, later id or ref, or the best one with that link, with its body.
     package func item(named text: String) throws -> StoredItem? {
-        let id = try id(of: ItemKey(text)) ?? id(ofAlias: text) ?? Ref(text)?.id ?? id(ofLink: text)
+        let id = try id(of: ItemKey(text)) ?? id(withKeyOrAlias: text) ?? Ref(text)?.id ?? id(ofLink: text)
         return try id.flatMap(loadWithBody)
     }
 
@@ -41,8 +41,10 @@ package struct ItemTable<Access>: Table {
 
     func id(of key: ItemKey) throws -> Int? { try database.integer("SELECT id FROM items WHERE key = \(key)") }
 
-    private func id(ofAlias key: String) throws -> Int? {
-        try database.integer("SELECT item FROM aliases WHERE key = \(key)")
+    /// An alias wins over an item that has the same key.
+    func id(withKeyOrAlias key: String) throws -> Int? {
+        let item = SQL.item(withKeyOrAlias: "\(key)")
+        return try database.integer("SELECT \(sql: item)")
     }
 
     /// One item without its body, labelled with `feed` or else with a feed that carries it, subscribed if possible.
