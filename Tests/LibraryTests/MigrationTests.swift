@@ -65,7 +65,7 @@ struct MigrationTests {
 
     @Test func anOlderProgramRefusesANewerFileEvenIfItHadItOpen() async throws {
         try await test.markRead("hn:102")
-        let newer = test.reopened(migrations: Schema.migrations + ["ALTER TABLE items ADD COLUMN extra TEXT;"])
+        let newer = test.reopened(migrations: Schema.migrations + [Migration("CREATE TABLE extra (text);")])
         try await newer.write { try $0.marks.setRead(true, [ItemKey("hn:104")], by: .user) }
 
         let writing = await #expect(throws: AggError.self) { try await test.markRead("hn:105") }
@@ -75,7 +75,7 @@ struct MigrationTests {
     }
 
     @Test func aMigrationThatFailsChangesNothing() async throws {
-        let broken = test.reopened(migrations: Schema.migrations + ["DELETE FROM items; nonsense;"])
+        let broken = test.reopened(migrations: Schema.migrations + [Migration("DELETE FROM items; nonsense;")])
         await #expect(throws: AggError.self) { try await broken.read { _ in } }
         #expect(try await test.item("hn:101") != nil)
     }

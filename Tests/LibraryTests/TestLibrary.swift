@@ -20,7 +20,7 @@ final class TestLibrary: Sendable {
     deinit { try? folder.remove() }
 
     /// The same file as another process has it, which may know other migrations.
-    func reopened(migrations: [String] = Schema.migrations) -> Library {
+    func reopened(migrations: [Migration] = Schema.migrations) -> Library {
         Library(LibraryFile(path: library.path, defaultFeeds: [], clock: clock, migrations: migrations))
     }
 

@@ -98,7 +98,7 @@ struct LibraryFile: Sendable {
         try connection.execute("PRAGMA journal_mode = OFF; PRAGMA page_size = \(Self.pageSize)")
         try connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
         try connection.write {
-            try connection.execute(migrations.joined() + "PRAGMA user_version = \(migrations.count)")
+            try connection.execute(migrations.map(\.script).joined() + "PRAGMA user_version = \(migrations.count)")
             let transaction = Transaction(database: connection, now: clock.now)
             try transaction.choices.subscribeByDefault(to: defaultFeeds)
             try fill(transaction)
@@ -190,7 +190,10 @@ struct LibraryFile: Sendable {
 
     private func applyMigrations(to connection: Connection) throws {
         for step in try format(of: connection)..<migrations.count {
-            try connection.write { try connection.execute(migrations[step] + "PRAGMA user_version = \(step + 1)") }
+            try connection.write {
+                try migrations[step].apply(to: connection)
+                try connection.execute("PRAGMA user_version = \(step + 1)")
+            }
         }
     }
 }

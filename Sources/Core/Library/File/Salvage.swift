@@ -29,10 +29,10 @@ struct Salvage {
     private var feedLayouts = Layouts()
 
     /// Learns the layouts by running the migrations, so that a new column needs no change here.
-    init(migrations: [String]) throws {
+    init(migrations: [Migration]) throws {
         let database = try Connection.temporary()
         for migration in migrations {
-            try database.execute(migration)
+            try database.execute(migration.script)
             let choiceColumns = try database.texts("SELECT name FROM pragma_table_info('choices') ORDER BY cid")
             let feedColumns = try database.texts("SELECT name FROM pragma_table_info('feeds') ORDER BY cid")
             choiceLayouts[choiceColumns.count] = choiceColumns

@@ -1,0 +1,4 @@
+extension Schema.Format4 {
+    static let servers = ""
+    static let serverRewrites: [Migration.Rewrite] = []
+}
