@@ -23,12 +23,12 @@ struct ConnectionTests {
 
     private func writes(in world: World) -> Int { world.requests.count { $0.call.hasPrefix("edit") } }
 
-    @Test func itemsComeFromTheServerAndASyncWithNothingToDoIsFourRequests() async throws {
+    @Test func itemsComeFromTheServerAndASyncWithNothingToDoIsFiveRequests() async throws {
         let world = try await connected()
         _ = try await world.client.refresher.refresh(names: ["blog"], isForced: true)
         #expect(try await world.client.posts() == [1, 2, 3, 4, 5])
         #expect(world.line.publishers.requests.isEmpty)
-        #expect(world.requests.count == 4)
+        #expect(world.requests.count == 5)
     }
 
     @Test func marksGoBothWaysAndNothingEchoes() async throws {
@@ -145,6 +145,7 @@ struct ConnectionTests {
         _ = try await world.client.subscriptions.remove(["Mine"])
         _ = try await world.server.subscriptions.remove(["added"])
         try await world.sync()
+        try await world.sync()
         for host in [world.server, world.client] { #expect(try await host.feeds() == []) }
     }
 
@@ -252,7 +253,7 @@ struct ConnectionTests {
         try await world.server.mark(.saved, [1])
         try await world.sync()
         _ = try await world.server.subscriptions.remove(["blog"])
-        #expect(try await world.sync().newItems == 0)
+        for _ in 0..<2 { #expect(try await world.sync().newItems == 0) }
         #expect(try await world.client.stories(.saved).count == 1)
         #expect(try await !world.client.exporter.opml().text.contains("elsewhere"))
     }

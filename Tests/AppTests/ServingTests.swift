@@ -1,5 +1,6 @@
 import Admission
 import AggKit
+import AppAPI
 import FoundationEssentials
 import GoogleReader
 import HTTPServer
@@ -158,6 +159,31 @@ struct ServingTests {
         try await world.follow("other", [4])
         await world.call("mark-all-as-read", [("s", "feed/1"), ("ts", stamp)])
         #expect(try await world.server.posts(where: \.isRead) == read)
+    }
+
+    @Test func aLabelOnAnItemIsRefusedButTheMarksBesideItAreMade() async throws {
+        let world = try await World()
+        try await world.follow("blog", [1], tags: ["folder"])
+        let answer = await world.call("edit-tag", [("i", "1"), ("a", "user/-/label/Recipes"), ("a", Self.starred)])
+        #expect(answer.status == .badRequest)
+        #expect(try await world.server.posts(where: \.isSaved) == [1])
+        #expect(await world.call("edit-tag", [("i", "1"), ("r", "user/-/label/folder")]).status == .badRequest)
+        #expect(await world.call("edit-tag", [("i", "1"), ("r", "user/-/label/Recipes")]).text == "OK")
+    }
+
+    @Test func aStarForAnItemThatWasPrunedBringsItBack() async throws {
+        let world = try await World()
+        try await world.follow("blog", [1])
+        _ = try await world.api.prepare(after: nil)
+        try await world.server.mark(.read, [1])
+        world.publish("blog", [2])
+        for _ in 0..<120 {
+            world.clock.advance(by: 86_400)
+            try await world.sync(world.server)
+        }
+        try #require(await world.server.posts() == [2])
+        #expect(await world.call("edit-tag", [("i", "1"), ("a", Self.starred)]).text == "OK")
+        #expect(try await world.server.stories(.saved).map(\.item.url) == ["https://posts.example/1"])
     }
 
     @Test func aFullTextFeedSendsItsArticlesOrElseItsOwnText() async throws {

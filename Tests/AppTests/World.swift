@@ -36,9 +36,13 @@ final class World: Sendable {
             request.body = exchange.request.body
             requests.withLock { $0.append(request) }
             let answer = try await meddler.withLock { $0 }(request) { await api.respond(to: $0) }
+            guard answer.body.count <= exchange.sizeLimit else {
+                throw AggError.tooLarge("the answer", limit: exchange.sizeLimit)
+            }
             return Exchange.Result(
                 response: HTTPResponse(
-                    url: exchange.responseURL, status: Int(answer.status.rawValue), body: answer.body))
+                    url: exchange.responseURL, status: Int(answer.status.rawValue), headers: answer.headers,
+                    body: answer.body))
         }
     }
 
@@ -109,14 +113,25 @@ final class World: Sendable {
 
     func stopMeddling() { meddle { await $1($0) } }
 
-    @discardableResult
-    func connect() async throws -> Connection {
-        let login = ServerLogin(address: "https://" + Self.name, user: "ann", password: Self.password)
-        return try await client.connections.connect("home", with: login)
+    /// Another device on the client's network.
+    func device(_ name: String) throws -> Aggregator {
+        try Aggregator(Self.configuration(in: folder / name, clock: clock, line: line))
+    }
+
+    func shareFolder(among devices: [Aggregator]) throws {
+        for device in devices { try device.sync.setFolder(folder / "sync") }
     }
 
     @discardableResult
-    func sync() async throws -> RefreshReport { try await client.refresher.refresh(isForced: false) }
+    func connect(_ device: Aggregator? = nil) async throws -> Connection {
+        let login = ServerLogin(address: "https://" + Self.name, user: "ann", password: Self.password)
+        return try await (device ?? client).connections.connect("home", with: login)
+    }
+
+    @discardableResult
+    func sync(_ device: Aggregator? = nil) async throws -> RefreshReport {
+        try await (device ?? client).refresher.refresh(isForced: false)
+    }
 
     /// Calls the API as an app does.
     @discardableResult

@@ -4,6 +4,9 @@ import AggKit
 package struct GoogleReaderSource: SyncSource {
     /// So many that a list is nearly always one page. Both servers skip an item when marks change between two.
     private static let pageSize = 100_000
+    /// A list that goes on past either limit is taken to have no end.
+    private static let pageLimit = 300
+    private static let idLimit = 2_000_000
 
     package let descriptor = SourceDescriptor(name: "greader", title: "Google Reader API")
 
@@ -19,7 +22,8 @@ package struct GoogleReaderSource: SyncSource {
 
     package func feeds(of account: ServerAccount, in context: SourceContext) async throws -> [ServerFeed] {
         let session = Session(account, http: context.http)
-        let list: SubscriptionList = try await session.get("subscription/list").decode()
+        let answer = try await session.get("subscription/list", [(NativeItem.parameter, "1")])
+        let list: SubscriptionList = try answer.withValidUnicode.decode()
         return list.subscriptions.map { subscription in
             var feed = subscription.feed(mending: session.mended)
             // It is where FreshRSS puts a feed that has no folder, and would keep the feed from moving to one.
@@ -63,7 +67,7 @@ package struct GoogleReaderSource: SyncSource {
     {
         let session = Session(account, http: context.http)
         let fields = [(NativeItem.parameter, "1")] + Self.fields(naming: ids)
-        let contents: Contents = try await session.post("stream/items/contents", fields).decode()
+        let contents: Contents = try await session.post("stream/items/contents", fields).withValidUnicode.decode()
         return try contents.items.map { try $0.serverItem(mending: session.mended) }
     }
 
@@ -76,19 +80,21 @@ package struct GoogleReaderSource: SyncSource {
 
     private func list(_ query: [(String, String)], in session: Session) async throws -> (ids: [String], pages: Int) {
         var ids: [String] = []
-        var continuations: [String] = []
-        while true {
-            let position = continuations.suffix(1).map { ("c", $0) }
+        var seen: Set<String> = []
+        var position: [(String, String)] = []
+        for pages in 1...Self.pageLimit {
             let page: IDList = try await session.get("stream/items/ids", query + [("n", "\(Self.pageSize)")] + position)
                 .decode()
-            let more = try page.ids()
-            ids += more
-            guard !more.isEmpty, let next = page.continuation?.nonBlank else { return (ids, continuations.count + 1) }
-            guard !continuations.contains(next) else {
-                throw AggError(.unreadable, "The server's list of items goes round in a circle.")
-            }
-            continuations.append(next)
+            let listed = try page.ids()
+            let fresh = listed.filter { seen.insert($0).inserted }
+            ids += fresh
+            guard !listed.isEmpty, let next = page.continuation?.nonBlank else { return (ids, pages) }
+            guard !fresh.isEmpty, ids.count < Self.idLimit else { break }
+            position = [("c", next)]
         }
+        throw AggError(
+            .unreadable, "The server's list of items does not come to an end.",
+            remedy: "No mark was changed. Check the server, and any cache in front of it.")
     }
 
     /// Miniflux would take FreshRSS's decimal ids for hexadecimal, but neither mistakes the long form.

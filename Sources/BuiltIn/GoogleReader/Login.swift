@@ -20,7 +20,11 @@ struct Login {
         for base in try candidates() {
             let fields = [("Email", request.user), ("Passwd", request.password)]
             let answer = try await http.send(.form(fields, to: base + "/accounts/ClientLogin"))
-            if let token = Self.token(in: answer) { return try await account(at: base, token: token) }
+            if let token = Self.token(in: answer) {
+                var account = try await account(at: base, token: token)
+                account.libraryID = answer.headers[libraryIDHeader]
+                return account
+            }
             if answer.status == 401 { throw Self.refusal(at: base) }
             if answer.status == 429 { _ = try answer.requiringSuccess() }
             answers.append(answer)

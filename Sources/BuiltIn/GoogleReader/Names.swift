@@ -72,6 +72,9 @@ package struct ItemNumber: Sendable, Hashable {
     }
 }
 
+/// In the answer to a login, an `agg` says with this header which library it serves.
+package let libraryIDHeader = "x-agg-library"
+
 /// An item as one `agg` sends it to another, which asks for that with this parameter. The API's own form would lose
 /// its points, its thread and its Markdown.
 package struct NativeItem: Sendable, Codable {

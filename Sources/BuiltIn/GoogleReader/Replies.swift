@@ -11,15 +11,18 @@ struct SubscriptionList: Decodable {
         }
 
         let id: String
-        let title: String?
-        let url: String?
+        @Lenient var title: String?
+        @Lenient var url: String?
+        @Lenient var aggRelayed: Bool?
         let categories: [Category]?
 
         func feed(mending mend: (String) -> String) -> ServerFeed {
             let folders = (categories ?? []).compactMap { category in
                 if case .label(let name)? = StreamName(category.id) { category.label ?? name } else { category.label }
             }
-            return ServerFeed(id: id, url: url, title: title.map(mend), folders: folders)
+            var feed = ServerFeed(id: id, url: url, title: title.map(mend), folders: folders)
+            feed.isRelayed = aggRelayed == true
+            return feed
         }
     }
 
@@ -60,10 +63,13 @@ struct IDList: Decodable {
 }
 
 struct Contents: Decodable {
+    /// Only its id and its feed are required. Any other field that is odd counts as absent.
     struct Entry: Decodable {
         struct Link: Decodable {
             /// Miniflux says `url` for an enclosure.
-            let href, url, type: String?
+            @Lenient var url: String?
+            @Lenient var href: String?
+            @Lenient var type: String?
 
             var address: String? { (href ?? url)?.nonBlank }
         }
@@ -77,24 +83,29 @@ struct Contents: Decodable {
         }
 
         let id: String
-        let title, author: String?
-        let published: Int?
-        let canonical, alternate, enclosure: [Link]?
-        let content, summary: Text?
-        let categories: [String]
         let origin: Origin
-        let agg: NativeItem?
+        @Lenient var title: String?
+        @Lenient var author: String?
+        @Lenient var published: Date?
+        @Lenient var canonical: [Link]?
+        @Lenient var alternate: [Link]?
+        @Lenient var enclosure: [Link]?
+        @Lenient var content: Text?
+        @Lenient var summary: Text?
+        @Lenient var categories: [String]?
+        @Lenient var agg: NativeItem?
 
         func serverItem(mending mend: (String) -> String) throws -> ServerItem {
             guard let number = ItemNumber(id) else { throw AggError.oddItemID }
             var item = agg?.item ?? self.item(mending: mend)
             item.id = number.decimal
             item.upvoted = nil
-            let names = categories.compactMap(StreamName.init)
+            let names = (categories ?? []).compactMap(StreamName.init)
             var served = ServerItem(
                 item, feed: origin.streamId, read: names.contains(.state(.read)),
                 starred: names.contains(.state(.starred)))
             served.sharedID = agg?.id
+            served.statesMarks = categories != nil
             return served
         }
 
@@ -102,14 +113,14 @@ struct Contents: Decodable {
             let links = (canonical ?? []) + (alternate ?? [])
             var item = Item(
                 id: id, title: title.map(mend), url: links.compactMap(\.address).first, author: author.map(mend),
-                published: published.flatMap { $0 > 0 ? Date(unixTime: $0) : nil },
+                published: published.flatMap { $0.unixTime > 0 ? $0 : nil },
                 body: .html(content?.content?.nonBlank ?? summary?.content))
             item.attachments = (enclosure ?? []).compactMap { file in
                 file.address.map { Item.Attachment(url: $0, type: file.type?.nonBlank) }
             }
             item.image = item.attachments.first { $0.type?.hasPrefix("image") == true }?.url
             // FreshRSS lists the publisher's categories among the states and labels.
-            item.categories = categories.filter { !$0.hasPrefix("user/") }
+            item.categories = (categories ?? []).filter { !$0.hasPrefix("user/") }
             return item
         }
     }

@@ -140,7 +140,9 @@ package final class Aggregator: Sendable {
         Sync(library: library, settings: settings, headerStore: headerStore, lockFile: home.locks / "sync")
     }
     package var connections: Connections {
-        Connections(library: library, sources: sources, resolver: feedResolver, home: home, clock: clock)
+        Connections(
+            library: library, sources: sources, resolver: feedResolver, home: home, clock: clock,
+            lockNotices: lockNotices)
     }
     package var serverSync: ServerSync {
         ServerSync(library: library, sources: sources, connections: connections, settings: settings)

@@ -40,6 +40,7 @@ package struct AppAPI: RequestHandler {
     package func prepare(after last: Ref?) async throws -> Ref? {
         // Without a password no app can come.
         guard try doorkeeper.file.hasPassword else { return last }
+        try await host.appMarks.expectApps()
         var request = StreamRequest()
         request.isRead = false
         request.limit = Self.mostPrepared
@@ -118,7 +119,9 @@ package struct AppAPI: RequestHandler {
     /// Any name goes with the password.
     private func logIn(_ call: Call) async throws -> ServerResponse {
         let token = try await doorkeeper.admitApp(call.request, password: call["Passwd"] ?? "")
-        return ServerResponse(text: "SID=\(token)\nLSID=\(token)\nAuth=\(token)\n")
+        var response = ServerResponse(text: "SID=\(token)\nLSID=\(token)\nAuth=\(token)\n")
+        response.headers[libraryIDHeader] = try host.connections.libraryID
+        return response
     }
 
     private static func path(of request: ServerRequest) -> [String] {

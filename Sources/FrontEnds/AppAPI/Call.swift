@@ -6,6 +6,8 @@ import Model
 
 /// One request of an app's.
 struct Call: Sendable {
+    private static let mostNamed = 10_000
+
     let request: ServerRequest
     let host: Aggregator
     let bodies: Bodies
@@ -20,6 +22,7 @@ struct Call: Sendable {
     }
 
     var isPost: Bool { request.method == "POST" }
+    var isFromAgg: Bool { self[NativeItem.parameter] != nil }
 
     subscript(name: String) -> String? { values(of: name).first }
 
@@ -41,7 +44,11 @@ struct Call: Sendable {
 
     /// The items that `i` names. An id that is not understood would be a mark lost in silence, so it is an error.
     func refs() throws -> [Ref] {
-        try values(of: "i").map { text in
+        let ids = values(of: "i")
+        guard ids.count <= Self.mostNamed else {
+            throw AggError(.misuse, "At most \(Self.mostNamed) items can be named in one request.")
+        }
+        return try ids.map { text in
             guard let number = ItemNumber(text.trimmed) else { throw AggError(.misuse, "An item's id is malformed.") }
             return Ref(id: number.value)
         }

@@ -15,6 +15,8 @@ struct FeedCalls {
         var htmlUrl = ""
         var iconUrl = ""
         var categories: [[String: String]] = []
+        /// For another `agg`: whether this one gets the feed through an account, and so does not fetch it.
+        var aggRelayed: Bool?
     }
 
     private struct Count: Encodable {
@@ -41,6 +43,7 @@ struct FeedCalls {
                 id: Self.id(of: numbered.number), title: feed.titleForApps, url: feed.addressForApps)
             subscription.htmlUrl = feed.siteForApps
             subscription.categories = feed.options.tags.map { ["id": StreamName.label($0).description, "label": $0] }
+            if call.isFromAgg { subscription.aggRelayed = feed.server != nil }
             return subscription
         }
         var strays = StreamRequest()

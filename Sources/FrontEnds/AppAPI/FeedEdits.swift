@@ -45,7 +45,7 @@ struct FeedEdits {
             switch action {
             case "subscribe":
                 _ = try await subscriptions.add(name, with: FeedEdit(name: title, addedTags: call.labels("a")))
-            case "unsubscribe": _ = try await subscriptions.remove([feed(named: name).feed.key.description])
+            case "unsubscribe": try await remove(feed(named: name).feed)
             case "edit": try await edit(feed(named: name).feed, title: title)
             default: throw AggError(.misuse, "`ac` must be subscribe, unsubscribe or edit.")
             }
@@ -69,6 +69,14 @@ struct FeedEdits {
 
     func removeTags() async throws {
         for tag in call.labels("s") + call.values(of: "t") { try await replace(tag: tag, with: nil) }
+    }
+
+    /// An app cannot be asked a question, and its user may know nothing of the account that the feed comes through.
+    private func remove(_ feed: Feed) async throws {
+        if let warning = try await call.host.connections.warning(beforeRemoving: [feed]) {
+            throw AggError(.misuse, warning, remedy: "Remove the feed in agg itself, which asks first.")
+        }
+        _ = try await subscriptions.remove([feed.key.description])
     }
 
     /// Most apps know a feed's first tag alone, as its folder, and some move it by naming only where to.

@@ -21,13 +21,11 @@ struct ItemWriter {
 
     let call: Call
 
-    private var isForAgg: Bool { call[NativeItem.parameter] != nil }
-
     func json(of refs: [Ref], stream: String?, continuation: String?) async throws -> ServerResponse {
         let contents = Contents(
             id: stream ?? StreamName.state(.all).description, updated: call.host.clock.now.unixTime,
             continuation: continuation)
-        let isForAgg = isForAgg
+        let isForAgg = call.isFromAgg
         let items = try await written(refs) { [bodies = call.bodies] item, story in
             let text = isForAgg ? Array(#""""#.utf8) : try bodies.json(of: story)
             return Array(try JSONEncoder().encode(item).dropLast()) + Array(#","summary":{"content":"#.utf8) + text
@@ -62,7 +60,7 @@ struct ItemWriter {
         -> [[UInt8]]
     {
         let host = call.host
-        let isForAgg = isForAgg
+        let isForAgg = call.isFromAgg
         let batches = try await refs.batches(of: Self.batchSize).concurrentMap(width: Self.batchesAtOnce) { batch in
             try await host.streams.entries(at: batch).map { entry in
                 try write(AppItem(entry, isForAgg: isForAgg), entry.story)

@@ -10,15 +10,26 @@ struct MarkCalls {
 
     private var host: Aggregator { call.host }
 
-    /// Labels on items and states that mean nothing here are passed over, as are items that have been pruned.
+    /// States that mean nothing here are passed over. A label is refused, but only after the marks beside it are made.
     func editTags() async throws {
-        let keys = try await host.streams.keys(of: call.refs())
+        let refs = try call.refs()
         let added = Set(call.values(of: "a").compactMap(StreamName.init))
         let removed = Set(call.values(of: "r").compactMap(StreamName.init))
-        if removed.contains(.state(.read)) { try await host.marks.mirror(.unread, on: keys) }
-        if added.contains(.state(.read)) { try await host.marks.mirror(.read, on: keys) }
-        if removed.contains(.state(.starred)) { try await host.marks.mirror(.unsaved, on: keys) }
-        if added.contains(.state(.starred)) { try await host.marks.mirror(.saved, on: keys) }
+        if removed.contains(.state(.read)) { try await host.appMarks.set(.unread, on: refs) }
+        if added.contains(.state(.read)) { try await host.appMarks.set(.read, on: refs) }
+        if removed.contains(.state(.starred)) { try await host.appMarks.set(.unsaved, on: refs) }
+        if added.contains(.state(.starred)) { try await host.appMarks.set(.saved, on: refs) }
+        if try await changesLabels() {
+            throw AggError(.misuse, "agg keeps no labels on single items.", remedy: "Star the item, or label its feed.")
+        }
+    }
+
+    /// An item has no labels but its feed's folders, so taking any other from it changes nothing.
+    private func changesLabels() async throws -> Bool {
+        guard call.labels("a").isEmpty else { return true }
+        let removed = call.labels("r")
+        guard !removed.isEmpty else { return false }
+        return try await host.streams.feeds().contains { removed.contains(where: $0.feed.options.hasTag) }
     }
 
     /// What was stored after the time that the app names stays unread, since the app has not shown it.

@@ -12,7 +12,6 @@ struct StreamCalls {
     private static let mostIDs = 200_000
     /// Of a stream's contents, whose rest then follows by continuation.
     private static let mostContents = 1000
-    private static let mostNamed = 10_000
 
     let call: Call
 
@@ -34,9 +33,6 @@ struct StreamCalls {
 
     func contentsByID() async throws -> ServerResponse {
         let refs = try call.refs().distinct
-        guard refs.count <= Self.mostNamed else {
-            throw AggError(.misuse, "At most \(Self.mostNamed) items can be asked for at once.")
-        }
         return try await ItemWriter(call: call).json(of: refs, stream: nil, continuation: nil)
     }
 

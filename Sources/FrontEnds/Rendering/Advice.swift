@@ -63,7 +63,7 @@ extension Reason {
         case .noNewsboatFiles: "Name the folder that holds it: `agg import --newsboat DIR`."
         case .noSyncFolder: "`agg sync --off` stops syncing."
         case .handlerBroken: "Run `agg handler install` again."
-        case .libraryBusy, .diskFull, .outOfReach: nil
+        case .accountBusy, .libraryBusy, .diskFull, .outOfReach: nil
         }
     }
 

@@ -16,6 +16,9 @@ public protocol SyncSource: FeedSource {
     func itemIDs(of account: ServerAccount, in context: SourceContext) async throws -> ServerItemIDs
 
     /// Those of the items that still exist. At most 250 are asked for at once.
+    ///
+    /// The host also asks for items that it has, to check that their ids still name them. If the call throws, the host
+    /// asks for each half of the ids apart.
     func items(_ ids: [String], of account: ServerAccount, in context: SourceContext) async throws -> [ServerItem]
 
     /// Sets or clears one mark on at most 250 items.
@@ -43,11 +46,17 @@ public struct ServerAccount: Sendable, Hashable, Codable {
     public var user: String
     /// Tokens, by whatever names the source likes.
     public var secrets: [String: String]
+    /// Which library the server serves, if it is an `agg`. It is known only just after logging in.
+    package var libraryID: String?
 
     public init(address: String, user: String, secrets: [String: String]) {
         self.address = address
         self.user = user
         self.secrets = secrets
+    }
+
+    private enum CodingKeys: String, CodingKey {
+        case address, user, secrets
     }
 }
 
@@ -58,12 +67,18 @@ public struct ServerFeed: Sendable, Hashable, Codable {
     public var url: String?
     public var title: String?
     public var folders: [String]
+    /// Whether the server is an `agg` that gets the feed through an account of its own, and does not fetch it.
+    package var isRelayed = false
 
     public init(id: String, url: String?, title: String?, folders: [String]) {
         self.id = id
         self.url = url
         self.title = title
         self.folders = folders
+    }
+
+    private enum CodingKeys: String, CodingKey {
+        case id, url, title, folders
     }
 }
 
@@ -113,6 +128,8 @@ public struct ServerItem: Sendable, Hashable, Codable {
     public var starred: Bool
     /// Its id in every `agg`, such as `hn:8863`, if the server is one and the item is a source's.
     package var sharedID: String?
+    /// `false` if the server sent the item without its marks, which the lists of ids then supply.
+    package var statesMarks = true
 
     public init(_ item: Item, feed: String, read: Bool, starred: Bool) {
         self.item = item

@@ -21,6 +21,8 @@ package enum Reason: Sendable, Hashable {
     /// A connected server no longer takes its token.
     case connectionExpired(name: String, address: String, user: String, source: String?)
     case unknownConnection
+    /// Another process is syncing the connected account.
+    case accountBusy
 
     // Names
     /// The text is no feed, view, file or address.

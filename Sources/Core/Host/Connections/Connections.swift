@@ -16,6 +16,8 @@ package struct Connection: Sendable {
         let account: ServerAccount
         /// Part of its items' keys. It is new for each fresh connection, since another server may use the same ids.
         let mark: String
+        /// When the account was first connected, in milliseconds since 1970. Renewing the session keeps it.
+        let connectedAt: Int?
     }
 
     /// How its syncs have gone.
@@ -23,6 +25,8 @@ package struct Connection: Sendable {
         package internal(set) var attemptedAt: Date?
         package internal(set) var syncedAt: Date?
         package internal(set) var error: String?
+        /// When the server's marks were last taken, in milliseconds since 1970.
+        var marksReadAt: Int?
     }
 
     package let name: String
@@ -30,6 +34,10 @@ package struct Connection: Sendable {
 
     package var address: String { stored.account.address }
     package var user: String { stored.account.user }
+
+    var itemKeys: AccountKeys {
+        AccountKeys(namespace: FeedKey(ofServer: "\(user) \(address)").itemNamespace, device: stored.mark)
+    }
 
     /// The way back in once its session has ended.
     var expiry: Reason { .connectionExpired(name: name, address: address, user: user, source: stored.source) }
@@ -50,8 +58,19 @@ package struct Connections: Sendable {
     let resolver: FeedResolver
     let home: Home
     let clock: any WallClock
+    let lockNotices: LockNotices
+
+    var lock: ConnectionLock { ConnectionLock(folder: home.locks, clock: clock, notices: lockNotices) }
 
     private var file: JSONFile<Connection.Stored> { JSONFile(file: home.connections) }
+
+    /// Tells this library from any other, a copy of it included. Its server gives this to whoever logs in.
+    package var libraryID: String {
+        get throws {
+            let machine = try Path("/etc/machine-id").readText()
+            return StableHash(machine, library.path.resolved.description, library.path.inode?.description).hex
+        }
+    }
 
     package func all() throws -> [Connection] {
         try file.read().map { Connection(name: $0.key, stored: $0.value) }.sorted { $0.name < $1.name }
@@ -73,7 +92,7 @@ package struct Connections: Sendable {
                 feeds: try snapshot.feedLinks(of: connection.name).all().count {
                     try snapshot.feeds.feed($0.feed)?.isSubscribed == true
                 },
-                waiting: try snapshot.waitingChanges(for: connection.name))
+                waiting: try snapshot.waitingChanges(for: connection))
         }
     }
 
@@ -89,8 +108,17 @@ package struct Connections: Sendable {
         }
         let source = try await source(plugin)
         let account = try await source.connect(login, in: sources.context(for: source, at: FeedAddress(login.address)))
-        let mark = try file.read()[name]?.mark ?? String(UInt32.random(in: 0...UInt32.max), radix: 36)
-        let connection = Connection(name: name, stored: Connection.Stored(source: plugin, account: account, mark: mark))
+        guard try account.libraryID != libraryID else {
+            throw AggError(
+                .misuse, "That server serves this very library, so there is nothing to sync.",
+                remedy: "Connect from another device, or to another server.")
+        }
+        let earlier = try file.read()[name]
+        let stored = Connection.Stored(
+            source: plugin, account: account,
+            mark: earlier?.mark ?? String(UInt32.random(in: 0...UInt32.max), radix: 36),
+            connectedAt: earlier == nil ? clock.now.stamp : earlier?.connectedAt)
+        let connection = Connection(name: name, stored: stored)
         for other in try all() {
             let isSameAccount = other.address == account.address && other.user == account.user
             let isSameName = other.name == name
@@ -112,7 +140,7 @@ package struct Connections: Sendable {
     /// - Returns: How many feeds are fetched here from now on.
     @discardableResult
     package func disconnect(_ connection: Connection, keepingFeeds: Bool) async throws -> Int {
-        try await exclusively(connection) {
+        try await lock.holding(connection) {
             let kept = try await untie(connection.name, keepingFeeds: keepingFeeds)
             try file.set(nil, for: connection.name)
             return kept
@@ -164,14 +192,6 @@ package struct Connections: Sendable {
         return source
     }
 
-    /// Waits for any other process's sync, so that no two send the same change.
-    func exclusively<Value>(_ connection: Connection, _ work: () async throws -> Value) async throws -> Value {
-        let lock = try await FileLock.wait(for: home.locks / "server-\(connection.name)")
-        let value = try await work()
-        lock.release()
-        return value
-    }
-
     @discardableResult
     private func untie(_ name: String, keepingFeeds: Bool) async throws -> Int {
         try await library.write { transaction in
@@ -211,11 +231,12 @@ extension Tables {
             ?? Connection.Health()
     }
 
-    func waitingChanges(for connection: String) throws -> Int {
-        let feeds = try feedLinks(of: connection).all().count { link in
+    func waitingChanges(for connection: Connection) throws -> Int {
+        let feeds = try feedLinks(of: connection.name).all().count { link in
             try self.feeds.feed(link.feed).map(link.isBehind) ?? false
         }
-        return try itemLinks(of: connection).unsent().reduce(feeds) { $0 + $1.ids.count }
+        let marks = try itemLinks(of: connection.name).unsent(keys: connection.itemKeys)
+        return marks.reduce(feeds) { $0 + $1.ids.count }
     }
 }
 
@@ -223,6 +244,11 @@ extension Transaction {
     func setHealth(_ health: Connection.Health, of connection: String) throws {
         try notes.set(.connectionHealth(connection), to: health.jsonText())
     }
+}
+
+extension Date {
+    /// Milliseconds since 1970, as choices are stamped.
+    var stamp: Int { Int(timeIntervalSince1970 * 1000) }
 }
 
 extension Registry {

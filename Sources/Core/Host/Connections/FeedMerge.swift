@@ -8,8 +8,10 @@ struct FeedMerge {
     let connection: String
     let registry: Registry
     let transaction: Transaction
-    /// Feeds whose differences are only noted.
+    /// Feeds whose changes this sync has sent, and whose differences are therefore only noted.
     let sent: Set<FeedKey>
+    /// Feeds that have kept their ids and changed their addresses.
+    let moved: Set<FeedKey>
 
     private var links: FeedLinkTable<ReadWrite> { transaction.feedLinks(of: connection) }
 
@@ -21,22 +23,17 @@ struct FeedMerge {
                 .unreadable, "The server lists no feeds at all, which is more likely a fault than meant.",
                 remedy: "If you removed them, disconnect the account.")
         }
-        let listed = Set(feeds.map(\.id))
-        var byRemote: [String: FeedLink] = [:]
-        var unlisted: [FeedKey: FeedLink] = [:]
-        for link in known {
-            if let remote = link.remote, listed.contains(remote) {
-                byRemote[remote] = link
-            } else {
-                unlisted[link.feed] = link
-            }
-        }
-        var taken = Set(byRemote.values.map(\.feed))
-        for feed in feeds.distinct(by: \.id) {
-            if let link = byRemote[feed.id] {
+        var match = FeedMatch(feeds, with: known)
+        match.accept(moved: moved)
+        var taken = Set(match.links.values.map(\.feed))
+        var unlisted = Dictionary(uniqueKeysWithValues: known.filter { !taken.contains($0.feed) }.map { ($0.feed, $0) })
+        for feed in feeds {
+            if let link = match.links[feed.id] {
                 try update(link, from: feed)
                 continue
             }
+            // It may be a feed of our own, which two aggs that follow each other would pass round for ever.
+            if feed.isRelayed, Self.address(of: feed) == nil { continue }
             let local = try localFeed(for: feed, besides: taken)
             taken.insert(local.key)
             // It is one that we asked for, or one that was removed there and added again.
@@ -46,7 +43,7 @@ struct FeedMerge {
                 try tie(local, to: feed)
             }
         }
-        return try unlisted.values.filter { $0.remote != nil }.compactMap(untie).sorted()
+        return try unlisted.values.filter { $0.remote != nil }.compactMap(noteMissing).sorted()
     }
 
     private func localFeed(for feed: ServerFeed, besides taken: Set<FeedKey>) throws -> Feed {
@@ -54,15 +51,17 @@ struct FeedMerge {
             let local = try transaction.feeds.feed(at: address) ?? Feed(address: address)
             if !taken.contains(local.key), !local.address.isLocal, !local.key.address.isLocal { return local }
         }
-        let key = FeedKey(ofServer: connection, feed: feed.id)
+        // The id alone may have been another feed's.
+        let key = FeedKey(ofServer: connection, feed: "\(feed.id) \(feed.plainURL ?? feed.plainTitle ?? "")")
         return try transaction.feeds.feed(key) ?? Feed(address: key.address)
     }
 
     private func tie(_ local: Feed, to feed: ServerFeed) throws {
         var link = FeedLink(feed: local.key, remote: feed.id, wasLocal: try links.isLocal(local))
-        link.isFetchedHere = registry.ranksItself(local.address)
+        link.address = feed.plainURL
+        link.isFetchedHere = registry.ranksItself(local.address) || Self.mayBeFedFromHere(feed, link)
         link.theirs = Self.side(of: feed)
-        let options = local.standingOptions.applying(FeedEdit(addedTags: link.theirs.folders))
+        let options = try links.optionsToResume(local).applying(FeedEdit(addedTags: link.theirs.folders))
         // The name and tags that it had here before are not changes to the account.
         link.ours = FeedLink.Side(title: options.name, folders: options.tags)
         try transaction.choices.subscribe(to: local.key, at: local.address, options: options, by: .server)
@@ -72,11 +71,17 @@ struct FeedMerge {
 
     private func update(_ known: FeedLink, from feed: ServerFeed) throws {
         guard let local = try transaction.feeds.feed(known.feed) else { return }
+        let isRenumbered = known.remote != feed.id
         var link = known
         link.remote = feed.id
+        link.address = feed.plainURL ?? known.address
+        link.isMissing = false
         link.theirs = Self.side(of: feed)
+        if isRenumbered { link.isCaughtUp = false }
+        if Self.mayBeFedFromHere(feed, link) { link.isFetchedHere = true }
         if local.isSubscribed, link.theirs != known.theirs, !sent.contains(local.key) {
-            try apply(changeFrom: known.theirs, to: &link, of: local)
+            // Under a new id it is a new subscription, which never had the folders that it lacks.
+            try apply(changeFrom: isRenumbered ? FeedLink.Side() : known.theirs, to: &link, of: local)
         }
         if link.theirs.title != known.theirs.title { try links.setTitle(link.theirs.title, of: local.key) }
         if link != known { try links.save(link) }
@@ -101,6 +106,16 @@ struct FeedMerge {
             to: local.key, at: local.address, options: local.options.applying(edit), by: .server)
     }
 
+    /// One list may be short by a fault, so a feed leaves only when the next sync misses it too.
+    private func noteMissing(_ known: FeedLink) throws -> String? {
+        let isFirstListOfSync = sent.isEmpty
+        if known.isMissing, isFirstListOfSync { return try untie(known) }
+        var link = known
+        link.isMissing = true
+        try links.save(link)
+        return nil
+    }
+
     private func untie(_ link: FeedLink) throws -> String? {
         try links.remove(link.feed)
         guard let feed = try transaction.feeds.feed(link.feed), feed.isSubscribed else { return nil }
@@ -112,11 +127,17 @@ struct FeedMerge {
         return "\(feed.title) has left the account `\(connection)`, and so the timeline."
     }
 
+    /// Whether the server gets the feed from an account of its own, which may be this library. Then somebody has to
+    /// go on fetching it, and that falls to whoever followed it first-hand.
+    private static func mayBeFedFromHere(_ feed: ServerFeed, _ link: FeedLink) -> Bool {
+        feed.isRelayed && link.wasLocal
+    }
+
     /// Where the feed could be fetched from here. A server can name no command or file.
     private static func address(of feed: ServerFeed) -> FeedAddress? {
         // Another `agg` says `local:` of a feed whose address it keeps to itself.
-        guard let url = feed.url?.singleLine, url.contains(":"), !url.hasPrefix("local:") else { return nil }
-        let address = FeedAddress(url.withoutCredentials)
+        guard let url = feed.plainURL, url.contains(":"), !url.hasPrefix("local:") else { return nil }
+        let address = FeedAddress(url)
         let isAllowed = Origin.server.admission(of: address, as: address.key) == .allowed
         let isOwnName = address.key.isOnlyOnServer || address.key.shelf != nil || address.key == .webPages
         return isAllowed && !isOwnName ? address : nil
@@ -124,6 +145,6 @@ struct FeedMerge {
 
     private static func side(of feed: ServerFeed) -> FeedLink.Side {
         let folders = FeedOptions().applying(FeedEdit(addedTags: feed.folders)).tags
-        return FeedLink.Side(title: feed.title?.singleLine.nonBlank?.shortened(to: 200), folders: folders)
+        return FeedLink.Side(title: feed.plainTitle, folders: folders)
     }
 }

@@ -5,25 +5,76 @@ import Support
 
 /// Brings the subscriptions of a server and of the library together.
 struct FeedSync {
-    let server: Server
-    let library: Library
-    let registry: Registry
+    /// How many of a feed's items are asked for, to tell a move from a reused id.
+    private static let sampleSize = 3
+
+    private let server: Server
+    private let library: Library
+    private let registry: Registry
+    private let fetcher: ItemFetcher
     /// What the user would not otherwise notice.
     private(set) var notices: [String] = []
     /// Why the server did not take a change. That holds up no other.
     private(set) var refusal: AggError?
 
-    init(server: Server, library: Library, registry: Registry) {
+    init(server: Server, library: Library, registry: Registry, fetcher: ItemFetcher) {
         self.server = server
         self.library = library
         self.registry = registry
+        self.fetcher = fetcher
     }
 
-    /// The server's changes are taken first, so that one of ours which it has already is not sent again.
+    /// Exchanges all changes but our removals. The server's are taken first, so that one of ours which it has already
+    /// is not sent again, and so that each id is checked before it is used.
     mutating func run() async throws {
         try await pull()
-        let waiting = try await waiting()
-        for (link, feed) in waiting {
+        let changed = try await waiting().filter(\.feed.isSubscribed)
+        try await push(changed)
+        if !changed.isEmpty { try await pull(having: Set(changed.map(\.feed.key))) }
+    }
+
+    /// Call it once the items have been synced. By then every star that a removal deletes is a bookmark here.
+    mutating func sendRemovals() async throws { try await push(waiting().filter { !$0.feed.isSubscribed }) }
+
+    /// - Parameter sent: Feeds that differ on the server only because of what it made of our changes.
+    private mutating func pull(having sent: Set<FeedKey> = []) async throws {
+        let name = server.name
+        let feeds = try await server.source.feeds(of: server.account, in: server.context).distinct(by: \.id)
+        let known = try await library.read { try $0.feedLinks(of: name).all() }
+        // The address that we subscribed to may have led the server to another.
+        var moved = sent
+        for (link, feed) in FeedMatch(feeds, with: known).doubtful where !sent.contains(link.feed) {
+            if try await hasMoved(link, to: feed) { moved.insert(link.feed) }
+        }
+        notices += try await library.write { [registry, moved] transaction in
+            try FeedMerge(connection: name, registry: registry, transaction: transaction, sent: sent, moved: moved)
+                .take(feeds)
+        }
+    }
+
+    /// Whether `feed` is the linked feed at a new address: it still has the same items or, if it has none of those to
+    /// show, the same title.
+    private func hasMoved(_ link: FeedLink, to feed: ServerFeed) async throws -> Bool {
+        let name = server.name
+        let ids = try await library.read { try $0.itemLinks(of: name).newest(Self.sampleSize, in: link.feed) }
+        var sample: [ServerItem] = []
+        try await fetcher.fetch(ids) { sample += $0 }
+        guard !sample.isEmpty else { return feed.plainTitle != nil && feed.plainTitle == link.theirs.title }
+        let fingerprints = Dictionary(sample.map { ($0.item.id, Fingerprint($0.item)) }) { first, _ in first }
+        let reused = try await library.read { try $0.itemLinks(of: name).reusedIDs(among: fingerprints) }
+        return reused.isEmpty && sample.allSatisfy { $0.feed == feed.id }
+    }
+
+    private func waiting() async throws -> [(link: FeedLink, feed: Feed)] {
+        try await library.read { [name = server.name] snapshot in
+            try snapshot.feedLinks(of: name).all().filter { !$0.isMissing }.compactMap { link in
+                try snapshot.feeds.feed(link.feed).flatMap { link.isBehind($0) ? (link, $0) : nil }
+            }
+        }
+    }
+
+    private mutating func push(_ changes: [(link: FeedLink, feed: Feed)]) async throws {
+        for (link, feed) in changes {
             do {
                 try await push(feed, by: link)
             } catch var error as AggError where error.concernsOneRequest {
@@ -33,29 +84,13 @@ struct FeedSync {
                 refusal = refusal ?? error
             }
         }
-        if !waiting.isEmpty { try await pull(having: Set(waiting.map(\.1.key))) }
-    }
-
-    /// - Parameter sent: Feeds that differ on the server only because of what it made of our changes.
-    private mutating func pull(having sent: Set<FeedKey> = []) async throws {
-        let feeds = try await server.source.feeds(of: server.account, in: server.context)
-        notices += try await library.write { [name = server.name, registry] transaction in
-            try FeedMerge(connection: name, registry: registry, transaction: transaction, sent: sent).take(feeds)
-        }
-    }
-
-    private func waiting() async throws -> [(FeedLink, Feed)] {
-        try await library.read { [name = server.name] snapshot in
-            try snapshot.feedLinks(of: name).all().compactMap { link in
-                try snapshot.feeds.feed(link.feed).flatMap { link.isBehind($0) ? (link, $0) : nil }
-            }
-        }
     }
 
     private func push(_ feed: Feed, by link: FeedLink) async throws {
         guard feed.isSubscribed else { return try await unsubscribe(link) }
         var link = link
         if link.remote == nil {
+            link.address = feed.address.description
             link.remote = try await send(ServerFeedChange(.subscribe, feed: feed.address.description))
             guard try await saveUnlessTaken(link, of: feed) else { return }
         }
@@ -83,7 +118,7 @@ struct FeedSync {
     private func saveUnlessTaken(_ link: FeedLink, of feed: Feed) async throws -> Bool {
         try await library.write { [name = server.name] transaction in
             let links = transaction.feedLinks(of: name)
-            let earlier = try links.all().first { $0.remote == link.remote }
+            let earlier = try link.remote.flatMap(links.link(toRemote:))
             guard let other = try earlier.flatMap({ try transaction.feeds.feed($0.feed) }) else {
                 try links.save(link)
                 return true

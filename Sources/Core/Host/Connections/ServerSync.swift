@@ -20,6 +20,8 @@ package struct ServerSync: Sendable {
     private static let longestTick: Double = 300
     /// Changes wait this long for others to join them.
     private static let shortestTick: Double = 50
+    /// A sync that nobody asked for waits only this long for another process's.
+    private static let briefLockTimeout: Double = 1
 
     let library: Library
     let sources: Sources
@@ -28,23 +30,36 @@ package struct ServerSync: Sendable {
 
     /// - Parameter progress: Is told of the items as they come.
     package func sync(_ connection: Connection, progress: Progress? = nil) async throws -> RefreshReport {
-        try await connections.exclusively(connection) {
+        try await sync(connection, lockTimeout: ConnectionLock.usualTimeout, progress: progress)
+    }
+
+    /// An account that cannot be synced is reported, and holds up neither the others nor the rest of a refresh.
+    func syncAll(on occasion: Occasion, progress: Progress? = nil) async throws -> RefreshReport {
+        let lockTimeout = occasion == .demand ? ConnectionLock.usualTimeout : Self.briefLockTimeout
+        var report = RefreshReport()
+        do {
+            for connection in try await due(on: occasion) {
+                do {
+                    report.add(try await sync(connection, lockTimeout: lockTimeout, progress: progress))
+                } catch let error as AggError where error.reason == .accountBusy {
+                    report.add(error, of: Feed(standingFor: connection, error: nil))
+                }
+            }
+        } catch is CancellationError {
+            // What has been done is stored, and the next sync goes on from there.
+        }
+        return report
+    }
+
+    private func sync(_ connection: Connection, lockTimeout: Double, progress: Progress?) async throws -> RefreshReport
+    {
+        try await connections.lock.holding(connection, timeout: lockTimeout) {
             // It may have been renewed or disconnected during the wait.
             guard let current = try connections.all().first(where: { $0.name == connection.name }) else {
                 return RefreshReport()
             }
             return try await attempt(current, progress: progress)
         }
-    }
-
-    func syncAll(on occasion: Occasion, progress: Progress? = nil) async throws -> RefreshReport {
-        var report = RefreshReport()
-        do {
-            for connection in try await due(on: occasion) { report.add(try await sync(connection, progress: progress)) }
-        } catch is CancellationError {
-            // What has been done is stored, and the next sync goes on from there.
-        }
-        return report
     }
 
     func due(on occasion: Occasion) async throws -> [Connection] {
@@ -58,7 +73,7 @@ package struct ServerSync: Sendable {
                 let age = health.attemptedAt.map(snapshot.now.timeIntervalSince) ?? .infinity
                 guard (0..<interval).contains(age) else { return true }
                 guard occasion == .tick, health.error == nil, age >= Self.shortestTick else { return false }
-                return try snapshot.waitingChanges(for: connection.name) > 0
+                return try snapshot.waitingChanges(for: connection) > 0
             }
         }
     }
@@ -72,13 +87,14 @@ package struct ServerSync: Sendable {
             let source = try await connections.source(connection.stored.source)
             let context = try sources.context(for: source, at: FeedAddress(connection.address))
             let server = Server(connection: connection, source: source, context: context)
-            var feedSync = FeedSync(server: server, library: library, registry: sources.registry)
+            let fetcher = ItemFetcher(server: server)
+            var feedSync = FeedSync(server: server, library: library, registry: sources.registry, fetcher: fetcher)
+            var itemSync = ItemSync(server: server, library: library, fetcher: fetcher, health: before)
+            defer { report.notices = feedSync.notices + itemSync.notices }
             try await feedSync.run()
-            report.notices = feedSync.notices
-            let refusal = try await ItemSync(server: server, library: library).run(progress: progress) {
-                report.addNews($0)
-            }
-            failure = feedSync.refusal ?? refusal
+            try await itemSync.run(progress: progress) { report.addNews($0) }
+            try await feedSync.sendRemovals()
+            failure = feedSync.refusal ?? itemSync.refusal
             let feeds = try await library.write { transaction in
                 try transaction.feedLinks(of: name).noteFetched()
                 return try transaction.feedLinks(of: name).all().count { !$0.isFetchedHere && $0.remote != nil }

@@ -1,4 +1,66 @@
+import AggKit
+import SQLite
+import Support
+
 extension Schema.Format4 {
-    static let servers = ""
-    static let serverRewrites: [Migration.Rewrite] = []
+    static let servers = """
+        -- What the server's ids named when they were last seen.
+        ALTER TABLE feed_links ADD COLUMN address TEXT;
+        ALTER TABLE item_links ADD COLUMN link INTEGER;    -- a hash, as is the title
+        ALTER TABLE item_links ADD COLUMN title INTEGER;
+        ALTER TABLE item_links ADD COLUMN published INTEGER;
+
+        ALTER TABLE feed_links ADD COLUMN missing INTEGER NOT NULL DEFAULT 0;   -- the server's last list lacked it
+        ALTER TABLE item_links ADD COLUMN missing INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE feed_links ADD COLUMN caught_up INTEGER NOT NULL DEFAULT 0; -- its items have been synced once
+        UPDATE feed_links SET caught_up = 1
+        WHERE remote IS NOT NULL AND feed IN (SELECT id FROM feeds WHERE fetched_at IS NOT NULL);
+        CREATE INDEX feed_links_by_remote ON feed_links (connection, remote);
+        CREATE INDEX IF NOT EXISTS feeds_by_address ON feeds (address);
+
+        CREATE TABLE pruned_items (        -- the latest 20,000 items that were pruned while apps may still hold them
+            id INTEGER PRIMARY KEY,
+            ref INTEGER NOT NULL UNIQUE,
+            key TEXT NOT NULL,
+            feed INTEGER NOT NULL,
+            guid TEXT NOT NULL, title TEXT NOT NULL, url TEXT, discussion_url TEXT, enclosure TEXT, published INTEGER
+        );
+        CREATE TRIGGER remember_pruned_item AFTER DELETE ON items
+        WHEN EXISTS (SELECT 1 FROM notes WHERE key = 'apps') AND old.key NOT IN private_keys
+            AND EXISTS (SELECT 1 FROM feeds WHERE id = old.feed AND subscribed)
+        BEGIN
+            INSERT OR REPLACE INTO pruned_items (ref, key, feed, guid, title, url, discussion_url, enclosure, published)
+            VALUES (old.id, old.key, old.feed, old.guid, old.title, old.url, old.discussion_url, old.enclosure,
+                old.published);
+            DELETE FROM pruned_items WHERE id <= (SELECT max(id) FROM pruned_items) - 20000;
+        END;
+        """
+
+    static let serverRewrites: [Migration.Rewrite] = [recordAddressesOfLinkedFeeds, fingerprintLinkedItems]
+
+    /// A linked feed has followed the server's address so far, unless the server gave it none.
+    @Sendable private static func recordAddressesOfLinkedFeeds(in database: Connection) throws {
+        let feeds = try database.all(
+            "SELECT id, address FROM feeds WHERE id IN (SELECT feed FROM feed_links) AND key NOT LIKE 'server:%'"
+        ) { (id: $0.integer("id"), address: $0.text("address").withoutCredentials) }
+        for feed in feeds {
+            try database.run(
+                "UPDATE feed_links SET address = \(feed.address) WHERE feed = \(feed.id) AND remote IS NOT NULL")
+        }
+    }
+
+    /// The stored item stands in for what the server sent. A link to a pruned item is left without a fingerprint.
+    @Sendable private static func fingerprintLinkedItems(in database: Connection) throws {
+        let items = try database.all("SELECT id, title FROM items WHERE id IN (SELECT item FROM item_links)") { row in
+            (id: row.integer("id"), title: Int(truncatingIfNeeded: StableHash(row.text("title")).value))
+        }
+        for item in items {
+            try database.run(
+                """
+                UPDATE item_links
+                SET title = \(item.title), (link, published) = (SELECT link, published FROM items WHERE id = \(item.id))
+                WHERE item = \(item.id)
+                """)
+        }
+    }
 }

@@ -69,16 +69,18 @@ extension ArrivalTable where Access == ReadWrite {
             return
         }
         let isBacklog = !feed.isSubscribed || feed.state.fetchedAt == nil
-        guard !isBacklog else {
-            try database.run("UPDATE feeds SET backlog_through = \(tables.items.lastRef().id) WHERE key = \(feed.key)")
-            return
-        }
+        guard !isBacklog else { return try noteBacklog(of: feed.key) }
         try database.run(
             """
             INSERT OR IGNORE INTO arrivals (item, time)
             SELECT e.item, \(now) FROM feeds f CROSS JOIN entries e ON e.feed = f.id
             WHERE f.key = \(feed.key) AND e.left_at IS NULL AND e.item > max(f.backlog_through, \(lastEarlierItem))
             """)
+    }
+
+    /// Notes that what the feed has brought so far is its archive, which no rule acts on.
+    package func noteBacklog(of feed: FeedKey) throws {
+        try database.run("UPDATE feeds SET backlog_through = \(tables.items.lastRef().id) WHERE key = \(feed)")
     }
 }
 

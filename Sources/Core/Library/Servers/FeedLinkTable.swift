@@ -21,9 +21,16 @@ package struct FeedLink: Sendable, Hashable {
     package let feed: FeedKey
     /// `nil` until the server has been told to subscribe.
     package var remote: String?
+    /// The address that the server gave with that id, without credentials.
+    package var address: String?
+    /// Whether the server's last list lacked the feed. Its id may name another by now, so nothing is sent for it.
+    package var isMissing = false
+    /// Whether the feed's items have been synced under that id. Until then, what comes is its archive and not news.
+    package var isCaughtUp = false
     /// Whether the feed was followed here before, and so outlasts the connection.
     package var wasLocal: Bool
-    /// Whether it is still fetched here, as a source's list must be to have its ranking.
+    /// Whether it is still fetched here, as a source's list must be to have its ranking, and as a feed must be that
+    /// the server only passes on.
     package var isFetchedHere = false
     /// The two sides can differ for good, as when a server allows a feed only one folder.
     package var ours = Side()
@@ -53,6 +60,11 @@ package struct FeedLinkTable<Access>: Table {
 
     package func link(of key: FeedKey) throws -> FeedLink? { try links(where: "f.key = \(key)").first }
 
+    /// The link to the feed that has this id on the server now.
+    package func link(toRemote id: String) throws -> FeedLink? {
+        try links(where: "l.remote = \(id) AND NOT l.missing").first
+    }
+
     private func links(where condition: SQL) throws -> [FeedLink] {
         try database.all(
             """
@@ -64,6 +76,9 @@ package struct FeedLinkTable<Access>: Table {
         ) { row in
             var link = FeedLink(
                 feed: FeedKey(row.text("key")), remote: row.optionalText("remote"), wasLocal: row.flag("was_local"))
+            link.address = row.optionalText("address")
+            link.isMissing = row.flag("missing")
+            link.isCaughtUp = row.flag("caught_up")
             link.isFetchedHere = row.flag("fetched_here")
             link.wasRemovedElsewhere = row.flag("removed_elsewhere")
             link.ours = try FeedLink.Side(json: row.text("ours").utf8)
@@ -76,6 +91,13 @@ package struct FeedLinkTable<Access>: Table {
     package func isLocal(_ feed: Feed) throws -> Bool {
         try feed.isSubscribed
             && !database.exists("SELECT 1 FROM feed_links WHERE feed = \(id(feed.key)) AND NOT was_local")
+    }
+
+    /// The options to subscribe with. A feed that only left with an account, and that the user never removed, has
+    /// those that it had then.
+    package func optionsToResume(_ feed: Feed) throws -> FeedOptions {
+        let hasChoice = try tables.choices.choice(.subscription, feed.key.description) != nil
+        return hasChoice ? feed.standingOptions : feed.options
     }
 
     package func isLinkedElsewhere(_ key: FeedKey) throws -> Bool {
@@ -93,9 +115,10 @@ extension FeedLinkTable where Access == ReadWrite {
         }
         try database.run(
             """
-            INSERT OR REPLACE INTO feed_links (connection, feed, remote, was_local, fetched_here, ours, theirs)
-            VALUES (\(connection), \(id(link.feed)), \(link.remote), \(link.wasLocal), \(link.isFetchedHere),
-                \(link.ours.jsonText()), \(link.theirs.jsonText()))
+            INSERT OR REPLACE INTO feed_links (connection, feed, remote, address, missing, caught_up, was_local,
+                fetched_here, ours, theirs)
+            VALUES (\(connection), \(id(link.feed)), \(link.remote), \(link.address), \(link.isMissing),
+                \(link.isCaughtUp), \(link.wasLocal), \(link.isFetchedHere), \(link.ours.jsonText()), \(link.theirs.jsonText()))
             """)
         try noteServer(of: link.feed)
     }
@@ -122,8 +145,13 @@ extension FeedLinkTable where Access == ReadWrite {
         announce(.health)
     }
 
-    /// Gives the connection's feeds the health of one that has just been fetched.
+    /// Notes that the items of the connection's feeds have been synced, which makes those feeds healthy.
     package func noteFetched() throws {
+        try database.run(
+            """
+            UPDATE feed_links SET caught_up = 1
+            WHERE connection = \(connection) AND remote IS NOT NULL AND NOT missing AND NOT caught_up
+            """)
         try database.run(
             """
             UPDATE feeds SET fetched_at = \(now), attempted_at = \(now), error = NULL, failures = 0, gone = 0, retry_at = NULL

@@ -11,11 +11,18 @@ package struct ServerCopy: Sendable {
     package let isStarred: Bool
     /// Whether the item is still in the library.
     package let isStored: Bool
+    /// Whether the server's lists lacked it at the last sync, although the server still had it.
+    package let wasUnlisted: Bool
+    /// Whether it is known which post the id named.
+    package let hasFingerprint: Bool
+    /// Whether its feed has been synced since it got its present id on the server.
+    package let isFeedCaughtUp: Bool
 }
 
 /// The items of one connection.
 package struct ItemLinkTable<Access>: Table {
-    package typealias Mark = ServerMarkChange.Mark
+    /// For how many milliseconds a bookmark is left for the connected device that made it to send.
+    private static var handoverDelay: Int { 7 * 86_400_000 }
 
     let tables: Tables<Access>
     let connection: String
@@ -23,38 +30,91 @@ package struct ItemLinkTable<Access>: Table {
     package func all() throws -> [ServerCopy] {
         try database.all(
             """
-            SELECT remote, read, starred, EXISTS (SELECT 1 FROM items WHERE id = item) AS stored
+            SELECT remote, read, starred, missing, title IS NOT NULL AS has_fingerprint,
+                EXISTS (SELECT 1 FROM items WHERE id = item) AS stored,
+                feed IN (SELECT feed FROM feed_links WHERE connection = \(connection) AND caught_up) AS caught_up
             FROM item_links WHERE connection = \(connection)
             """
         ) { row in
             ServerCopy(
                 remote: row.text("remote"), isRead: row.flag("read"), isStarred: row.flag("starred"),
-                isStored: row.flag("stored"))
+                isStored: row.flag("stored"), wasUnlisted: row.flag("missing"),
+                hasFingerprint: row.flag("has_fingerprint"),
+                isFeedCaughtUp: row.flag("caught_up"))
         }
     }
 
-    /// The marks that have changed here since they were agreed.
-    package func unsent() throws -> [ServerMarkChange] {
-        let isSaved: SQL = """
-            (i.saved_at IS NOT NULL OR i.story IS NOT NULL
-                AND EXISTS (SELECT 1 FROM items WHERE story = i.story AND saved_at IS NOT NULL))
+    /// The server's ids for the newest items of a feed.
+    package func newest(_ count: Int, in feed: FeedKey) throws -> [String] {
+        try database.texts(
             """
-        var ids: [ServerMarkChange: [String]] = [:]
+            SELECT remote FROM item_links INDEXED BY item_links_by_feed
+            WHERE feed = \(tables.feeds.id(of: feed)) AND connection = \(connection) AND title IS NOT NULL
+            ORDER BY length(remote) DESC, remote DESC LIMIT \(count)
+            """)
+    }
+
+    /// How many of a feed's items had a star on the server at the last sync.
+    package func starCount(in feed: FeedKey) throws -> Int {
+        let isInFeed: SQL = "feed = \(try tables.feeds.id(of: feed)) AND +connection = \(connection)"
+        return try database.integer("SELECT count(*) FROM item_links WHERE \(sql: isInFeed) AND starred") ?? 0
+    }
+
+    /// The ids that named other posts when they were linked.
+    ///
+    /// - Parameter current: What each id names on the server now.
+    package func reusedIDs(among current: [String: Fingerprint]) throws -> Set<String> {
+        var reused: Set<String> = []
         try database.forEach(
             """
-            SELECT l.remote, l.read AS was_read, i.read, l.starred, \(sql: isSaved) AS saved
-            FROM item_links l CROSS JOIN items i ON i.id = l.item
-            WHERE l.connection = \(connection) AND (l.read <> i.read OR l.starred <> \(sql: isSaved))
+            SELECT l.remote, l.link, l.title, l.published, EXISTS (
+                SELECT 1 FROM items i CROSS JOIN item_links other INDEXED BY item_links_by_item ON other.item = i.id
+                WHERE i.link = l.link AND i.id <> l.item AND other.feed = l.feed
+            ) AS link_is_shared
+            FROM \(sql: .itemLinks(withIDs: Array(current.keys), of: connection))
             """
         ) { row in
-            let marks = [
-                (Mark.read, row.flag("was_read"), row.flag("read")), (.starred, row.flag("starred"), row.flag("saved")),
-            ]
-            for (mark, agreed, current) in marks where agreed != current {
-                ids[ServerMarkChange(mark, on: current, ids: []), default: []].append(row.text("remote"))
+            let id = row.text("remote")
+            guard let linked = Fingerprint(row), let served = current[id] else { return }
+            if !linked.isSamePost(as: served, isLinkShared: row.flag("link_is_shared")) { reused.insert(id) }
+        }
+        return reused
+    }
+
+    /// The marks that have changed here since they were agreed.
+    package func unsent(keys: AccountKeys) throws -> [ServerMarkChange] {
+        var ids: [ServerMarkChange: [String]] = [:]
+        var newBookmarks: [(remote: String, item: Int)] = []
+        try database.forEach(
+            """
+            SELECT l.remote, l.item, l.read AS was_read, i.read, l.starred, \(sql: .isStorySaved) AS saved
+            FROM item_links l CROSS JOIN items i ON i.id = l.item
+            WHERE l.connection = \(connection) AND (l.read <> i.read OR l.starred <> \(sql: .isStorySaved))
+            """
+        ) { row in
+            let remote = row.text("remote")
+            if row.flag("read") != row.flag("was_read") {
+                ids[ServerMarkChange(.read, on: row.flag("read"), ids: []), default: []].append(remote)
+            }
+            switch (row.flag("starred"), row.flag("saved")) {
+            case (true, false): ids[ServerMarkChange(.starred, on: false, ids: []), default: []].append(remote)
+            case (false, true): newBookmarks.append((remote, row.integer("item")))
+            default: break
             }
         }
+        for bookmark in newBookmarks where try !isLeftToAnotherDevice(bookmarkOn: bookmark.item, keys: keys) {
+            ids[ServerMarkChange(.starred, on: true, ids: []), default: []].append(bookmark.remote)
+        }
         return ids.map { ServerMarkChange($0.key.mark, on: $0.key.on, ids: $0.value) }
+    }
+
+    /// Whether the bookmark was made on another device that is connected to the account.
+    ///
+    /// Only that device knows whether the server has yet to get the star, or had it and has lost it since.
+    private func isLeftToAnotherDevice(bookmarkOn item: Int, keys: AccountKeys) throws -> Bool {
+        guard let choice = try tables.latestChoice(.saved, onStoryOf: item) else { return false }
+        let isRecent = choice.stamp > tables.milliseconds - Self.handoverDelay
+        return choice.origin == .synced && keys.isOfAnotherDevice(choice.key) && isRecent
     }
 }
 
@@ -67,16 +127,11 @@ extension ItemLinkTable where Access == ReadWrite {
         }
     }
 
-    /// Makes the marks that have changed on the server.
-    package func take(_ change: ServerMarkChange) throws {
-        let keys = try change.ids.compactMap { id in
-            try database.text("SELECT key FROM items WHERE id = (SELECT item FROM item_links WHERE \(sql: isLink(id)))")
-        }
-        try set(change.mark, change.on, on: keys.map(ItemKey.init))
-        try agree(on: change)
+    package func setUnlisted(_ isUnlisted: Bool, _ id: String) throws {
+        try database.run("UPDATE item_links SET missing = \(isUnlisted) WHERE \(sql: isLink(id))")
     }
 
-    /// Unties items that the server no longer has. They keep their marks, and are pruned as any that left a feed.
+    /// Unlinks ids that no longer name their items. The items keep their marks, and count as having left their feeds.
     package func remove(_ ids: [String]) throws {
         for id in ids {
             try database.run(
@@ -89,7 +144,7 @@ extension ItemLinkTable where Access == ReadWrite {
         }
     }
 
-    /// Takes in items of one feed. One that is read or starred on either side becomes so on both.
+    /// Stores items of one feed, and links them. ``ServerMarkWriter`` then takes their marks.
     ///
     /// - Parameter arrivals: Each as the server has it, and as it is to be stored.
     package func add(_ arrivals: [(served: ServerItem, incoming: IncomingItem)], by link: FeedLink) throws {
@@ -104,15 +159,14 @@ extension ItemLinkTable where Access == ReadWrite {
                 ON CONFLICT DO UPDATE SET left_at = NULL WHERE \(!link.isFetchedHere)
                 """)
             let served = arrival.served
+            let fingerprint = Fingerprint(served.item)
             try database.run(
                 """
-                INSERT OR REPLACE INTO item_links (connection, remote, item, feed, read, starred)
-                VALUES (\(connection), \(served.item.id), \(item), \(feed), \(served.read), \(served.starred))
+                INSERT OR REPLACE INTO item_links (connection, remote, item, feed, read, starred, link, title, published)
+                VALUES (\(connection), \(served.item.id), \(item), \(feed), \(served.read), \(served.starred),
+                    \(fingerprint.link), \(fingerprint.title), \(fingerprint.published))
                 """)
         }
-        let marked = zip(arrivals.map(\.served), keys)
-        try set(.read, true, on: marked.filter(\.0.read).map(\.1))
-        try set(.starred, true, on: marked.filter(\.0.starred).map(\.1))
         try tables.feeds.recount(feed)
     }
 
@@ -142,17 +196,26 @@ extension ItemLinkTable where Access == ReadWrite {
         return provisional
     }
 
-    private func set(_ mark: Mark, _ isOn: Bool, on keys: [ItemKey]) throws {
-        switch mark {
-        case .read: try tables.marks.setRead(isOn, keys, by: .server)
-        case .starred: try tables.marks.setSaved(isOn, keys, by: .server)
-        }
-    }
-
     private func isLink(_ remote: String) -> SQL { "connection = \(connection) AND remote = \(remote)" }
 
     private func isLinked(_ item: SQL) -> SQL {
         "EXISTS (SELECT 1 FROM item_links l INDEXED BY item_links_by_item WHERE l.item = \(sql: item) AND connection = \(connection))"
+    }
+}
+
+extension SQL {
+    /// Whether the item `i` or another sighting of its story is saved.
+    static let isStorySaved: SQL = """
+        (i.saved_at IS NOT NULL OR i.story IS NOT NULL
+            AND EXISTS (SELECT 1 FROM items WHERE story = i.story AND saved_at IS NOT NULL))
+        """
+
+    /// The links with these ids on the server, as `l`.
+    static func itemLinks(withIDs ids: [String], of connection: String) throws -> SQL {
+        """
+        json_each(\(try ids.jsonText())) named
+        CROSS JOIN item_links l ON l.connection = \(connection) AND l.remote = named.value
+        """
     }
 }
 

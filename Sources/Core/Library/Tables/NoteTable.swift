@@ -20,6 +20,8 @@ package enum Note: Sendable {
     case syncReceived(file: String)
     /// How the syncs with a connected server have gone.
     case connectionHealth(String)
+    /// Present once the library has been served to apps. The trigger that fills `pruned_items` looks for it.
+    case servesApps
 
     fileprivate var key: String {
         switch self {
@@ -34,6 +36,7 @@ package enum Note: Sendable {
         case .syncSent: "sync.written"
         case .syncReceived(let file): "sync.received." + file
         case .connectionHealth(let name): "connection." + name
+        case .servesApps: "apps"
         }
     }
 }

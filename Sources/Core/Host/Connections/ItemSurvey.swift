@@ -1,0 +1,140 @@
+import AggKit
+import Library
+import Support
+
+/// Finds out what a server holds, and whether its ids still name the posts that they were linked to.
+///
+/// The lists of ids are only claims. Before a mark follows an id, the item is fetched and compared with its link.
+struct ItemSurvey {
+    /// How many of the highest ids every sync checks. A restored server loses or reuses those first.
+    private static let probeCount = 5
+
+    private let server: Server
+    private let library: Library
+    private let fetcher: ItemFetcher
+
+    let listed: Set<String>
+    private(set) var unread: Set<String>
+    private(set) var starred: Set<String>
+    /// The ids that were fetched and name the same post as before, and those that name another.
+    private(set) var confirmed: Set<String> = []
+    private(set) var reused: Set<String> = []
+    /// Whether the server seems to have been restored or replaced. A mark that it lacks was then lost, not taken back.
+    private(set) var isRestored = false
+    private var asked: Set<String> = []
+    private let isPaged: Bool
+
+    init(_ lists: ServerItemIDs, server: Server, library: Library, fetcher: ItemFetcher) {
+        self.server = server
+        self.library = library
+        self.fetcher = fetcher
+        unread = Set(lists.unread)
+        starred = Set(lists.starred)
+        listed = unread.union(starred).union(lists.all)
+        isPaged = lists.paged
+    }
+
+    /// Checks the highest ids, and every link that this sync would act on.
+    ///
+    /// - Parameter waiting: The ids that have marks to be sent.
+    mutating func check(_ copies: [ServerCopy], waiting: [String]) async throws {
+        let highestFirst = copies.filter(\.hasFingerprint).map(\.remote).sorted(by: Self.isHigher)
+        let stillListed = highestFirst.filter(listed.contains)
+        let listedProbes = Array(stillListed.prefix(Self.probeCount))
+        let doubtful = copies.filter(isDoubtful).map(\.remote)
+        try await confirm(highestFirst.prefix(Self.probeCount) + listedProbes + doubtful + waiting)
+        try requireAnswer(toAnyOf: listedProbes)
+
+        // Servers prune their oldest items, so the loss of the newest is the sign of a restore.
+        let hasLostNewest = highestFirst.first.map(isGone) ?? false
+        isRestored = hasLostNewest || !reused.isEmpty
+        guard !reused.isEmpty else { return }
+        // The reused ids are the highest, so the search ends at the first batch that is unchanged.
+        for batch in stillListed.batches(of: Server.batchSize) {
+            try await confirm(batch)
+            if batch.allSatisfy(confirmed.contains) { break }
+        }
+    }
+
+    /// Fetches the items that have not been asked for yet, and compares them with their links.
+    mutating func confirm(_ ids: [String]) async throws {
+        let unasked = ids.filter { asked.insert($0).inserted }
+        var fingerprints: [String: Fingerprint] = [:]
+        try await fetcher.fetch(unasked) { items in
+            for served in items {
+                fingerprints[served.item.id] = Fingerprint(served.item)
+                correctLists(by: served)
+            }
+        }
+        guard !fingerprints.isEmpty else { return }
+        reused.formUnion(
+            try await library.read { [name = server.name, fingerprints] snapshot in
+                try snapshot.itemLinks(of: name).reusedIDs(among: fingerprints)
+            })
+        confirmed.formUnion(Set(fingerprints.keys).subtracting(reused))
+    }
+
+    /// Notes items that have just been fetched and linked.
+    mutating func noteLinked(_ ids: [String]) {
+        asked.formUnion(ids)
+        confirmed.formUnion(ids)
+        reused.subtract(ids)
+    }
+
+    /// Whether the link is to be dropped. If the server still has the id, its item is then fetched and matched anew.
+    func isBroken(_ copy: ServerCopy) -> Bool {
+        let id = copy.remote
+        if isGone(id) || reused.contains(id) { return true }
+        // A server may keep an item that it no longer lists, as another agg keeps one that is muted.
+        let isHiddenForGood = copy.wasUnlisted && !listed.contains(id) && !isPaged
+        let isUnconfirmedAfterRestore = isRestored && asked.contains(id) && !confirmed.contains(id)
+        let isUnknownAfterReuse = !reused.isEmpty && !copy.hasFingerprint
+        return isHiddenForGood || isUnconfirmedAfterRestore || isUnknownAfterReuse
+    }
+
+    /// The item with the marks that the lists give it, if it came without its own.
+    func withMarks(_ served: ServerItem) -> ServerItem {
+        guard !served.statesMarks else { return served }
+        var item = served
+        item.read = !unread.contains(served.item.id)
+        item.starred = starred.contains(served.item.id)
+        return item
+    }
+
+    private func isGone(_ id: String) -> Bool {
+        !listed.contains(id) && !isAnswered(id) && fetcher.unreadable[id] == nil
+    }
+
+    private func isAnswered(_ id: String) -> Bool { confirmed.contains(id) || reused.contains(id) }
+
+    private func isDoubtful(_ copy: ServerCopy) -> Bool {
+        let id = copy.remote
+        // A list may be short, and an item can slip between two of its pages.
+        guard listed.contains(id) else { return true }
+        let isStarChanged = copy.isStarred != starred.contains(id)
+        let isReadChanged = copy.isRead == unread.contains(id)
+        return copy.isStored && (isReadChanged || isStarChanged)
+    }
+
+    /// An item's own marks are newer than the lists, and right even if a list was short.
+    private mutating func correctLists(by served: ServerItem) {
+        let id = served.item.id
+        guard served.statesMarks else { return }
+        if served.read { unread.remove(id) } else { unread.insert(id) }
+        if served.starred { starred.insert(id) } else { starred.remove(id) }
+    }
+
+    /// With no answer at all a restore could pass unseen. One item alone may merely be odd.
+    private func requireAnswer(toAnyOf probes: [String]) throws {
+        guard probes.count > 1, !probes.contains(where: isAnswered) else { return }
+        let silence = AggError(
+            .unreadable, "The server lists items, but sends none of them.",
+            remedy: "No mark was changed. Try again later.")
+        throw fetcher.unreadable[probes[0]] ?? silence
+    }
+
+    /// Orders decimal ids by their values, and any others consistently.
+    private static func isHigher(_ one: String, than other: String) -> Bool {
+        one.utf8.count == other.utf8.count ? one > other : one.utf8.count > other.utf8.count
+    }
+}

@@ -1,0 +1,35 @@
+import AggKit
+import Library
+import Model
+import Support
+
+extension Connections {
+    /// What the user must agree to before these feeds are removed, or `nil` if no star on a server is at stake.
+    ///
+    /// Removing a feed unsubscribes on its servers too, and most servers delete its starred items with it.
+    package func warning(beforeRemoving feeds: [Feed]) async throws -> String? {
+        let accounts = try all().map(\.name)
+        guard !accounts.isEmpty else { return nil }
+        let sentences = try await library.read { snapshot in
+            var sentences: [String] = []
+            for feed in feeds {
+                for account in accounts {
+                    let stars = try snapshot.itemLinks(of: account).starCount(in: feed.key)
+                    guard stars > 0 else { continue }
+                    sentences.append("Removing \(feed.title) may delete \(stars.counting("star")) in `\(account)`.")
+                }
+            }
+            return sentences
+        }
+        return sentences.joined(separator: " ").nonBlank
+    }
+
+    /// The same for the names that a user typed. One name alone may be a view's, whose removal deletes nothing.
+    package func warning(beforeRemovingNamed names: [String]) async throws -> String? {
+        guard try !all().isEmpty else { return nil }
+        if names.count == 1, case .view? = try await resolver.storedList(named: names[0]) { return nil }
+        var feeds: [Feed] = []
+        for name in names { feeds.append(try await resolver.subscription(named: name)) }
+        return try await warning(beforeRemoving: feeds.distinct)
+    }
+}

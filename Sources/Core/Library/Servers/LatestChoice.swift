@@ -1,0 +1,32 @@
+import Model
+import SQLite
+
+/// The latest read mark or bookmark on a story, under any of the keys that its sightings go by.
+struct LatestChoice {
+    let key: String
+    let isOn: Bool
+    let stamp: Int
+    let origin: Origin?
+}
+
+extension Tables {
+    func latestChoice(_ kind: Choice.Kind, onStoryOf item: Int) throws -> LatestChoice? {
+        try database.first(
+            """
+            WITH sightings AS (
+                SELECT id, key FROM items WHERE id = \(item) OR story = (SELECT story FROM items WHERE id = \(item))
+            ), keys AS (
+                SELECT key FROM sightings
+                UNION ALL SELECT a.key FROM sightings s CROSS JOIN aliases a ON a.item = s.id
+            )
+            SELECT c.key, c.value IS NOT NULL AS is_on, c.stamp, c.origin
+            FROM keys CROSS JOIN choices c ON c.key = keys.key AND c.kind = \(kind.rawValue)
+            ORDER BY c.stamp DESC LIMIT 1
+            """
+        ) { row in
+            LatestChoice(
+                key: row.text("key"), isOn: row.flag("is_on"), stamp: row.integer("stamp"),
+                origin: Origin(rawValue: row.text("origin")))
+        }
+    }
+}

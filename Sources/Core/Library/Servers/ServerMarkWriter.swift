@@ -1,0 +1,106 @@
+import AggKit
+import Model
+import SQLite
+
+/// When this device met a server, in milliseconds since 1970. A server does not say when a mark changed, so these
+/// times are all that is known of it.
+package struct ServerTimes: Sendable {
+    let connectedAt: Int
+    /// When the server's marks were last read, before the sync that is under way.
+    let marksReadAt: Int?
+
+    package init(connectedAt: Int, marksReadAt: Int?) {
+        self.connectedAt = connectedAt
+        self.marksReadAt = marksReadAt
+    }
+}
+
+/// Makes a server's marks in the library, unless the user has chosen otherwise since.
+package struct ServerMarkWriter: Table {
+    private struct Target {
+        let id: Int
+        let key: ItemKey
+        let isRead: Bool
+        let isSaved: Bool
+    }
+
+    /// A stamp that is further ahead than this many milliseconds came from a wrong clock, and overrules nothing.
+    private static let clockTolerance = 3_600_000
+
+    let tables: Transaction
+    let connection: String
+    let times: ServerTimes
+
+    /// Takes marks that have changed on the server since both sides last agreed.
+    package func take(_ change: ServerMarkChange) throws {
+        try apply(change, unlessChosenAfter: times.marksReadAt)
+        try tables.itemLinks(of: connection).agree(on: change)
+    }
+
+    /// Takes marks that cannot be compared with an earlier agreement: the item is new, or the server was restored.
+    ///
+    /// What is read or starred on either side becomes so on both, unless the user has taken that back here since
+    /// connecting. Whatever then differs is waiting to be sent.
+    package func merge(_ change: ServerMarkChange) throws {
+        if change.on { try apply(change, unlessChosenAfter: times.connectedAt) }
+        try tables.itemLinks(of: connection).agree(on: change)
+    }
+
+    private func apply(_ change: ServerMarkChange, unlessChosenAfter time: Int?) throws {
+        let targets = try targets(change.ids)
+        switch change.mark {
+        case .read:
+            var keys: [ItemKey] = []
+            for target in targets where target.isRead != change.on {
+                let latest = try tables.latestChoice(.read, onStoryOf: target.id)
+                let isKeptUnread = change.on && overrules(latest, change, after: time)
+                if !isKeptUnread { keys.append(target.key) }
+            }
+            try tables.marks.setRead(change.on, keys, by: .server)
+        case .starred:
+            // A star that is a bookmark already makes no new choice, which would echo through the sync folder.
+            for target in targets where target.isSaved != change.on {
+                let latest = try tables.latestChoice(.saved, onStoryOf: target.id)
+                if !overrules(latest, change, after: time) { try setSaved(change.on, target.key, following: latest) }
+            }
+        }
+    }
+
+    /// Whether `choice` says the opposite of the server, and may be the later of the two.
+    private func overrules(_ choice: LatestChoice?, _ change: ServerMarkChange, after time: Int?) -> Bool {
+        guard let choice, let time, choice.isOn != change.on else { return false }
+        let isRecent = choice.stamp > time && choice.stamp < tables.milliseconds + Self.clockTolerance
+        // A bookmark of this device is also written again when it gains its article, which is no change of mind.
+        let isUsersChange = choice.isOn ? choice.origin == .synced : choice.origin != .server
+        return isRecent && isUsersChange
+    }
+
+    /// The choice is dated as early as it can have been made on the server. So it loses to a later one that is still
+    /// on its way from another device.
+    private func setSaved(_ isSaved: Bool, _ key: ItemKey, following latest: LatestChoice?) throws {
+        let lastChange = try tables.choices.lastChange()
+        try tables.marks.setSaved(isSaved, [key], by: .server)
+        let earliest = times.marksReadAt ?? tables.milliseconds
+        let stamp = max(earliest, (latest?.stamp ?? 0) + 1)
+        try database.run("UPDATE choices SET stamp = \(stamp) WHERE id > \(lastChange) AND +kind = 'saved'")
+    }
+
+    private func targets(_ ids: [String]) throws -> [Target] {
+        try database.all(
+            """
+            SELECT i.id, i.key, i.read, \(sql: .isStorySaved) AS saved
+            FROM \(sql: .itemLinks(withIDs: ids, of: connection)) CROSS JOIN items i ON i.id = l.item
+            """
+        ) { row in
+            Target(
+                id: row.integer("id"), key: ItemKey(row.text("key")), isRead: row.flag("read"),
+                isSaved: row.flag("saved"))
+        }
+    }
+}
+
+extension Transaction {
+    package func serverMarks(of connection: String, times: ServerTimes) -> ServerMarkWriter {
+        ServerMarkWriter(tables: self, connection: connection, times: times)
+    }
+}

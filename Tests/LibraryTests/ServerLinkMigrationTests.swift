@@ -1,0 +1,44 @@
+import AggKit
+import Model
+import Platform
+import SQLite
+import StandIn
+import Testing
+
+@testable import Library
+
+struct ServerLinkMigrationTests {
+    @Test func linksOfFormat3KnowWhatTheirIDsNamed() async throws {
+        let test = try TestLibrary()
+        let post = Item(id: "7", title: "A post", url: "https://a.example/1")
+        try test.library.path.write([UInt8]())
+        do {
+            let database = try Connection(file: test.library.path)
+            for migration in Schema.migrations.prefix(3) { try migration.apply(to: database) }
+            try database.execute(
+                """
+                PRAGMA user_version = 3;
+                INSERT INTO feeds (id, key, address, subscribed, fetched_at)
+                VALUES (1, 'https://a.example/feed', 'https://ann:secret@a.example/feed', 1, 1);
+                INSERT INTO feed_links VALUES ('home', 1, 'feed/1', 1, 0, '{"folders":[]}', '{"folders":[]}');
+                INSERT INTO item_links VALUES ('home', '7', 1, 1, 0, 0), ('home', '6', 99, 1, 1, 0);
+                INSERT INTO texts (id) VALUES (1);
+                """)
+            try database.run(
+                """
+                INSERT INTO items (id, key, feed, text, time, link, read, guid, title, provisional)
+                VALUES (1, 'feed:a:m-7', 1, 1, 1, \(Fingerprint(post).link), 0, 'm-7', 'A post', 1)
+                """)
+        }
+        let link = try await test.library.read { try $0.feedLinks(of: "home").link(toRemote: "feed/1") }
+        #expect(link?.address == "https://a.example/feed" && link?.isCaughtUp == true)
+
+        let other = Item(id: "7", title: "Another", url: "https://a.example/2")
+        let cases: [(Item, Set<String>)] = [(post, []), (other, ["7"])]
+        for (served, reused) in cases {
+            let current = ["7": Fingerprint(served), "6": Fingerprint(served)]
+            let found = try await test.library.read { try $0.itemLinks(of: "home").reusedIDs(among: current) }
+            #expect(found == reused)
+        }
+    }
+}
