@@ -45,10 +45,15 @@ struct ConnectTests {
             echo second-password | there serve password --password-stdin
             agg refresh 2>&1 | grep -c "agg connect desk"; agg refresh 2>>log; echo "refresh $?"
             connect second-password
+            there connect own "$URL" --user me --password-stdin <<<second-password 2>>log; echo "own $?"
+            agg save --where tag:blogs 2>>log; agg refresh 2>>log
+            agg remove notes.example.org 2>>log; echo "remove $?"
+            agg remove notes.example.org --yes 2>>log; echo "remove $?"; agg undo 2>>log
             agg disconnect desk; agg feeds | wc -l; there feeds | wc -l
             """
         let lines = try await sandbox.succeed(["bash", "-c", script]).split(separator: "\n")
-        #expect(lines == ["connect 4", "connect 0", "alike", "1", "600", "0", "1", "refresh 4", "connect 0", "1", "2"])
+        let renewal = ["connect 4", "connect 0", "alike", "1", "600", "0", "1", "refresh 4", "connect 0"]
+        #expect(lines.map(String.init) == renewal + ["own 2", "remove 1", "remove 0", "2", "2"])
         #expect(sandbox.web.requests(to: "notes.example.org").count { $0.address.path == "/atom.xml" } == 1)
     }
 

@@ -133,6 +133,15 @@ struct TriageTests {
         #expect(placeName == "Courier" && reader.state.focus == .stories)
     }
 
+    @Test(arguments: [("y", 1), ("", 0)])
+    mutating func aRemovalThatWouldDeleteStarsWaitsForAYes(answer: String, removals: Int) throws {
+        let feed = try #require(Self.row("Almanac", unread: 0).feed)
+        reader.send(.removalNeedsConsent(feed, warning: "It may delete 2 stars.", at: .timeline))
+        #expect(reader.screen.contains("It may delete 2 stars.") && reader.screen.contains("Remove Almanac? [y/N]"))
+        reader.type(answer)
+        #expect(reader.effects.count { $0 == .remove(feed, returningTo: .timeline, isConfirmed: true) } == removals)
+    }
+
     @Test mutating func aTagKeepsItsOwnComma() {
         let folder = PlaceRow(.tag("Art, Design"), title: "Art, Design")
         reader.send(.placesLoaded([PlaceRow(.timeline), folder, Self.row("Bugle", unread: 1, tag: "Art, Design")]))

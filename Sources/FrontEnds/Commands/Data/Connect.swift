@@ -34,12 +34,12 @@ extension Command {
 
     static let disconnect = Command(
         name: "disconnect", operands: "NAME", count: 1...1, summary: "Stop following an account; bookmarks stay",
-        details:
-            "Nothing is removed from the server. On a terminal it asks whether to keep the feeds; elsewhere it keeps "
-            + "only those that you followed before connecting.",
-        options: [keepFeeds, dropFeeds, force], examples: ["agg disconnect home", "agg disconnect home --keep-feeds"]
+        details: "Nothing is removed from the server. The feeds are fetched from their publishers from then on, "
+            + "unless you drop them. On a terminal it asks which.",
+        options: [keepFeeds, dropFeeds, force], examples: ["agg disconnect home", "agg disconnect home --drop-feeds"]
     ) { call in
         let connections = call.host.connections
+        var keeps = try call.arguments.switchState(on: keepFeeds, off: dropFeeds)
         let connection = try connections.connection(named: call.operands[0])
         if try await connections.status(of: connection).waiting > 0, !call.host.isOffline {
             _ = call.conclude(try await call.host.serverSync.sync(connection), hasOtherResults: true)
@@ -50,16 +50,15 @@ extension Command {
                 .failed, "\(status.waiting.counting("change")) could not be sent to the server.",
                 remedy: "Try again when it can be reached, or disconnect all the same with --force.")
         }
-        var keeps = try call.arguments.switchState(on: keepFeeds, off: dropFeeds)
         if keeps == nil, call.console.canAsk, status.feeds > 0 {
             keeps = try call.console.confirm(
-                "Go on following its \(status.feeds.counting("feed")) here?", byDefault: true)
+                "Go on following its \(status.feeds.counting("feed")) here?", byDefault: true, atEndOfInput: true)
         }
-        let kept = try await connections.disconnect(connection, keepingFeeds: keeps ?? false)
+        let kept = try await connections.disconnect(connection, keepingFeeds: keeps ?? true)
         call.console.say(
             "Disconnected \(connection.name). You still follow \(kept) of its \(status.feeds.counting("feed")).")
-        if keeps == nil, kept < status.feeds {
-            call.console.hint("To keep them all, connect again and disconnect with --keep-feeds.")
+        if keeps != false, kept < status.feeds {
+            call.console.hint("The server gave no address for the others, so they cannot be fetched here.")
         }
         return .done
     }

@@ -31,8 +31,13 @@ extension Command {
     static let remove = Command(
         name: "remove", operands: "FEED...", count: .atLeast(1), completion: .feeds,
         summary: "Unsubscribe; bookmarks stay",
+        details: "A feed of a connected account is removed there too. If it has stars there, you are asked first.",
+        options: [.yes],
         examples: ["agg remove hn:top", "agg remove 'A Blog'"]
     ) { call in
+        if let warning = try await call.host.connections.warning(beforeRemovingNamed: call.operands) {
+            try call.requireConsent(to: warning)
+        }
         guard let removal = try await call.host.subscriptions.removeViewOrFeeds(call.operands) else {
             call.console.say("Removed the view `\(call.operands[0])`.")
             return .done

@@ -45,6 +45,7 @@ struct Option: Sendable, Hashable {
     var usage: String { "--\(name)\(value.map { " " + $0 } ?? "")" }
 
     static let json = Option("json", help: "Print one JSON value")
+    static let yes = Option("yes", help: "Answer yes to the question, without being asked")
     static let offline = Option("offline", help: "Make no request")
     static let verbose = Option("verbose", help: "Log each request, with secrets removed")
     static let help = Option("help", help: "Show this help")

@@ -117,8 +117,10 @@ final class Console: Sendable {
     }
 
     /// Asks a question to be answered yes or no.
-    func confirm(_ question: String, byDefault: Bool = false) throws -> Bool {
-        guard let answer = try Terminal.ask(question + (byDefault ? " [Y/n] " : " [y/N] ")) else { return false }
+    ///
+    /// - Parameter atEndOfInput: The answer if the user ends the input instead, which must be the safe one.
+    func confirm(_ question: String, byDefault: Bool = false, atEndOfInput: Bool = false) throws -> Bool {
+        guard let answer = try Terminal.ask(question + (byDefault ? " [Y/n] " : " [y/N] ")) else { return atEndOfInput }
         return answer.nonBlank.map { ["y", "yes"].contains($0.trimmed.lowercased()) } ?? byDefault
     }
 

@@ -33,6 +33,16 @@ struct Invocation: Sendable {
         throw command.misuse("`agg \(command.name)` has no `\(word)`. \(suggestion ?? "")".trimmed)
     }
 
+    /// Throws unless the user agrees to what `warning` says: by `--yes`, or else by answering on a terminal.
+    func requireConsent(to warning: String) throws {
+        guard !arguments.has(.yes) else { return }
+        guard console.canAsk else {
+            throw AggError(.failed, warning + " Nothing was changed.", remedy: "To go ahead, add --yes.")
+        }
+        console.warn(warning)
+        guard try console.confirm("Go ahead?") else { throw AggError(.failed, "Nothing was changed.") }
+    }
+
     /// Throws unless the verb was given just the operands that `names` describe.
     func requireAfterVerb(_ names: String...) throws {
         guard operandsAfterVerb.count != names.count else { return }

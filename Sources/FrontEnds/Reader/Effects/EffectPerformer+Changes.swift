@@ -69,7 +69,10 @@ extension EffectPerformer {
         _ = try await host.refresher.refresh(.feed(moved.key), isForced: true)
     }
 
-    func remove(_ feed: Feed, leaving place: Place) async throws {
+    func remove(_ feed: Feed, leaving place: Place, isConfirmed: Bool) async throws {
+        if !isConfirmed, let warning = try await host.connections.warning(beforeRemoving: [feed]) {
+            return send(.removalNeedsConsent(feed, warning: warning, at: place))
+        }
         let removal = try await host.subscriptions.remove([feed.key.description])
         guard let undo = removal.undo else { return }
         send(.rearranged)

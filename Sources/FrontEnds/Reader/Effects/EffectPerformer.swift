@@ -79,8 +79,8 @@ final class EffectPerformer: Sendable {
             try await edit(feed, change)
         case .relocate(let feed, let address):
             try await relocate(feed, to: address)
-        case .remove(let feed, let place):
-            try await remove(feed, leaving: place)
+        case .remove(let feed, let place, let isConfirmed):
+            try await remove(feed, leaving: place, isConfirmed: isConfirmed)
         case .removeView(let name):
             try await removeView(named: name)
         case .noteOpened(let story):

@@ -32,6 +32,8 @@ enum Event: Sendable {
     /// The editor is done and the draft holds this text.
     case drafted(Draft, text: String)
     case posted
+    /// The feed has not been removed, since the user must first agree to the warning.
+    case removalNeedsConsent(Feed, warning: String, at: Place)
     /// An action needs a login to this source.
     case loginNeeded(source: String)
     /// How the sources that log in by steps begin.
@@ -64,7 +66,7 @@ enum Effect: Sendable, Hashable {
     case keep(ReaderMemory, after: ReaderMemory)
     case editFeed(Feed, FeedEdit)
     case relocate(Feed, to: String)
-    case remove(Feed, returningTo: Place)
+    case remove(Feed, returningTo: Place, isConfirmed: Bool = false)
     case removeView(String)
     case mark(Marks.Mark, StoredItem)
     case markComment(Marks.Mark, ItemKey)

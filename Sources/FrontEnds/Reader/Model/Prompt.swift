@@ -10,6 +10,7 @@ struct Prompt: Sendable {
         case name(Feed)
         case tags(Feed)
         case address(Feed)
+        case remove(Feed)
         case mute([MuteOffer])
         case search(SiteSearch)
         case user(source: String)
@@ -37,6 +38,8 @@ struct Prompt: Sendable {
     }
 
     var text: String { before + after }
+
+    var isYes: Bool { ["y", "yes"].contains(text.trimmed.lowercased()) }
 
     var isSecret: Bool {
         switch purpose {

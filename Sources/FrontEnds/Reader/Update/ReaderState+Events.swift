@@ -42,6 +42,10 @@ extension ReaderState {
         case .drafted(let draft, let text):
             notice = Notice("“\(text.singleLine.shortened(to: 160))”")
             prompt = Prompt(.post(draft))
+        case .removalNeedsConsent(let feed, let warning, let place):
+            if list.place != place { go(to: place) }
+            notice = Notice(warning)
+            prompt = Prompt(.remove(feed))
         case .posted:
             notice = Notice("Posted.")
             if detail?.reading?.thread != nil { reloadDetail() }

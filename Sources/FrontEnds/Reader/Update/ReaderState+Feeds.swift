@@ -35,9 +35,9 @@ extension ReaderState {
         emit(.editFeed(feed, edit))
     }
 
-    private mutating func remove(_ feed: Feed) {
+    mutating func remove(_ feed: Feed, isConfirmed: Bool = false) {
         let isOpen = list.place == .feed(feed.key)
-        emit(.remove(feed, returningTo: list.place))
+        emit(.remove(feed, returningTo: list.place, isConfirmed: isConfirmed))
         if isOpen, !moveToFeed(forwards: true, needsUnread: false) { go(to: .timeline) }
     }
 

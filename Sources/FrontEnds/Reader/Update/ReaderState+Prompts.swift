@@ -85,12 +85,13 @@ extension ReaderState {
             prompt = Prompt(text.isEmpty ? .cookie(source: source) : .password(source: source, user: text))
         case .login(let form): answer(form, with: answered.text)
         case .post(let draft):
-            guard ["y", "yes"].contains(text.lowercased()) else {
+            guard answered.isYes else {
                 notice = Self.draftKept
                 return
             }
             notice = Notice("Posting…")
             emit(.post(draft))
+        case .remove(let feed): if answered.isYes { remove(feed, isConfirmed: true) }
         case .setting(let setting):
             validating(answered) { _ = text.isEmpty ? text : try setting.validated(text) }
             if prompt == nil { emit(.set(setting, text.nonBlank)) }

@@ -80,6 +80,7 @@ extension ReaderState {
         case .name(let feed): "Name of \(feed.title):"
         case .tags(let feed): "Tags of \(feed.title):"
         case .address: "Address:"
+        case .remove(let feed): "Remove \(feed.title)? [y/N]"
         case .mute: "Mute which?"
         case .pipe: "Pipe to:"
         case .link: "Link number:"

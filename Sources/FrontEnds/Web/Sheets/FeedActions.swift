@@ -57,6 +57,10 @@ struct FeedActions: Handlers {
 
     private func remove() async throws -> Answer {
         let feed = try await visit.subscription()
+        let isConfirmed = visit["confirmed"] != nil
+        if !isConfirmed, try await host.connections.warning(beforeRemoving: [feed]) != nil {
+            return .done(Outcome(then: FeedPages.addressToConfirmRemoval(of: feed)))
+        }
         let removal = try await host.subscriptions.remove([feed.key.description])
         let next = visit["leave"] == nil ? Href("feeds") : Href()
         return .done(

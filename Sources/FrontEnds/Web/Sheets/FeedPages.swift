@@ -14,6 +14,7 @@ struct FeedPages: Handlers {
             get("feeds", list),
             get("feeds/add", addForm),
             get("feeds/edit", editForm),
+            get("feeds/unsubscribe", removalForm),
             get("feeds/export", export),
         ] + RecipePages.routes
 
@@ -22,6 +23,10 @@ struct FeedPages: Handlers {
     private var host: Aggregator { visit.host }
 
     static func address(of feed: Feed) -> Href { Href("feeds", "edit").with("id", feed.key.description) }
+
+    static func addressToConfirmRemoval(of feed: Feed) -> Href {
+        Href("feeds", "unsubscribe").with("id", feed.key.description)
+    }
 
     private func list() async throws -> Answer {
         let feeds = try await host.subscriptions.all().sorted { $0.title.lowercased() < $1.title.lowercased() }
@@ -93,6 +98,21 @@ struct FeedPages: Handlers {
                     Button("Unsubscribe", style: .danger).post(
                         to: Form(Href("feeds", "remove"), ["id": feed.key.description]))
                 }
+            }
+        }
+        return .screen(screen)
+    }
+
+    private func removalForm() async throws -> Answer {
+        let feed = try await visit.subscription()
+        let warning = try await host.connections.warning(beforeRemoving: [feed])
+        let screen = Sheet("Unsubscribe from \(feed.title)?", in: visit).screen {
+            if let warning { HTML.p { warning } }
+            Prose.hint("Your bookmarks here stay.")
+            HTML.div(.class("actions")) {
+                Button("Keep the feed").link(to: Place.feed(feed.key).address)
+                Button("Unsubscribe", style: .danger).post(
+                    to: Form(Href("feeds", "remove"), ["id": feed.key.description, "confirmed": "yes"]))
             }
         }
         return .screen(screen)
