@@ -71,22 +71,11 @@ struct FinerQueryTests {
 
     @Test(arguments: [
         "regex:(", #"regex:(a)\1"#, "regex:(a{99}){99}", "regex:.{900}", #"regex:\<a"#, "before:2026-02-30",
-        "since:2026-13", "seen:2x", "comment:>50", "has:4k", "-has:pdf", "-before:yesterday",
+        "since:2026-13", "seen:2x", "comment:>50", "has:4k", "-has:pdf", "-before:yesterday", "has:been",
     ])
     func aBadValueIsRefusedAsItIsTyped(text: String) throws {
         let error = try #require(#expect(throws: AggError.self) { try Query.review(text) })
         #expect(error.kind == .misuse && error.remedy?.contains("^") == true)
-    }
-
-    @Test func whatWasWordsInTheFirstReleaseStillIs() async throws {
-        #expect(try await found("has:been") == "3")
-        #expect(try await found("essay: has") == "3")
-        #expect(try Query.review("has:been").count == 1)
-        for mute in ["regex:(", "before:2026-02-30", "url:", "has:been"] {
-            #expect(Choice(kind: .mute, key: mute, value: "", stamp: 1).isWellFormed)
-            try await test.library.write { _ = try $0.marks.setMuted(true, query: mute, by: .user) }
-        }
-        #expect(try await test.keys().sorted() == ["a:1", "a:2", "a:4", "a:5"])
     }
 
     @Test(arguments: [

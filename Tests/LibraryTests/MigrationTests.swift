@@ -79,4 +79,9 @@ struct MigrationTests {
         await #expect(throws: AggError.self) { try await broken.read { _ in } }
         #expect(try await test.item("hn:101") != nil)
     }
+
+    @Test func anItemFromFormat1CountsAsFirstSeenAtItsTime() async throws {
+        #expect(try await test.keys(.everything, where: "seen:2000").contains("hn:101"))
+        #expect(try await test.item("hn:101")?.firstSeen != nil)
+    }
 }

@@ -49,16 +49,53 @@ struct QueryTests {
         try await test.keys(.everything, where: query).map { ItemKey($0).id }.sorted()
     }
 
+    @Test(arguments: [
+        ("-(tips OR c++)", "3"), ("(burnt tips) OR 図書", "13"), ("sugar NOT tips", "2"), ("NOT(tips OR c++)", "3"),
+        ("NOT NOT tips", "1"), ("NOT -tips", "1"), ("tips OR NOT sugar", "13"), ("(title:sugar)", "2"),
+        ("(tips)OR(c++)", "12"), ("(sugar* -(score:>100 OR feed:b))", "2"), ("( tips )", "1"), ("-() tips", "1"),
+        ("tips()", "1"), (#"("burnt sugar")"#, "1"), (#"sugar "NOT""#, ""), ("sugar not tips", ""),
+        ("(regex:^(cr|su))", "12"), (#"(regex:\)|^su)"#, "2"), ("(regex:^[[:alpha:])]ugar)", "2"),
+    ])
+    func obeysParenthesesAndNot(query: String, ids: String) async throws {
+        #expect(try await found(query) == ids.map(String.init))
+    }
+
+    @Test(arguments: [
+        ("a (b OR c", 2), ("a b)", 3), ("((a) b", 0), ("a NOT", 2), ("(a NOT) b", 3), ("title:(a OR b)", 6),
+    ])
+    func aMistakeInTheStructureIsPointedAt(text: String, column: Int) throws {
+        let error = try #require(#expect(throws: AggError.self) { try Query(text) })
+        let pointer = try #require(error.remedy?.split(separator: "\n").dropFirst().first)
+        #expect(error.kind == .misuse)
+        #expect(pointer.prefix { $0 == " " }.count == column)
+    }
+
+    @Test(arguments: ["is:unread", "sugar"])
+    func theDeepestQueryCanBeAnsweredAndADeeperOneIsRefused(term: String) async throws {
+        func nested(_ depth: Int) -> String {
+            let innermost = term == "sugar" ? "tips" : "has:video"
+            return (0..<depth).reduce(innermost) { inner, level in "\(term) \(level % 2 == 0 ? "OR " : "")(\(inner))" }
+        }
+        let deepest = nested(Query.depthLimit)
+        #expect(try await found(deepest) == found(term))
+        #expect(try await test.keys(.history, where: deepest).isEmpty)
+        try await test.library.write { _ = try $0.marks.setMuted(true, query: deepest, by: .user) }
+        #expect(try await test.keys() == (term == "sugar" ? ["b:3"] : []))
+
+        #expect(throws: AggError.queryTooDeep) { try Query(nested(Query.depthLimit + 1)) }
+        #expect(throws: AggError.queryTooDeep) { try Query(String(repeating: "(", count: 100_000)) }
+    }
+
     @Test(arguments: ["score:many", "a is:odd", "since:soon", "site:"])
     func aBadValueIsPointedAt(text: String) throws {
         let error = try #require(#expect(throws: AggError.self) { try Query(text) })
         #expect(error.kind == .misuse && error.remedy?.contains("^") == true)
     }
 
-    @Test func punctuationIsNeverAnErrorAndNegationIsTheComplement() async throws {
+    @Test func otherPunctuationIsNeverAnErrorAndNegationIsTheComplement() async throws {
         var random = Seeded(6)
         let pieces = [
-            "sugar", "tips", "図", " ", " ", "\"", "*", "-", "(", ")", ":", " OR ", "NEAR", "^", "'", "\\", "+", "\0",
+            "sugar", "tips", "図", " ", " ", "\"", "*", "-", "()", ":", " OR ", "NEAR", "^", "'", "\\", "+", "\0",
             "{",
         ]
         for _ in 0..<500 {

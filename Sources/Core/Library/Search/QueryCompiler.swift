@@ -25,9 +25,9 @@ struct QueryCompiler<Access>: Table {
         case .text, .words:
             return "0"
         case .all(let parts):
-            return .all(try Query.mergingTexts(parts, as: Query.all).map(condition(for:)))
+            return .flatAll(try Query.mergingTexts(parts, as: Query.all).map(condition(for:)))
         case .any(let parts):
-            return .any(try Query.mergingTexts(parts, as: Query.any).map(condition(for:)))
+            return .flatAny(try Query.mergingTexts(parts, as: Query.any).map(condition(for:)))
         case .not(let inner):
             // Words that must be absent cannot choose the rows.
             let compiler = QueryCompiler(tables: tables, lookup: lookup == .gather ? .test : lookup)
@@ -76,8 +76,7 @@ struct QueryCompiler<Access>: Table {
             let date = moment.date(from: now)
             return .all(["i.time < \(date)", "NOT \(sql: .isUndatedBacklog) OR i.first_seen < \(date)"])
         case .seen(let moment):
-            // Format 1 did not record it, but no item's time is later.
-            return "coalesce(i.first_seen, i.time) >= \(moment.date(from: now))"
+            return "i.first_seen >= \(moment.date(from: now))"
         case .opened(let moment):
             let stamp = moment.date(from: now).unixMilliseconds
             return isOfStory(among: "SELECT id FROM items WHERE opened_at >= \(stamp)")

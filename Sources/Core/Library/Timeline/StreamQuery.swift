@@ -71,8 +71,8 @@ package struct StreamQuery<Access>: Table {
         if let isRead = request.isRead { conditions.append(isRead ? "i.read" : "NOT i.read") }
         if let isSaved = request.isSaved { conditions.append(isSaved ? Rules.isSaved : "NOT \(sql: Rules.isSaved)") }
         if request.isSaved == true { source = "items i NOT INDEXED" }
-        if let date = request.storedFrom { conditions.append("coalesce(i.first_seen, i.time) >= \(date)") }
-        if let date = request.storedThrough { conditions.append("coalesce(i.first_seen, i.time) <= \(date)") }
+        if let date = request.storedFrom { conditions.append("i.first_seen >= \(date)") }
+        if let date = request.storedThrough { conditions.append("i.first_seen <= \(date)") }
         if let feeds = request.feeds {
             let isCarried: SQL = "i.id IN (SELECT item FROM entries WHERE feed IN \(list: feeds))"
             conditions.append(feeds.contains(NumberedFeed.elsewhere) ? .any([Rules.isSaved, isCarried]) : isCarried)

@@ -50,6 +50,18 @@ package indirect enum Query: Sendable, Hashable {
     case all([Query])
     case any([Query])
 
+    /// The greatest ``depth`` of a query with its views expanded. SQLite cannot parse a much deeper condition.
+    package static let depthLimit = 10
+
+    /// How many `AND`s, `OR`s and `NOT`s stand above the deepest condition.
+    package var depth: Int {
+        switch self {
+        case .not(let query): query.depth + 1
+        case .all(let parts), .any(let parts): (parts.map(\.depth).max() ?? 0) + (parts.count > 1 ? 1 : 0)
+        default: 0
+        }
+    }
+
     /// Every condition, however deeply it sits.
     package var leaves: [Query] {
         switch self {

@@ -22,14 +22,6 @@ enum QueryField: String, CaseIterable {
         synonyms[word] ?? Spelling.nearest(to: word, among: allCases.map(\.rawValue)).flatMap(QueryField.init)
     }
 
-    /// Whether 1.0 knew it. The others were words to look for then, and a stored query may still hold them as such.
-    var isInFirstRelease: Bool {
-        switch self {
-        case .title, .author, .site, .feed, .tag, .is, .score, .comments, .since: true
-        case .url, .category, .has, .before, .seen, .opened, .regex, .comment: false
-        }
-    }
-
     /// - Returns: `nil` for a search of words that has none.
     func query(for value: Query.Sought) throws(BadValue) -> Query? {
         let text = value.text

@@ -5,7 +5,8 @@ extension Command {
     static let find = Command(
         name: "find", operands: "QUERY", count: .atLeast(1), takesQuery: true,
         summary: "Search everything stored, newest first, without a request",
-        details: "A query is whole words in any order, \"phrases\", prefix*, -negation and OR, with the fields title:, "
+        details: "A query is whole words in any order, \"phrases\", prefix*, OR, -negation or NOT, and (groups), "
+            + "with the fields title:, "
             + "comment:, regex:, author:, site:, url:, category:, feed:, tag:, is:unread|read|saved|watched, "
             + "has:audio|video|image|comments, score:>100, comments:>50, since:2d, before:2026-03-02, seen:2h and "
             + "opened:1w. Words are also found in the comments that you have read.",
