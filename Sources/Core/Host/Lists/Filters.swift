@@ -31,10 +31,8 @@ package struct Filters: Sendable {
     }
 
     package func unmute(_ text: String) async throws {
+        let query = try Query.removingCredentials(from: text.singleLine)
         try await library.write { transaction in
-            // 1.0 stored a mute with the password that it was typed with.
-            let isStoredAsTyped = try transaction.filters.mutes().contains(text.singleLine)
-            let query = isStoredAsTyped ? text.singleLine : try Query.removingCredentials(from: text.singleLine)
             let reversal = try transaction.marks.setMuted(false, query: query, by: caller)
             guard try transaction.undo.record(reversal, summary: "unmuting \(query)") != nil else {
                 throw AggError(.notFound, "There is no mute `\(query)`.", reason: .unknownMute)
@@ -52,7 +50,7 @@ package struct Filters: Sendable {
                 throw AggError(
                     .misuse, "`\(name)` could be taken for a feed.", remedy: "Choose another name, without a colon.")
             }
-            try transaction.check(Query(query))
+            if let fault = try transaction.filters.fault(in: View(name: name, query: query)) { throw fault }
             let reversal = try transaction.marks.setView(name, query: query, by: caller)
             return try transaction.undo.record(reversal, summary: "saving the view \(name)")
         }
@@ -70,20 +68,33 @@ package struct Filters: Sendable {
         }
     }
 
-    /// What is wrong with each mute and view that names a feed or a tag that is no longer there.
+    /// What is wrong with each mute and view that has a fault, and so does nothing.
     package func problems() async throws -> [AggError] {
         try await library.read { snapshot in
-            func problem(with query: String, of subject: String, reason: Reason) throws -> AggError? {
-                guard let fault = try snapshot.fault(inStored: query) else { return nil }
-                return AggError(.failed, "\(subject) no longer works. \(fault.problem)", reason: reason, cause: fault)
-            }
-            let ofMutes = try snapshot.filters.mutes().compactMap { query in
-                try problem(with: query, of: "The mute `\(query)`", reason: .brokenMute)
-            }
-            let ofViews = try snapshot.filters.views().compactMap { view in
-                try problem(with: view.query, of: "The view `\(view.name)`", reason: .brokenView)
-            }
+            let ofMutes = try snapshot.filters.mutes().compactMap { try Self.problem(withMute: $0, in: snapshot) }
+            let ofViews = try snapshot.filters.views().compactMap { try Self.problem(with: $0, in: snapshot) }
             return ofMutes + ofViews
         }
+    }
+
+    /// What is wrong with those of `names` that are views with a fault, whose lists are empty for that reason.
+    package func problems(withViewsAmong names: [String]) async throws -> [AggError] {
+        guard !names.isEmpty else { return [] }
+        return try await library.read { snapshot in
+            let views = try names.compactMap { try snapshot.filters.view(named: $0) }
+            return try views.compactMap { try Self.problem(with: $0, in: snapshot) }
+        }
+    }
+
+    private static func problem(withMute query: String, in snapshot: Snapshot) throws -> AggError? {
+        guard let fault = try snapshot.filters.fault(inStored: query) else { return nil }
+        let problem = "The mute `\(query)` no longer works, and hides nothing. \(fault.problem)"
+        return AggError(.failed, problem, reason: .brokenMute, cause: fault)
+    }
+
+    private static func problem(with view: View, in snapshot: Snapshot) throws -> AggError? {
+        guard let fault = try snapshot.filters.fault(in: view) else { return nil }
+        let problem = "The view `\(view.name)` no longer works, and lists nothing. \(fault.problem)"
+        return AggError(.failed, problem, reason: .brokenView, cause: fault)
     }
 }

@@ -98,7 +98,7 @@ package struct Timeline: Sendable {
         var selection = Selection(.everything)
         selection.search(for: query)
         return try await answer(selection, indexing: nil) { snapshot in
-            try snapshot.check(query)
+            try snapshot.filters.check(query)
             return try snapshot.timeline.keys(matching: query)
         }
     }
@@ -107,7 +107,7 @@ package struct Timeline: Sendable {
         var tagged: [FeedKey] = []
         if !request.selection.conditions.isEmpty || !request.tags.isEmpty {
             tagged = try await library.read { snapshot in
-                try snapshot.check(.all(request.selection.conditions))
+                try snapshot.filters.check(.all(request.selection.conditions))
                 return request.tags.isEmpty ? [] : try snapshot.subscriptions(taggedWithAny: request.tags).map(\.key)
             }
         }

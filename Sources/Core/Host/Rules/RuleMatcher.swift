@@ -18,11 +18,19 @@ struct RuleMatcher: Sendable {
         // Those that mark read go first, so that `is:unread` in another rule passes over what they dismiss.
         let inTurn = rules.filter { $0.rule.action == .read } + rules.filter { $0.rule.action != .read }
         for rule in inTurn {
-            let matches = try await library.read { try $0.arrivals.matches(of: rule) }
+            let matches = try await matches(of: rule)
             guard !matches.isEmpty else { continue }
             try await library.write { transaction in
                 for key in matches { try transaction.firings.fire(rule, for: key) }
             }
+        }
+    }
+
+    /// A rule with a fault has no matches. Under a negation, a name that stands for nothing would match everything.
+    private func matches(of stored: StoredRule) async throws -> [ItemKey] {
+        try await library.read { snapshot in
+            guard try snapshot.filters.fault(inStored: stored.rule.query) == nil else { return [] }
+            return try snapshot.arrivals.matches(of: stored)
         }
     }
 }

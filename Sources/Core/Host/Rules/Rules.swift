@@ -21,7 +21,7 @@ package struct Rules: Sendable {
         }
     }
 
-    /// The rules that name a feed or a tag which is no longer there.
+    /// What is wrong with each rule that is on but has a fault, such as a feed that is no longer there.
     package func problems() async throws -> [AggError] {
         try await library.read { snapshot in
             let problems = try snapshot.rules.enabled().compactMap { try Self.problem(with: $0.rule, in: snapshot) }
@@ -36,7 +36,7 @@ package struct Rules: Sendable {
     package func save(_ given: Rule) async throws -> AggError? {
         let rule = try checked(given)
         try await library.write { transaction in
-            try transaction.check(Query(rule.query))
+            try transaction.filters.check(Query(rule.query))
             guard try transaction.rules.save(rule, by: caller) == .allowed else { throw Self.onlyForUser }
         }
         return rule.action == .notify ? Notification.obstacle : nil
@@ -86,7 +86,8 @@ package struct Rules: Sendable {
     }
 
     private static func problem(with rule: Rule, in snapshot: Snapshot) throws -> String? {
-        try snapshot.fault(inStored: rule.query).map { "The rule `\(rule.name)` no longer works. \($0.problem)" }
+        guard let fault = try snapshot.filters.fault(inStored: rule.query) else { return nil }
+        return "The rule `\(rule.name)` no longer works, and does nothing until it is mended. \(fault.problem)"
     }
 
     private static func rule(named name: String, in transaction: Transaction) throws -> Rule {

@@ -1,4 +1,6 @@
+import AggKit
 import Model
+import Support
 
 /// The user's mutes and views.
 package struct FilterTable<Access>: Table {
@@ -19,20 +21,86 @@ package struct FilterTable<Access>: Table {
         try tables.choices.choice(.view, name)?.value.map { View(name: name, query: $0) }
     }
 
-    /// The query with each view that it names replaced by the view's own query.
-    func expandingViews(in query: Query, within outer: Set<String> = []) throws -> Query {
-        switch query {
-        case .not(let inner):
-            return .not(try expandingViews(in: inner, within: outer))
-        case .all(let parts):
-            return .all(try parts.map { try expandingViews(in: $0, within: outer) })
-        case .any(let parts):
-            return .any(try parts.map { try expandingViews(in: $0, within: outer) })
-        case .feed(let name) where !outer.contains(name) && outer.count < Self.nestingLimit:
-            guard let view = try view(named: name) else { return query }
-            return try expandingViews(in: Query(view.query), within: outer.union([name]))
-        default:
-            return query
+    // MARK: Faults
+
+    /// Throws a misuse error if the query, or a view that it names, names a feed or a tag that does not exist.
+    package func check(_ query: Query) throws { _ = try resolve(query, within: []) }
+
+    /// Why the query of a mute or a rule no longer works, or `nil` if it works.
+    package func fault(inStored text: String) throws -> AggError? { try fault { try check(Query(text)) } }
+
+    /// Why a view no longer works, or `nil` if it works.
+    package func fault(in view: View) throws -> AggError? {
+        try fault { _ = try resolve(Query(view.query), within: [view.name]) }
+    }
+
+    private func fault(thrownBy check: () throws -> Void) throws -> AggError? {
+        do {
+            try check()
+            return nil
+        } catch let error as AggError where error.kind == .misuse {
+            return error
+        }
+    }
+
+    // MARK: Expanding views
+
+    /// The query with each view that it names replaced by the view's own query. A view with a fault matches nothing.
+    func expandingViews(in query: Query) throws -> Query {
+        try query.replacingLeaves { leaf in
+            guard case .feed(let name) = leaf, let view = try view(named: name) else { return leaf }
+            do {
+                return try resolve(Query(view.query), within: [name])
+            } catch let error as AggError where error.kind == .misuse {
+                return .any([])
+            }
+        }
+    }
+
+    /// Expands the query's views, and throws a misuse error at the first name that stands for nothing.
+    ///
+    /// - Parameter outer: The views that are being expanded. Inside a view, its own name means a feed or a source.
+    private func resolve(_ query: Query, within outer: Set<String>) throws -> Query {
+        let expanded = try query.replacingLeaves { leaf in
+            if case .feed(let name) = leaf { return try resolve(feed: name, within: outer) }
+            if case .tag(let name) = leaf, try tables.feeds.subscriptions(tagged: name).isEmpty {
+                throw AggError(.misuse, "No subscription has the tag `\(name)`.", reason: .unknownTag)
+            }
+            return leaf
+        }
+        guard expanded.depth <= Query.depthLimit else { throw AggError.queryTooDeep }
+        return expanded
+    }
+
+    private func resolve(feed name: String, within outer: Set<String>) throws -> Query {
+        let view = try view(named: name)
+        if let view, !outer.contains(name), outer.count < Self.nestingLimit {
+            do {
+                return try resolve(Query(view.query), within: outer.union([name]))
+            } catch var error as AggError where error.kind == .misuse {
+                error.problem = "In the view `\(name)`: \(error.problem)"
+                throw error
+            }
+        }
+        guard try tables.feeds.ids(named: name).isEmpty else { return .feed(name) }
+        guard view != nil else {
+            throw AggError(.misuse, "`feed:\(name.redacted)` names no feed in the library.", reason: .unknownFeed)
+        }
+        let problem =
+            outer.contains(name)
+            ? "The view `\(name)` leads back to itself." : "Views name each other more than \(Self.nestingLimit) deep."
+        throw AggError(.misuse, problem, remedy: "Write its query out in place of its name.")
+    }
+}
+
+extension Query {
+    /// The query with each condition under its `AND`s, `OR`s and `NOT`s replaced.
+    fileprivate func replacingLeaves(by replacement: (Query) throws -> Query) rethrows -> Query {
+        switch self {
+        case .not(let inner): .not(try inner.replacingLeaves(by: replacement))
+        case .all(let parts): .all(try parts.map { try $0.replacingLeaves(by: replacement) })
+        case .any(let parts): .any(try parts.map { try $0.replacingLeaves(by: replacement) })
+        default: try replacement(self)
         }
     }
 }

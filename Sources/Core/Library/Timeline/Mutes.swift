@@ -13,7 +13,8 @@ struct Mutes {
     private var others: [(written: Query, expanded: Query)] = []
 
     init<Access>(in tables: Tables<Access>) throws {
-        for text in try tables.filters.mutes() {
+        // A mute with a fault hides nothing. Under a negation, a name that stands for nothing would hide everything.
+        for text in try tables.filters.mutes() where try tables.filters.fault(inStored: text) == nil {
             let query = try Query(text)
             let expanded = try tables.filters.expandingViews(in: query)
             if let feeds = try Self.feeds(namedBy: expanded, in: tables) {

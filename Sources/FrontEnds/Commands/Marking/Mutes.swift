@@ -13,7 +13,10 @@ extension Command {
         details: "Nothing is deleted, and `agg find` still sees muted items.", options: [removal, .json],
         examples: ["agg mute site:example.org", "agg mute 'feed:hn:top score:<100'", "agg mute"]
     ) { call in
-        if call.arguments.has(removal) { return try await unmute.run(call) }
+        if call.arguments.has(removal) {
+            guard !call.operands.isEmpty else { throw call.command.misuse("--remove needs the mute's QUERY.") }
+            return try await unmute.run(call)
+        }
         guard let text = call.operands.joined(separator: " ").singleLine.nonBlank else {
             try await call.listMutes()
             return .done
@@ -44,7 +47,8 @@ extension Command {
         let name = call.operands.first?.singleLine
         let query = call.operands.dropFirst().joined(separator: " ").singleLine.nonBlank
         if call.arguments.has(removal) {
-            try await call.removeView(named: name ?? "")
+            guard let name, query == nil else { throw call.command.misuse("--remove takes just the view's NAME.") }
+            try await call.removeView(named: name)
         } else if let name, let query {
             try call.review(query: query)
             try await call.host.filters.saveView(View(name: name, query: query))
@@ -60,10 +64,12 @@ extension Invocation {
     fileprivate func removeView(named name: String) async throws {
         try await host.filters.removeView(named: name)
         console.say("Removed the view `\(name)`.")
+        try await warnOfBrokenQueries()
     }
 
     fileprivate func listMutes() async throws {
         let mutes = try await host.filters.mutes()
+        for problem in try await host.filters.problems() where problem.reason == .brokenMute { console.warn(problem) }
         guard !wantsJSON else { return try console.print(.array(mutes.map { ["query": JSON($0)] })) }
         if mutes.isEmpty { console.hint("Nothing is muted.") }
         try console.print(mutes.map { Line($0) })
@@ -72,6 +78,7 @@ extension Invocation {
     fileprivate func listViews(named name: String?) async throws {
         let views = try await host.filters.views().filter { name == nil || $0.name == name }
         if let name, views.isEmpty { throw command.misuse("There is no view `\(name)`; give a query to make it.") }
+        for problem in try await host.filters.problems(withViewsAmong: views.map(\.name)) { console.warn(problem) }
         guard !wantsJSON else {
             return try console.print(.array(views.map { ["name": JSON($0.name), "query": JSON($0.query)] }))
         }

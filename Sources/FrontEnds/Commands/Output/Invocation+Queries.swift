@@ -13,6 +13,11 @@ extension Invocation {
         for hint in try Query.review(text) { console.warn(hint) }
     }
 
+    /// Warns of each mute, view and rule that does nothing because it has a fault.
+    func warnOfBrokenQueries() async throws {
+        for problem in try await host.filters.problems() + host.rules.problems() { console.warn(problem) }
+    }
+
     /// Prints what a selection lists from the library, with where `query` matched, or with `--count` how many.
     func printMatches(of query: Query?, in selection: Selection, ifEmpty hint: String) async throws {
         let timeline = host.timeline

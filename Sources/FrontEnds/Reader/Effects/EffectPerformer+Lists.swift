@@ -16,6 +16,7 @@ extension EffectPerformer {
             listing.lastRef = page.lastRef
             if page.items.isEmpty, request.after == nil {
                 listing.mutedCount = try await host.timeline.mutedCount(in: selection)
+                try await reportFault(in: request.place)
             }
         }
         // Most of the stories on show are among the rows, and need not be read again.
@@ -29,6 +30,14 @@ extension EffectPerformer {
             listing.excerpts = try await host.timeline.excerpts(of: Query(text).reachingIntoComments, in: unseen)
         }
         return listing
+    }
+
+    /// Says why a view is empty, if that is because it no longer works.
+    private func reportFault(in place: Place) async throws {
+        guard case .view(let name) = place else { return }
+        for problem in try await host.filters.problems(withViewsAmong: [name]) {
+            send(.notice(Notice(advised(problem))))
+        }
     }
 
     func fetch(_ place: Place, page: Int) async throws -> FetchedPage {

@@ -104,6 +104,9 @@ struct ListLoader {
         let name = page.next.map { visit.reader.cursors.keep($0, as: String($0.hashValue.magnitude, radix: 36)) }
         listing.next = name.map { place.address.with("after", $0) }
         if page.items.isEmpty, after == nil { listing.mutedCount = try await host.timeline.mutedCount(in: selection) }
+        if case .view(let name) = place, page.items.isEmpty {
+            listing.notices += try await host.filters.problems(withViewsAmong: [name]).map { Notice($0) }
+        }
         guard case .found(let text) = place else { return }
         listing.notices += try Query.review(text).map { Notice($0) }
         listing.excerpts = try await host.timeline.excerpts(of: Query(text).reachingIntoComments, in: page.items)
