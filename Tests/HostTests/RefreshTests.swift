@@ -221,6 +221,17 @@ struct RefreshTests {
         #expect(try await device.titles() == ["one"])
     }
 
+    @Test func oneWorkerAtATimeFinishesWhatIsDue() async throws {
+        device.clock.advance(by: hour)
+        let latch = web.hold("a", then: Publishers.rss("a", ["two"]))
+        async let first = device.host.refreshWorker.run()
+        try await latch.waitForArrival()
+        #expect(try await device.process().refreshWorker.run() == nil)
+        latch.open()
+        #expect(try await first?.newItems == 1)
+        #expect(web.requestCount("a") == 2)
+    }
+
     // MARK: What is fetched and stored
 
     @Test func aViewBesideAFeedDoesNotHideTheFeed() async throws {

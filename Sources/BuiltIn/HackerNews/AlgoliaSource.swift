@@ -3,6 +3,25 @@ import Support
 
 /// Searches of Hacker News, on demand or as the feeds `hn:search/WORDS`.
 struct AlgoliaSource: SearchSource, DiscussionSource {
+    /// A page of a feed, written as its number and, past Algolia's limit, the time from which the numbers start again.
+    private struct Cursor {
+        let page: Int
+        let until: Int?
+
+        init(_ text: String?) {
+            let numbers = text?.split(separator: " ").compactMap { Int($0) } ?? []
+            page = numbers.first ?? 1
+            until = numbers.dropFirst().first
+        }
+
+        func next(after results: SearchResults) -> String? {
+            if page < (results.pages ?? 0) { return "\(page + 1)" + (until.map { " \($0)" } ?? "") }
+            let isAtLimit = (results.total ?? 0) > AlgoliaSource.hitLimit
+            guard isAtLimit, let oldest = results.items.last?.published?.unixTime, oldest != until else { return nil }
+            return "1 \(oldest)"
+        }
+    }
+
     let descriptor: SourceDescriptor
 
     private static let pageSize = 30
@@ -25,19 +44,26 @@ struct AlgoliaSource: SearchSource, DiscussionSource {
         guard request.feed.nonBlank != nil else {
             throw AggError(.misuse, "The search has no words.", remedy: "Name some, as in hn:search/swift.")
         }
-        let number = request.cursor.flatMap { Int($0) } ?? 1
-        let results = try await search(SearchRequest(words: request.feed, order: .recent, page: number), in: context)
-        let hasMorePages = number < (results.pages ?? 0)
-        let next = hasMorePages ? String(number + 1) : nil
-        return Page(title: "HN search: \(request.feed)", items: results.items, next: next)
+        let cursor = Cursor(request.cursor)
+        let search = SearchRequest(words: request.feed, order: .recent, page: cursor.page)
+        let results = try await self.search(search, until: cursor.until, in: context)
+        return Page(title: "HN search: \(request.feed)", items: results.items, next: cursor.next(after: results))
     }
 
     func search(_ request: SearchRequest, in context: SourceContext) async throws -> SearchResults {
+        try await search(request, until: nil, in: context)
+    }
+
+    /// - Parameter until: The Unix time of the newest match that is wanted.
+    private func search(_ request: SearchRequest, until: Int?, in context: SourceContext) async throws -> SearchResults
+    {
         var parameters = [
             ("query", request.words), ("tags", request.kind.rawValue + (request.author.map { ",author_" + $0 } ?? "")),
             ("hitsPerPage", "\(Self.pageSize)"), ("page", "\(request.page - 1)"),
         ]
-        if let since = request.since { parameters.append(("numericFilters", "created_at_i>\(since.unixTime)")) }
+        let bounds = [request.since.map { "created_at_i>\($0.unixTime)" }, until.map { "created_at_i<=\($0)" }]
+        let filters = bounds.compactMap(\.self).joined(separator: ",")
+        if !filters.isEmpty { parameters.append(("numericFilters", filters)) }
         let results = try await Algolia(http: context.http).search(request.order, parameters)
         let limit = "Algolia gives only the first 1,000 matches; narrow the search by time or with more words."
         if results.hits.isEmpty, let message = results.message {

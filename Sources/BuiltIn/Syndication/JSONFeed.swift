@@ -38,7 +38,7 @@ struct JSONFeed: Decodable {
         let tags: Lenient<[Text]>?
     }
 
-    private let version, title, homePageUrl: Text?
+    private let version, title, homePageUrl, nextUrl: Text?
     private let author: Lenient<Named>?
     private let authors: Lenient<[Named]>?
     private let items: [Lenient<Entry>]?
@@ -61,6 +61,8 @@ struct JSONFeed: Decodable {
         guard namesTheFormat ?? looksLikeAFeed else { return nil }
         let items = entries.map { feed.item(from: $0, base: base ?? feed.homePageUrl?.value) }
         var page = Page(title: feed.title?.value.flatMap(FeedText.looseTitle), items: ItemIdentity.distinguish(items))
+        // A file or a command has no address, and cannot be asked for another page.
+        if let base { page.next = feed.nextUrl?.value.map { WebAddress.resolve($0.singleLine, against: base) } }
         page.isCutOff = !repaired.isComplete
         page.notice = repaired.isComplete ? nil : FeedParser.cutOffNotice
         return page

@@ -27,17 +27,29 @@ package struct WebFeedSource: FeedSource {
             }
             return page
         }
+        if let address = request.cursor { return try await furtherPage(at: address, of: request.feed, in: context) }
         do {
             let response = try await download(request.feed, validators: request.validators, in: context)
             if let page = try await page(from: response) { return page }
             if request.isFirstFetch, let page = try await discover(from: response, asked: request.feed, in: context) {
                 return page
             }
-            throw request.isFirstFetch ? Self.noFeed(in: response, asked: request.feed) : Self.notAFeed(response)
+            guard request.isFirstFetch else { throw Self.notAFeed(response) }
+            throw try await RecipeRunner.run(timeout: context.timeout) {
+                Self.noFeed(in: response, asked: request.feed)
+            }
         } catch var error as AggError {
             error.remedy = WellKnownFeeds.advice(about: request.feed) ?? error.remedy
             throw error
         }
+    }
+
+    private func furtherPage(at address: String, of feed: String, in context: SourceContext) async throws -> Page {
+        let response = try await download(Self.lendingCredentials(of: feed, to: address), in: context)
+        guard var page = try await page(from: response) else { throw Self.notAFeed(response) }
+        // A redirect of this page says nothing about where the feed lives.
+        page.movedTo = nil
+        return page
     }
 
     private func download(_ url: String, validators: Validators? = nil, in context: SourceContext) async throws
@@ -61,6 +73,7 @@ package struct WebFeedSource: FeedSource {
         page.validators = page.isCutOff ? nil : response.validators
         page.lifetime = [page.lifetime, response.lifetime].compactMap { $0 }.max()
         page.movedTo = response.permanentURL
+        if page.next.flatMap({ WebAddress($0) }) == nil { page.next = nil }
         return page
     }
 

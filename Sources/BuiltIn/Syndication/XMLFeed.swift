@@ -41,6 +41,8 @@ struct XMLFeed {
         }
         var page = Page(title: title(in: fields), items: ItemIdentity.distinguish(items, keepsLatestVersion: isAtom))
         page.lifetime = fields["ttl"].flatMap { Int32($0.text.trimmed) }.map { Double($0) * 60 }
+        // A file or a command has no address, and cannot be asked for another page.
+        if self.base != nil { page.next = XMLLinks(fields: fields, feedAddress: base).nextPage }
         return page
     }
 

@@ -22,6 +22,9 @@ struct XMLLinks {
         return best.flatMap { address($0["href"], in: $0) }
     }
 
+    /// The feed's following page, as RFC 5005 names it.
+    var nextPage: String? { links(relation: "next").first.flatMap { address($0["href"], in: $0) } }
+
     var discussion: String? {
         let written = fields["comments"].flatMap { address($0.text, in: $0) }
         if let page = written.flatMap({ WebAddress($0) }) { return page.description }

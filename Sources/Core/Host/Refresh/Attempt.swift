@@ -6,12 +6,19 @@ import Transport
 
 /// A page of a feed that someone wants.
 struct FetchRequest: Sendable {
+    enum Position: Sendable, Hashable {
+        case first
+        /// The page after those that are stored, for a user who wants older posts.
+        case older
+        /// The next page of a ``FeedGap``.
+        case gap(cursor: String)
+    }
+
     /// The feed as it was stored when it was asked for.
     var feed: Feed
     /// Where to fetch it from: the stored address, or the same with other credentials.
     let address: FeedAddress
-    /// Whether the page after those stored is wanted, rather than the first.
-    var isContinuation = false
+    var position = Position.first
     /// Headers to try in place of those that are kept for the feed.
     var trialHeaders: PrivateHeaders?
 
@@ -25,7 +32,18 @@ struct FetchRequest: Sendable {
         }
     }
 
-    var cursor: String? { isContinuation ? feed.state.cursor : nil }
+    init(_ feed: Feed, at position: Position) {
+        self.init(feed)
+        self.position = position
+    }
+
+    var cursor: String? {
+        switch position {
+        case .first: nil
+        case .older: feed.state.cursor
+        case .gap(let cursor): cursor
+        }
+    }
 }
 
 /// A page that a source gave, ready to be stored.
@@ -37,6 +55,8 @@ struct FetchedPage: Sendable {
     /// Without its items.
     let page: Page
     let items: [IncomingItem]
+    /// Names the following page, even if ``page`` does not offer that to lists.
+    let next: String?
     /// Seconds until the feed is due again, by the user's or the source's word.
     let interval: Double
     let session: Session

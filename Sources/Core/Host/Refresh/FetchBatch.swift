@@ -136,7 +136,7 @@ struct FetchBatch {
         // An unchanged feed takes no memory, so the next request need not wait for the writer.
         if attempt.page?.items.isEmpty == true { inHand.remove(attempt.request.feed.key) }
         guard let failure = attempt.failure else { return unstored.append(attempt) }
-        let countsAgainstFeed = attempt.request.feed.isStored && !attempt.request.isContinuation
+        let countsAgainstFeed = attempt.request.feed.isStored && attempt.request.position == .first
         if countsAgainstFeed, failure.kind != .unreachable { return unstored.append(attempt) }
         if countsAgainstFeed { report.unreached.append(attempt) }
         finish(attempt.request, with: FetchOutcome(attempt))

@@ -9,6 +9,8 @@ import Model
 struct FetchRecorder {
     let transaction: Transaction
 
+    private var gaps: GapRecorder { GapRecorder(transaction: transaction) }
+
     /// - Returns: The items that are new to the library.
     func record(_ attempt: Attempt) throws -> [Ref] {
         let lastEarlier = try transaction.items.lastRef()
@@ -23,8 +25,11 @@ struct FetchRecorder {
             return 0
         case .success(let fetched):
             guard try fetched.session.isCurrent, let feed = try storedFeed(of: fetched) else { return 0 }
-            if attempt.request.isContinuation { return try recordContinuation(fetched, of: attempt, in: feed) }
-            return try recordFirstPage(fetched, of: attempt, in: feed)
+            return switch attempt.request.position {
+            case .first: try recordFirstPage(fetched, of: attempt, in: feed)
+            case .older: try recordContinuation(fetched, of: attempt, in: feed)
+            case .gap(let cursor): try gaps.record(fetched, at: cursor, in: feed)
+            }
         }
     }
 
@@ -63,6 +68,7 @@ struct FetchRecorder {
         var state = feed.state
         state.attemptedAt = attempt.startedAt
         state.recordSuccess(fetched.page, interval: fetched.interval, at: transaction.now)
+        state.gaps = try gaps.gaps(of: feed, afterFirstPage: fetched)
         try transaction.feeds.setState(state, of: feed.key)
         if fetched.page.isUnchanged { return 0 }
         let items = try isFirstLook(at: feed) ? backlog(of: fetched, in: state) : fetched.items

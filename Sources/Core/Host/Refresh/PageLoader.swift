@@ -2,6 +2,7 @@ import AggKit
 import Library
 import Model
 import Support
+import Syndication
 import Transport
 
 /// Asks a feed's source for one page. It stores nothing.
@@ -38,7 +39,7 @@ struct PageLoader: Sendable {
         let source = route.source
         let session = try sources.logins.session(on: source.descriptor.name)
         let isFirstFetch = !request.feed.isStored
-        let validators = request.isContinuation ? nil : request.feed.state.validators(at: clock.now)
+        let validators = request.position == .first ? request.feed.state.validators(at: clock.now) : nil
         let headers = try request.trialHeaders ?? headerStore.headers(of: request.feed, at: request.address)
         var page = try await source.page(
             PageRequest(feed: route.feed, cursor: request.cursor, validators: validators, isFirstFetch: isFirstFetch),
@@ -57,8 +58,12 @@ struct PageLoader: Sendable {
             for index in items.indices { items[index].packText() }
         }
         page.items = []
+        let next = page.next
+        // A blog's further pages are its whole archive. They serve to catch up, but a long list must not pull them in.
+        if source is WebFeedSource { page.next = nil }
         return FetchedPage(
-            key: key, address: address, page: page, items: items, interval: interval(for: source), session: session)
+            key: key, address: address, page: page, items: items, next: next, interval: interval(for: source),
+            session: session)
     }
 
     /// The address that a source's word for a feed stands for, if a publisher may send us there.

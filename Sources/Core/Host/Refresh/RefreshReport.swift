@@ -20,6 +20,10 @@ package struct RefreshReport: Sendable {
     package internal(set) var heldBack: [Failure] = []
     /// Feeds that had not answered when the waiting ended.
     package internal(set) var abandoned: [Feed] = []
+    /// Feeds whose gaps are still open because the limit on pages was reached.
+    var behind: [Feed] = []
+    /// Whether a connected server was still being synced when the waiting ended.
+    var hasAbandonedSync = false
     package internal(set) var notices: [String] = []
     /// What went wrong beside the fetching, such as a sync that failed.
     package internal(set) var problems: [AggError]
@@ -31,6 +35,14 @@ package struct RefreshReport: Sendable {
     var unreached: [Attempt] = []
 
     init(problems: [AggError] = []) { self.problems = problems }
+
+    /// A sentence for each feed that has more new posts than this refresh could fetch.
+    package var backlogNotices: [String] {
+        behind.map { "\($0.title): It has more new posts than one refresh fetches. The next refresh goes on." }
+    }
+
+    /// Whether there is work left for a ``RefreshWorker``.
+    package var isUnfinished: Bool { !abandoned.isEmpty || hasAbandonedSync }
 
     package var newItems: Int { newRefs.count }
 
@@ -50,6 +62,9 @@ package struct RefreshReport: Sendable {
         }
     }
 
+    /// Whether the feed was asked for and answered.
+    func hasFetched(_ key: FeedKey) -> Bool { outcomes[key].map { $0.failure == nil } ?? false }
+
     mutating func addNews(_ refs: [Ref]) { newRefs += refs }
 
     mutating func addSuccesses(_ feeds: Int) { succeeded += feeds }
@@ -62,6 +77,8 @@ package struct RefreshReport: Sendable {
         failures += other.failures
         heldBack += other.heldBack
         abandoned += other.abandoned
+        behind += other.behind
+        hasAbandonedSync = hasAbandonedSync || other.hasAbandonedSync
         notices += other.notices
         problems += other.problems
         unreached += other.unreached

@@ -25,6 +25,7 @@ package struct Refresher: Sendable {
     let servers: ServerSync
 
     private var loader: PageLoader { fetcher.loader }
+    private var gaps: GapFiller { GapFiller(library: library, fetcher: fetcher) }
     private var isOffline: Bool { loader.sources.isOffline }
 
     // MARK: Refreshing
@@ -38,7 +39,9 @@ package struct Refresher: Sendable {
         try await refresh(isForced: isForced, occasion: .demand, timeout: timeout, progress: progress) {
             let resolved = try await timeline.resolve(
                 TimelineRequest(Selection(.subscriptions), names: names, tags: tags))
-            return try await wanted(for: resolved, isForced: isForced)
+            var wanted = try await wanted(for: resolved, isForced: isForced)
+            wanted.behind = try await feedsWithGaps(in: resolved).subtracting(wanted.all.map(\.feed.key))
+            return wanted
         }
     }
 
@@ -72,13 +75,33 @@ package struct Refresher: Sendable {
         report.isOnlyOfNamedFeeds = !wanted.coversSubscriptions
         let counter = ProgressCounter(total: requests.count, report: progress)
         report.add(try await fetcher.fetchAll(requests, timeout: timeout, onAnswer: counter.advance))
-        if wanted.concernsServers { report.add(try await servers.syncAll(on: occasion, progress: progress)) }
+        report.add(try await fillGaps(after: report, orOf: wanted.behind, timeout: timeout))
+        if wanted.concernsServers { report.add(try await syncServers(on: occasion, progress: progress)) }
         try await fetcher.recordUnreachable(in: report)
         if wanted.coversSubscriptions, !report.isOffline {
             try await watches.check(isForced: isForced, reportingTo: &report)
         }
         try await rules.fire()
         try await upkeep.afterRefresh()
+        return report
+    }
+
+    /// Catches up on the feeds that have just been fetched, and on `others`.
+    private func fillGaps(after report: RefreshReport, orOf others: Set<FeedKey> = [], timeout: Double? = nil)
+        async throws -> RefreshReport
+    {
+        guard report.succeeded > 0 || !others.isEmpty else { return RefreshReport() }
+        return try await gaps.fill(timeout: timeout) { report.hasFetched($0.key) || others.contains($0.key) }
+    }
+
+    /// Syncs the connected servers, and then passes any choices that they brought on to the sync folder.
+    private func syncServers(on occasion: ServerSync.Occasion, progress: Progress?) async throws -> RefreshReport {
+        guard try await !servers.due(on: occasion).isEmpty else { return RefreshReport() }
+        let before = try await library.read { try $0.choices.lastChange() }
+        var report = try await servers.syncAll(on: occasion, progress: progress)
+        guard !Task.isCancelled else { return report }
+        let after = try await library.read { try $0.choices.lastChange() }
+        if after != before { report.problems += await sync.runIfConfigured() }
         return report
     }
 
@@ -118,9 +141,7 @@ package struct Refresher: Sendable {
                 }
             }
             guard !feeds.isEmpty else { break }
-            var requests = feeds.map { FetchRequest($0) }
-            for index in requests.indices { requests[index].isContinuation = true }
-            report.add(try await fetcher.fetchAll(requests))
+            report.add(try await fetcher.fetchAll(feeds.map { FetchRequest($0, at: .older) }))
         }
         return report
     }
@@ -144,15 +165,15 @@ package struct Refresher: Sendable {
         let awaited = wanted.fetchedByName + wanted.others.filter { !hasRows || $0.feed.state.status == .new }
         let counter = ProgressCounter(total: wanted.all.count, report: progress)
 
-        let background = Task { try await fetcher.fetchAll(optional, onAnswer: counter.advance) }
-        let syncing = Task { wanted.concernsServers ? try await servers.syncAll(on: .listing) : RefreshReport() }
+        let background = Task { try await fetchWithGaps(optional, counter: counter) }
+        let syncing = Task { try await syncServersForList(wanted) }
         let deadline = Task { try await loader.clock.sleep(seconds: Self.patience) }
         defer {
             background.cancel()
             syncing.cancel()
             deadline.cancel()
         }
-        var report = try await fetcher.fetchAll(awaited, onAnswer: counter.advance)
+        var report = try await fetchWithGaps(awaited, counter: counter)
         Task {
             _ = await deadline.result
             background.cancel()
@@ -169,17 +190,38 @@ package struct Refresher: Sendable {
         return report
     }
 
+    private func fetchWithGaps(_ requests: [FetchRequest], counter: ProgressCounter) async throws -> RefreshReport {
+        var report = try await fetcher.fetchAll(requests, onAnswer: counter.advance)
+        report.add(try await fillGaps(after: report))
+        return report
+    }
+
+    private func syncServersForList(_ wanted: Wanted) async throws -> RefreshReport {
+        guard wanted.concernsServers else { return RefreshReport() }
+        var report = try await servers.syncAll(on: .listing)
+        report.hasAbandonedSync = Task.isCancelled
+        return report
+    }
+
     // MARK: Choosing feeds
 
     private struct Wanted: Sendable {
         var named: [FetchRequest] = []
         /// Subscriptions that were not named.
         var others: [FetchRequest] = []
+        /// Feeds with gaps that are to be filled although their first pages are not due.
+        var behind: Set<FeedKey> = []
         var coversSubscriptions = false
 
         var fetchedByName: [FetchRequest] { named.filter { $0.feed.server == nil } }
         var all: [FetchRequest] { fetchedByName + others }
         var concernsServers: Bool { coversSubscriptions || named.contains { $0.feed.server != nil } }
+    }
+
+    private func feedsWithGaps(in list: ResolvedRequest) async throws -> Set<FeedKey> {
+        let named = Set(list.feeds.map(\.feed.key))
+        let keys = try await library.read { try $0.feeds.withGaps().map(\.key) }
+        return Set(keys.filter { named.contains($0) || (list.coversSubscriptions && list.passesTags($0)) })
     }
 
     private func wanted(for list: ResolvedRequest, isForced: Bool) async throws -> Wanted {

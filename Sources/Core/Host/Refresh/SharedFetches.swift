@@ -8,11 +8,13 @@ final class SharedFetches: Sendable {
     struct ID: Hashable {
         private let key: FeedKey
         private let address: FeedAddress
+        private let position: FetchRequest.Position
         private let cursor: String?
 
         init(_ request: FetchRequest) {
             key = request.feed.key
             address = request.address
+            position = request.position
             cursor = request.cursor
         }
     }

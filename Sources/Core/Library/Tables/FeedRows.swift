@@ -34,6 +34,8 @@ extension FetchState {
         title = row.optionalText("title")
         isRanked = row.flag("ranked")
         cursor = row.optionalText("cursor")
+        // A damaged record must not keep the feed from being listed.
+        gaps = row.optionalText("gaps").flatMap { try? [FeedGap](json: $0.utf8) } ?? []
         validators = Validators(etag: row.optionalText("etag"), lastModified: row.optionalText("last_modified"))
         lifetime = row.optionalInteger("lifetime").map(Double.init)
         attemptedAt = row.date("attempted_at")

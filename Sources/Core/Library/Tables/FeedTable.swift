@@ -61,6 +61,25 @@ package struct FeedTable<Access>: Table {
         try database.integer("SELECT coalesce(\(sql: isDue(interval: interval)), 0) FROM feeds WHERE key = \(key)") != 0
     }
 
+    /// The subscriptions that this device fetches and that have pages left to catch up on.
+    package func withGaps() throws -> [Feed] {
+        try feeds(where: "gaps IS NOT NULL AND subscribed AND enabled AND NOT gone AND server IS NULL")
+    }
+
+    /// The time of the feed's newest item, or `nil` if it has none.
+    package func newestTime(in key: FeedKey) throws -> Date? {
+        try database.integer("SELECT newest FROM feeds WHERE key = \(key)").map(Date.init(unixTime:))
+    }
+
+    /// Whether the feed has ever listed the item.
+    package func hasEntry(for item: ItemKey, in key: FeedKey) throws -> Bool {
+        try database.exists(
+            """
+            SELECT 1 FROM entries
+            WHERE item = (SELECT id FROM items WHERE key = \(item)) AND feed = (SELECT id FROM feeds WHERE key = \(key))
+            """)
+    }
+
     func id(of key: FeedKey) throws -> Int? { try database.integer("SELECT id FROM feeds WHERE key = \(key)") }
 
     package func hasEntries(_ key: FeedKey) throws -> Bool {
@@ -95,6 +114,7 @@ extension FeedTable where Access == ReadWrite {
 
     /// Writes all that a fetch may write.
     package func setState(_ state: FetchState, of key: FeedKey) throws {
+        let gaps = state.gaps.isEmpty ? nil : try state.gaps.jsonText()
         try database.run(
             """
             UPDATE feeds SET title = \(state.title), ranked = \(state.isRanked), cursor = \(state.cursor),
@@ -102,7 +122,7 @@ extension FeedTable where Access == ReadWrite {
                 lifetime = \(state.lifetime.map { Int($0) }), attempted_at = \(state.attemptedAt),
                 fetched_at = \(state.fetchedAt), downloaded_at = \(state.downloadedAt),
                 due_at = \(state.dueAt?.unixTime ?? 0), retry_at = \(state.retryAt), failures = \(state.failures),
-                error = \(state.error), gone = \(state.isGone)
+                error = \(state.error), gone = \(state.isGone), gaps = \(gaps)
             WHERE key = \(key)
             """)
         announce(.health)

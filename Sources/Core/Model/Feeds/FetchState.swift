@@ -15,6 +15,8 @@ package struct FetchState: Sendable, Hashable {
     package var isRanked = false
     /// Names the page after those that are stored.
     package var cursor: String?
+    /// What refreshes have yet to fetch, newest first.
+    package var gaps: [FeedGap] = []
     package var validators: Validators?
     /// For how many seconds the publisher says that a copy stays fresh.
     package var lifetime: Double?

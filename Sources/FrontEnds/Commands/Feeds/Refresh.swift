@@ -6,15 +6,22 @@ import Support
 extension Command {
     private static let force = Option("force", help: "Fetch feeds that are not yet due too")
     private static let timeout = Option("timeout", "SECONDS", "Allow each feed this long, from when its request starts")
+    private static let finishing = Option("finish", help: "Quietly finish what a list could not wait for")
 
     static let refresh = Command(
         name: "refresh", operands: "[FEED...]", count: .atLeast(0), completion: .feeds,
         summary: "Fetch the feeds that are due",
         details: "Even when forced, requests are conditional and a server's Retry-After is honoured. "
             + "It ends when the rules' downloads and programs have.",
-        options: [force, timeout, ListOptions.tag, .json],
+        options: [force, timeout, ListOptions.tag, finishing, .json],
         examples: ["agg refresh", "agg refresh hn:top --force", "agg refresh --json"]
     ) { call in
+        guard !call.arguments.has(finishing) else {
+            for option in [force, timeout, ListOptions.tag, .json] {
+                try call.arguments.allowOne(of: finishing, option)
+            }
+            return try await call.finishAbandonedFetches()
+        }
         let seconds = try call.arguments.value(timeout, "a number of seconds") {
             Double($0).flatMap { $0 > 0 && $0 <= 86_400 ? $0 : nil }
         }
@@ -33,6 +40,7 @@ extension Command {
             call.console.say(
                 "Fetched \(report.succeeded.counting("feed")): \(report.newItems.counting("new item"))\(failed).")
         }
+        try await call.warnOfBrokenQueries()
         if !call.host.isOffline {
             try await call.performRuleActions()
             try await call.warnOfRuleFailures()
@@ -42,6 +50,14 @@ extension Command {
 }
 
 extension Invocation {
+    /// Nobody reads the output of a background process. Failures stay on record for the next command that tells them.
+    fileprivate func finishAbandonedFetches() async throws -> ExitStatus {
+        guard operands.isEmpty else { throw command.misuse("--finish takes no FEED.") }
+        guard try await host.refreshWorker.run() != nil else { return .done }
+        try await host.ruleActions.handOver(patience: 0)
+        return .done
+    }
+
     fileprivate func printNews(of report: RefreshReport, hasOtherResults: Bool) async throws {
         let items = try await host.timeline.newItems(in: report)
         let failures = report.failures(hasOtherResults: hasOtherResults).map { failure -> JSON in

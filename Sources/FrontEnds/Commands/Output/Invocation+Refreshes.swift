@@ -27,11 +27,21 @@ extension Invocation {
         return hasOtherResults || report.succeeded > 0 ? .partial : ExitStatus(first.error)
     }
 
+    /// Leaves the feeds that a list could not wait for to another process. The list is shown even if none can start.
+    func handOverFetching(after report: RefreshReport) async throws {
+        guard report.isUnfinished else { return }
+        do {
+            try await host.refreshWorker.start(agg: RuleWorker.thisProgram)
+        } catch let error as AggError {
+            console.warn(error, after: "Slow feeds are left for `agg refresh`.")
+        }
+    }
+
     private func hintStale(_ feeds: [Feed]) {
         let named = feeds.prefix(3).map(\.title)
         let more = feeds.count > named.count ? " and \(feeds.count - named.count) more" : ""
-        console.hint(
-            "Stale, because slow to answer: \(named.joined(separator: ", "))\(more). `agg refresh` waits for them.")
+        let list = named.joined(separator: ", ") + more
+        console.hint("Stale, because slow to answer: \(list). Fetching goes on in the background.")
     }
 
     /// Each remedy is given once.

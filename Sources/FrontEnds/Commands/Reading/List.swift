@@ -48,7 +48,7 @@ extension Command {
         name: "list", operands: "[FEED...]", count: .atLeast(0), completion: .feeds,
         summary: "Show the timeline, after fetching the feeds that are due",
         details: "This is what `agg` alone does. A FEED is an id, a name, a view or an address, and need not be "
-            + "subscribed. Feeds that are slow to answer are left stale after two seconds.",
+            + "subscribed. After two seconds it prints, and slow feeds finish in the background.",
         options: ListOptions.options,
         examples: [
             "agg", "agg list hn:ask --limit 60", "agg --unread --since 2d", "agg list --unread --count --offline",
@@ -58,7 +58,12 @@ extension Command {
         request.names = call.operands
         let isFirstRun = call.host.timeline.isFirstRun
         let list = try await call.host.refresher.freshen(request, progress: call.console.progress("Fetching"))
+        // Before printing, since a pipe that closes early ends the command.
+        try await call.handOverFetching(after: list.report)
         let rowCount = try await call.print(list)
+        for problem in try await call.host.filters.problems(withViewsAmong: call.operands) {
+            call.console.warn(problem)
+        }
         let report = list.report
         try await call.handOverRuleActions(after: report)
         let hasStored = rowCount > 0 || report.failures.contains { $0.feed.state.fetchedAt != nil }

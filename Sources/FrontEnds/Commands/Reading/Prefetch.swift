@@ -16,12 +16,14 @@ extension Command {
         options: [most, everything, withPictures, ListOptions.tag],
         examples: ["agg prefetch", "agg prefetch --pictures", "agg prefetch hn:top --limit 30"]
     ) { call in
+        try call.arguments.allowOne(of: most, everything)
         let limit = call.arguments.has(everything) ? nil : try call.arguments.number(most) ?? 200
         var unread = Selection(.subscriptions, limit: limit)
         unread.conditions = [.marked(.unread)]
         let request = TimelineRequest(unread, names: call.operands, tags: call.arguments.all(ListOptions.tag))
         let list = try await call.host.refresher.freshen(request, progress: call.console.progress("Fetching"))
         let status = call.conclude(list.report, hasOtherResults: true)
+        try await call.handOverFetching(after: list.report)
         try await call.handOverRuleActions(after: list.report)
         let wantsPictures = call.arguments.has(withPictures)
         let report = try await call.host.prefetcher.prefetch(
