@@ -7,16 +7,24 @@ extension BlueskySource: InboxSource, SearchSource, DiscussionSource {
         struct Entry: Decodable { let uri, reason: String }
 
         let notifications: [Entry]
+        let cursor: String?
     }
 
-    func inbox(in context: SourceContext) async throws -> [Item] {
+    func inbox(in context: SourceContext) async throws -> [Item] { try await inbox(since: .distantFuture, in: context) }
+
+    func inbox(since: Date, in context: SourceContext) async throws -> [Item] {
         let api = try await API.home(in: context)
         let reasons = ["reply", "mention", "quote"]
+        // `getPosts` takes no more than 25.
         let parameters = reasons.map { ("reasons", $0) } + [("limit", "25")]
-        let list: Notifications = try await api.call("app.bsky.notification.listNotifications", parameters)
-        // A notification lacks a post's counts, pictures and labels.
-        let uris = list.notifications.filter { reasons.contains($0.reason) }.map(\.uri)
-        return try await api.posts(uris).items(for: api.preferences)
+        return try await .paging(backTo: since) { cursor in
+            let position = cursor.map { [("cursor", $0)] } ?? []
+            let list: Notifications = try await api.call(
+                "app.bsky.notification.listNotifications", parameters + position)
+            // A notification lacks a post's counts, pictures and labels.
+            let uris = list.notifications.filter { reasons.contains($0.reason) }.map(\.uri)
+            return Page(items: try await api.posts(uris).items(for: api.preferences), next: list.cursor)
+        }
     }
 
     func search(_ request: SearchRequest, in context: SourceContext) async throws -> SearchResults {

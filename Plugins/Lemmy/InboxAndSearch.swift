@@ -5,7 +5,11 @@ import PluginKit
 extension LemmySource: InboxSource, SearchSource, DiscussionSource {
     private struct Replies: Decodable { let replies: [CommentView] }
     private struct Mentions: Decodable { let mentions: [CommentView] }
-    private struct Notifications: Decodable { let items: [Notification] }
+
+    private struct Notifications: Decodable {
+        let items: [Notification]
+        let nextPage: String?
+    }
 
     private struct Hits: Decodable {
         let posts: [PostView]
@@ -20,17 +24,44 @@ extension LemmySource: InboxSource, SearchSource, DiscussionSource {
     /// The key of the instance whose feed was last added or tried, which is searched when nobody is logged in.
     static let newestInstance = "instance"
     private static let hitsOnPage = 30
+    private static let repliesOnPage = 50
 
-    func inbox(in context: SourceContext) async throws -> [Item] {
+    func inbox(in context: SourceContext) async throws -> [Item] { try await inbox(since: .distantFuture, in: context) }
+
+    func inbox(since: Date, in context: SourceContext) async throws -> [Item] {
         let api = try await API.home(in: context)
-        guard api.version == .v3 else {
-            let list: Notifications = try await api.get("account/notification/list", [("limit", "50")])
-            return list.items.compactMap { $0.item(from: api.origin) }.withoutRepeats
+        guard api.version == .v3 else { return try await notifications(since: since, at: api) }
+        let replies = try await comments(since: since, at: api) {
+            try await api.get("user/replies", $0, as: Replies.self).replies
         }
-        let parameters = [("sort", "New"), ("limit", "50"), ("unread_only", "false")]
-        let replies = try await api.get("user/replies", parameters, as: Replies.self).replies
-        let mentions = try await api.get("user/mention", parameters, as: Mentions.self).mentions
-        return (replies + mentions).map { Item($0.comment(from: api.origin)) }.withoutRepeats
+        let mentions = try await comments(since: since, at: api) {
+            try await api.get("user/mention", $0, as: Mentions.self).mentions
+        }
+        return (replies + mentions).withoutRepeats
+    }
+
+    /// Version 4's inbox, which pages by a token.
+    private func notifications(since: Date, at api: API) async throws -> [Item] {
+        try await .paging(backTo: since) { cursor in
+            let position = cursor.map { [("page_cursor", $0)] } ?? []
+            let parameters = [("limit", "\(Self.repliesOnPage)")] + position
+            let list: Notifications = try await api.get("account/notification/list", parameters)
+            return Page(items: list.items.compactMap { $0.item(from: api.origin) }, next: list.nextPage)
+        }
+    }
+
+    /// One of version 3's two lists, which page by number.
+    private func comments(since: Date, at api: API, fetch: ([(String, String)]) async throws -> [CommentView])
+        async throws -> [Item]
+    {
+        try await .paging(backTo: since) { cursor in
+            let number = cursor.flatMap { Int($0) } ?? 1
+            let views = try await fetch([
+                ("sort", "New"), ("limit", "\(Self.repliesOnPage)"), ("unread_only", "false"), ("page", "\(number)"),
+            ])
+            let next = views.count < Self.repliesOnPage ? nil : String(number + 1)
+            return Page(items: views.map { Item($0.comment(from: api.origin)) }, next: next)
+        }
     }
 
     func search(_ request: SearchRequest, in context: SourceContext) async throws -> SearchResults {

@@ -1,9 +1,13 @@
+import FoundationEssentials
 import PluginKit
 
 /// What takes an account. It all goes to the user's own server, wherever a status was read.
 extension MastodonSource: SearchSource, DiscussionSource, InboxSource, VoteSource, FavoriteSource, IdempotentReplySource
 {
-    private struct Notification: Decodable { let status: Status? }
+    private struct Notification: Decodable {
+        let id: String?
+        let status: Status?
+    }
 
     func search(_ request: SearchRequest, in context: SourceContext) async throws -> SearchResults {
         let api = try await API.home(in: context)
@@ -28,11 +32,17 @@ extension MastodonSource: SearchSource, DiscussionSource, InboxSource, VoteSourc
         }
     }
 
-    func inbox(in context: SourceContext) async throws -> [Item] {
+    func inbox(in context: SourceContext) async throws -> [Item] { try await inbox(since: .distantFuture, in: context) }
+
+    func inbox(since: Date, in context: SourceContext) async throws -> [Item] {
         let api = try await API.home(in: context)
-        let query = WebAddress.query([("types[]", "mention"), ("limit", "80")])
-        let mentions: [Notification] = try await api.get("v1/notifications?" + query)
-        return mentions.compactMap(\.status).items(on: api.host, in: .notifications)
+        return try await .paging(backTo: since) { cursor in
+            let position = cursor.map { [("max_id", $0)] } ?? []
+            let query = WebAddress.query([("types[]", "mention"), ("limit", "80")] + position)
+            let mentions: [Notification] = try await api.get("v1/notifications?" + query)
+            let items = mentions.compactMap(\.status).items(on: api.host, in: .notifications)
+            return Page(items: items, next: mentions.last?.id)
+        }
     }
 
     func setVote(_ isUpvoted: Bool, on id: String, in context: SourceContext) async throws {

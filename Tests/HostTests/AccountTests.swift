@@ -172,4 +172,15 @@ struct AccountTests {
         await #expect(throws: AggError.self) { try await host.replies.post(draft) }
         #expect(device.toy.site.withLock(\.posted) == ["1: Well said."])
     }
+
+    @Test func theInboxListsEveryUnreadReply() async throws {
+        try await logIn()
+        device.toy.change { $0.inbox = (1...130).map { Item(id: "r\($0)", title: "reply \($0)") } }
+        let replies = try await host.inbox.replies().replies
+        #expect(replies.count == 130)
+        try await host.marks.set(.read, on: replies.dropLast().map(\.key))
+        let later = try await host.inbox.replies().replies
+        #expect(later.count == 100)
+        #expect(later.first?.key == replies.last?.key)
+    }
 }

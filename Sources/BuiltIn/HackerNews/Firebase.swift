@@ -34,8 +34,8 @@ struct Firebase {
     private struct User: Decodable { let submitted: [Int]? }
 
     private static let commentLimit = 600
-    /// How many of the user's latest stories and comments are searched for replies.
-    private static let inboxDepth = 30
+    /// The seconds for which the site takes replies to a story or a comment.
+    private static let replyPeriod: Double = 14 * 86_400
 
     let http: any HTTPClient
 
@@ -63,12 +63,22 @@ struct Firebase {
             notice: "This thread comes from the Firebase API, without votes\(cut).")
     }
 
-    /// Other people's direct replies to the user's latest stories and comments, newest first.
-    func replies(to name: String) async throws -> [Item] {
+    /// Other people's direct replies to the user, newest first: the latest, and all others back to `since`.
+    func replies(to name: String, since: Date) async throws -> [Item] {
         let user: User = try await fetch("user/" + name.percentEncoded)
-        let own = try await entries(Array((user.submitted ?? []).prefix(Self.inboxDepth)))
-        let newest = own.flatMap { $0.kids ?? [] }.sorted(by: >).prefix(100)
-        return try await entries(Array(newest)).filter { $0.state == .live && $0.by != name }.map(\.item)
+        let own = try await entries(user.submitted ?? [], backTo: since - Self.replyPeriod, batchSize: 30)
+        let replies = try await entries(own.flatMap { $0.kids ?? [] }, backTo: since, batchSize: 100)
+        return replies.filter { $0.state == .live && $0.by != name }.map(\.item)
+    }
+
+    /// Fetches the ids in batches, newest first, until a batch reaches back to `date`. Ids rise with time.
+    private func entries(_ ids: [Int], backTo date: Date, batchSize: Int) async throws -> [Entry] {
+        var found: [Entry] = []
+        for batch in ids.sorted(by: >).batches(of: batchSize) {
+            found += try await entries(batch)
+            if let oldest = found.last?.time, oldest < date { break }
+        }
+        return found
     }
 
     /// An id that the API does not know yet gives `null`, and is left out.

@@ -1,4 +1,5 @@
 import AggKit
+import FoundationEssentials
 import Support
 
 /// Hacker News through its own pages, fetched the way one person browses. The public APIs stand in when it refuses.
@@ -115,7 +116,11 @@ extension HackerNewsSource: AccountSource, VoteSource, FavoriteSource, ReplySour
     }
 
     package func inbox(in context: SourceContext) async throws -> [Item] {
-        try await Firebase(http: context.http).replies(to: Session(context: context).requireUserName())
+        try await inbox(since: .distantFuture, in: context)
+    }
+
+    package func inbox(since: Date, in context: SourceContext) async throws -> [Item] {
+        try await Firebase(http: context.http).replies(to: Session(context: context).requireUserName(), since: since)
     }
 }
 

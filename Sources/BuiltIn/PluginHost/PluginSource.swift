@@ -1,4 +1,5 @@
 import AggKit
+import FoundationEssentials
 import Platform
 import PluginKit
 import Support
@@ -91,7 +92,11 @@ package struct PluginSource: ThreadSource, SearchSource, LinkSource, DiscussionS
     }
 
     package func inbox(in context: SourceContext) async throws -> [Item] {
-        try await call(Wire.inbox, Wire.Nothing(), in: context)
+        try await call(Wire.inbox, Wire.InboxRequest(since: nil), in: context)
+    }
+
+    package func inbox(since: Date, in context: SourceContext) async throws -> [Item] {
+        try await call(Wire.inbox, Wire.InboxRequest(since: since), in: context)
     }
 
     /// Gives a failure the reason that the pipe cannot carry, which says where the way out is.

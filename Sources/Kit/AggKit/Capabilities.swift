@@ -73,6 +73,13 @@ public protocol ReplySource: FeedSource {
 public protocol InboxSource: FeedSource {
     /// Recent replies, each as an item whose id is the comment's.
     func inbox(in context: SourceContext) async throws -> [Item]
+
+    /// Recent replies, and every earlier one back to `since`. Implement it if the site gives its replies in pages.
+    func inbox(since: Date, in context: SourceContext) async throws -> [Item]
+}
+
+extension InboxSource {
+    public func inbox(since: Date, in context: SourceContext) async throws -> [Item] { try await inbox(in: context) }
 }
 
 /// Names the thread that the host wants.

@@ -79,7 +79,10 @@ public enum Plugin {
         case (Wire.reply.name, let source as any ReplySource):
             return try await message.answer(Wire.reply) { done(try await source.attempt($0, in: context)) }
         case (Wire.inbox.name, let source as any InboxSource):
-            return try await message.answer(Wire.inbox) { _ in try await source.inbox(in: context) }
+            return try await message.answer(Wire.inbox) { request in
+                guard let since = request.since else { return try await source.inbox(in: context) }
+                return try await source.inbox(since: since, in: context)
+            }
         case (_, let source as any SyncSource): return try await answer(message, fromServer: source, in: context)
         default: return nil
         }

@@ -25,7 +25,7 @@ package enum Wire {
     package static let vote = Method<Toggle, Nothing?>(name: "vote")
     package static let favorite = Method<Toggle, Nothing?>(name: "favorite")
     package static let reply = Method<ReplyRequest, Nothing?>(name: "reply")
-    package static let inbox = Method<Nothing, [Item]>(name: "inbox")
+    package static let inbox = Method<InboxRequest, [Item]>(name: "inbox")
     package static let connect = Method<ServerLogin, ServerAccount>(name: "sync.connect")
     package static let serverFeeds = Method<OfAccount<Nothing>, [ServerFeed]>(name: "sync.feeds")
     package static let changeFeed = Method<OfAccount<ServerFeedChange>, String>(name: "sync.change")
@@ -72,6 +72,12 @@ package enum Wire {
         let text: String
 
         package init(_ text: String) { self.text = text }
+    }
+
+    package struct InboxRequest: Codable, Sendable {
+        let since: Date?
+
+        package init(since: Date?) { self.since = since }
     }
 
     package struct Toggle: Codable, Sendable {

@@ -1,4 +1,6 @@
 import AggKit
+import FoundationEssentials
+import Library
 import Model
 
 /// Replies to the user's stories and comments, on every source that they are logged in to.
@@ -10,7 +12,10 @@ package struct Inbox: Sendable {
         package let failures: [AggError]
     }
 
-    private static let limit = 100
+    /// Replies that have been read fill the list up to this length. Unread ones are never left out.
+    private static let usualLength = 100
+    /// How many seconds back a source is asked to look when none of its replies is stored.
+    private static let firstLook: Double = 30 * 86_400
 
     let sources: Sources
     let shelving: Shelving
@@ -31,17 +36,32 @@ package struct Inbox: Sendable {
             }
         }
         if failures.count == names.count, let failure = failures.first { throw failure }
-        let selection = Selection(.feeds(names.map { FeedKey(.inbox, of: $0) }), limit: Self.limit)
-        let stored = try await timeline.page(of: selection).items
-        let replies = unstored.filter { reply in !stored.contains { $0.key == reply.key } } + stored
+        let stored = try await storedReplies(from: names)
+        let storedKeys = Set(stored.map(\.key))
+        let replies = unstored.filter { !storedKeys.contains($0.key) } + stored
         return Contents(replies: replies.filter { !$0.isRead } + replies.filter(\.isRead), failures: failures)
     }
 
+    private func storedReplies(from names: [String]) async throws -> [StoredItem] {
+        var selection = Selection(.feeds(names.map { FeedKey(.inbox, of: $0) }))
+        selection.conditions = [.marked(.unread)]
+        let unread = try await timeline.page(of: selection).items
+        guard unread.count < Self.usualLength else { return unread }
+        selection.conditions = [.marked(.read)]
+        selection.limit = Self.usualLength - unread.count
+        return unread + (try await timeline.page(of: selection).items)
+    }
+
+    /// Asks for all that is newer than the newest stored reply, so a fetch that fails leaves no hole.
+    ///
     /// - Returns: The replies that could not be stored just now.
     private func fetch(from name: String) async throws -> [StoredItem] {
+        let since = try await timeline.library.read { snapshot in
+            try snapshot.feeds.newestTime(in: FeedKey(.inbox, of: name)) ?? snapshot.now - Self.firstLook
+        }
         let replies = try await shelving.shelve(on: .inbox, of: name) {
             try await sources.using(name, for: .inbox) { (source: any InboxSource, context) in
-                try await source.inbox(in: context)
+                try await source.inbox(since: since, in: context)
             }
         }
         return replies.filter { $0.ref == nil }

@@ -41,6 +41,28 @@ extension SearchRequest {
 }
 
 extension [Item] {
+    /// The items of a list that comes in pages, newest first, up to the page that reaches back to `since`.
+    ///
+    /// The first page is always fetched. A list that never ends is cut at 200 pages.
+    public static func paging(backTo since: Date, _ fetch: (_ cursor: String?) async throws -> Page) async throws
+        -> [Item]
+    {
+        let mostPages = 200
+        var items: [Item] = []
+        var cursor: String?
+        var followed: Set<String> = []
+        while followed.count < mostPages {
+            let page = try await fetch(cursor)
+            items += page.items
+            // One post can carry a date from long before it was delivered, so the last two decide.
+            let lastDates = items.compactMap(\.published).suffix(2)
+            let reachesBack = !lastDates.isEmpty && lastDates.allSatisfy { $0 < since }
+            guard !reachesBack, let next = page.next, followed.insert(next).inserted else { break }
+            cursor = next
+        }
+        return items.withoutRepeats
+    }
+
     /// The first item with each id. Someone who shares their own post has it twice in their feed.
     public var withoutRepeats: [Item] {
         var seen: Set<String> = []

@@ -106,8 +106,10 @@ package struct BlueskyServer: Sendable {
             }
             return ["posts": .array(hits)]
         case "listNotifications":
+            guard request["cursor"] == nil else { return ["notifications": .array([])] }
             let mentions = shown.filter { says("@" + Self.handle, $0) }
-            return ["notifications": .array(mentions.map { ["uri": $0["uri"], "reason": "mention"] })]
+            let notifications = mentions.map { post -> JSONValue in ["uri": post["uri"], "reason": "mention"] }
+            return ["notifications": .array(notifications), "cursor": "older"]
         default: return nil
         }
     }

@@ -54,7 +54,7 @@ package struct LemmyInstance: Sendable {
         case "comment": return try comment(request.json, as: views)
         case "post/like", "comment/like", "post/save", "comment/save":
             return try change(request.json, at: path, as: views)
-        default: return try views.inbox(path).map { try .json($0) } ?? Response(status: 404)
+        default: return try views.inbox(path, request).map { try .json($0) } ?? Response(status: 404)
         }
     }
 

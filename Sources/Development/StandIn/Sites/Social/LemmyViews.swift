@@ -34,12 +34,13 @@ struct LemmyViews {
         }
     }
 
-    func inbox(_ path: String) -> JSONValue? {
+    func inbox(_ path: String, _ request: Request) -> JSONValue? {
         let replies = instance.entries.filter { $0.isComment && $0.author != Forum.user }
         switch path {
         case "user/replies": return ["replies": .array(replies.map(view))]
         case "user/mention": return ["mentions": .array(replies.map(view))]
         case "account/notification/list" where isV4:
+            guard request["page_cursor"] == nil else { return ["items": .array([])] }
             let message: JSONValue = [
                 "notification": ["kind": "private_message"], "data": ["type_": "private_message"],
             ]
@@ -48,7 +49,7 @@ struct LemmyViews {
                 data["type_"] = "comment"
                 return ["notification": ["kind": "reply"], "data": data]
             }
-            return ["items": .array(notifications + [message])]
+            return ["items": .array(notifications + [message]), "next_page": "older"]
         default: return nil
         }
     }

@@ -73,7 +73,9 @@ package struct MastodonServer: Sendable {
             return isTrending
                 ? try .json(list { $0.link == request["url"] }) : try Self.refusal("Not found", status: 404)
         case ["notifications"]:
-            let mentions = statuses.filter { $0.text.contains("@" + Forum.user) }
+            let all = statuses.filter { $0.text.contains("@" + Forum.user) }
+            let rest = request["max_id"].map { id in all.drop { $0.id != id }.dropFirst() } ?? all[...]
+            let mentions = rest.prefix(request["limit"].flatMap { Int($0) } ?? 40)
             return try .json(.array(mentions.map { ["id": .text($0.id), "type": "mention", "status": json($0)] }))
         case ["search"]:
             return try .json(["statuses": search(request["q"] ?? "", resolves: request["resolve"] == "true")])
