@@ -101,6 +101,30 @@ import Testing
         #expect(try await box.succeed(["ls", "-A", "shows"]) == "One.mp3\n")
     }
 
+    /// The moments at which a kill lands are a matter of luck, so this looks at every change to the folder instead.
+    @Test func aDownloadGetsItsNameInOneStepThatIsTheLast() async throws {
+        box.web.serve("cdn.example") { _ in Response("sound", headers: ["ETag": "\"1\""]) }
+        let item = #"<item><title>One</title><enclosure url="http://cdn.example/1" type="audio/mpeg"/></item>"#
+        box.web.serve("show.example") { _ in Response("<rss><channel>\(item)</channel></rss>") }
+        try await box.agg("add", "http://show.example/")
+        let watcher = """
+            import ctypes, os, struct, subprocess, sys
+            libc = ctypes.CDLL(None)
+            events = libc.inotify_init()
+            kinds = {0x80: "moved", 0x100: "made", 0x200: "deleted"}
+            os.mkdir("shows")
+            libc.inotify_add_watch(events, b"shows", sum(kinds))
+            subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+            data = os.read(events, 65536)
+            while data:
+                _, mask, _, length = struct.unpack_from("iIII", data)
+                print(kinds[mask], data[16:16 + length].rstrip(bytes(1)).decode().split(".")[-1])
+                data = data[16 + length:]
+            """
+        let changes = try await box.succeed(["python3", "-c", watcher, Sandbox.agg, "download", "c22", "--to", "shows"])
+        #expect(changes == "made part\nmade json\ndeleted json\nmoved mp3\n")
+    }
+
     @Test func theMigrationFromFormat1CanBeBegunAgain() async throws {
         let manyMarks = """
             WITH RECURSIVE numbers (n) AS (SELECT 1000 UNION ALL SELECT n + 1 FROM numbers WHERE n < 20999)

@@ -89,6 +89,78 @@ struct EpisodeTests {
         #expect(folder.children.isEmpty)
     }
 
+    @Test(arguments: [
+        ("\u{FEFF}\n<!DOCTYPE HTML><p>Log in", "audio/mpeg"), ("<?xml version='1.0'?><Error/>", "audio/mpeg"),
+        (#"{"error": "expired"}"#, "application/octet-stream"), ("#EXTM3U\n1.ts", "audio/mpeg"),
+        ("Access denied", "text/plain"),
+    ])
+    func aMessageUnderAnotherTypeIsNotKept(body: String, type: String) async throws {
+        let item = try await episode()
+        serve(body, headers: ["Content-Type": type, "Content-Length": "\(body.utf8.count)", "ETag": "\"1\""])
+        await #expect(throws: AggError.self) { try await episodes.download(item) }
+        #expect(folder.children.isEmpty)
+    }
+
+    @Test func audioThatIsServedAsTextIsKept() async throws {
+        let item = try await episode()
+        serve("ID3\u{4}\0sound", headers: ["Content-Type": "text/plain"])
+        #expect(try await episodes.download(item) == folder / "One.mp3")
+    }
+
+    @Test(arguments: ["0123456789", "01234"])
+    func farLessThanTheFeedAnnouncesPassesOnlyIfItComesTwice(second: String) async throws {
+        var item = try await episode()
+        item.item.attachments = [Item.Attachment(url: Self.address, type: "audio/mpeg", bytes: 10)]
+        for short in ["012", "01234"] {
+            serve(short)
+            await #expect(throws: AggError.self) { try await episodes.download(item) }
+        }
+        serve(second)
+        #expect(try await episodes.download(item).readText() == second)
+        #expect(folder.children.map(\.name) == ["One.mp3"])
+    }
+
+    @Test func partialDownloadsAreCountedAndClearedWhereverTheyAre() async throws {
+        let item = try await brokenOff()
+        try device.host.home.partialDownloads.remove()
+        let player = device.folder / "player"
+        await #expect(throws: AggError.self) { try await episodes.download(item, to: player) }
+        try (folder / ".agg-notes.json").write("mine")
+        #expect(episodes.partialDownloads.usage == PartialDownloads.Usage(count: 2, bytes: 6))
+        try episodes.partialDownloads.clear()
+        #expect((folder.children + player.children).map(\.name) == [".agg-notes.json"])
+    }
+
+    @Test func aRuleThatGivesUpLeavesNothingHidden() async throws {
+        try await device.follow("show")
+        try await device.host.rules.save(Rule(name: "shows", query: "has:audio", action: .download))
+        let post = #"<item><title>One</title><enclosure url="\#(Self.address)" type="audio/mpeg"/></item>"#
+        device.web.answer("show") { _ in .ok("<rss><channel><title>Show</title>\(post)</channel></rss>") }
+        serve("abc", headers: ["ETag": "\"1\"", "Content-Length": "6"])
+        try await device.refresh()
+        for _ in 1...5 {
+            try await device.host.ruleActions.perform(input: { _ in "" })
+            #expect(try await folder.children.isEmpty == (device.host.rules.all()[0].waiting == 0))
+            device.clock.advance(by: 2 * day)
+        }
+        #expect(folder.children.isEmpty)
+    }
+
+    @Test func aServerDownloadsFromLoopbackOnlyForAFeedThatIsThere() async throws {
+        let local = "http://127.0.0.1:81/1.mp3"
+        network.answer(local) { _ in .ok("sound") }
+        let remote = try device.process { $0.caller = .remote }
+        let item = try await episode(at: local)
+        let error = await #expect(throws: AggError.self) { try await remote.episodes.download(item) }
+        #expect(error?.reason == .outOfReach)
+
+        let post = #"<item><title>Own</title><enclosure url="\#(local)" type="audio/mpeg"/></item>"#
+        network.answer("http://127.0.0.1:80/feed") { _ in .ok("<rss><channel>\(post)</channel></rss>") }
+        _ = try await device.host.subscriptions.add("http://127.0.0.1:80/feed")
+        let own = try #require(try await device.items(.found("own")).first)
+        #expect(try await remote.episodes.download(own).readText() == "sound")
+    }
+
     @Test func aBodyOfNoLengthIsGivenAnHour() async throws {
         let item = try await episode()
         network.answer(Self.address) { [clock = device.clock] _ in

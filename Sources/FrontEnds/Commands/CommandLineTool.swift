@@ -20,7 +20,7 @@ package struct CommandLineTool {
     package init(configuration: Configuration, reader: @escaping ReaderLauncher) {
         self.configuration = configuration
         self.configuration.settings = SettingDefinition.all
-        self.configuration.ruleWorker = RuleWorker.program(agg: RuleWorker.thisProgram)
+        self.configuration.ruleWorker = RuleWorker.program(agg: RuleWorker.thisProgram, for: .user)
         self.reader = reader
     }
 
@@ -92,6 +92,8 @@ package struct CommandLineTool {
     private func run(_ command: Command, with arguments: Arguments) async throws -> ExitStatus {
         var configuration = configuration
         configuration.isOffline = arguments.has(.offline)
+        let isRuleWorker = command.name == Command.rule.name && arguments.has(RuleOptions.finish)
+        if isRuleWorker, RuleWorker.isServers { configuration.caller = .remote }
         if arguments.has(.verbose) { configuration.log = { [console = Console()] in console.hint($0) } }
         let host = try Aggregator(configuration)
         let console = Console(theme: host.settings[.theme], showsProgress: !arguments.has(.verbose))

@@ -5,7 +5,12 @@ import Support
 
 /// Makes a partial download whole, asking only for the rest if the server's file has not changed.
 struct Download {
+    /// A file of no stated length is taken for cut off if it is under this share of the size that the feed gives.
+    private static let leastShare = 0.9
+
     let address: String
+    /// What the feed says about the file.
+    let attachment: Item.Attachment?
     let partial: PartialDownload
     let client: SourceClient
     let clock: any WallClock
@@ -17,18 +22,51 @@ struct Download {
     ///
     /// - Returns: The file's media type, as the server gave it.
     func run() async throws -> String? {
+        let earlierSize = partial.size
+        if !partial.isWhole { try await fetch() }
+        if let error = try wrongContent() {
+            try partial.discard()
+            throw error
+        }
+        // Feeds often give a wrong size. A file that ends at the same byte twice is as long as it gets.
+        if partial.size != earlierSize { try requireAnnouncedSize() }
+        return partial.version?.type
+    }
+
+    private func fetch() async throws {
         do {
-            if !partial.isWhole { try await resumeOrRestart() }
-            return partial.version?.type
+            try await resumeOrRestart()
         } catch {
             guard resumption != nil else {
                 try partial.discard()
                 throw error
             }
             guard var failure = error as? AggError else { throw error }
-            failure.problem += " What has arrived is kept, and the next download goes on from there."
+            failure.problem += " Another try goes on from what has arrived."
             throw failure
         }
+    }
+
+    /// The error for a file that is not an episode, such as an error page that was served as audio.
+    private func wrongContent() throws -> AggError? {
+        let opening = FileOpening(try partial.file.readFirstChunk())
+        if opening.isWebPage { return .pageInsteadOfFile(from: host) }
+        if opening.isPlaylist { return .liveStream }
+        let isServedAsText = partial.version?.type?.bareMediaType.hasPrefix("text/") == true
+        let isMessage = opening.isXMLOrJSON || (isServedAsText && opening.isText)
+        guard isMessage, attachment?.isPlayable == true else { return nil }
+        return AggError(
+            .unreadable, "\(host) sent a text in place of the episode.",
+            remedy: "Open its address in a browser to read it.")
+    }
+
+    /// Without a length from the server, a connection that closes early looks like the end of the file.
+    private func requireAnnouncedSize() throws {
+        guard partial.version?.length == nil, let announced = attachment?.bytes else { return }
+        guard Double(partial.size) < Double(announced) * Self.leastShare else { return }
+        throw AggError(
+            .failed, "\(host) sent \(partial.size) bytes of an episode that its feed gives as \(announced).",
+            remedy: "Try again. If the same amount comes, it is taken for the whole.")
     }
 
     private var resumption: DownloadWriter.Resumption? {

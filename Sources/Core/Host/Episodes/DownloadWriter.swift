@@ -59,8 +59,7 @@ final class DownloadWriter: BodySink {
         let version = PartialDownload.Version(headers: headers, length: length)
         if offset > 0 { try requireContinuation(at: offset, of: version) }
 
-        try partial.folder.createDirectory(permissions: 0o777)
-        let file = try GrowingFile(partial.file)
+        let file = try partial.open()
         if offset == 0 {
             // In this order, so that a crash cannot leave the old bytes under the new version.
             try file.empty()
@@ -98,11 +97,7 @@ final class DownloadWriter: BodySink {
 
     private func requireFile(_ headers: [String: String]) throws {
         let type = headers["content-type"]?.bareMediaType ?? ""
-        if ["html", "json", "xml"].contains(where: type.hasSuffix) {
-            throw AggError(
-                .unreadable, "\(host) sent a web page in place of the file.",
-                remedy: "It may want a login; open the item in a browser.")
-        }
+        if ["html", "json", "xml"].contains(where: type.hasSuffix) { throw AggError.pageInsteadOfFile(from: host) }
         if type.hasSuffix("mpegurl") || headers["icy-name"] != nil { throw AggError.liveStream }
         if let encoding = headers["content-encoding"], ["gzip", "deflate", "br", "zstd"].contains(encoding) {
             throw AggError(.unreadable, "\(host) compressed the file, unasked.", remedy: "Play it instead.")

@@ -50,6 +50,9 @@ struct Episode: Sendable {
         self.address = address
     }
 
+    /// What the feed says about the file.
+    var attachment: Item.Attachment? { item.item.attachments.first { $0.url == item.item.enclosure } }
+
     /// An untitled feed goes by a host, since its address may hold a token.
     var folderName: String { Self.safeName(item.feed.hasTitle ? item.feed.title : address.site) ?? "Feed" }
 
@@ -68,8 +71,7 @@ struct Episode: Sendable {
     private func fileExtension(servedType: String?) -> String {
         let written = address.segments.last?.split(separator: ".").last?.lowercased()
         if let format = Self.formats.first(where: { $0.ending == written }) { return format.ending }
-        let declaredType = item.item.attachments.first { $0.url == item.item.enclosure }?.type
-        for case let type? in [declaredType, servedType] {
+        for case let type? in [attachment?.type, servedType] {
             if let format = Self.formats.first(where: { $0.types.contains(type.bareMediaType) }) {
                 return format.ending
             }
@@ -95,6 +97,12 @@ struct Episode: Sendable {
 
 extension AggError {
     static let liveStream = AggError(.failed, "The enclosure is a stream, not a file.", remedy: "Play it instead.")
+
+    static func pageInsteadOfFile(from host: String) -> AggError {
+        AggError(
+            .unreadable, "\(host) sent a web page in place of the file.",
+            remedy: "It may want a login; open the item in a browser.")
+    }
 }
 
 extension String {

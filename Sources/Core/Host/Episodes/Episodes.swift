@@ -4,6 +4,7 @@ import Model
 import Platform
 import Subprocess
 import Support
+import Transport
 
 /// Plays and downloads the audio or video that comes with an item.
 package struct Episodes: Sendable {
@@ -58,8 +59,8 @@ package struct Episodes: Sendable {
             throw AggError(.failed, "Only the person at this machine can choose a folder.")
         }
         let episode = try Episode(await carrier(of: item))
-        let folder = (chosenFolder ?? downloadFolder / episode.folderName).resolved
-        let partial = PartialDownload(of: episode, in: folder)
+        let partial = partialDownload(of: episode, in: chosenFolder)
+        let folder = partial.folder
         let lockFile = home.locks / partial.name
         let lock = try await FileLock.wait(for: lockFile) { partial.report(to: progress) }
         let existing = try await files(of: episode.item).first { chosenFolder == nil || $0.parent == folder }
@@ -68,6 +69,20 @@ package struct Episodes: Sendable {
         try lockFile.remove()
         lock.release()
         return file
+    }
+
+    /// Deletes what has arrived of the item's episode in the feed's own folder.
+    func discardPartialDownload(of item: StoredItem) async throws {
+        let carrier = try await carrier(of: item)
+        // An enclosure that cannot be downloaded has left nothing behind.
+        guard let episode = try? Episode(carrier) else { return }
+        try partialDownloads.discardUnlessActive(partialDownload(of: episode, in: nil))
+    }
+
+    package var partialDownloads: PartialDownloads { PartialDownloads(home: home, downloadFolder: downloadFolder) }
+
+    private func partialDownload(of episode: Episode, in chosenFolder: Path?) -> PartialDownload {
+        PartialDownload(of: episode, in: (chosenFolder ?? downloadFolder / episode.folderName).resolved, home: home)
     }
 
     /// The sighting of the item's story that has the episode.
@@ -90,19 +105,19 @@ package struct Episodes: Sendable {
 
     private func fetch(_ episode: Episode, into partial: PartialDownload, progress: Progress?) async throws -> Path {
         guard !sources.isOffline else { throw AggError.offline }
+        let feed = try await library.read { try $0.feeds.feed(episode.item.feed.key) }
         let download = Download(
-            address: try await addressWithCredentials(of: episode), partial: partial,
-            client: try sources.openWeb(paces: [:]), clock: clock, progress: progress)
+            address: Self.addressWithCredentials(of: episode, in: feed), attachment: episode.attachment,
+            partial: partial, client: try sources.openWeb(paces: [:], reach: feed?.address.reach ?? .internetOnly),
+            clock: clock, progress: progress)
         let servedType = try await download.run()
         return try await keep(partial, as: episode, servedType: servedType)
     }
 
     /// A private feed's credentials go to its own origin, and to no other.
-    private func addressWithCredentials(of episode: Episode) async throws -> String {
+    private static func addressWithCredentials(of episode: Episode, in feed: Feed?) -> String {
         let address = FeedAddress(episode.address.description)
-        guard let feed = try await library.read({ try $0.feeds.feed(episode.item.feed.key) }) else {
-            return address.withCredentials
-        }
+        guard let feed else { return address.withCredentials }
         return address.keepingCredentials(of: feed.address).withCredentials
     }
 

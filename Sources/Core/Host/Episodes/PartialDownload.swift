@@ -20,18 +20,36 @@ struct PartialDownload: Sendable {
         }
     }
 
+    private static let prefix = ".agg-"
+
     let folder: Path
     /// The same in every process.
     let name: String
+    /// A link in the cache, by which the partial file is found in whichever folder it is.
+    private let pointer: Path
 
-    init(of episode: Episode, in folder: Path) {
-        self.folder = folder
+    init(of episode: Episode, in folder: Path, home: Home) {
         // Another path is another file, while another query is mostly a new signature.
-        name = StableHash(episode.item.key.description, episode.address.path, folder.description).hex
+        let name = StableHash(episode.item.key.description, episode.address.path, folder.description).hex
+        self.init(name: name, in: folder, home: home)
     }
 
-    var file: Path { folder / ".agg-\(name).part" }
-    private var versionFile: Path { folder / ".agg-\(name).json" }
+    /// The partial download that `file` is a part of, or `nil` if it is some other file.
+    init?(owning file: Path, home: Home) {
+        guard let parts = file.name.removingPrefix(Self.prefix)?.cut(at: "."), ["part", "json"].contains(parts.after),
+            !parts.before.isEmpty, parts.before.allSatisfy(\.isHexDigit)
+        else { return nil }
+        self.init(name: parts.before, in: file.parent, home: home)
+    }
+
+    private init(name: String, in folder: Path, home: Home) {
+        self.name = name
+        self.folder = folder
+        pointer = home.partialDownloads / name
+    }
+
+    var file: Path { folder / "\(Self.prefix)\(name).part" }
+    private var versionFile: Path { folder / "\(Self.prefix)\(name).json" }
 
     var size: Int { file.status?.size ?? 0 }
 
@@ -42,17 +60,34 @@ struct PartialDownload: Sendable {
 
     func report(to progress: Progress?) { progress?(size, version?.length ?? 0) }
 
-    func note(_ version: Version) throws { try versionFile.write(version.jsonText()) }
+    /// Makes the folder and opens the file to be added to.
+    func open() throws -> GrowingFile {
+        try folder.createDirectory(permissions: 0o777)
+        try pointer.link(to: file)
+        return try GrowingFile(file)
+    }
 
+    /// Writes the version in place. An atomic write would leave its temporary file in the user's folder if killed.
+    func note(_ version: Version) throws {
+        let file = try GrowingFile(versionFile)
+        try file.empty()
+        try file.append(Array(version.jsonText().utf8))
+        try file.flush()
+    }
+
+    /// Gives the file its name, as the last change to its folder, so that a kill leaves nothing beside the episode.
+    ///
     /// - Returns: `false` if something else has that name.
     func finish(as destination: Path) throws -> Bool {
-        guard try file.moveUnlessTaken(to: destination) else { return false }
         try versionFile.remove()
+        guard try file.renameUnlessTaken(to: destination) else { return false }
+        try pointer.remove()
         return true
     }
 
     func discard() throws {
-        try file.remove()
         try versionFile.remove()
+        try file.remove()
+        try pointer.remove()
     }
 }

@@ -141,13 +141,17 @@ package struct RuleActions: Sendable {
             return
         }
         var failure = try await Self.failure { _ = try await episodes.download(item, progress: progress(item)) }
-        if failure == nil {
+        // An address that the server may not fetch must not stay due for a process that may.
+        let isFinal = failure == nil || failure?.reason == .outOfReach
+        var isRetried = false
+        if isFinal {
             try await library.write { try $0.firings.settle(key, of: stored) }
         } else {
-            let isRetried = try await library.write { try $0.firings.postpone(key, of: stored) }
-            failure?.problem += isRetried ? " A later refresh tries again." : " The rule has given it up."
+            isRetried = try await library.write { try $0.firings.postpone(key, of: stored) }
         }
+        failure?.problem += isRetried ? " A later refresh tries again." : " The rule has given it up."
         try await record(failure, of: stored, on: item)
+        if failure != nil, !isRetried { try await episodes.discardPartialDownload(of: item) }
     }
 
     // MARK: Failures
