@@ -13,7 +13,7 @@ struct HTMLListing {
         func document(of response: HTTPResponse) throws -> Element {
             switch self {
             case .shown: try Document.page(response.body, charset: response.charset)
-            case .written: try Document.html(response.body, charset: response.charset)
+            case .written: try Document.pageAsWritten(response.body, charset: response.charset)
             }
         }
     }
@@ -25,6 +25,8 @@ struct HTMLListing {
     }
 
     private let selectors: [Part: String]
+    /// Shared by every selector, every row and both readings of the page.
+    private let budget = SelectorBudget()
 
     init(_ selectors: [Part: String]) { self.selectors = selectors }
 
@@ -116,13 +118,16 @@ struct HTMLListing {
     private func rows(in document: Element, of response: HTTPResponse, as tree: Tree) throws -> [HTMLRow] {
         let selector = selectors[.select] ?? ""
         guard HTMLRow.isXPath(selector) else {
-            return try Selector(selector).matches(in: document).map { HTMLRow(found: Found($0)) }
+            let matches = try Selector(selector).matches(in: document, budget: budget)
+            return matches.map { HTMLRow(found: Found($0), budget: budget) }
         }
         let page =
             switch tree {
             case .shown: try XPathPage(document)
             case .written: try XPathPage(asWritten: response.body, charset: response.charset)
             }
-        return try page.matches(selector).map { HTMLRow(found: Found($0), origin: .init(page: page, match: $0)) }
+        return try page.matches(selector, budget: budget).map { match in
+            HTMLRow(found: Found(match), budget: budget, origin: .init(page: page, match: match))
+        }
     }
 }

@@ -12,6 +12,7 @@ struct HTMLRow {
     }
 
     let found: Found
+    let budget: SelectorBudget
     var origin: Origin?
 
     static func isXPath(_ selector: String) -> Bool {
@@ -20,9 +21,11 @@ struct HTMLRow {
 
     func first(_ selector: String) throws -> Found? {
         guard Self.isXPath(selector) else {
-            return try found.element.flatMap(Selector(selector).part).map(Found.init)
+            return try found.element.flatMap { try Selector(selector).part(of: $0, budget: budget) }.map(Found.init)
         }
-        if let origin { return try origin.page.matches(selector, in: origin.match).first.map(Found.init) }
+        if let origin {
+            return try origin.page.matches(selector, in: origin.match, budget: budget).first.map(Found.init)
+        }
         guard let name = selector.removingPrefix("@"), name.utf8.allSatisfy({ $0.isAlphanumeric || $0 == "-" }) else {
             throw AggError(
                 .misuse, "`\(selector)` is XPath but the selector of the items is CSS.", remedy: "Write both as XPath.")

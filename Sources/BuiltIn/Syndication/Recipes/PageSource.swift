@@ -12,16 +12,21 @@ package struct PageSource: FeedSource {
     }
 
     package func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
-        var recipe = try PageRecipe(feed: request.feed)
-        var download = HTTPRequest(recipe.url)
-        let validators = recipe.isAutomatic ? nil : request.validators
+        let given = try PageRecipe(feed: request.feed)
+        var download = HTTPRequest(given.url)
+        let wasAutomatic = given.isAutomatic
+        let validators = wasAutomatic ? nil : request.validators
         download.makeConditional(on: validators)
         let response = try await context.http.send(download)
-        let wasAutomatic = recipe.isAutomatic
-        if wasAutomatic { recipe = try Self.complete(recipe, from: response.requiringSuccess()) }
 
         let isUnchanged = response.status == 304 && validators != nil
-        var page = isUnchanged ? Page(items: []) : try recipe.page(from: response.requiringSuccess())
+        var recipe = given
+        var page = Page(items: [])
+        if !isUnchanged {
+            (recipe, page) = try await RecipeRunner.run(timeout: context.timeout) {
+                try Self.read(response.requiringSuccess(), by: given)
+            }
+        }
         page.isUnchanged = isUnchanged
         page.validators = response.validators
         page.lifetime = response.lifetime
@@ -30,6 +35,12 @@ package struct PageSource: FeedSource {
         recipe.url = response.permanentURL ?? recipe.url
         if wasAutomatic || response.permanentURL != nil { page.movedTo = recipe.feed }
         return page
+    }
+
+    /// - Returns: The page, and the recipe with any selectors that had to be found.
+    private static func read(_ response: HTTPResponse, by given: PageRecipe) throws -> (PageRecipe, Page) {
+        let recipe = given.isAutomatic ? try complete(given, from: response) : given
+        return (recipe, try recipe.page(from: response))
     }
 
     private static func complete(_ recipe: PageRecipe, from response: HTTPResponse) throws -> PageRecipe {

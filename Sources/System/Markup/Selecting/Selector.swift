@@ -25,21 +25,64 @@ package struct Selector: Sendable {
 
     let alternatives: [[Step]]
 
+    /// What one search carries from element to element.
+    fileprivate struct Search {
+        var places = SiblingPlaces()
+        /// Once it is spent nothing more matches, and the result is not to be used.
+        var budget: SelectorBudget?
+    }
+
     /// The descendants of `scope` that match, in document order.
     package func matches(in scope: Element) -> [Element] {
-        var places = SiblingPlaces()
+        var search = Search()
+        return matches(in: scope, search: &search)
+    }
+
+    /// As ``matches(in:)``, but throws if that takes more than is left of `budget`.
+    package func matches(in scope: Element, budget: SelectorBudget) throws -> [Element] {
+        var search = Search(budget: budget)
+        let found = matches(in: scope, search: &search)
+        try budget.requireNotSpent()
+        return found
+    }
+
+    /// The first match from `row` or, failing that, the row itself if it is described.
+    package func part(of row: Element) -> Element? {
+        var search = Search()
+        return part(of: row, search: &search)
+    }
+
+    /// As ``part(of:)``, but throws if that takes more than is left of `budget`.
+    package func part(of row: Element, budget: SelectorBudget) throws -> Element? {
+        var search = Search(budget: budget)
+        let found = part(of: row, search: &search)
+        try budget.requireNotSpent()
+        return found
+    }
+
+    private func part(of row: Element, search: inout Search) -> Element? {
+        firstMatch(in: row, search: &search) ?? (describes(row, search: &search) ? row : nil)
+    }
+
+    /// A selector such as `~ p` stops at its first match, since testing every later sibling of every row is quadratic.
+    private func firstMatch(in scope: Element, search: inout Search) -> Element? {
+        let steps = alternatives.flatMap(\.self)
+        guard steps.count == 1, steps[0].combinator == .laterSibling else {
+            return matches(in: scope, search: &search).first
+        }
+        return sequence(first: scope, next: \.nextSibling).dropFirst().first {
+            steps[0].holds(for: $0, search: &search)
+        }
+    }
+
+    fileprivate func matches(in scope: Element, search: inout Search) -> [Element] {
         let found = alternatives.flatMap { steps in
             steps.reduce([scope]) { anchors, step in
-                Self.candidates(from: anchors, by: step.combinator).filter { element in
-                    step.conditions.allSatisfy { $0.holds(for: element, places: &places) }
-                }
+                Self.candidates(from: anchors, by: step.combinator).filter { step.holds(for: $0, search: &search) }
             }
         }
         return Set(found).sorted { $0.index < $1.index }
     }
-
-    /// The first match from `row` or, failing that, the row itself if it is described.
-    package func part(of row: Element) -> Element? { matches(in: row).first ?? (describes(row) ? row : nil) }
 
     /// Works forwards from sets of elements, so no selector can cause backtracking.
     private static func candidates(from anchors: [Element], by combinator: Combinator) -> [Element] {
@@ -65,22 +108,30 @@ package struct Selector: Sendable {
 
     /// Whether `element` itself meets the last step of an alternative.
     package func describes(_ element: Element) -> Bool {
-        var places = SiblingPlaces()
-        return describes(element, places: &places)
+        var search = Search()
+        return describes(element, search: &search)
     }
 
-    fileprivate func describes(_ element: Element, places: inout SiblingPlaces) -> Bool {
-        alternatives.contains { $0.last?.conditions.allSatisfy { $0.holds(for: element, places: &places) } == true }
+    fileprivate func describes(_ element: Element, search: inout Search) -> Bool {
+        alternatives.contains { $0.last?.holds(for: element, search: &search) == true }
+    }
+}
+
+extension Selector.Step {
+    fileprivate func holds(for element: Element, search: inout Selector.Search) -> Bool {
+        search.budget?.spend(1)
+        guard search.budget?.isSpent != true else { return false }
+        return conditions.allSatisfy { $0.holds(for: element, search: &search) }
     }
 }
 
 extension Selector.Condition {
-    fileprivate func holds(for element: Element, places: inout SiblingPlaces) -> Bool {
+    fileprivate func holds(for element: Element, search: inout Selector.Search) -> Bool {
         switch self {
         case .name(let name): return element.name == name
         case .className(let name): return element.hasClass(name)
-        case .not(let selector): return !selector.describes(element, places: &places)
-        case .has(let selector): return !selector.matches(in: element).isEmpty
+        case .not(let selector): return !selector.describes(element, search: &search)
+        case .has(let selector): return !selector.matches(in: element, search: &search).isEmpty
         case .attribute(let name, let comparison, let wanted):
             guard let value = element[name] else { return false }
             return switch comparison {
@@ -93,7 +144,7 @@ extension Selector.Condition {
             default: true
             }
         case .position(let step, let offset, let ofType, let fromEnd):
-            guard let place = places.place(of: element, amongItsType: ofType) else { return false }
+            guard let place = search.places.place(of: element, amongItsType: ofType) else { return false }
             let distance = (fromEnd ? place.fromEnd : place.fromStart) - offset
             return step == 0 ? distance == 0 : distance % step == 0 && distance / step >= 0
         }

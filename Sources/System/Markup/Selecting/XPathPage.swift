@@ -27,7 +27,7 @@ package final class XPathPage {
     /// The page as libxml2 reads it, comments included.
     package convenience init(asWritten bytes: [UInt8], charset: String?) throws {
         // Our parser refuses a page that is nested too deeply for XPath's recursion.
-        let root = try Document.html(bytes, charset: charset)
+        let root = try Document.pageAsWritten(bytes, charset: charset)
         let utf8 = Entities.preparingHTML(TextDecoding.utf8(from: bytes, charset: charset))
         let parsed = utf8.withUnsafeBytes {
             let start = $0.assumingMemoryBound(to: CChar.self).baseAddress
@@ -81,9 +81,18 @@ package final class XPathPage {
     }
 
     /// What `expression` finds, starting from `scope` or the top of the page.
-    package func matches(_ expression: String, in scope: Match? = nil) throws -> [Match] {
+    package func matches(_ expression: String, in scope: Match? = nil, budget: SelectorBudget = SelectorBudget()) throws
+        -> [Match]
+    {
+        // To libxml2, a limit of 0 is no limit.
+        try budget.requireNotSpent()
         context.pointee.node = scope?.node ?? top
-        guard let result = xmlXPathEval(expression, context) else {
+        context.pointee.opLimit = UInt(budget.remainingSteps)
+        context.pointee.opCount = 0
+        let result = xmlXPathEval(expression, context)
+        budget.spend(Int(context.pointee.opCount))
+        guard let result else {
+            try budget.requireNotSpent()
             throw AggError(
                 .misuse, "`\(expression)` is not valid XPath 1.0.", remedy: "Expressions look like `//article/h2/a`.")
         }
