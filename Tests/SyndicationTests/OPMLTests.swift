@@ -29,4 +29,10 @@ struct OPMLTests {
             address: "https://example.org/?a=1&b=2", title: #"Say "hi" <b>now</b>"#, tags: ["Q & A", "More"])
         #expect(try OPML.read(Array(text.utf8))?.entries == [expected])
     }
+
+    @Test func charactersThatXMLForbidsAreLeftOut() {
+        let name = "a\u{FFFF}b\u{FFFE}c\u{1}d"
+        let text = OPML.write([OPML.Entry(address: "https://example.org/", title: name, tags: [name])])
+        #expect(text.ranges(of: #"title="abcd""#).count == 2)
+    }
 }
