@@ -35,6 +35,49 @@ struct ServerTests {
         #expect(lines == ["303", "shown", "1", "303", "ended 0"])
     }
 
+    @Test(arguments: ["HUP", "TERM"])
+    func aSignalAsSoonAsItHasAnAddressEndsItCleanly(signal: String) async throws {
+        let script = """
+            mkfifo address; agg mute word >&2
+            for round in 1 2 3 4 5; do
+                env --default-signal agg serve --offline --listen 127.0.0.1:0 >address & server=$!
+                read -r URL <address; kill -\(signal) $server; wait $server; echo $? $(ls home | grep -c wal)
+            done
+            """
+        #expect(try await Sandbox().succeed(["bash", "-c", script]) == String(repeating: "0 0\n", count: 5))
+    }
+
+    @Test func underNohupItOutlivesAHangUp() async throws {
+        let script = """
+            mkfifo address; nohup agg serve --offline --listen 127.0.0.1:0 >address & server=$!
+            read -r URL <address; kill -HUP $server
+            curl -s --noproxy '*' -o body -w '%{http_code} ' "$URL/login"
+            echo $(( 0x$(awk '/SigIgn/ { print $2 }' /proc/$server/status) & 1 ))
+            kill $server; wait $server
+            """
+        #expect(try await Sandbox().succeed(["bash", "-c", script]) == "200 1\n")
+    }
+
+    @Test func itsRulesFetchNothingFromLoopbackAndTheirFailuresAreLogged() async throws {
+        let box = try await Sandbox.withoutDefaults()
+        box.web.serve("a.example") { _ in Response(rss("earlier")) }
+        try await box.agg("add", "http://a.example/feed")
+        try await box.agg("rule", "shows", "has:audio", "--download")
+        let enclosure = #"<enclosure url="http://127.0.0.1:\#(box.web.port)/own.mp3" type="audio/mpeg"/>"#
+        box.web.serve("a.example") { _ in
+            Response("<rss><channel><item><title>Own</title>\(enclosure)</item></channel></rss>")
+        }
+        try await box.succeed(["sqlite3", "home/library.db", "UPDATE feeds SET due_at = 0"])
+        let lines = try await beside(
+            in: box,
+            """
+            for try in $(seq 1500); do grep -q 'rule .shows. failed' log && break; sleep 0.1; done
+            grep -c 'private network.*given it up' log
+            """)
+        #expect(lines == ["1", "ended 0"])
+        #expect(box.web.requests(to: "127.0.0.1").isEmpty)
+    }
+
     @Test func offlineItAsksNothing() async throws {
         let sandbox = try Sandbox()
         let lines = try await beside(

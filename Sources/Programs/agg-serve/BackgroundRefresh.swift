@@ -8,6 +8,8 @@ import Support
 /// Fetches whatever is due, once a minute.
 struct BackgroundRefresh {
     private static let pause: Double = 60
+    /// The seconds to wait for the rules' worker. What fails later is logged after the next refresh.
+    private static let rulePatience: Double = 2
 
     let host: Aggregator
     let api: AppAPI
@@ -30,9 +32,12 @@ struct BackgroundRefresh {
     private func refresh(lastPrepared: inout Ref?) async -> [AggError] {
         do {
             let report = try await host.refresher.refresh(.timeline, isForced: false)
-            try await host.ruleActions.handOver(patience: 0)
+            for notice in report.backlogNotices { Log.say(notice) }
+            try await host.ruleActions.handOver(patience: Self.rulePatience)
+            for failure in try await host.ruleActions.takeFailures() { Log.report(failure) }
             lastPrepared = try await api.prepare(after: lastPrepared)
-            return report.problems + report.failures.filter(\.feed.key.isOnlyOnServer).map(\.error)
+            let faults = try await host.filters.problems() + host.rules.problems()
+            return report.problems + faults + report.failures.filter(\.feed.key.isOnlyOnServer).map(\.error)
         } catch {
             return [AggError(error)]
         }

@@ -13,6 +13,9 @@ import Web
 
 /// The running server: it listens, keeps the feeds fresh, and ends on a signal.
 struct Service {
+    /// How long the end waits for the library, which another process may be holding.
+    private static let shutdownTimeout = Duration.seconds(5)
+
     private let options: ServerJob.Options
     private let host: Aggregator
 
@@ -25,7 +28,7 @@ struct Service {
         configuration.settings = SettingDefinition.all
         configuration.caller = .remote
         configuration.repeatsQueries = true
-        configuration.ruleWorker = RuleWorker.program(agg: agg)
+        configuration.ruleWorker = RuleWorker.program(agg: agg, for: .remote)
         configuration.isOffline = options.isOffline
         if options.isVerbose { configuration.log = Log.say }
         host = try Aggregator(configuration)
@@ -72,13 +75,23 @@ struct Service {
         }
     }
 
+    /// Closes the library, so that its write-ahead log is merged and removed, and exits.
+    ///
     /// Every change is a transaction or an atomic write, so requests that are under way need not be waited for.
     private func end() async -> Never {
+        inBackground {
+            try await Task.sleep(for: Self.shutdownTimeout)
+            Self.exit()
+        }
         do {
             try await host.finish()
         } catch {
             Log.report(AggError(error))
         }
+        Self.exit()
+    }
+
+    private static func exit() -> Never {
         Child.killAll()
         _exit(0)
     }

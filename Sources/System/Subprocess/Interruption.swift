@@ -1,4 +1,3 @@
-import Dispatch
 import Glibc
 import Synchronization
 
@@ -7,35 +6,38 @@ import Synchronization
 /// Nothing need be saved, because every change is a transaction or an atomic write.
 package enum Interruption {
     private static let cleanUp = Mutex<(@Sendable () -> Void)?>(nil)
-    private static let sources = Mutex<[any DispatchSourceSignal]>([])
+    private static let caught = Mutex<[Int32]>([])
     /// While a pager or an editor has the terminal, Ctrl-C and Ctrl-\ are meant for it.
     static let isLentOut = Atomic(false)
 
     /// Call once, at start-up.
     ///
-    /// - Parameter stop: Is called for SIGINT and SIGTERM in place of dying, by a program whose usual end that is.
+    /// - Parameter stop: Is called for SIGINT, SIGTERM and SIGHUP in place of dying, by a program whose usual end
+    ///   that is.
     package static func install(stoppingBy stop: (@Sendable () -> Void)? = nil) {
         // A closed pipe and a file-size limit then show as errors from `write`.
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
-        sources.withLock { sources in
-            for number in [SIGINT, SIGQUIT, SIGTERM, SIGHUP] {
-                // Under nohup the signal is already ignored, and should stay so.
-                let wasIgnored = unsafeBitCast(signal(number, SIG_IGN), to: Int.self) == 1
-                let handler = number == SIGINT || number == SIGTERM ? stop : nil
-                if wasIgnored, handler == nil { continue }
-                let source = DispatchSource.makeSignalSource(signal: number, queue: DispatchQueue(label: "agg.signal"))
-                source.setEventHandler { (handler ?? { end(by: number) })() }
-                source.activate()
-                sources.append(source)
+        // A signal that is ignored already, as SIGHUP is under nohup, stays so. But a shell also ignores SIGINT for
+        // whatever it starts in the background, and a server must still be stoppable.
+        let alwaysCaught = stop == nil ? [] : [SIGINT, SIGTERM]
+        let numbers = [SIGINT, SIGQUIT, SIGTERM, SIGHUP].filter { alwaysCaught.contains($0) || !isIgnored($0) }
+        caught.withLock { $0 = numbers }
+        SignalPipe.catchSignals(numbers) { number in
+            if let stop, number != SIGQUIT {
+                stop()
+            } else {
+                end(by: number)
             }
         }
     }
 
     /// Leaves the signals as a program that takes this one's place expects to find them.
     static func uninstall() {
-        for number in sources.withLock({ $0.map(\.handle) }) { signal(Int32(number), SIG_DFL) }
+        for number in caught.withLock({ $0 }) { signal(number, SIG_DFL) }
         unblockSignals()
+        // The new program would never hear of a signal that has been caught but not yet dealt with.
+        if let number = SignalPipe.pendingSignal { end(by: number) }
     }
 
     /// Sets what must be undone if the process is interrupted.
@@ -50,6 +52,13 @@ package enum Interruption {
         signal(number, SIG_DFL)
         unblockSignals()
         raise(number)
+    }
+
+    private static func isIgnored(_ number: Int32) -> Bool {
+        var action = sigaction()
+        sigaction(number, nil, &action)
+        return unsafeBitCast(action.__sigaction_handler.sa_handler, to: Int.self)
+            == unsafeBitCast(SIG_IGN, to: Int.self)
     }
 
     private static func unblockSignals() {
