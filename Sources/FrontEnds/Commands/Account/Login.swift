@@ -26,6 +26,7 @@ extension Command {
         ]
     ) { call in
         try call.arguments.allowOne(of: passwordInput, cookieInput)
+        try call.arguments.allowOne(of: user, cookieInput)
         try call.arguments.allowOne(of: code, codeInput)
         let source = try call.accountSource()
         let accounts = call.host.accounts
@@ -56,6 +57,10 @@ extension Command {
         for text in call.arguments.all(answer) {
             guard let pair = text.cut(at: "=") else { throw call.command.misuse("--answer needs NAME=VALUE.") }
             answers[pair.before] = pair.after
+        }
+        let answeredByFlags = pipedAnswers(in: call).union([server, user, code].filter(call.arguments.has).map(\.name))
+        if let name = answeredByFlags.intersection(answers.keys).min() {
+            throw call.command.misuse("`\(name)` is given both by --answer and by an option of its own.")
         }
         for option in [server, user, code] where call.arguments.has(option) {
             answers[option.name] = call.arguments[option]

@@ -28,7 +28,7 @@ enum RecipeOptions {
     /// What the operands and these options name, as text for the host to resolve.
     static func feed(from call: Invocation) throws -> String {
         let chosen = selectors(in: call)
-        try call.arguments.allowOne(of: exec, selectors[0].option)
+        for option in selectorOptions + HeaderOptions.options { try call.arguments.allowOne(of: exec, option) }
         if call.arguments.has(exec) { return CommandSource.feedID(withWholePaths(call.operands)) }
         guard call.operands.count == 1 else {
             throw call.command.misuse("`agg \(call.command.name)` takes one feed at a time.")

@@ -31,6 +31,8 @@ extension Command {
         var move = Relocations.Change(address: call.arguments[address], selectors: RecipeOptions.selectors(in: call))
         move.addedHeaders = try HeaderOptions.headers(in: call)
         move.removedHeaders = call.arguments.all(removeHeader)
+        try call.refuseOverlap(of: call.arguments.all(.tag), with: untag)
+        try call.refuseOverlap(of: move.addedHeaders.map(\.name), with: removeHeader)
         guard edit != FeedEdit() || !move.isEmpty else { throw call.command.misuse("Say what to change.") }
         guard call.operands.count == 1 || (edit.name == nil && move.isEmpty) else {
             throw call.command.misuse("A name, an address, a selector or a header is for one feed at a time.")
@@ -44,9 +46,7 @@ extension Command {
         }
         let feeds = try await call.host.subscriptions.edit(names, edit)
         call.console.say("Changed \(feeds.count == 1 ? feeds[0].title : feeds.count.counting("feed")).")
-        for problem in try await call.host.filters.problems() + call.host.rules.problems() {
-            call.console.warn(problem)
-        }
+        try await call.warnOfBrokenQueries()
         return .done
     }
 

@@ -31,6 +31,8 @@ extension Command {
         case .new, .remove: try call.requireAfterVerb("NAME")
         case .check, .install: try call.requireAfterVerb("PATH")
         }
+        if verb != .new { try call.refuse([language], whichGoWith: "`agg plugin new`") }
+        if verb != .check { try call.refuse([feed, answers], whichGoWith: "`agg plugin check`") }
         let rest = call.operandsAfterVerb
         switch verb {
         case .list: try await call.listSources()

@@ -2,6 +2,7 @@ import AggKit
 import Desktop
 import Host
 import Model
+import Support
 
 extension Command {
     private static let discussion = Option("comments", help: "Open the item's discussion instead of its link")
@@ -15,6 +16,11 @@ extension Command {
         let text = call.operands[0]
         let wantsDiscussion = call.arguments.has(discussion)
         guard let target = try await call.host.itemResolver.findTarget(text) else {
+            guard !wantsDiscussion else {
+                throw AggError(
+                    .misuse, "--comments needs an item, and that link is none.",
+                    remedy: "`agg discuss \(text.redacted)` looks for its threads.")
+            }
             try await Browser.open(WebAddress(pasted: text)?.description ?? text)
             return .done
         }

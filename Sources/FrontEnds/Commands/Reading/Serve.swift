@@ -12,10 +12,7 @@ extension Command {
         details:
             "It prints its address and, on a terminal, a link that signs in once. To listen anywhere but on loopback it "
             + "needs a password. Setting one ends every earlier sign-in.",
-        options: [
-            ServeOptions.listen, ServeOptions.host, ServeOptions.certificate, ServeOptions.key, ServeOptions.open,
-            passwordInput,
-        ],
+        options: ServeOptions.all + [passwordInput],
         examples: [
             "agg serve --open", "agg serve password", "agg serve --listen 0.0.0.0:8377",
             "agg serve --host news.example.org",
@@ -36,6 +33,8 @@ private enum ServeOptions {
     static let certificate = Option("tls-cert", "FILE", "A certificate chain, as PEM", completion: .files)
     static let key = Option("tls-key", "FILE", "Its private key, as PEM", completion: .files)
     static let open = Option("open", help: "Open it in the browser, signed in")
+
+    static let all = [listen, host, certificate, key, open]
 }
 
 extension Invocation {
@@ -53,6 +52,7 @@ extension Invocation {
     }
 
     fileprivate func setServerPassword() async throws {
+        try refuse(ServeOptions.all, whichGoWith: "starting the server")
         guard console.canAsk || arguments.has(Command.passwordInput) else {
             throw command.misuse("Without a terminal, give --password-stdin.")
         }

@@ -26,6 +26,7 @@ extension Command {
     ) { call in
         let verb = try call.verb(default: Verb.status)
         try verb == .open ? call.requireAfterVerb("URL") : call.requireAfterVerb()
+        if verb != .install { try call.refuse([https], whichGoWith: "`agg handler install`") }
         switch verb {
         case .install: try await call.installHandler(takingWebLinks: call.arguments.has(https))
         case .uninstall:
