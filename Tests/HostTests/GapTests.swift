@@ -18,6 +18,8 @@ struct GapTests {
             /// Whether a cursor counts posts from the top, so that new posts shift the pages.
             var pagesByOffset = false
             var failures: [String: AggError] = [:]
+            /// Cursors to give in place of the right ones.
+            var detours: [String: String] = [:]
             var requests = 0
         }
 
@@ -34,7 +36,8 @@ struct GapTests {
                     site.pagesByOffset ? Int(cursor) ?? 0 : site.posts.prefix { $0.id != cursor }.count + 1
                 }
                 let posts = site.posts.dropFirst(start ?? 0).prefix(Self.pageSize)
-                let next = site.pagesByOffset ? String(posts.endIndex) : posts.last?.id
+                let cursor = site.pagesByOffset ? String(posts.endIndex) : posts.last?.id
+                let next = cursor.map { site.detours[$0] ?? $0 }
                 let pinned = start == nil ? site.pinned : []
                 return Page(items: pinned + posts, next: posts.endIndex < site.posts.count ? next : nil)
             }
@@ -120,13 +123,13 @@ struct GapTests {
     func gapsPastTheLimitAreToldOfAndFilledLater(pagesByOffset: Bool) async throws {
         change { $0.pagesByOffset = pagesByOffset }
         var last = 10
-        for gaps in 1...2 {
+        for gaps in 1...3 {
             post(last + 1...last + Self.capacity + 10)
             last += Self.capacity + 10
             #expect(try await refresh().notices.count == 1)
             #expect(try await gapCount() == gaps)
         }
-        try await refresh(isForced: false)
+        for _ in 1...5 { try await refresh(isForced: false) }
         #expect(try await refresh(isForced: false).notices.isEmpty)
         #expect(try await stored() == Array(7...last))
         #expect(try await gapCount() == 0)
@@ -162,6 +165,15 @@ struct GapTests {
         change { $0.failures["17"] = AggError(.notFound, "No such page.") }
         #expect(try await refresh().problems.contains { $0.problem.hasSuffix("posts may be missing.") })
         #expect(try await refresh().problems.isEmpty)
+    }
+
+    @Test func pagesThatGoRoundInACircleAreGivenUp() async throws {
+        post(11...30)
+        change { $0.detours["19"] = "27" }
+        var problems: [AggError] = []
+        for _ in 1...5 { problems += try await refresh().problems }
+        #expect(problems.count == 1)
+        #expect(try await gapCount() == 0)
     }
 
     @Test func rulesActOnWhatCameInAGap() async throws {

@@ -68,8 +68,8 @@ struct GapFiller: Sendable {
         var hopeful: [Feed] = []
         for var feed in feeds {
             if let lost = feed.state.gaps.last(where: GapRecorder.isHopeless) {
-                try await library.write { [key = feed.key] in try GapRecorder(transaction: $0).dropHopelessGaps(of: key)
-                }
+                let key = feed.key
+                try await library.write { try GapRecorder(transaction: $0).dropHopelessGaps(of: key) }
                 feed.state.gaps.removeAll(where: GapRecorder.isHopeless)
                 let problem =
                     "\(feed.title): Its pages do not lead back to \(lost.since.iso8601Text), so posts may be missing."

@@ -9,7 +9,7 @@ import Model
 struct GapRecorder {
     /// Beyond this many, the two oldest gaps become one.
     private static let gapLimit = 8
-    /// A gap is given up after this many requests in a row that bring nothing, so that pages in a circle end.
+    /// A gap is given up after this many requests that lead nowhere, so that pages in a circle end.
     private static let fruitlessLimit = 40
 
     let transaction: Transaction
@@ -42,7 +42,7 @@ struct GapRecorder {
         let items = try transaction.recognizer.recognize(fetched.items, in: feed.key)
         let overlap = try PageOverlap(items, in: feed.key, since: gap.since, transaction: transaction)
 
-        gap.fruitlessRequests = overlap.hasNewPosts ? 0 : gap.fruitlessRequests + 1
+        gap.notePage(endingAt: items.last?.item.published, hasNewPosts: overlap.hasNewPosts)
         if fetched.page.isCutOff {
             // The rest of this page is still missing, so the next request asks for it again.
             state.gaps.insert(gap, at: index)
@@ -88,5 +88,18 @@ struct GapRecorder {
         let oldest = gaps.removeLast()
         gaps[gaps.count - 1].since = oldest.since
         return gaps
+    }
+}
+
+extension FeedGap {
+    /// Numbered pages shift as a feed grows, so a page of known posts is still progress if it leads further back.
+    fileprivate mutating func notePage(endingAt end: Date?, hasNewPosts: Bool) {
+        let leadsFurtherBack = if let end, let reached { end.unixTime < reached.unixTime } else { false }
+        if hasNewPosts {
+            fruitlessRequests = 0
+        } else if !leadsFurtherBack {
+            fruitlessRequests += 1
+        }
+        reached = end
     }
 }

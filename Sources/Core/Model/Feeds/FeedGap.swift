@@ -6,7 +6,9 @@ package struct FeedGap: Sendable, Hashable, Codable {
     package var cursor: String
     /// The time of the newest post that the library had before the gap opened.
     package var since: Date
-    /// How many requests in a row have brought no new post.
+    /// The time of the last post on the page before the cursor, if that is known.
+    package var reached: Date?
+    /// How many requests since the last new post have failed, or have led no further back in time.
     package var fruitlessRequests = 0
 
     package init(cursor: String, since: Date) {

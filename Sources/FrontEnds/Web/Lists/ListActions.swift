@@ -81,6 +81,7 @@ struct ListActions: Handlers {
         if let first = failures.first { sentences.append("\(first.feed.title): \(first.error.problem)") }
         if failures.count > 1 { sentences.append("\((failures.count - 1).counting("other feed")) failed too.") }
         if let problem = report.problems.first { sentences.append(problem.advisedForWeb.description) }
+        sentences += report.backlogNotices.prefix(1)
         return sentences.joined(separator: " ")
     }
 }
