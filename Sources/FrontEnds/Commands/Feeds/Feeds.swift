@@ -40,11 +40,13 @@ extension Command {
         }
         guard let removal = try await call.host.subscriptions.removeViewOrFeeds(call.operands) else {
             call.console.say("Removed the view `\(call.operands[0])`.")
+            try await call.warnOfBrokenQueries()
             return .done
         }
         let titles = removal.feeds.map(\.title).joined(separator: ", ")
         call.console.say("Unsubscribed from \(titles).", offering: removal.undo)
         if let notice = removal.notice { call.console.warn(notice) }
+        try await call.warnOfBrokenQueries()
         return .done
     }
 }
