@@ -50,7 +50,16 @@ package struct Descriptor: Sendable, Hashable {
     /// Waits for some bytes. None means the end.
     package func readChunk(naming name: String = "the input") throws -> [UInt8] {
         try [UInt8](unsafeUninitializedCapacity: 65_536) { buffer, count in
-            let result = retryingInterrupts { read(number, buffer.baseAddress, buffer.count) }
+            let result = retryingInterrupts { Glibc.read(number, buffer.baseAddress, buffer.count) }
+            guard result >= 0 else { throw AggError.system("read \(name)") }
+            count = result
+        }
+    }
+
+    /// Reads part of a file. Fewer bytes come if the file ends sooner.
+    package func read(_ range: Range<Int>, naming name: String) throws -> [UInt8] {
+        try [UInt8](unsafeUninitializedCapacity: range.count) { buffer, count in
+            let result = retryingInterrupts { pread(number, buffer.baseAddress, range.count, range.lowerBound) }
             guard result >= 0 else { throw AggError.system("read \(name)") }
             count = result
         }

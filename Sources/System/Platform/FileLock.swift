@@ -7,15 +7,24 @@ package struct FileLock: ~Copyable {
         case shared, exclusive
     }
 
+    private static let microsecondsBetweenTries: UInt32 = 2000
+
     private let descriptor: Descriptor
 
     /// Returns `nil` if someone else holds the lock. The file is created if need be.
-    package init?(_ file: Path, mode: Mode) throws {
+    ///
+    /// - Parameter timeout: For how long to block the thread and keep trying.
+    package init?(_ file: Path, mode: Mode, timeout: Duration = .zero) throws {
         let number = retryingInterrupts { open(file.description, O_RDWR | O_CREAT | O_CLOEXEC, 0o600) }
         guard number >= 0 else { throw AggError.system("write \(file)") }
         let operation = mode == .shared ? LOCK_SH : LOCK_EX
-        guard flock(number, operation | LOCK_NB) == 0 else {
+        let deadline = ContinuousClock.now + timeout
+        while flock(number, operation | LOCK_NB) != 0 {
             let code = errno
+            if code == EWOULDBLOCK, .now < deadline {
+                usleep(Self.microsecondsBetweenTries)
+                continue
+            }
             Descriptor(number).close()
             if code == EWOULDBLOCK { return nil }
             throw AggError.system("lock \(file)", code: code)

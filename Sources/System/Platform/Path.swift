@@ -70,7 +70,7 @@ package struct Path: Sendable, Hashable, CustomStringConvertible {
         try write(Array(text.utf8), permissions: permissions)
     }
 
-    /// Replaces the file in one step, so that a crash leaves the old content or the new.
+    /// Replaces the file in one step, so that a crash leaves the old content or the new, and flushes it to the disk.
     ///
     /// A link stays a link, unless it leads nowhere.
     package func write(_ bytes: [UInt8], permissions: UInt32 = 0o600) throws {
@@ -87,6 +87,15 @@ package struct Path: Sendable, Hashable, CustomStringConvertible {
             unlink(temporary.description)
             throw error
         }
+        try target.parent.flushDirectory()
+    }
+
+    /// Waits until the names in this folder are on the disk. A renamed file can otherwise lose its name again.
+    package func flushDirectory() throws {
+        let folder = try open(O_RDONLY | O_DIRECTORY, to: "write in")
+        defer { folder.close() }
+        // Some network and FUSE file systems cannot flush a folder, and say so with EINVAL.
+        guard fsync(folder.number) == 0 || errno == EINVAL else { throw AggError.system("write in \(self)") }
     }
 
     /// Creates the folder and any missing parents.
@@ -150,6 +159,9 @@ package struct Path: Sendable, Hashable, CustomStringConvertible {
         guard mkdir(folder.description, 0o700) == 0 else { throw AggError.system("create \(folder)") }
         return folder
     }
+
+    /// The caller closes it.
+    package func openForReading() throws -> Descriptor { try open(O_RDONLY, to: "read") }
 
     private func open(_ flags: Int32, permissions: UInt32 = 0o600, to action: String) throws -> Descriptor {
         let number = retryingInterrupts { Glibc.open(description, flags | O_CLOEXEC, permissions) }

@@ -50,10 +50,8 @@ package final class ScratchFile: Sendable {
     }
 
     private func read(_ range: Range<Int>) throws -> [UInt8] {
-        try [UInt8](unsafeUninitializedCapacity: range.count) { buffer, count in
-            let result = retryingInterrupts { pread(file.number, buffer.baseAddress, range.count, range.lowerBound) }
-            guard result == range.count else { throw AggError.system("read in \(folder)") }
-            count = result
-        }
+        let bytes = try file.read(range, naming: "in \(folder)")
+        guard bytes.count == range.count else { throw AggError.system("read in \(folder)", code: EIO) }
+        return bytes
     }
 }
