@@ -9,10 +9,15 @@ package enum Zstandard {
 
     /// The frame, or `nil` if it would be no smaller than the text.
     package static func compress(_ text: String) -> [UInt8]? {
+        guard let context = ZSTD_createCCtx() else { return nil }
+        defer { ZSTD_freeCCtx(context) }
+        ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, level)
+        // Without a checksum, most damage decompresses to wrong words.
+        ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1)
         var text = text
         let frame = text.withUTF8 { bytes in
             [UInt8](unsafeUninitializedCapacity: bytes.count) { frame, count in
-                let result = ZSTD_compress(frame.baseAddress, bytes.count, bytes.baseAddress, bytes.count, level)
+                let result = ZSTD_compress2(context, frame.baseAddress, bytes.count, bytes.baseAddress, bytes.count)
                 count = ZSTD_isError(result) == 0 ? result : 0
             }
         }
