@@ -57,8 +57,6 @@ package struct NewsboatImporter: Sendable {
                     entries[position].listed.name = entries[position].listed.name ?? name
                 } else if token.hasPrefix("!") {
                     entries[position].listed.isHidden = true
-                    // Scripts and mutes know such feeds by this tag.
-                    entries[position].listed.tags.append("hidden")
                 } else {
                     entries[position].listed.tags.append(token)
                 }
