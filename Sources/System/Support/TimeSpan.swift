@@ -1,7 +1,10 @@
 /// Lengths of time as people type them.
 package enum TimeSpan {
     /// The seconds in `90s`, `30m`, `12h`, `2d`, `3w`, `6mo` or `1y`, or in `hour`, `day`, `week`, `month` or `year`.
+    ///
+    /// `6M` is refused, since some programs read it as months and others as minutes.
     package static func seconds(in text: String) -> Double? {
+        guard text.drop(while: { $0.isNumber || $0 == " " }) != "M" else { return nil }
         let text = text.lowercased()
         let digits = text.prefix { $0.isASCII && $0.isNumber }
         let unit = text.dropFirst(digits.count).drop { $0 == " " }

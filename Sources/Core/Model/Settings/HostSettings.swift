@@ -1,10 +1,14 @@
+import Support
+
 // The settings that the host acts on. Those for drawing belong to the front ends.
 
 extension Setting<Double?> {
     package static let refreshInterval = Self(
         "refresh-interval", defaultSpan: "30m", summary: "How long a feed stays fresh")
     package static let retention = Self(
-        "retention", defaultSpan: "90d", summary: "How long items stay after they have left their feed")
+        "retention", defaultSpan: "90d", summary: "How long read items stay after they have left their feed")
+    package static let unreadRetention = Self(
+        "unread-retention", defaultSpan: "never", summary: "When unread posts that have left their feed are deleted")
 }
 
 extension Setting<Bool> {
@@ -26,9 +30,18 @@ extension Setting<String?> {
 extension SettingDefinition {
     package static let ofHost =
         [
-            Setting.refreshInterval.definition, Setting.retention.definition, Setting.keepImported.definition,
-            Setting.timeout.definition, Setting.maxSize.definition, Setting.syncFolder.definition,
+            Setting.refreshInterval.definition, Setting.retention.definition, Setting.unreadRetention.definition,
+            Setting.keepImported.definition, Setting.timeout.definition, Setting.maxSize.definition,
+            Setting.syncFolder.definition,
         ] + ofEpisodes + ofPictures
+
+    /// Why the user should be asked before this is set to `text`, if they should.
+    package func warning(against text: String) -> String? {
+        let isRetention = self == Setting.retention.definition || self == Setting.unreadRetention.definition
+        guard isRetention, let seconds = TimeSpan.seconds(in: text), seconds < 86_400 else { return nil }
+        return
+            "With `\(name)` at \(text), items are deleted less than a day after they leave their feed. Months are `mo`."
+    }
 }
 
 extension Settings {

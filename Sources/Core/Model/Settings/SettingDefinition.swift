@@ -71,7 +71,7 @@ package struct SettingDefinition: Sendable, Hashable {
     private var expectation: String {
         switch kind {
         case .number(let range): "a whole number from \(range.lowerBound) to \(range.upperBound)"
-        case .span: "a length of time such as 30m, 12h or 90d, or never"
+        case .span: "a length of time such as 30min, 12h, 90d or 6mo, or never"
         case .choice(let choices): choices.joined(separator: " or ")
         case .path: "a folder's path"
         case .address: "an address such as http://127.0.0.1:8377"

@@ -14,7 +14,7 @@ extension Command {
         name: "config", operands: "[get [NAME] | set NAME VALUE | unset NAME | path]", count: 0...3,
         completion: .words(Verb.allCases.map(\.rawValue) + SettingDefinition.all.map(\.name)), takesQuery: true,
         summary: "Show or change settings", details: "A change is written at once, and a running reader takes it up.",
-        advice: "A change looks like `agg config set limit 10`.", options: [.json],
+        advice: "A change looks like `agg config set limit 10`.", options: [.json, .yes],
         examples: [
             "agg config", "agg config set retention 30d", "agg config set key.save 's *'", "agg config unset retention",
             "agg config set command.w 'wallabag add {url}'",
@@ -32,6 +32,7 @@ extension Command {
         case .set:
             try call.requireAfterVerb("NAME", "VALUE")
             let definition = try store.definitions.named(rest[0])
+            if let warning = definition.warning(against: rest[1]) { try call.requireConsent(to: warning) }
             try store.set(definition, to: rest[1])
             call.warnOfKeysTaken(by: definition)
         case .unset:
