@@ -128,7 +128,7 @@ import Testing
 
     @Test func aDamagedLibraryIsKeptAndSalvaged() async throws {
         try await box.agg("add", notes)
-        try await box.agg("save", "d22")
+        try await box.agg("save", "d22", "--offline")
         let file = box.home / "library.db"
         let damaged = [UInt8](repeating: 0xAA, count: 5000) + (try file.read().dropFirst(5000))
         try file.write(damaged)

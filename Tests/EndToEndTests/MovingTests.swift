@@ -57,7 +57,7 @@ import Testing
         }
         #expect(try await other.agg("show", rows[1].id, "--offline").contains("A disk promises"))
         _ = try await other.attempt("refresh")
-        #expect(try await other.stored().map { [$0.read, $0.saved] } == [[true, false], [true, true]])
+        #expect(try await other.rows("list", notes).map { [$0.read, $0.saved] } == [[true, false], [true, true]])
         #expect(try await other.feeds().count == (bySync ? 1 : 2))
         #expect(try await other.files(containing: "hunter2") == [])
     }

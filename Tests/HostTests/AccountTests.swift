@@ -70,8 +70,7 @@ struct AccountTests {
         try await host.marks.set(.saved, on: [story.key])
         _ = try await host.accounts.logOut(of: "toy")
         try await host.marks.set(.unsaved, on: [story.key])
-        device.clock.advance(by: year)
-        try await device.refresh()
+        try await device.live(days: 100)
         #expect(try await device.titles(.found("whole")) == [])
     }
 

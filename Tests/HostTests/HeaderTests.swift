@@ -107,9 +107,15 @@ struct HeaderTests {
         #expect(try device.host.home.headers.readText()?.contains("bad") == false)
     }
 
-    @Test func theyGoWithTheFeed() async throws {
-        #expect(try isKept)
-        #expect(try await device.host.subscriptions.remove(["Private"]).notice?.contains("headers") == true)
+    @Test func theyStayForAsLongAsARemovalCanBeUndone() async throws {
+        _ = try await device.host.subscriptions.remove(["Private"])
+        try await device.live(days: 80)
+        _ = try await device.host.undoHistory.undo()
+        #expect(try await device.refresh().succeeded == 1)
+        #expect(try await device.host.subscriptions.headerNames(of: device.feeds()[0]).contains("X-Key"))
+
+        _ = try await device.host.subscriptions.remove(["Private"])
+        try await device.live(days: 100)
         #expect(try !isKept)
     }
 

@@ -58,20 +58,22 @@ struct MarksTests {
         #expect(try await device.feeds().map(\.title) == ["a"])
     }
 
-    @Test func anOfferFromBeforeARepairNamesNoStepAfterIt() async throws {
+    @Test func anOfferSurvivesARepair() async throws {
         let offer = try await host.filters.mute("one").undo
         try await host.finish()
         try host.home.library.write([UInt8](repeating: 0xAA, count: 5000) + host.home.library.read().dropFirst(5000))
-        device.clock.advance(by: 1)
-        #expect(try await host.upkeep.repairLibrary()?.subscriptions == 2)
-        _ = try await host.filters.mute("two")
-        #expect(try await host.undoHistory.undo(offer) == nil)
+        #expect(try await host.libraryDoctor.examine().count == 1)
+        #expect(try await host.undoHistory.undo(offer) == "muting one")
     }
 
-    @Test func aRepairThatFindsNothingSaysSo() async throws {
+    @Test func anOfferThatWasLostWithItsLibraryNamesNoLaterStep() async throws {
+        let offer = try await host.filters.mute("one").undo
         try await host.finish()
         try host.home.library.write("")
-        #expect(try await host.upkeep.repairLibrary()?.foundNothing == true)
+        device.clock.advance(by: 1)
+        #expect(try await host.libraryDoctor.examine().count == 1)
+        _ = try await host.filters.mute("two")
+        #expect(try await host.undoHistory.undo(offer) == nil)
     }
 
     @Test func onlyTheLastStepsAreKept() async throws {
@@ -126,8 +128,7 @@ struct MarksTests {
     @Test func anItemOnShowCanBeSavedAfterItHasLeftTheLibrary() async throws {
         let shown = try await device.item("three")
         _ = try await host.subscriptions.remove(["b"])
-        device.clock.advance(by: 100 * day)
-        try await device.refresh()
+        try await device.live(days: 100)
         #expect(try await device.titles(.found("three")) == [])
         try await host.marks.set(.saved, on: shown)
         #expect(try await device.titles(.saved) == ["three"])

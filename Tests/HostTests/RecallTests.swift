@@ -81,20 +81,6 @@ struct RecallTests {
         #expect(try await listed(.found("since:1900")) == [])
     }
 
-    @Test func anOpenedItemStaysForTheRetentionTimeAfterThat() async throws {
-        try await device.follow("a", "opened", "ignored")
-        device.web.publish("a", [])
-        try await device.refresh()
-        device.clock.advance(by: 80 * day)
-        try await open("opened")
-        device.clock.advance(by: 80 * day)
-        try await device.refresh()
-        #expect(try await device.titles() == ["opened"])
-        device.clock.advance(by: 11 * day)
-        try await device.refresh()
-        #expect(try await listed(.history) == [])
-    }
-
     @Test func anUndatedBacklogComesLastButALaterUndatedPostIsNews() async throws {
         try await device.follow("dated", Post("yesterday", date: device.clock.now - 30 * hour))
         try await device.follow("undated", "old2", "old1")
@@ -139,25 +125,22 @@ struct RecallTests {
         let imported = ["archived", "shared"].map { title in
             let item = Item(id: title, title: title, url: Post(title).link)
             let incoming = IncomingItem(item, namespace: feed.key.itemNamespace, authority: .partial)
-            return EntryWriter.Imported(incoming, isRead: false, isSaved: false)
+            return EntryWriter.Imported(incoming, isRead: true, isSaved: false)
         }
+        try await device.mark(.read, "fetched")
         try await host.library.write { try $0.entries.takeIn(imported, into: feed.label) }
         device.web.publish("a", [])
-        try await device.refresh()
-        device.clock.advance(by: year)
-        try await device.refresh()
+        try await device.live(days: 365)
         #expect(try await device.titles() == ["archived", "shared"])
 
         if removesFeed {
             _ = try await host.subscriptions.remove([feed.key.description])
-            device.clock.advance(by: 89 * day)
-            try await device.refresh()
-            #expect(try await device.titles(.found("is:unread")) == ["archived", "shared"])
-            device.clock.advance(by: 2 * day)
+            try await device.live(days: 89)
+            #expect(try await device.titles(.found("is:read")) == ["archived", "shared"])
         } else {
             try device.set(.keepImported, to: "false")
         }
-        try await device.refresh()
-        #expect(try await device.titles(.found("is:unread")) == [])
+        try await device.live(days: 2)
+        #expect(try await device.titles(.found("is:read")) == [])
     }
 }

@@ -75,7 +75,7 @@ struct RecipeTests {
         for feed in [Self.automatic, json.feedID] { _ = try await device.host.subscriptions.add(feed) }
         switch way {
         case .opml: try await other.importText(device.host.exporter.opml().text)
-        case .backup: try await other.importText(device.host.exporter.backup().text)
+        case .backup: try await other.importText(device.host.backupText())
         case .sync:
             for host in [device.host, other.host] {
                 try host.sync.setFolder(device.folder / "sync")

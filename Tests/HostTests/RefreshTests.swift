@@ -262,12 +262,12 @@ struct RefreshTests {
     }
 
     @Test func retentionCountsFromWhenAnItemWasSeenToHaveLeft() async throws {
+        try await device.mark(.read, "one")
+        try await device.live(days: 100)
         web.publish("a", ["two"])
-        device.clock.advance(by: 100 * day)
-        try await device.refresh()
+        try await device.live(days: 89)
         #expect(try await device.titles() == ["one", "two"])
-        device.clock.advance(by: 91 * day)
-        try await device.refresh()
+        try await device.live(days: 2)
         #expect(try await device.titles() == ["two"])
     }
 

@@ -113,11 +113,12 @@ struct RuleTests {
     @Test func aPrunedStoryThatComesBackDoesNotFireAgain() async throws {
         try await device.follow("a")
         try await watch("swift")
-        for posts: [Post] in [["swift"], ["other"], ["other"]] {
+        try device.set(.unreadRetention, to: "30d")
+        for posts: [Post] in [["swift"], ["other"]] {
             device.web.publish("a", posts)
             try await refresh()
-            device.clock.advance(by: year)
         }
+        try await device.live(days: 40)
         #expect(try await device.titles() == ["other"])
         device.web.publish("a", ["swift"])
         try await refresh()
@@ -259,7 +260,7 @@ struct RuleTests {
         try await rules.save(Rule(name: "keep", query: "swift", action: .save))
         let other = try device.neighbour()
         try await other.follow("a")
-        let report = try await other.importText(device.host.exporter.backup().text)
+        let report = try await other.importText(device.host.backupText())
         #expect(report.switchedOffRules.map(\.name) == ["watch"])
         device.web.publish("a", ["swift-1"])
         try await refresh(other.host)

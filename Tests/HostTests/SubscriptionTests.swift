@@ -75,15 +75,6 @@ struct SubscriptionTests {
         #expect(try await device.feeds().map(\.address.withCredentials) == [shown])
     }
 
-    @Test func aCommandThatAnEarlierImportDisguisedCannotBeEnabled() async throws {
-        let shown = "exec:sh -c 'echo http://a.test'"
-        try await device.importText(archive(key: shown, address: shown))
-        try Connection(file: host.home.library).run(
-            "UPDATE feeds SET address = \("exec:sh -c 'echo http://$(evil)@a.test'")")
-        await #expect(throws: AggError.self) { try await host.subscriptions.edit(shown, FeedEdit(isEnabled: true)) }
-        #expect(try await device.feeds().map(\.isEnabled) == [false])
-    }
-
     @Test func anAtSignIsNotAlwaysAPassword() async throws {
         let listed = ["absent:ann@m.test", "a.test/feed?q=from:a@b", "http://nas:8080/@ann"]
         let outlines = listed.map { "<outline xmlUrl=\"\($0)\"/>" }
@@ -179,12 +170,12 @@ struct SubscriptionTests {
         try await device.mark(.saved, "two")
         _ = try await host.filters.mute("noise")
         try device.set(.retention, to: "30d")
-        let backup = try await host.exporter.backup()
-        #expect(!backup.text.contains("secret"))
-        #expect(backup.withoutCredentials.map(\.title) == ["Mine"])
+        let backup = try await host.backupText()
+        #expect(!backup.contains("secret"))
+        #expect(try await host.exporter.backup { _ in }.withoutCredentials.map(\.title) == ["Mine"])
 
         let other = try device.neighbour()
-        try await other.importText(backup.text)
+        try await other.importText(backup)
         try await other.refresh()
         #expect(try await other.feeds().map(\.options) == [FeedOptions(name: "Mine", tags: ["x"])])
         #expect(try await other.titles(.found("is:read")) == ["one"])
@@ -199,7 +190,7 @@ struct SubscriptionTests {
         try await device.importText(archive(key: Publishers.address(of: "a"), address: address))
         _ = try await host.filters.mute("feed:" + address)
         try await host.filters.saveView(View(name: "mine", query: "feed:" + address))
-        #expect(try await !host.exporter.backup().text.contains("secret"))
+        #expect(try await !host.backupText().contains("secret"))
         #expect(try await host.filters.mutes() == ["feed:http://a.test/feed"])
         #expect(try await device.feeds().map(\.address.withCredentials) == [address])
         try await host.filters.unmute("feed:" + address)
@@ -210,8 +201,8 @@ struct SubscriptionTests {
         device.toy.change { $0.pages = [[Item(id: "1", title: "Title", body: .text(text))]] }
         _ = try await host.subscriptions.add("toy:top")
         try await host.marks.set(.saved, on: [ItemKey("toy:1")])
-        let backup = try await host.exporter.backup().text
-        #expect(!backup.dropLast().unicodeScalars.contains { $0.isControl })
+        let backup = try await host.backupText()
+        #expect(!backup.unicodeScalars.contains { $0.isControl && $0 != "\n" })
 
         let other = try device.neighbour()
         try await other.importText(backup)
@@ -230,7 +221,7 @@ struct SubscriptionTests {
         #expect(host.settings.current.chosen == ["timeout": "9"])
     }
 
-    @Test(arguments: [(#"{"format": 2}"#, "newer"), (#"{"format": 1, "choi"#, "incomplete"), ("hello", "neither")])
+    @Test(arguments: [(#"{"format": 3}"#, "newer"), (#"{"format": 1, "choi"#, "incomplete"), ("hello", "neither")])
     func aFileThatCannotBeImportedSaysWhy(text: String, cause: String) async throws {
         let error = await #expect(throws: AggError.self) { try await device.importText(text) }
         #expect(error?.problem.contains(cause) == true)

@@ -58,7 +58,7 @@ struct UserCommandTests {
         try device.set(.downloadFolder, to: "/somewhere")
         try device.set(.timeout, to: "7")
         let other = try device.neighbour()
-        let report = try await other.importText(device.host.exporter.backup().text)
+        let report = try await other.importText(device.host.backupText())
         #expect(other.host.settings.current.chosen == ["timeout": "7"])
         #expect(report.skipped.count == 3)
     }

@@ -52,15 +52,41 @@ struct MigrationTests {
         #expect(try await test.library.read { try $0.feeds.subscriptions().map(\.isEnabled) } == [false, true, true])
     }
 
-    @Test func aLibraryThatCannotBeMigratedJustNowIsStillRead() async throws {
+    @Test func aLibraryThatIsLockedIsMigratedOnceItIsFree() async throws {
         let stopped = try Connection(file: file)
         try stopped.execute("BEGIN IMMEDIATE")
-        #expect(try await test.keys(where: "postcard").contains("hn:101"))
+        #expect(try await Library.unlessLocked(for: .milliseconds(100)) { try await test.keys() } == nil)
         try stopped.execute("ROLLBACK")
         #expect(try format(of: file) == 1)
+        #expect(try await test.keys(where: "postcard").contains("hn:101"))
+    }
 
-        try await test.markRead("hn:102")
-        #expect(try await test.item("hn:102")?.isRead == true)
+    @Test func whatFormat1LackedIsMadeUpOnce() async throws {
+        try Connection(file: file).execute(
+            """
+            UPDATE items SET enclosure = 'http://a.test/1.mp3' WHERE key = 'hn:101';
+            INSERT INTO feeds (key, address, subscribed, enabled)
+            VALUES ('exec:curl http://a.test/', 'exec:curl http://u:$(reboot)@a.test/', 1, 0);
+            """)
+        #expect(try await test.item("hn:101")?.item.attachments.map(\.url) == ["http://a.test/1.mp3"])
+        let command = try await test.library.read { try $0.feeds.subscriptions().last?.address.withCredentials }
+        #expect(command == "exec:curl http://a.test/")
+        #expect(try await test.library.read { try $0.damagedTexts.find() } == [])
+    }
+
+    @Test func format3sBookmarksGainWhatTheyLackedAndItsWatchesSync() async throws {
+        try file.write((Fixtures.folder / "format-3/home/library.db").read())
+        try Connection(file: file).execute(
+            """
+            UPDATE choices SET value = json_remove(value, '$.item.body', '$.article') WHERE kind = 'saved';
+            REPLACE INTO articles (item, content) SELECT id, '<p>Kept later' FROM items WHERE saved_at IS NOT NULL;
+            """)
+        let choices = try await test.library.read { try $0.choices.shareable() }
+        let bookmarks = try choices.filter { $0.kind == .saved }.compactMap { try $0.bookmark }
+        #expect(bookmarks.map(\.article?.content) == ["<p>Kept later", "<p>Kept later"])
+        #expect(bookmarks.contains { $0.item.body?.content.contains("A disk promises less") == true })
+        #expect(choices.filter { $0.kind == .watch && $0.isWellFormed }.map(\.key) == ["hn:101"])
+        #expect(try await test.library.read { try $0.damagedTexts.find() } == [])
     }
 
     @Test func anOlderProgramRefusesANewerFileEvenIfItHadItOpen() async throws {

@@ -26,7 +26,7 @@ struct RepairTests {
 
     private func expectSalvaged() async throws {
         let feeds = try await test.library.read { try $0.feeds.subscriptions() }
-        #expect(Set(feeds.map { "\($0.key) \($0.isEnabled)" }) == ["a true", "exec:tool false"])
+        #expect(Set(feeds.map { "\($0.key) \($0.isEnabled)" }) == ["a true", "exec:tool true"])
         #expect(try await test.item("a:1")?.item.body?.content.utf8.count == 100_000)
     }
 
@@ -36,7 +36,9 @@ struct RepairTests {
         try damageHeader()
         let damaged = try file.read()
         #expect(await #expect(throws: AggError.self) { try await test.keys() }?.reason == .libraryDamaged)
-        #expect(try await test.library.repair()?.read() == damaged)
+        let kept = file + ".damaged-\(test.clock.now.unixTime)"
+        #expect(try await test.library.repair() != nil)
+        #expect(try kept.read() == damaged)
         try await expectSalvaged()
     }
 
@@ -46,6 +48,8 @@ struct RepairTests {
         _ = try await test.library.repair()
         #expect(try await test.library.read { try $0.feeds.subscriptions().count } == 3)
         #expect(try await test.keys(.saved) == ["hn:103"])
+        #expect(try await test.item("c22")?.key == ItemKey("hn:101"))
+        #expect(try await test.keys(where: "tombstone").count == 1)
     }
 
     @Test func aRepairThatStopsWhileBuildingLeavesTheDamagedFileToTryAgain() async throws {
@@ -60,9 +64,7 @@ struct RepairTests {
     @Test(arguments: [true, false])
     func aRepairThatStopsWhileSwappingIsFinishedByWhoeverComesNext(hadMovedDamagedFile: Bool) async throws {
         try damageHeader()
-        let libraryFile = test.library.file
-        let choices = try Salvage(migrations: Schema.migrations).choices(in: file)
-        try libraryFile.build(at: libraryFile.replacement) { try $0.choices.merge(choices, from: .salvaged) }
+        try Rebuild(file: test.library.file).buildReplacement()
         if hadMovedDamagedFile { try file.move(to: file + ".damaged-1") }
         try await expectSalvaged()
         #expect(test.folder.children.count { $0.name.contains("damaged") } == 1)
@@ -81,7 +83,7 @@ struct RepairTests {
         let doctor = test.reopened()
         #expect(try await doctor.repair() != nil)
         try await test.markRead("a:1")
-        #expect(try await test.keys() == ["a:1"])
+        #expect(try await test.keys(where: "is:read") == ["a:1", "a:2"])
         await test.library.close()
         #expect(try await doctor.read { try $0.choices.standing(.read).map(\.key) } == ["a:2", "a:1"])
     }

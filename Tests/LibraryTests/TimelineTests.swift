@@ -69,7 +69,9 @@ struct TimelineTests {
         try await test.markRead("a:read")
         try await test.save("a:saved")
         try await test.fetch("a", [story("current")])
-        try await library.write { try $0.retention.prune(before: $0.now + 1) }
+        try await library.write {
+            try $0.retention.prune(by: PruningPolicy(cutoff: $0.now + 1, unreadCutoff: $0.now + 1))
+        }
         #expect(try await test.keys().sorted() == ["a:current", "a:saved"])
         try await test.fetch("a", [story("read")])
         #expect(try await test.keys(where: "is:read") == ["a:read"])
@@ -82,9 +84,11 @@ struct TimelineTests {
         try await test.fetch("a", [story("1", url: "https://example.org/1")])
         try await test.markRead("a:1")
         try await test.fetch("a", [story("current")])
-        try await library.write { try $0.retention.prune(before: $0.now + 1) }
+        try await library.write {
+            try $0.retention.prune(by: PruningPolicy(cutoff: $0.now + 1, unreadCutoff: $0.now + 1))
+        }
         if byRestoring {
-            _ = try await library.write { try $0.choices.restore($0.choices.standing(.read)) }
+            _ = try await library.write { try $0.restoration.restore($0.choices.standing(.read)) }
         } else {
             try await test.markRead("a:1")
         }
@@ -104,7 +108,9 @@ struct TimelineTests {
         try await test.fetch("a", (0...10_001).map { story("\($0)", "old") })
         try await test.fetch("a", [story("kept", "current")])
         try await test.index()
-        try await library.write { try $0.retention.prune(before: $0.now + 1) }
+        try await library.write {
+            try $0.retention.prune(by: PruningPolicy(cutoff: $0.now + 1, unreadCutoff: $0.now + 1))
+        }
         #expect(try await library.read { try $0.index.backlog() } == 1)
         #expect(try await test.keys(where: "old OR current") == ["a:kept"])
     }

@@ -46,7 +46,7 @@ struct ConfinementTests {
     @Test func aBackupIsNotTakenIn() async throws {
         let site = try await Site()
         try await site.publish()
-        let backup = try await site.user.exporter.backup().text
+        let backup = #"{"format": 2, "choices": []}"#
         let other = try await Site()
         #expect(await other.send("POST", "/feeds/import", body: backup).status != .seeOther)
         #expect(try await other.user.subscriptions.all().isEmpty)

@@ -67,7 +67,9 @@ package final class Aggregator: Sendable {
         Places(library: library, timeline: timeline, feeds: feedResolver, items: itemResolver)
     }
     package var filters: Filters { Filters(library: library, timeline: timeline, caller: caller) }
-    package var marks: Marks { Marks(library: library, timeline: timeline, caller: caller) }
+    package var marks: Marks {
+        Marks(library: library, timeline: timeline, savedArticles: savedArticles, caller: caller)
+    }
     package var history: History { History(library: library, timeline: timeline, caller: caller) }
     package var streams: Streams { Streams(library: library, timeline: timeline, articles: articles, clock: clock) }
     package var undoHistory: UndoHistory { UndoHistory(library: library) }
@@ -100,6 +102,11 @@ package final class Aggregator: Sendable {
     }
     package var watches: Watches { Watches(library: library, threads: threads, settings: settings) }
     package var articles: Articles { Articles(library: library, sources: sources) }
+    package var savedArticles: SavedArticles {
+        SavedArticles(
+            library: library, articles: articles, lockFile: home.locks / "articles", worker: ruleWorker,
+            isOffline: isOffline)
+    }
     package var pictures: Pictures {
         Pictures(
             cache: pictureCache, decoder: pictureDecoder, sources: sources, transport: transport, settings: settings,
@@ -129,12 +136,13 @@ package final class Aggregator: Sendable {
     // MARK: The user's data
 
     package var importer: Importer {
-        Importer(library: library, settings: settings, registry: sources.registry, caller: caller)
+        Importer(library: library, settings: settings, registry: sources.registry, home: home, caller: caller)
     }
     package var newsboatImporter: NewsboatImporter { NewsboatImporter(library: library, importer: importer) }
     package var exporter: Exporter {
         Exporter(
-            library: library, settings: settings, headerStore: headerStore, defaultFeeds: defaultFeeds, caller: caller)
+            library: library, settings: settings, headerStore: headerStore, home: home, defaultFeeds: defaultFeeds,
+            caller: caller)
     }
     package var sync: Sync {
         Sync(library: library, settings: settings, headerStore: headerStore, lockFile: home.locks / "sync")
@@ -148,8 +156,11 @@ package final class Aggregator: Sendable {
         ServerSync(library: library, sources: sources, connections: connections, settings: settings)
     }
     package var upkeep: Upkeep {
-        Upkeep(library: library, indexer: indexer, settings: settings, home: home, pictureCache: pictureCache)
+        Upkeep(
+            library: library, indexer: indexer, settings: settings, home: home, pictureCache: pictureCache,
+            headerStore: headerStore, savedArticles: savedArticles)
     }
+    package var libraryDoctor: LibraryDoctor { LibraryDoctor(library: library) }
     package var releaseNotes: ReleaseNotes { ReleaseNotes(library: library) }
 
     var feedResolver: FeedResolver { FeedResolver(library: library, sources: sources, caller: caller) }

@@ -15,7 +15,7 @@ package final class Library: Sendable {
 
     let file: LibraryFile
     let clock: any WallClock
-    private let bell: Bell
+    let bell: Bell
     private let readers: Readers
     private let writer: Writer
     private let writersTurn = Gate(width: 1)
@@ -50,6 +50,8 @@ package final class Library: Sendable {
     /// Whether anything has been stored yet. Asking creates nothing.
     package var exists: Bool { file.exists }
 
+    package var isWritable: Bool { path.isWritable && path.parent.isWritable }
+
     /// The copies that were made before migrations, oldest first.
     package var backups: [Path] {
         path.parent.children.filter { $0.name.hasPrefix(path.name + ".format-") && $0.name.hasSuffix(".backup") }
@@ -65,11 +67,16 @@ package final class Library: Sendable {
     }
 
     /// Runs `work` as one transaction, all or nothing. Once asked for, it is made even if the task is cancelled.
+    ///
+    /// - Parameter isFlushed: Whether it is on the disk when this returns. Only what can be fetched or worked out
+    ///   again may do without, and a power failure can then take it back.
     @discardableResult
-    package func write<Value: Sendable>(_ work: @escaping @Sendable (Transaction) throws -> Value) async throws -> Value
-    {
+    package func write<Value: Sendable>(
+        isFlushed: Bool = true, _ work: @escaping @Sendable (Transaction) throws -> Value
+    ) async throws -> Value {
         try await withWriter { [clock] connection in
-            try connection.write {
+            try connection.execute(isFlushed ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL")
+            return try connection.write {
                 let transaction = Transaction(database: connection, now: clock.now)
                 let value = try work(transaction)
                 try transaction.revisions.publish()
@@ -88,7 +95,9 @@ package final class Library: Sendable {
         var value = initial
         for (number, slice) in slices.enumerated() {
             if number > 0 { await giveWay() }
-            value = try await write { [value] in try work($0, slice, value) }
+            // Flushing the log for the last slice flushes all that came before it.
+            let isLast = number == slices.count - 1
+            value = try await write(isFlushed: isLast) { [value] in try work($0, slice, value) }
         }
         return value
     }
@@ -113,34 +122,10 @@ package final class Library: Sendable {
         }
     }
 
-    /// Reads the whole file. If any of it is damaged, puts in its place a new one with the choices found in it.
-    ///
-    /// - Returns: Where the damaged file is kept, or `nil` if there was no damage.
-    package func repair() async throws -> Path? {
-        let wasInterrupted = file.replacement.exists
-        let inode = path.inode
-        if !wasInterrupted, try await isSound() { return nil }
-        // Connections stay open until after the swap, as closing would fold the log into the damaged file.
-        let kept = try await retryingWhileBusy { [file] in
-            try await blocking { try Rebuild(file: file).run(ifInodeIs: inode) }
-        }
-        await close()
-        bell.ring()
-        return kept
-    }
-
     /// Folds the write-ahead log into the file, if no other process has it open.
     package func close() async {
         readers.closeIdle()
         await writer.close()
-    }
-
-    private func isSound() async throws -> Bool {
-        do {
-            return try await read { try $0.database.text("PRAGMA integrity_check(1)") == "ok" }
-        } catch let error as AggError where error.reason == .libraryDamaged {
-            return false
-        }
     }
 
     func withWriter<Value: Sendable>(_ work: @escaping @Sendable (Connection) throws -> Value) async throws
@@ -165,7 +150,7 @@ package final class Library: Sendable {
     }
 
     /// Tries `work` until no other process is in its way, and puts SQLite's failures in the user's terms.
-    private func retryingWhileBusy<Value>(_ work: () async throws -> Value) async throws -> Value {
+    func retryingWhileBusy<Value>(_ work: () async throws -> Value) async throws -> Value {
         let started = ContinuousClock.now
         var hasGivenNotice = false
         while true {

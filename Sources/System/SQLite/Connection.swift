@@ -55,18 +55,6 @@ package final class Connection {
         sqlite3_busy_timeout(handle, Int32(timeout / .milliseconds(1)))
     }
 
-    /// A ``temporary()`` database with this one's content.
-    package func temporaryCopy() throws -> Connection {
-        let copy = try Connection.temporary()
-        guard let backup = sqlite3_backup_init(copy.handle, "main", handle, "main") else {
-            throw copy.failure(sqlite3_errcode(copy.handle))
-        }
-        let code = sqlite3_backup_step(backup, -1)
-        sqlite3_backup_finish(backup)
-        guard code == SQLITE_DONE else { throw copy.failure(code) }
-        return copy
-    }
-
     // MARK: Statements
 
     /// Runs statements that take no parameters.

@@ -57,6 +57,11 @@ package struct SQL: ExpressibleByStringInterpolation, Sendable {
         arguments = []
     }
 
+    init(text: String, arguments: [Value]) {
+        self.text = text
+        self.arguments = arguments
+    }
+
     package init(stringInterpolation: StringInterpolation) {
         text = stringInterpolation.text
         arguments = stringInterpolation.arguments

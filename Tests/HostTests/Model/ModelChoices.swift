@@ -76,7 +76,7 @@ struct ModelSubscription {
     }
 }
 
-/// All that is synced, exported and kept by a repair.
+/// All that is synced.
 struct ModelChoices {
     var subscriptions: [String: ModelSubscription] = [:]
     var readMarks: [String: Chosen<Bool>] = [:]
@@ -106,18 +106,24 @@ struct ModelChoices {
         views.merge(other.views, uniquingKeysWith: Chosen.later)
     }
 
-    /// Chooses anew all that stands in a backup.
+    /// Makes all that stands in a backup stand here. What nothing here opposes keeps its time.
     mutating func restore(_ backup: ModelChoices, at time: Double) {
         for (feed, subscription) in backup.subscriptions where subscription.isSubscribed {
-            subscriptions[feed, default: ModelSubscription()].restore(subscription, at: time)
+            subscriptions[feed]?.restore(subscription, at: time)
+            subscriptions[feed] = subscriptions[feed] ?? subscription
         }
-        for (id, mark) in backup.readMarks where mark.value == true {
-            readMarks[id] = Chosen(value: true, time: time)
+        for (id, mark) in backup.readMarks {
+            if mark.value == true, readMarks[id]?.value == false { readMarks[id] = Chosen(value: true, time: time) }
+            readMarks[id] = readMarks[id] ?? mark
         }
-        for (id, bookmark) in backup.bookmarks where bookmark.value != nil {
-            bookmarks[id] = Chosen(value: bookmark.value, time: time)
+        for (id, bookmark) in backup.bookmarks where bookmark.value != nil && bookmarks[id]?.value == nil {
+            bookmarks[id] = bookmarks[id] == nil ? bookmark : Chosen(value: bookmark.value, time: time)
         }
-        for query in backup.mutedQueries { mutes[query] = Chosen(value: true, time: time) }
-        for name in backup.viewNames { views[name] = Chosen(value: backup.views[name]?.value, time: time) }
+        for query in backup.mutedQueries where mutes[query]?.value != true {
+            mutes[query] = mutes[query] == nil ? backup.mutes[query] : Chosen(value: true, time: time)
+        }
+        for (name, view) in backup.views where view.value != nil && views[name]?.value != view.value {
+            views[name] = views[name] == nil ? view : Chosen(value: view.value, time: time)
+        }
     }
 }

@@ -21,13 +21,18 @@ struct ModelHistory {
     private(set) var offers: [Int] = []
     private var entries: [Entry] = []
     private var lastNumber = 0
+    /// The step that last removed each feed.
+    private var removals: [String: Int] = [:]
 
     mutating func record(_ summary: String, before: [Before], isOffered: Bool) {
         lastNumber += 1
         entries.append(Entry(number: lastNumber, summary: summary, before: before))
         entries = entries.suffix(Self.limit)
         if isOffered { offers.append(lastNumber) }
+        for case .subscription(let feed, _) in before { removals[feed] = lastNumber }
     }
+
+    mutating func forgetRemoval(of feed: String) { entries.removeAll { $0.number == removals[feed] } }
 
     /// Reverses the step of an offer, or else the last, and returns its summary.
     mutating func undo(offer: Int?, in choices: inout ModelChoices, at now: Double) -> String? {

@@ -6,6 +6,9 @@ struct ModelHome {
         var goneSince: Double?
         var isUpvoted = false
         var openedAt: Double?
+        /// The title in its bookmark, which is remembered for a time after that has been removed.
+        var savedTitle: String?
+        var unsavedAt: Double?
     }
 
     var choices = ModelChoices()
@@ -19,6 +22,7 @@ struct ModelHome {
     var isSyncing = false
     /// `nil` while the setting has its default.
     var retentionDays: Int?
+    var refreshTimes: [Double] = []
 
     var items: [ModelItem] { stored.values.map(\.item).sorted { $0.id < $1.id } }
     var enabledFeeds: [String] { choices.subscribedFeeds.filter { !switchedOff.contains($0) } }
@@ -37,13 +41,17 @@ struct ModelHome {
 
     func hasBookmark(_ item: ModelItem) -> Bool { choices.bookmarks[item.id]?.value != nil }
 
+    /// An item is found by its title, and by the one that it had when it was saved.
+    func titles(of item: ModelItem) -> [String?] { [item.title, choices.bookmarks[item.id]?.value?.title] }
+
     func matches(of query: ModelQuery) -> [ModelItem] { items.filter { query.matches($0, in: self) } }
 
     /// A feed's rows before mutes. A ranking leaves out what has dropped off it.
     func listed(in feed: String) -> [ModelItem] {
-        let isRanking = feed == ModelSite.ranking && fetchTimes[feed] != nil
-        return matches(of: .feed(feed)).filter { !isRanking || stored[$0.id]?.goneSince == nil }
+        matches(of: .feed(feed)).filter { !isRanking(feed) || stored[$0.id]?.goneSince == nil }
     }
+
+    private func isRanking(_ feed: String) -> Bool { feed == ModelSite.ranking && fetchTimes[feed] != nil }
 
     /// One copy of each story that the place shows.
     func rows(of place: ModelPlace) -> [ModelItem] {
@@ -88,9 +96,8 @@ struct ModelHome {
 
     mutating func store(_ items: [ModelItem], goneSince: Double?) {
         for item in items {
-            let isUpvoted = stored[item.id]?.isUpvoted == true
-            let openedAt = stored[item.id]?.openedAt
-            stored[item.id] = Stored(item: item, goneSince: goneSince, isUpvoted: isUpvoted, openedAt: openedAt)
+            stored[item.id, default: Stored(item: item)].item = item
+            stored[item.id]?.goneSince = goneSince
         }
     }
 
@@ -113,22 +120,80 @@ struct ModelHome {
         fetchTimes[site.feed] = now
     }
 
-    /// A bookmark brings its item to a home that lacks it.
-    mutating func storeBookmarkedItems(at now: Double) {
+    /// A bookmark brings its item to a home that lacks it, and one that has been removed is remembered.
+    mutating func followBookmarks(at now: Double) {
         let missing = choices.bookmarks.values.compactMap(\.value).filter { stored[$0.id] == nil }
         store(missing, goneSince: now)
+        for (id, known) in stored {
+            if let bookmark = choices.bookmarks[id]?.value {
+                stored[id]?.savedTitle = bookmark.title
+                stored[id]?.unsavedAt = nil
+            } else if known.savedTitle != nil, known.unsavedAt == nil {
+                stored[id]?.unsavedAt = now
+            }
+        }
+    }
+
+    /// Adds what a backup has. A feed that has been fetched here does not list those items again.
+    mutating func restore(_ backup: ModelHome, at now: Double) {
+        let items = backup.stored.values.filter { $0.item.feed != ModelSite.inbox }
+        let feeds = Set(backup.choices.subscribedFeeds + backup.items.map(\.feed))
+        let adopted = feeds.filter { fetchTimes[$0] == nil }
+        for feed in adopted {
+            fetchTimes[feed] = backup.fetchTimes[feed]
+            removalTimes[feed] = removalTimes[feed] ?? backup.removalTimes[feed]
+        }
+        switchedOff.formUnion(backup.switchedOff.intersection(feeds))
+        let hasReadThread = stored[ModelItem.discussed.id]?.openedAt != nil
+        if !hasReadThread { keepsThread = backup.keepsThread }
+
+        for theirs in items {
+            let goneSince = theirs.goneSince ?? (adopted.contains(theirs.item.feed) ? nil : now)
+            var own = stored[theirs.item.id] ?? Stored(item: theirs.item, goneSince: goneSince)
+            own.openedAt = [own.openedAt, theirs.openedAt].compactMap(\.self).max()
+            stored[theirs.item.id] = own
+        }
+        choices.restore(backup.choices, at: now)
+        retentionDays = backup.retentionDays ?? retentionDays
     }
 
     mutating func noteOpened(_ item: ModelItem, at now: Double) { stored[item.id]?.openedAt = now }
 
     mutating func prune(at now: Double) {
-        let cutoff = now - Double(retentionDays ?? 90) * day
-        let expired = items.filter { item in
-            let ends = [stored[item.id]?.goneSince, abandonment(of: item.feed)]
-            let wasOpenedLately = stored[item.id]?.openedAt.map { $0 >= cutoff } == true
-            return ends.contains { $0 ?? now < cutoff } && !wasOpenedLately
+        refreshTimes.append(now)
+        for feed in removalTimes.keys where !isFollowed(feed) { history.forgetRemoval(of: feed) }
+        for (id, known) in stored where isLongAgo(known.unsavedAt) {
+            stored[id]?.savedTitle = nil
+            stored[id]?.unsavedAt = nil
         }
-        discard(expired)
+        if let story = stored[ModelItem.discussed.id], isLongAgo(story.goneSince), isLongAgo(story.openedAt) {
+            keepsThread = keepsThread && hasBookmark(story.item)
+        }
+        discard(stored.values.filter(hasExpired).map(\.item))
+    }
+
+    private func hasExpired(_ known: Stored) -> Bool {
+        let item = known.item
+        guard known.openedAt == nil, known.unsavedAt == nil else { return false }
+        guard isLongAgo(known.goneSince) || isLongAgo(abandonment(of: item.feed)) else { return false }
+        guard isFollowed(item.feed), !isRanking(item.feed) else { return true }
+        return isRead(item) && isLongAgo(choices.readMarks[item.id]?.time)
+    }
+
+    /// Whether the feed is a subscription, or its removal can still be undone.
+    private func isFollowed(_ feed: String) -> Bool {
+        choices.subscription(feed) != nil || (removalTimes[feed] != nil && !isLongAgo(removalTimes[feed]))
+    }
+
+    /// Whether refreshes have seen the retention time pass since then.
+    private func isLongAgo(_ time: Double?) -> Bool {
+        guard let time else { return false }
+        let retention = Double(retentionDays ?? 90) * day
+        let seen = zip(refreshTimes, refreshTimes.dropFirst()).map { earlier, later -> Double in
+            guard later - earlier <= 28 * day, later > time else { return 0 }
+            return min(later - max(earlier, time), max(retention / 4, day))
+        }
+        return seen.reduce(0, +) >= retention
     }
 
     mutating func forgetAccount(at now: Double) {

@@ -24,13 +24,13 @@ indirect enum ModelQuery: Sendable, Hashable, CustomStringConvertible {
 
     func matches(_ item: ModelItem, in home: ModelHome) -> Bool {
         switch self {
-        case .word(let word): item.title == word
+        case .word(let word): home.titles(of: item).contains(word)
         case .feed(let feed): item.feed == feed
         case .tag(let tag): home.choices.subscription(item.feed)?.tags.contains(tag) == true
         case .read: home.isRead(item)
         case .unread: !home.isRead(item)
         case .saved: home.isSaved(item)
-        case .without(let word): item.title != word
+        case .without(let word): !home.titles(of: item).contains(word)
         case .both(let first, let second): first.matches(item, in: home) && second.matches(item, in: home)
         }
     }

@@ -25,7 +25,7 @@ struct ModelWorld {
         device = step.device
         now += Self.stepSeconds
         let reply = perform(step.action)
-        home.storeBookmarkedItems(at: now)
+        home.followBookmarks(at: now)
         return reply
     }
 
@@ -34,7 +34,7 @@ struct ModelWorld {
         case .add(let feed, let edit): return add(feed, edit)
         case .edit(let feed, let edit): return self.edit(feed, edit)
         case .remove(let feeds): remove(feeds)
-        case .mark(let mark, let items): return set(mark, on: items, isUndoable: items.count > 1)
+        case .mark(let mark, let items): return set(mark, on: items, isUndoable: items.count > 1 || mark == .unsaved)
         case .markWhere(let mark, let query): return set(mark, on: home.matches(of: query), isUndoable: true)
         case .readAll(let place): return set(.read, on: home.rows(of: place), isUndoable: true)
         case .mute(let query): return mute(query)
@@ -45,7 +45,7 @@ struct ModelWorld {
         case .undoOffer(let index): return undo(offer: index)
         case .importOPML(let feed, let name, let tag): importOPML(feed, name: name, tag: tag)
         case .export: backups.append(home)
-        case .importBackup(let index): importBackup(backups[index])
+        case .importBackup(let index): homes[device].restore(backups[index], at: now)
         case .restoreIntoNewHome: restoreIntoNewHome()
         case .setSyncing(let isSyncing): home.isSyncing = isSyncing
         case .sync: sync()
@@ -68,8 +68,7 @@ struct ModelWorld {
             refresh()
         case .wait(let days): now += Double(days) * day
         case .cancelRefresh(let feed): refresh(except: feed)
-        case .restart, .failWrite, .killDuringWrite: break
-        case .repair: repair()
+        case .restart, .failWrite, .killDuringWrite, .repair: break
         }
         return .done
     }
@@ -153,7 +152,9 @@ struct ModelWorld {
         let changing = items.filter { !home.hasBookmark($0) }
         for item in changing {
             before.append(.bookmark(item.id, nil))
-            home.choices.bookmarks[item.id] = Chosen(value: item, time: now)
+            var saved = item
+            saved.title = home.stored[item.id]?.savedTitle ?? item.title
+            home.choices.bookmarks[item.id] = Chosen(value: saved, time: now)
         }
         return changing.count
     }
@@ -207,15 +208,10 @@ struct ModelWorld {
         home.choices.subscriptions[feed] = subscription
     }
 
-    private mutating func importBackup(_ backup: ModelHome) {
-        home.choices.restore(backup.choices, at: now)
-        if let days = backup.retentionDays { home.retentionDays = days }
-    }
-
     private mutating func restoreIntoNewHome() {
         let backup = home
         home = ModelHome()
-        importBackup(backup)
+        home.restore(backup, at: now)
         syncFiles = [:]
     }
 
@@ -224,17 +220,8 @@ struct ModelWorld {
         let followed = home.choices.subscribedFeeds
         if let file = syncFiles[1 - device] { home.choices.merge(file) }
         for feed in followed where home.choices.subscription(feed) == nil { home.removalTimes[feed] = now }
-        home.storeBookmarkedItems(at: now)
+        home.followBookmarks(at: now)
         syncFiles[device] = home.choices
-    }
-
-    private mutating func repair() {
-        let damaged = home
-        home = ModelHome(choices: damaged.choices)
-        home.user = damaged.user
-        home.isSyncing = damaged.isSyncing
-        home.retentionDays = damaged.retentionDays
-        syncFiles = [:]
     }
 
     // MARK: Taking part

@@ -59,18 +59,12 @@ final class RealHome {
         switch stop {
         case .nowhere: break
         case .whileBuilding: try (file.path + ".new").write("half a library")
-        case .beforeSwapping: try buildReplacement()
+        case .beforeSwapping: try Rebuild(file: file).buildReplacement()
         case .whileSwapping:
-            try buildReplacement()
+            try Rebuild(file: file).buildReplacement()
             try file.path.move(to: file.path + ".damaged-1")
         }
-        _ = try await device.host.upkeep.repairLibrary()
-        offers = []
-    }
-
-    private func buildReplacement() throws {
-        let choices = try Salvage(migrations: Schema.migrations).choices(in: file.path)
-        try file.build(at: file.replacement) { try $0.choices.merge(choices, from: .salvaged) }
+        _ = try await device.host.libraryDoctor.examine()
     }
 
     /// Changes something of every kind, and throws before the commit.

@@ -66,10 +66,10 @@ final class RealWorld {
         case .importOPML(let feed, let name, let tag):
             let outline = #"<outline text="\#(tag)"><outline text="\#(name)" xmlUrl="\#(feed)"/></outline>"#
             try await importText("<opml><body>\(outline)</body></opml>", into: host)
-        case .export: backups.append(try await host.exporter.backup().text)
+        case .export: backups.append(try await host.backupText())
         case .importBackup(let index): try await importText(backups[index], into: host)
         case .restoreIntoNewHome:
-            let backup = try await host.exporter.backup().text
+            let backup = try await host.backupText()
             try await home.restart()
             homes[step.device] = try newHome()
             try await importText(backup, into: onlooker(of: step))
@@ -100,9 +100,7 @@ final class RealWorld {
             try await cancelRefresh(on: host, waitingFor: site, among: model.homes[step.device].enabledFeeds)
         case .failWrite: try await home.failWrite(on: host)
         case .killDuringWrite: try await home.killDuringWrite(on: host)
-        case .repair(let stop):
-            try await home.damageAndRepair(stopping: stop)
-            try emptySyncFolder()
+        case .repair(let stop): try await home.damageAndRepair(stopping: stop)
         }
         return .done
     }

@@ -181,8 +181,8 @@ struct StepGenerator {
 
     private mutating func timeAction() -> Action? {
         if sharesLinks { return .setRetention(days: random.pick([nil, 30])) }
-        if chance(oneIn: 3) { return .setRetention(days: random.pick([nil, 1, 2])) }
-        return .wait(days: random.pick([1, 45, 89, 100]))
+        if chance(oneIn: 3) { return .setRetention(days: random.pick([nil, 1, 2, 9])) }
+        return .wait(days: random.pick([1, 1, 20, 25, 100]))
     }
 
     private mutating func accident() -> Action? {

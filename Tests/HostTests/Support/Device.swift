@@ -5,6 +5,7 @@ import Model
 import Platform
 import StandIn
 import Synchronization
+import Testing
 
 @testable import Host
 
@@ -24,7 +25,12 @@ final class Device: Sendable {
         running = Mutex(try Aggregator(Self.configuration(in: folder, clock: clock, web: web, toy: toy)))
     }
 
-    deinit { try? folder.remove() }
+    /// Whatever a test has made the host write must have been declared the user's or a cache.
+    deinit {
+        let undeclared = (folder / "home").children.filter { host.home.storage(of: $0) == nil }
+        #expect(undeclared.isEmpty)
+        try? folder.remove()
+    }
 
     var host: Aggregator { running.withLock { $0 } }
 
@@ -60,6 +66,15 @@ final class Device: Sendable {
         try await host.refresher.refresh(isForced: isForced)
     }
 
+    /// Lets time pass with a refresh every ten days, so that retention counts it.
+    func live(days: Int) async throws {
+        try await refresh()
+        for start in stride(from: 0, to: days, by: 10) {
+            clock.advance(by: Double(min(days - start, 10)) * day)
+            try await refresh()
+        }
+    }
+
     func feeds() async throws -> [Feed] { try await host.subscriptions.all() }
 
     func items(_ place: Place = .timeline) async throws -> [StoredItem] {
@@ -90,6 +105,14 @@ final class Device: Sendable {
         configuration.network = web.network
         configuration.pluginFolders = []
         return configuration
+    }
+}
+
+extension Aggregator {
+    func backupText() async throws -> String {
+        let text = Mutex("")
+        _ = try await exporter.backup { piece in text.withLock { $0 += piece } }
+        return text.withLock { $0 }
     }
 }
 

@@ -8,19 +8,22 @@ struct Post: Sendable, ExpressibleByStringLiteral {
     let title: String
     var link: String
     var date: Date?
+    var text: String?
 
-    init(_ title: String, link: String? = nil, date: Date? = nil) {
+    init(_ title: String, link: String? = nil, date: Date? = nil, text: String? = nil) {
         self.title = title
         self.link = link ?? "http://posts.test/" + title
         self.date = date
+        self.text = text
     }
 
     init(stringLiteral title: String) { self.init(title) }
 
     var xml: String {
         let dated = date.map { "<pubDate>\($0.iso8601Text)</pubDate>" } ?? ""
-        return
-            "<item><guid isPermaLink=\"false\">\(title)</guid><title>\(title)</title><link>\(link)</link>\(dated)</item>"
+        let described = text.map { "<description>\($0)</description>" } ?? ""
+        let named = "<guid isPermaLink=\"false\">\(title)</guid><title>\(title)</title>"
+        return "<item>\(named)<link>\(link)</link>\(dated)\(described)</item>"
     }
 }
 

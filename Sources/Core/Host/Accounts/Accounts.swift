@@ -99,7 +99,7 @@ package struct Accounts: Sendable {
         // Only now can no other process put a renewed token back.
         try sources.secrets(of: name).removeAll()
         try await library.write { transaction in
-            try transaction.retention.forgetAccount(on: name, includingLists: true)
+            try transaction.accountRemoval.forgetAccount(on: name, includingLists: true)
             try transaction.feeds.expire(ofSource: name)
         }
         return failure
@@ -159,7 +159,7 @@ package struct Accounts: Sendable {
         try sources.logins.set(Logins.Login(user: isSameUser ? user : "", hosts: hosts), for: name)
         try await library.write { transaction in
             // Lists that were visited with no login are public. An inbox can only be one that a logout left.
-            if !isSameUser { try transaction.retention.forgetAccount(on: name, includingLists: previous != nil) }
+            if !isSameUser { try transaction.accountRemoval.forgetAccount(on: name, includingLists: previous != nil) }
             try transaction.feeds.expire(ofSource: name)
         }
         try sources.logins.set(Logins.Login(user: user, hosts: hosts), for: name)

@@ -24,7 +24,7 @@ package struct Draft: Sendable, Hashable {
     /// Replaces the draft. An earlier, different text is kept beside it.
     package func write(_ text: String) throws {
         if let earlier = try self.text(), earlier.trimmed != text.trimmed {
-            try file.move(to: file + ".\(StableHash(earlier).hex.prefix(6))")
+            try file.move(to: Self.place(beside: file, for: earlier))
         }
         try file.write(text)
     }
@@ -43,6 +43,9 @@ package struct Draft: Sendable, Hashable {
             try write(plain)
         }
     }
+
+    /// Where another text for the same reply is kept.
+    static func place(beside file: Path, for text: String) -> Path { file + ".\(StableHash(text).hex.prefix(6))" }
 
     /// Sets the file out for an editor: any text so far, then the parent, quoted.
     func setOut(quoting parent: StoredItem) throws {

@@ -4,7 +4,7 @@ import Support
 
 /// Where the user stopped listening or watching, for the files that were played last.
 package struct Playback: Sendable {
-    private struct Position: Codable {
+    struct Position: Codable {
         /// A hash, since an address may hold a token.
         let file: String
         let seconds: Int
@@ -36,7 +36,15 @@ package struct Playback: Sendable {
         }
     }
 
-    private static func positions(in tables: Tables<some Any>) throws -> [Position] {
+    /// Adds the positions of a backup, in the files that have not been begun here.
+    static func restore(_ earlier: [Position], in transaction: Transaction) throws {
+        let own = try positions(in: transaction)
+        let added = earlier.filter { position in !own.contains { $0.file == position.file } }
+        guard !added.isEmpty else { return }
+        try transaction.notes.set(.playback, to: Array((added + own).suffix(limit)).jsonText())
+    }
+
+    static func positions(in tables: Tables<some Any>) throws -> [Position] {
         try tables.notes.text(.playback).map { try [Position](json: $0.utf8) } ?? []
     }
 }

@@ -2,82 +2,73 @@ import AggKit
 import Library
 import Support
 
-/// The user's choices as a JSON document: a device's file in the sync folder, and a backup.
+/// A device's file in the sync folder: choices as a JSON document. A backup has the same members, and more.
 struct Archive {
-    static let currentFormat = 1
+    static let currentFormat = 2
 
     var choices: [Choice]
-    /// Only in a backup.
-    var settings: [String: String]?
-    /// How many entries were damaged, or are of kinds that only a newer `agg` knows.
-    private(set) var unreadEntries = 0
 
-    init(choices: [Choice], settings: [String: String]? = nil) {
-        self.choices = choices
-        self.settings = settings
-    }
+    init(choices: [Choice]) { self.choices = choices }
 
     /// A half-copied file is not valid JSON, so it can never be mistaken for a whole one.
+    ///
+    /// An entry that is damaged, or of a kind that only a newer `agg` knows, is passed over.
     init(reading bytes: [UInt8], name: String) throws {
-        let document: Document<Entry>
+        let document: IncomingDocument
         do {
-            document = try Document(json: bytes)
+            document = try IncomingDocument(json: bytes)
         } catch is NewerFormat {
-            throw AggError(.failed, "\(name) was written by a newer agg.", remedy: "Upgrade agg on this device.")
+            throw AggError.newerFile(name)
         } catch let error as DecodingError {
-            let problem = "\(name) is incomplete or is not agg's: \(AggError(error).problem)"
-            throw AggError(.unreadable, problem, reason: .notImportable, cause: error)
+            throw AggError.notAnArchive(name, AggError(error).problem, cause: error)
         }
-        let entries = document.choices + (document.moreChoices ?? [])
-        choices = entries.compactMap(\.choice).filter(\.isWellFormed)
-        settings = document.settings
-        unreadEntries = entries.count - choices.count
+        choices = document.entries.compactMap { $0.choice?.usable(inFormat: document.format) }
     }
 
     /// The document, which holds no character that could drive a terminal.
-    func text() throws -> String {
-        let newer = choices.filter { !$0.kind.isInFirstRelease }
-        let document = Document(
-            choices: choices.filter(\.kind.isInFirstRelease), moreChoices: newer.isEmpty ? nil : newer,
-            settings: settings)
-        return try document.jsonText().escapingControlsForJSON
+    func text() throws -> String { try OutgoingDocument(choices: choices).jsonText().escapingControlsForJSON }
+}
+
+extension Choice {
+    /// What a choice from a file in that format means today, or `nil` if it cannot be applied.
+    func usable(inFormat format: Int) -> Choice? {
+        let choice = format == 1 ? try? upgradingQuerySyntax() : self
+        return choice?.isWellFormed == true ? choice : nil
     }
 }
 
-extension Choice.Kind {
-    /// 1.0 refuses a whole file for one kind in `choices` that it does not know, but passes over `more_choices`.
-    fileprivate var isInFirstRelease: Bool {
-        switch self {
-        case .subscription, .read, .saved, .mute, .view: true
-        case .rule, .programRule: false
-        }
+extension AggError {
+    static func newerFile(_ name: String) -> AggError {
+        AggError(.failed, "\(name) was written by a newer agg.", remedy: "Upgrade agg on this device.")
+    }
+
+    static func notAnArchive(_ name: String, _ detail: String, cause: (any Error)? = nil) -> AggError {
+        AggError(.unreadable, "\(name) is incomplete or is not agg's: \(detail)", reason: .notImportable, cause: cause)
     }
 }
 
 private struct NewerFormat: Error {}
 
-private struct Document<Element> {
+private struct OutgoingDocument: Encodable {
+    var format = Archive.currentFormat
+    let choices: [Choice]
+}
+
+private struct IncomingDocument: Decodable {
     private enum CodingKeys: String, CodingKey {
-        case format, choices, settings
+        case format, choices
+        /// Where format 1 has its rules.
         case moreChoices = "more_choices"
     }
 
-    var format = Archive.currentFormat
-    let choices: [Element]
-    let moreChoices: [Element]?
-    let settings: [String: String]?
-}
+    let format: Int
+    let entries: [Entry]
 
-extension Document: Encodable where Element: Encodable {}
-
-extension Document: Decodable where Element: Decodable {
     init(from decoder: any Decoder) throws {
         let fields = try decoder.container(keyedBy: CodingKeys.self)
         format = try fields.decode(Int.self, forKey: .format)
         guard format <= Archive.currentFormat else { throw NewerFormat() }
-        choices = try fields.decode([Element].self, forKey: .choices)
-        moreChoices = try fields[.moreChoices]
-        settings = try fields[.settings]
+        entries = try fields.decode([Entry].self, forKey: .choices) + (fields[.moreChoices] ?? [])
     }
 }
 

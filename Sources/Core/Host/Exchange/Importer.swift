@@ -2,6 +2,7 @@ import AggKit
 import Library
 import Markup
 import Model
+import Platform
 import Support
 import Syndication
 
@@ -39,20 +40,31 @@ package struct Importer: Sendable {
         var feeds: [String: FeedLabel] = [:]
     }
 
+    private static let largestUnstreamedFile = 1_000_000_000
+
     let library: Library
     let settings: SettingsStore
     let registry: Registry
+    let home: Home
     let caller: Origin
+
+    /// Imports a file or a pipe. A backup in UTF-8, as `agg` writes it, is streamed and may have any size.
+    ///
+    /// - Parameter name: What to call the file in messages.
+    package func importFile(from file: Descriptor, name: String, progress: Progress? = nil) async throws -> ImportReport
+    {
+        let opening = try file.readChunk(naming: name)
+        let isUTF8 = opening.count > 1 && !opening.contains(0)
+        if isUTF8, Self.isJSON(opening) {
+            return try await restore(opening, name: name, progress: progress) { try file.readChunk(naming: name) }
+        }
+        return try await importFile(opening + file.readAll(limit: Self.largestUnstreamedFile, naming: name), name: name)
+    }
 
     /// - Parameter name: What to call the file in messages.
     package func importFile(_ bytes: [UInt8], name: String) async throws -> ImportReport {
         let utf8 = TextDecoding.utf8(from: bytes)
-        let isJSON = utf8.first { !$0.isSpace } == UInt8(ascii: "{")
-        if isJSON, caller == .remote {
-            throw AggError(
-                .misuse, "\(name) is not OPML.", remedy: "A backup can be restored only on the machine itself.")
-        }
-        if isJSON { return try await restore(Archive(reading: utf8, name: name)) }
+        if Self.isJSON(utf8) { return try await restore(utf8, name: name, progress: nil) { [] } }
         guard let outline = try OPML.read(utf8) else {
             throw AggError(.unreadable, "\(name) is neither OPML nor an export of agg's.", reason: .notImportable)
         }
@@ -109,46 +121,19 @@ package struct Importer: Sendable {
         return feed.label
     }
 
-    private func restore(_ archive: Archive) async throws -> ImportReport {
-        var report = try await library.write { transaction in
-            var report = ImportReport()
-            let before = Set(try transaction.feeds.subscriptions().map(\.key))
-            let refused = try transaction.choices.restore(archive.choices)
-            let after = try transaction.feeds.subscriptions()
-            report.added = after.count { !before.contains($0.key) }
-            report.switchedOff = after.filter { !$0.isEnabled && $0.address.isLocal }.map(\.key)
-            let programRules = Set(archive.choices.filter { $0.kind == .programRule }.map(\.key))
-            let rules = try transaction.rules.statuses().filter { !$0.isEnabled }.map(\.rule)
-            report.switchedOffRules = rules.filter { programRules.contains($0.name) }
-            report.skipped = refused.map { Self.disguised($0.key) }
-            return report
-        }
-        if archive.unreadEntries > 0 {
-            report.skip("\(archive.unreadEntries.counting("entry", plural: "entries")) could not be understood.")
-        }
-        let nouns: KeyValuePairs<Choice.Kind, String> = [
-            .saved: "bookmark", .read: "read mark", .mute: "mute", .view: "view",
-        ]
-        for (kind, noun) in nouns {
-            report.kept.append(archive.choices.count { $0.kind == kind && $0.value != nil }.counting(noun))
-        }
-        let rules = archive.choices.count { [.rule, .programRule].contains($0.kind) && $0.value != nil }
-        if rules > 0 { report.kept.append(rules.counting("rule")) }
-        try restoreSettings(archive.settings ?? [:], report: &report)
-        return report
-    }
+    private static func isJSON(_ bytes: [UInt8]) -> Bool { bytes.first { !$0.isSpace } == UInt8(ascii: "{") }
 
-    private func restoreSettings(_ values: [String: String], report: inout ImportReport) throws {
-        var restored = 0
-        for (name, text) in values.sorted(by: <) {
-            do {
-                try settings.set(settings.definitions.named(name), to: text, by: .imported)
-                restored += 1
-            } catch let error as AggError where error.kind == .misuse {
-                report.skip(error.problem)
-            }
+    /// - Parameter more: Gives the bytes that follow `opening`, and none at the end.
+    private func restore(_ opening: [UInt8], name: String, progress: Progress?, more: () throws -> [UInt8])
+        async throws -> ImportReport
+    {
+        guard caller != .remote else {
+            throw AggError(
+                .misuse, "\(name) is not OPML.", remedy: "A backup can be restored only on the machine itself.")
         }
-        if restored > 0 { report.kept.append(restored.counting("setting")) }
+        var first: [UInt8]? = opening
+        let backup = try BackupFile(reading: { try first.take() ?? more() }, name: name, in: home.data)
+        return try await Restorer(backup, library: library, settings: settings, home: home, progress: progress).run()
     }
 
     private func address(_ text: String) -> FeedAddress? {
@@ -167,7 +152,7 @@ package struct Importer: Sendable {
         return WebAddress(pasted: text).map { FeedAddress($0.description) }
     }
 
-    private static func disguised(_ key: String) -> AggError {
+    static func disguised(_ key: String) -> AggError {
         AggError(.unreadable, "`\(key.redacted)` would run a command or read a file that its id does not show.")
     }
 }

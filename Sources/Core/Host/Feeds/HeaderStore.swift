@@ -60,13 +60,16 @@ struct HeaderStore: Sendable {
         try file.set(headers, for: key.description)
     }
 
-    /// Deletes those of feeds that are no longer followed, or that have left their origin.
+    /// Deletes those of feeds that have left their origin, or have been removed beyond the reach of undo.
     func dropUnused(in library: Library) async throws {
         // Headers are stored after their subscription, so in this order none that are new can seem unused.
-        let keys = try cached.read().keys.map(FeedKey.init)
-        for key in keys {
-            let feed = try await library.read { try $0.feeds.feed(key) }
-            if try feed.flatMap({ try headers(of: $0) }) == nil { try set(nil, of: key) }
+        for (name, headers) in try cached.read() {
+            let key = FeedKey(name)
+            let isWanted = try await library.read { snapshot in
+                guard let feed = try snapshot.feeds.feed(key), headers.apply(to: feed.address) else { return false }
+                return try feed.isSubscribed || snapshot.canUndoRemoval(of: key)
+            }
+            if !isWanted { try set(nil, of: key) }
         }
     }
 }

@@ -15,20 +15,9 @@ package struct Subscriptions: Sendable {
     package struct Removal: Sendable {
         package let feeds: [Feed]
         package let undo: UndoOffer?
-        /// Those whose request headers went with them.
-        let feedsWithHeaders: [Feed]
 
         /// What it means beyond the library.
         package var notice: String? {
-            [noticeOnAccounts, noticeOnHeaders].compactMap(\.self).joined(separator: " ").nonBlank
-        }
-
-        private var noticeOnHeaders: String? {
-            let titles = feedsWithHeaders.map(\.title).joined(separator: ", ").nonBlank
-            return titles.map { "The request headers of \($0) are deleted, and undoing this does not bring them back." }
-        }
-
-        private var noticeOnAccounts: String? {
             let accounts = feeds.compactMap(\.server).distinct.map { "`\($0)`" }.joined(separator: " and ")
             return accounts.nonBlank.map { "The next sync unsubscribes in \($0) too, which deletes its stars there." }
         }
@@ -54,7 +43,9 @@ package struct Subscriptions: Sendable {
         request.trialHeaders = try headerStore.headers(of: request.feed, at: request.address, adding: headers)
         if request.feed.server != nil, let again = try await addAgain(request.feed, with: edit) { return again }
         let outcome = try await fetcher.fetchOne(request)
-        // A feed that another device removed must not come back with the headers that it had.
+        // A feed that was removed is added afresh, without the headers that undoing would have brought back.
+        let isSubscribed = try await library.read { try $0.feeds.feed(outcome.key)?.isSubscribed == true }
+        if !isSubscribed { try headerStore.set(nil, of: outcome.key) }
         try await headerStore.dropUnused(in: library)
         var addition = try await library.write { [asked = request.feed] transaction in
             let stored = try transaction.feeds.feed(outcome.key) ?? asked
@@ -94,7 +85,6 @@ package struct Subscriptions: Sendable {
                         .misuse, "\(feed.title) comes through the account `\(server)`, so it cannot be switched off.",
                         remedy: "Hide it instead.")
                 }
-                if edit.isEnabled == true, !feed.isEnabled { try requireNothingHidden(in: feed) }
                 return try apply(edit, to: feed, at: feed.address, in: transaction)
             }
         }
@@ -113,17 +103,16 @@ package struct Subscriptions: Sendable {
         return nil
     }
 
-    /// Unsubscribes. Bookmarks stay, and so do the items until retention takes them.
+    /// Unsubscribes. Bookmarks stay. So do the items and the request headers, for as long as it can be undone.
     package func remove(_ names: [String]) async throws -> Removal {
         let feeds = try await subscriptions(named: names)
-        let feedsWithHeaders = try feeds.filter { try headerStore.headers(of: $0) != nil }
         let undo = try await library.write { transaction in
             let reversal = try transaction.marks.unsubscribe(feeds.map(\.key))
             let subject = feeds.count == 1 ? feeds[0].title : feeds.count.counting("feed")
             return try transaction.undo.record(reversal, summary: "removing \(subject)")
         }
         try await headerStore.dropUnused(in: library)
-        return Removal(feeds: feeds, undo: undo, feedsWithHeaders: feedsWithHeaders)
+        return Removal(feeds: feeds, undo: undo)
     }
 
     /// For a feed that comes through a connected server, whose publisher is then not asked.
@@ -157,18 +146,8 @@ package struct Subscriptions: Sendable {
             request = try await resolver.feed(addressed: text)
         }
         try requireRight(to: request.feed)
-        let isStoredCommand = !request.feed.isEnabled && request.address == request.feed.address
-        if isStoredCommand { try requireNothingHidden(in: request.feed) }
         request.feed.isEnabled = true
         return request
-    }
-
-    /// 1.0 imported a command with whatever stood where credentials would.
-    private func requireNothingHidden(in feed: Feed) throws {
-        guard feed.address.hidesShellSyntax else { return }
-        throw AggError(
-            .failed, "The command holds more than `\(feed.address)` shows.",
-            remedy: "Remove the feed and, if you want it, add the command yourself.")
     }
 
     private func requireRight(to feed: Feed) throws {

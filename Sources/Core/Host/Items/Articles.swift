@@ -29,12 +29,23 @@ package struct Articles: Sendable {
             try snapshot.articles.article(of: item.key) ?? (item.isTextPost ? snapshot.items.body(of: item.key) : nil)
         }
         if let kept { return kept }
-        guard let url = item.item.url else { throw AggError(.failed, "The item has no link to fetch an article from.") }
-        let reach = try await library.read { try $0.reach(of: item.feed.key) }
-        let body = try Self.body(of: await download(url, paces: paces, reach: reach), at: url)
+        let body = try await fetchArticle(of: item, paces: paces)
         // One that cannot be kept just now is still shown, and is fetched again next time.
         _ = try await Library.unlessLocked { try await library.write { try $0.articles.store(body, of: item.key) } }
         return body
+    }
+
+    /// Fetches the item's article again, in place of the one that is kept. If that fails, the kept one stays.
+    ///
+    /// - Returns: The article, and the step that gives a bookmark its earlier one back.
+    package func refetch(_ item: StoredItem) async throws -> (article: Body, undo: UndoOffer?) {
+        guard !item.isTextPost else { return (try await article(of: item), nil) }
+        let body = try await fetchArticle(of: item, paces: [:])
+        let undo = try await library.write { transaction in
+            let reversal = try transaction.articles.store(body, of: item.key)
+            return try transaction.undo.record(reversal, summary: "replacing the saved article of \(item.title)")
+        }
+        return (body, undo)
     }
 
     /// Makes any web page an item, with its article if it has one.
@@ -60,6 +71,12 @@ package struct Articles: Sendable {
             return stored
         }
         return StoredPage(item: stored, problem: problem)
+    }
+
+    private func fetchArticle(of item: StoredItem, paces: [String: Double]) async throws -> Body {
+        guard let url = item.item.url else { throw AggError(.failed, "The item has no link to fetch an article from.") }
+        let reach = try await library.read { try $0.reach(of: item.feed.key) }
+        return try Self.body(of: await download(url, paces: paces, reach: reach), at: url)
     }
 
     private func download(_ url: String, paces: [String: Double], reach: Reach) async throws -> Article {

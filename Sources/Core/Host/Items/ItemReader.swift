@@ -64,21 +64,28 @@ package struct ItemReader: Sendable {
         return Markable(key: page.item.key, problem: sources.isOffline ? nil : page.problem)
     }
 
-    /// The item's own text.
+    /// The item's own text, with the version that the user saved if the publisher has changed it since.
     package func body(of item: StoredItem) async throws -> Body? {
-        try await library.read { try $0.items.body(of: item.key) }
+        try await library.read { snapshot in
+            let current = try snapshot.items.body(of: item.key)
+            guard let saved = try snapshot.bookmarks.savedVersion(of: item.key)?.body else { return current }
+            return current?.followed(bySaved: saved) ?? saved
+        }
     }
 
     /// Whatever text is stored for the item: its own, or else its article.
     package func storedText(of item: StoredItem) async throws -> Body? {
-        try await library.read { try $0.items.body(of: item.key) ?? $0.articles.article(of: item.key) }
+        if let own = try await body(of: item) { return own }
+        return try await library.read { try $0.articles.article(of: item.key) }
     }
 
     /// The item's article if its feed is set to that and it can be had, and otherwise what is stored.
     package func preferredText(of item: StoredItem) async throws -> Text {
         let stored = try await storedText(of: item) ?? item.item.body
         let feed = try await library.read { try $0.feeds.feed(item.feed.key) }
-        guard feed?.options.wantsFullText == true else { return Text(body: stored) }
+        guard feed?.options.wantsFullText == true else {
+            return Text(body: stored, notice: try await savedTitleNotice(item))
+        }
         do {
             return Text(body: try await articles.article(of: item))
         } catch let error as AggError {
@@ -94,6 +101,12 @@ package struct ItemReader: Sendable {
         let wantsArticle = prefersArticles && !story.isTextPost
         if !wantsArticle, await sources.registry.offers(.threads, source: story.key.source) { return .thread }
         return hasText || story.item.url == nil ? .text(text) : .article
+    }
+
+    private func savedTitleNotice(_ item: StoredItem) async throws -> String? {
+        guard item.isSaved, let title = try await library.read({ try $0.bookmarks.savedVersion(of: item.key)?.title })
+        else { return nil }
+        return title == item.title ? nil : "You saved this under the title “\(title.singleLine)”."
     }
 
     private func refuseFeed(named text: String) async throws {

@@ -117,7 +117,7 @@ package struct Threads: Sendable {
     }
 
     private func keep(_ download: Download) async throws -> StoredThread {
-        try await library.write { transaction in
+        try await library.write(isFlushed: false) { transaction in
             try download.session.requireCurrent()
             let story = try transaction.entries.shelve(one: download.story, under: download.label)
             return try transaction.threads.store(download.discussion, of: story)

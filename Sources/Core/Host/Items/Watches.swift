@@ -77,6 +77,12 @@ package struct Watches: Sendable {
     }
 
     private func check(_ story: StoredItem) async throws -> Int {
+        // A watch from another device has no thread here to count from yet.
+        guard try await threads.keptThread(ItemTarget(story))?.wasVisited == true else {
+            _ = try await baseline(of: ItemTarget(story))
+            try await library.write { try $0.watches.startCounting(in: story.key) }
+            return 0
+        }
         let discussion = try await threads.discussion(of: ItemTarget(story), isBulk: true)
         return try await library.write { try $0.watches.record(discussion, of: story.key) }
     }

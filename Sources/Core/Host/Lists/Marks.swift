@@ -26,7 +26,7 @@ package struct Marks: Sendable {
         /// How many items were asked for, and how many of those did not have the mark.
         package let matched: Int
         package let changed: Int
-        /// Present only if several items were asked for, and some changed.
+        /// Present only if something changed, and that was several items or a bookmark's removal.
         package let undo: UndoOffer?
     }
 
@@ -40,13 +40,14 @@ package struct Marks: Sendable {
 
     let library: Library
     let timeline: Timeline
+    let savedArticles: SavedArticles
     let caller: Origin
 
-    /// Marks items that the user named. One alone is as easily marked back, so it takes no step of undo.
+    /// Marks items that the user named. One alone takes no step of undo, unless it loses its bookmark.
     @discardableResult
     package func set(_ mark: Mark, on keys: [ItemKey]) async throws -> Result {
         let items = keys.distinct
-        return try await set(mark, on: items, offersUndo: items.count > 1)
+        return try await set(mark, on: items, offersUndo: items.count > 1 || mark == .unsaved)
     }
 
     /// Makes marks that the user made in an app. They take no step of undo, which would be lost among their syncs.
@@ -60,6 +61,7 @@ package struct Marks: Sendable {
             if mark == .saved { try transaction.entries.restoreIfMissing(item) }
             _ = try apply(mark, to: [item.key], in: transaction)
         }
+        if mark == .saved { try await savedArticles.handOver() }
     }
 
     /// Marks every stored item that matches, muted or not.
@@ -126,6 +128,7 @@ package struct Marks: Sendable {
             }
             return tally
         }
+        if mark == .saved, tally.changed > 0 { try await savedArticles.handOver() }
         return Result(matched: keys.count, changed: tally.changed, undo: tally.undo)
     }
 

@@ -102,7 +102,7 @@ struct FetchBatch {
         let attempts = Array(unstored.prefix(limit.batchSize))
         unstored.removeFirst(attempts.count)
         group.addTask { [library = fetcher.library] in
-            let outcomes = try await library.write { transaction in
+            let outcomes = try await library.write(isFlushed: false) { transaction in
                 let recorder = FetchRecorder(transaction: transaction)
                 return try attempts.map { FetchOutcome($0, newItems: try recorder.record($0)) }
             }

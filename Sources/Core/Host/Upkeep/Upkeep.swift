@@ -7,21 +7,6 @@ import Support
 
 /// Keeps the library and the caches in order.
 package struct Upkeep: Sendable {
-    /// What a new library took over from a damaged one.
-    package struct Repair: Sendable {
-        /// Where the damaged file is kept.
-        package let damagedFile: Path
-        package let subscriptions: Int
-        package let bookmarks: Int
-        /// Whether a command or a file had been agreed to is not among the choices, so none is until asked again.
-        package let switchedOff: [FeedKey]
-        package let hasSwitchedOffRules: Bool
-        /// Whether no choice at all was found, so that the library is as a new one.
-        package let foundNothing: Bool
-        /// The copies that migrations have left.
-        package let backups: [Path]
-    }
-
     private static let pruningInterval: Double = 3600
     /// A backlog up to this size is indexed too quickly to notice. A larger one waits for the first search.
     private static let smallBacklog = 300
@@ -31,6 +16,8 @@ package struct Upkeep: Sendable {
     let settings: SettingsStore
     let home: Home
     let pictureCache: PictureCache
+    let headerStore: HeaderStore
+    let savedArticles: SavedArticles
 
     package func cacheUsage() async throws -> CacheUsage {
         var usage = try await library.read { try $0.retention.cacheUsage() }
@@ -60,32 +47,7 @@ package struct Upkeep: Sendable {
         }
     }
 
-    /// Checks the library, and replaces a damaged one.
-    ///
-    /// - Returns: `nil` if there was no damage.
-    package func repairLibrary() async throws -> Repair? {
-        guard let damagedFile = try await library.repair() else { return nil }
-        return try await library.read { snapshot in
-            let feeds = try snapshot.feeds.subscriptions()
-            return Repair(
-                damagedFile: damagedFile, subscriptions: feeds.count,
-                bookmarks: try snapshot.choices.standing(.saved).count,
-                switchedOff: feeds.filter { !$0.isEnabled }.map(\.key),
-                hasSwitchedOffRules: try snapshot.rules.statuses().contains { !$0.isEnabled },
-                foundNothing: try snapshot.choices.count(from: .salvaged) == 0, backups: library.backups)
-        }
-    }
-
-    /// Checks the compressed texts, and replaces those that cannot be read.
-    ///
-    /// - Returns: How many there were.
-    package func replaceDamagedTexts() async throws -> Int {
-        let damaged = try await library.read { try $0.damagedTexts.find() }
-        if !damaged.isEmpty { try await library.write { try $0.damagedTexts.replace(damaged) } }
-        return damaged.count
-    }
-
-    /// Prunes, mends what a wrong clock did, and indexes a small backlog.
+    /// Prunes, mends what a wrong clock did, indexes a small backlog, and has bookmarks' articles fetched.
     func afterRefresh() async throws {
         try await pruneIfDue()
         if try await library.read({ try $0.itemTimes.needSettling() }) {
@@ -93,6 +55,7 @@ package struct Upkeep: Sendable {
         }
         let backlog = try await library.read { try $0.index.backlog() }
         if (1...Self.smallBacklog).contains(backlog) { try await indexer.updateUnlessLocked() }
+        try await savedArticles.handOver()
     }
 
     /// Once an hour, or as often as a shorter retention asks, and at once when its settings change.
@@ -101,19 +64,26 @@ package struct Upkeep: Sendable {
         // The line that could not be read may be the one that says to keep everything.
         guard settings.problems.isEmpty else { return }
         let retention = settings[.retention]
+        let unreadRetention = settings[.unreadRetention]
         let keepsImports = settings[.keepImported]
-        let interval = max(min(retention ?? .infinity, Self.pruningInterval), 1)
+        let interval = max([retention, unreadRetention].compactMap(\.self).reduce(Self.pruningInterval, min), 1)
+        let policy = "\(Int(retention ?? -1)) \(Int(unreadRetention ?? -1)) \(keepsImports)"
         let duePeriod = try await library.read { snapshot -> String? in
-            let period = "\(Int(retention ?? -1)) \(keepsImports) \(snapshot.now.unixTime / Int(interval))"
+            let period = "\(policy) \(snapshot.now.unixTime / Int(interval))"
             return try snapshot.notes.text(.lastPruning) == period ? nil : period
         }
         guard let duePeriod else { return }
-        try await library.write { transaction in
-            if let retention {
-                try transaction.retention.prune(before: transaction.now - retention, keepsImports: keepsImports)
-            }
+        try await library.write(isFlushed: false) { transaction in
+            let spans = transaction.refreshSpans
+            try spans.noteRefresh()
+            try transaction.retention.prune(
+                by: PruningPolicy(
+                    cutoff: retention.flatMap(spans.moment), unreadCutoff: unreadRetention.flatMap(spans.moment),
+                    keepsImports: keepsImports))
             try transaction.notes.set(.lastPruning, to: duePeriod)
         }
+        // A damaged file of headers is reported by the feeds that need it, and must not stop a refresh.
+        try? await headerStore.dropUnused(in: library)
         do {
             try await library.releaseFreeSpace()
         } catch let error as AggError where error.reason == .diskFull {

@@ -2,22 +2,30 @@ import AggKit
 import Model
 import Support
 
-/// Enough of a saved item to show it on a device that never fetched it.
+/// Enough of a saved or watched item to show it on a device that never fetched it. It keeps the words that were saved.
 struct Bookmark: Codable {
-    private static let textLimit = 200_000
-
     var feed: FeedLabel
     var item: Item
-    let article: Body?
+    var article: Body?
+    /// How often the article has changed since the bookmark was made.
+    var revision: Int?
+    /// Milliseconds since 1970, if that is not the choice's stamp. It is the bookmark's place in the list.
+    var savedAt: Int?
 
     init(_ stored: StoredItem, article: Body?) {
         feed = stored.feed
         item = stored.item
-        item.body = item.body?.content == PackedText.damageNotice ? nil : Self.ifSmall(item.body)
+        item.body = item.body?.unlessDamaged
         // A vote belongs to an account, and must not outlive its logout.
         item.upvoted = nil
-        self.article = Self.ifSmall(article)
+        self.article = article
         feed = portableFeed
+    }
+
+    /// A watched story needs no text, since checking it fetches that.
+    init(watching stored: StoredItem) {
+        self.init(stored, article: nil)
+        item.body = nil
     }
 
     /// The feed's label without the command line or the path that is the key of a local feed.
@@ -27,8 +35,8 @@ struct Bookmark: Codable {
         return FeedLabel(key: key, title: feed.hasTitle ? feed.title : "A local feed")
     }
 
-    private static func ifSmall(_ body: Body?) -> Body? {
-        guard let body, body.content.utf8.count <= textLimit else { return nil }
-        return body
+    private enum CodingKeys: String, CodingKey {
+        case feed, item, article, revision
+        case savedAt = "saved_at"
     }
 }

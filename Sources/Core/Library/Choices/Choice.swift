@@ -1,19 +1,20 @@
 import AggKit
 import Model
+import SQLite
 import Support
 
-/// One thing that the user decided. Marks, subscriptions, mutes and views all take this form, so undo, export,
-/// sync and salvage each need to be written only once.
+/// One thing that the user decided. Marks, watches, subscriptions, mutes, views and rules all take this form, so
+/// undo and sync each need to be written only once.
 package struct Choice: Sendable, Hashable, Codable {
     package enum Kind: String, Sendable, Codable, CaseIterable {
-        case subscription, read, saved, mute, view, rule
+        case subscription, read, saved, watch, mute, view, rule
         /// A kind apart, so that not even its removal is synced, and no other device can replace it.
         case programRule = "program_rule"
 
         var topic: Topic {
             switch self {
             case .subscription: .subscriptions
-            case .read, .saved: .marks
+            case .read, .saved, .watch: .marks
             case .mute, .view, .rule, .programRule: .filters
             }
         }
@@ -25,10 +26,12 @@ package struct Choice: Sendable, Hashable, Codable {
     package var kind: Kind
     /// A feed's id, an item's id, a muted query or the name of a view or a rule.
     package var key: String
-    /// JSON for a subscription, a bookmark or a rule, the query for a view, empty otherwise. `nil` once withdrawn.
+    /// The query for a view, empty for a read mark or a mute, and otherwise JSON. `nil` once withdrawn.
     package var value: String?
     /// Milliseconds since 1970, but always later than the choice that this one replaced.
     package var stamp: Int
+    /// In a file, the ``PostFingerprint`` of the post that is marked, since another device may use its key for another.
+    var post: String?
 
     package init(kind: Kind, key: String, value: String?, stamp: Int) {
         self.kind = kind
@@ -37,13 +40,19 @@ package struct Choice: Sendable, Hashable, Codable {
         self.stamp = stamp
     }
 
+    /// Reads a row of `choices`, unless its kind is unknown.
+    init?(_ row: Row) {
+        guard let kind = Kind(rawValue: row.text("kind")) else { return nil }
+        self.init(kind: kind, key: row.text("key"), value: row.optionalText("value"), stamp: row.integer("stamp"))
+    }
+
     /// Whether the choice can be applied. One from a file may have been edited or damaged.
     package var isWellFormed: Bool {
         guard Self.stamps.contains(stamp), !key.isEmpty else { return false }
         guard let value else { return true }
         return switch kind {
         case .subscription: (try? subscription) != nil
-        case .saved: (try? bookmark) != nil
+        case .saved, .watch: (try? bookmark).map { Self.stamps.contains($0.revision ?? 0) } == true
         case .mute: (try? Query(key)) != nil
         case .view: (try? Query(value)) != nil
         case .rule, .programRule: (try? rule)?.choiceKind == kind
@@ -61,9 +70,18 @@ package struct Choice: Sendable, Hashable, Codable {
 
     var bookmark: Bookmark? {
         get throws {
-            guard kind == .saved, let value else { return nil }
+            guard kind == .saved || kind == .watch, let value else { return nil }
             return try Bookmark(json: value.utf8)
         }
+    }
+
+    /// The choice with a bookmark's time of saving written out, so that a new stamp does not move it in the list.
+    func keepingTimeOfSaving() throws -> Choice {
+        guard kind == .saved, var bookmark = try bookmark, bookmark.savedAt == nil else { return self }
+        bookmark.savedAt = stamp
+        var choice = self
+        choice.value = try bookmark.jsonText()
+        return choice
     }
 
     /// Whether both mark an item read, or both unread.
@@ -79,8 +97,9 @@ package struct Choice: Sendable, Hashable, Codable {
 
     /// The choice that stands once this one and `other` have met. Every device comes to the same one.
     func merged(with other: Choice) throws -> Choice {
-        let later = beats(other) ? self : other
-        let earlier = beats(other) ? other : self
+        let wins = try beats(other)
+        let later = wins ? self : other
+        let earlier = wins ? other : self
         guard later != earlier, let first = try later.subscription, let second = try earlier.subscription else {
             return later
         }
@@ -119,18 +138,23 @@ package struct Choice: Sendable, Hashable, Codable {
             return try Self.namesPrivateFeed(rule?.query ?? "") ? nil : self
         case .programRule:
             return nil
-        case .saved:
+        case .saved, .watch:
             guard var bookmark = try bookmark, bookmark.feed.key.address.isLocal else { return self }
             bookmark.feed = bookmark.portableFeed
-            return Choice(kind: kind, key: key, value: try bookmark.jsonText(), stamp: stamp)
+            var choice = self
+            choice.value = try bookmark.jsonText()
+            return choice
         }
     }
 
-    /// The later wins. Ties are broken by value, so that every device picks the same winner.
-    private func beats(_ other: Choice) -> Bool {
+    /// The later wins. Ties are broken by a bookmark's revision and then by value, so that every device agrees.
+    private func beats(_ other: Choice) throws -> Bool {
         guard stamp == other.stamp else { return stamp > other.stamp }
-        guard let value else { return false }
+        guard let value, value != other.value else { return false }
         guard let otherValue = other.value else { return true }
+        let revision = try bookmark?.revision ?? 0
+        let otherRevision = try other.bookmark?.revision ?? 0
+        guard revision == otherRevision else { return revision > otherRevision }
         return otherValue.utf8.lexicographicallyPrecedes(value.utf8)
     }
 

@@ -12,9 +12,9 @@ struct ChoiceEffects: Table {
         case .read:
             try apply(likeReadMarks: [choice], from: origin)
         case .saved:
-            let item = try tables.aliases.storedKey(for: ItemKey(choice.key))
-            let bookmark = try choice.bookmark
-            try setBookmark(bookmark, at: choice.stamp, bookmark.map { try recognize($0, as: item) } ?? item)
+            try tables.bookmarks.apply(choice, from: origin)
+        case .watch:
+            try tables.watches.apply(choice)
         case .subscription:
             guard let subscription = try choice.subscription else { return try unsubscribe(FeedKey(choice.key)) }
             try subscribe(FeedKey(choice.key), subscription, admission: choice.admission(from: origin))
@@ -42,37 +42,11 @@ struct ChoiceEffects: Table {
         try tables.readFlags.set(isRead, where: "id IN \(boundList: items + sightings)")
     }
 
-    /// The key of a bookmark's post, which a device that met it at another time knows by another.
-    private func recognize(_ bookmark: Bookmark, as key: ItemKey) throws -> ItemKey {
-        guard key.isOfFeed, try tables.items.id(of: key) == nil else { return key }
-        let incoming = IncomingItem(bookmark.item, key: key, authority: .whole)
-        guard let known = try tables.recognizer.recognize([incoming], in: bookmark.feed.key).first,
-            known.alias == key
-        else { return key }
-        try tables.aliases.add(key, to: known.key)
-        return known.key
-    }
-
     /// Whether a mark that was made elsewhere is older than one on another sighting of its story.
     private func isOutdated(_ mark: Choice, on item: Int, from origin: Origin) throws -> Bool {
-        let keepsItsStamp = origin == .synced || origin == .salvaged
-        guard keepsItsStamp else { return false }
+        guard origin.keepsStamps else { return false }
         let latest = try StoryMatcher(tables: tables).latestMark(onStoryOf: item) ?? mark.stamp
         return latest > mark.stamp
-    }
-
-    private func setBookmark(_ bookmark: Bookmark?, at stamp: Int, _ key: ItemKey) throws {
-        let savedAt = bookmark == nil ? nil : stamp
-        let isStored = try database.run("UPDATE items SET saved_at = \(savedAt) WHERE key = \(key)") > 0
-        guard let bookmark else { return }
-        if !isStored {
-            var item = bookmark.item
-            item.upvoted = nil
-            try tables.entries.shelve([IncomingItem(item, key: key, authority: .partial)], under: bookmark.portableFeed)
-        }
-        if let article = bookmark.article, try tables.articles.article(of: key) == nil {
-            try tables.articles.store(article, of: key)
-        }
     }
 
     private func unsubscribe(_ key: FeedKey) throws {

@@ -4,7 +4,7 @@ import Model
 import SQLite
 import Support
 
-/// All that the user decided. It outlives content, and is what is exported, synced and salvaged.
+/// All that the user decided. It outlives content, and is what is synced.
 package struct ChoiceLog<Access>: Table {
     let tables: Tables<Access>
 
@@ -17,14 +17,12 @@ package struct ChoiceLog<Access>: Table {
         try choices(where: "kind = \(kind.rawValue) AND value IS NOT NULL")
     }
 
-    /// What other devices need to know: all that stands, with a bounded history of what no longer matters here.
-    package func shareable(history limit: Int = 20_000) throws -> [Choice] {
+    /// What other devices need to know: every choice, but of the read marks of absent items only the latest.
+    package func shareable(absentMarks limit: Int = 20_000) throws -> [Choice] {
         let isStored: SQL = "key IN (SELECT key FROM items) OR key IN (SELECT key FROM aliases)"
-        let isCurrent: SQL = "CASE kind WHEN 'read' THEN \(sql: isStored) ELSE value IS NOT NULL END"
-        let recent: SQL = """
-            SELECT id FROM choices WHERE NOT \(sql: isCurrent) ORDER BY kind = 'read', id DESC LIMIT \(limit)
-            """
-        return try shareable(where: "\(sql: isCurrent) OR id IN (\(sql: recent))")
+        let isAbsentMark: SQL = "(kind = 'read' AND NOT (\(sql: isStored)))"
+        let latest: SQL = "SELECT id FROM choices WHERE \(sql: isAbsentMark) ORDER BY id DESC LIMIT \(limit)"
+        return try shareable(where: "NOT \(sql: isAbsentMark) OR id IN (\(sql: latest))")
     }
 
     /// What other devices need to know of all that was chosen since ``lastChange()`` was `change`.
@@ -32,18 +30,27 @@ package struct ChoiceLog<Access>: Table {
 
     /// About how many bytes the choices since `change` take in a file.
     package func size(after change: Int) throws -> Int {
-        let size: SQL = "60 + length(key) + coalesce(length(CAST(value AS BLOB)), 0)"
+        let size: SQL = "110 + length(key) + coalesce(length(CAST(value AS BLOB)), 0)"
         return try database.integer("SELECT sum(\(sql: size)) FROM choices WHERE id > \(change)") ?? 0
     }
 
-    /// How many choices came from `origin`.
-    package func count(from origin: Origin) throws -> Int {
-        try database.integer("SELECT count(*) FROM choices WHERE origin = \(origin.rawValue)") ?? 0
-    }
-
     /// A number that goes up whenever a choice changes.
-    package func lastChange() throws -> Int {
-        try database.integer("SELECT seq FROM sqlite_sequence WHERE name = 'choices'") ?? 0
+    package func lastChange() throws -> Int { try tables.counters.last(of: "choices") }
+
+    /// Visits choices as a file has them, in the order in which they were made.
+    func forEachForFile(where condition: SQL, _ visit: (Choice) throws -> Void) throws {
+        try database.forEach(
+            """
+            SELECT c.kind, c.key, c.value, c.stamp, c.post, i.link, i.title, i.published
+            FROM (SELECT * FROM choices WHERE \(sql: condition)) c LEFT JOIN items i
+                ON c.kind IN ('read', 'saved') AND c.key GLOB 'feed:*' AND i.id = \(sql: .item(withKeyOrAlias: "c.key"))
+            ORDER BY c.id
+            """
+        ) { row in
+            guard var choice = Choice(row) else { return }
+            choice.post = PostFingerprint(ofItem: row)?.description ?? row.optionalText("post")
+            try visit(choice)
+        }
     }
 
     private func shareable(where condition: SQL) throws -> [Choice] {
@@ -52,18 +59,16 @@ package struct ChoiceLog<Access>: Table {
             kind = 'subscription' AND key IN (SELECT f.key FROM feed_links l JOIN feeds f ON f.id = l.feed WHERE NOT was_local)
             """
         let isWithheld = SQL.any([isServers, "key IN private_keys"])
-        return try choices(where: .all([condition, "NOT \(sql: isWithheld)"])).compactMap { try $0.shareable() }
+        var choices: [Choice] = []
+        try forEachForFile(where: .all([condition, "NOT \(sql: isWithheld)"])) { choice in
+            if let shareable = try choice.shareable() { choices.append(shareable) }
+        }
+        return choices
     }
 
     private func choices(where condition: SQL) throws -> [Choice] {
-        var choices: [Choice] = []
-        try database.forEach("SELECT kind, key, value, stamp FROM choices WHERE \(sql: condition) ORDER BY id") {
-            row in
-            guard let kind = Choice.Kind(rawValue: row.text("kind")) else { return }
-            choices.append(
-                Choice(kind: kind, key: row.text("key"), value: row.optionalText("value"), stamp: row.integer("stamp")))
-        }
-        return choices
+        try database.all("SELECT kind, key, value, stamp FROM choices WHERE \(sql: condition) ORDER BY id", Choice.init)
+            .compactMap { $0 }
     }
 }
 
@@ -118,34 +123,15 @@ extension ChoiceLog where Access == ReadWrite {
         return count
     }
 
-    /// Makes the choices of a backup anew, as if each were made just now, in the order of their stamps.
-    ///
-    /// - Returns: Those that an import may not make.
-    package func restore(_ choices: [Choice]) throws -> [Choice] {
-        var refused: [Choice] = []
-        var stamp = currentStamp - choices.count
-        for choice in choices.sorted(by: { $0.stamp < $1.stamp }) {
-            stamp += 1
-            let clean = try choice.withoutCredentials()
-            let admission = try choose(clean.kind, clean.key, value: clean.value, by: .imported, at: stamp)
-            if admission == .refused { refused.append(clean) }
-            // Someone may have written a password into the backup, to have it back.
-            if admission == .allowed, clean != choice, let address = try choice.subscription?.address {
-                try tables.feeds.setAddress(FeedAddress(address), of: FeedKey(choice.key))
-            }
-        }
-        return refused
-    }
-
     /// Makes an earlier choice stand again. A subscription's fields keep their stamps, as none of them has changed.
     func reinstate(_ earlier: Choice) throws {
-        var choice = earlier
+        var choice = try earlier.keepingTimeOfSaving()
         if let subscription = try earlier.subscription {
             choice.value = try StampedSubscription(subscription, chosenAt: earlier.stamp).subscription.jsonText()
             // Other devices' changes to it lost to the removal, and may stand now.
             try tables.notes.forgetReceivedSyncFiles()
         }
-        choice.stamp = nextStamp(after: try self.choice(earlier.kind, earlier.key), at: currentStamp)
+        choice.stamp = nextStamp(after: try self.choice(earlier.kind, earlier.key))
         try record(choice, from: .user)
     }
 
@@ -159,11 +145,9 @@ extension ChoiceLog where Access == ReadWrite {
 
     /// Makes a choice, if `origin` may.
     @discardableResult
-    func choose(_ kind: Choice.Kind, _ key: String, value: String?, by origin: Origin, at time: Int? = nil) throws
-        -> Origin.Admission
-    {
+    func choose(_ kind: Choice.Kind, _ key: String, value: String?, by origin: Origin) throws -> Origin.Admission {
         let known = try choice(kind, key)
-        let stamp = nextStamp(after: known, at: time ?? currentStamp)
+        let stamp = nextStamp(after: known)
         var choice = Choice(kind: kind, key: key, value: value, stamp: stamp)
         let admission = try choice.admission(from: origin)
         guard admission != .refused else { return admission }
@@ -189,10 +173,8 @@ extension ChoiceLog where Access == ReadWrite {
             """)
     }
 
-    private var currentStamp: Int { tables.milliseconds }
-
     /// Later than the choice that is replaced, even if this clock is behind the one that made that.
-    private func nextStamp(after known: Choice?, at time: Int) -> Int { max(time, (known?.stamp ?? 0) + 1) }
+    private func nextStamp(after known: Choice?) -> Int { max(tables.milliseconds, (known?.stamp ?? 0) + 1) }
 
     private func fields(of known: Choice?, key: FeedKey) throws -> StampedSubscription {
         guard let known, let subscription = try known.subscription else {
@@ -202,12 +184,14 @@ extension ChoiceLog where Access == ReadWrite {
     }
 
     /// - Returns: The choice that stands now, unless it is the one that stood before.
-    private func writeIfNews(_ incoming: Choice, from origin: Origin) throws -> Choice? {
-        guard try incoming.admission(from: origin) != .refused else { return nil }
+    private func writeIfNews(_ given: Choice, from origin: Origin) throws -> Choice? {
+        guard try given.admission(from: origin) != .refused else { return nil }
+        var incoming = try tables.postMatcher.underLocalKey(given)
+        let post = incoming.post.take().flatMap(PostFingerprint.init)
         let known = try choice(incoming.kind, incoming.key)
         let merged = try known?.merged(with: incoming) ?? incoming
         guard merged != known else { return nil }
-        try write(merged, from: origin)
+        try write(merged, about: post, from: origin)
         return merged
     }
 
@@ -216,13 +200,17 @@ extension ChoiceLog where Access == ReadWrite {
         try ChoiceEffects(tables: tables).apply(choice, from: origin)
     }
 
-    private func write(_ choice: Choice, from origin: Origin) throws {
-        // A read mark remembers its item's link, so that the story stays read once the item is pruned.
+    /// Stores a choice without carrying it into the other tables.
+    ///
+    /// A read mark remembers its post, so that it can be told from another with its key or its link once it is absent.
+    func write(_ choice: Choice, about post: PostFingerprint? = nil, from origin: Origin) throws {
+        if choice.kind == .saved, choice.value == nil { try tables.bookmarks.setAside(key: choice.key) }
         try database.run(
             """
-            INSERT OR REPLACE INTO choices (kind, key, value, stamp, origin, link, feed)
+            INSERT OR REPLACE INTO choices (kind, key, value, stamp, origin, link, feed, post, title)
             SELECT made.kind, made.key, \(choice.value), \(choice.stamp), \(origin.rawValue),
-                coalesce(i.link, known.link), coalesce(i.feed, known.feed)
+                coalesce(i.link, \(post?.link), known.link), coalesce(i.feed, known.feed),
+                coalesce(\(post?.description), known.post), known.title
             FROM (SELECT \(choice.kind.rawValue) AS kind, \(choice.key) AS key) made
                 LEFT JOIN items i ON made.kind = 'read' AND i.id = \(sql: .item(withKeyOrAlias: "made.key"))
                 LEFT JOIN choices known ON known.key = made.key AND known.kind = made.kind

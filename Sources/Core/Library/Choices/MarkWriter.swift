@@ -87,12 +87,14 @@ package struct MarkWriter: Table {
     }
 
     private func save(_ key: ItemKey, by origin: Origin) throws -> [Choice] {
-        guard let stored = try tables.items.item(key) else { return [] }
-        let bookmark = Bookmark(stored, article: try tables.articles.article(of: key))
-        // Saving again is how an article that has been kept since joins the bookmark.
-        if let known = try tables.choices.choice(.saved, key.description)?.bookmark, known.article == bookmark.article {
-            return []
+        guard try tables.bookmarks.standing(for: key) == nil, let stored = try tables.items.item(key) else { return [] }
+        var bookmark = Bookmark(stored, article: try tables.articles.article(of: key))
+        // Removing it may have been a slip, and the publisher may have changed the words since they were saved.
+        if let removed = try tables.bookmarks.removedBookmark(of: key) {
+            bookmark.item = removed.item
+            bookmark.article = bookmark.article ?? removed.article
         }
+        if bookmark.article == nil { try tables.articles.want(for: stored) }
         return try set(.saved, key.description, to: bookmark.jsonText(), by: origin)
     }
 

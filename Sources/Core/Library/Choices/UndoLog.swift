@@ -1,4 +1,5 @@
 import AggKit
+import FoundationEssentials
 import Model
 import SQLite
 
@@ -30,14 +31,25 @@ package struct UndoLog: Table {
             return begun
         }
         // Ids follow the clock, so that a library that replaces this one does not give them out again.
-        let lastID = try database.integer("SELECT seq FROM sqlite_sequence WHERE name = 'undo'") ?? 0
+        let lastID = try tables.counters.last(of: "undo")
         let step = begun ?? UndoOffer(id: max(lastID + 1, tables.milliseconds))
         try database.run("INSERT OR REPLACE INTO undo (id, summary) VALUES (\(step.id), \(summary))")
         try database.run("INSERT INTO undo_parts (step, reversal) VALUES (\(step.id), \(reversal.jsonText()))")
-        let outdated: SQL = "SELECT id FROM undo ORDER BY id DESC LIMIT -1 OFFSET \(Self.stepLimit)"
-        try database.run("DELETE FROM undo_parts WHERE step IN (\(sql: outdated))")
-        try database.run("DELETE FROM undo WHERE id IN (\(sql: outdated))")
+        for removed in reversal.choices where removed.kind == .subscription {
+            try database.run("UPDATE feeds SET removal_step = \(step.id) WHERE key = \(removed.key)")
+        }
+        try forget(steps: "SELECT id FROM undo ORDER BY id DESC LIMIT -1 OFFSET \(Self.stepLimit)")
         return step
+    }
+
+    /// Forgets the steps that removed feeds before `cutoff`. Their items are pruned, so they could not be undone whole.
+    func forgetRemovals(before cutoff: Date) throws {
+        try forget(steps: "SELECT removal_step FROM feeds WHERE NOT subscribed AND removed_at < \(cutoff)")
+    }
+
+    private func forget(steps: SQL) throws {
+        try database.run("DELETE FROM undo_parts WHERE step IN (\(sql: steps))")
+        try database.run("DELETE FROM undo WHERE id IN (\(sql: steps))")
     }
 
     /// Reverses the last part of the step that was offered, or else of the last step.
@@ -79,5 +91,13 @@ package struct UndoLog: Table {
     private func wasSubscribedAgain(_ choice: Choice) throws -> Bool {
         guard choice.kind == .subscription else { return false }
         return try tables.choices.choice(.subscription, choice.key)?.value != nil
+    }
+}
+
+extension Tables {
+    /// Whether the feed has been removed by a step that can still be undone.
+    package func canUndoRemoval(of feed: FeedKey) throws -> Bool {
+        try database.exists(
+            "SELECT 1 FROM feeds WHERE key = \(feed) AND NOT subscribed AND removal_step IN (SELECT id FROM undo)")
     }
 }

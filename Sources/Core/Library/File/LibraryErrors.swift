@@ -37,6 +37,12 @@ extension AggError {
             remedy: "Let it finish, or end the program that makes it, and try again.", reason: .libraryBusy)
     }
 
+    static func notUpgraded(_ file: Path, because cause: AggError) -> AggError {
+        var error = cause
+        error.problem = "\(file) is from an older agg, and must be upgraded before it can be read. \(cause.problem)"
+        return error
+    }
+
     static func newerLibrary(_ file: Path, format: Int) -> AggError {
         AggError(
             .failed, "\(file) was written by a newer agg (format \(format)) and has been left as it is.",

@@ -6,15 +6,16 @@ import Support
 
 /// The library on disk: how it is created, opened and migrated.
 ///
-/// Whoever writes holds ``lockFile`` shared. Whoever creates, migrates or replaces the file holds it alone.
+/// Whoever writes holds ``lockFile`` shared, and ``writeLockFile`` alone. Whoever creates, migrates or replaces the
+/// file holds ``lockFile`` alone.
 struct LibraryFile: Sendable {
     /// Another process holds the lock, and the caller should try again.
     struct Locked: Error {}
 
     static let pageSize = 16_384
-    /// How long SQLite waits for a lock before the caller is asked whether to go on waiting.
+    /// How long to wait for a lock before the caller is asked whether to go on waiting.
     private static let busyTimeout = Duration.milliseconds(100)
-    /// How long a waiting writer may take to notice its turn: within ``busyTimeout``, SQLite sleeps 25 ms at most.
+    /// How long a waiting writer may take to notice its turn.
     static let longestPoll = Duration.milliseconds(30)
 
     let path: Path
@@ -26,6 +27,7 @@ struct LibraryFile: Sendable {
 
     var log: Path { path + "-wal" }
     var lockFile: Path { path + ".lock" }
+    var writeLockFile: Path { path + ".write.lock" }
     /// A rebuilt library that is whole, and has yet to take the place of the damaged one.
     var replacement: Path { path + ".salvaged" }
 
@@ -43,12 +45,25 @@ struct LibraryFile: Sendable {
         return lock
     }
 
+    /// Takes the lock that covers one write and the checkpoint that SQLite may run after it.
+    ///
+    /// SQLite's own lock ends with the commit, so another connection can write during the checkpoint. Before 3.51.3,
+    /// a write that restarts the log at that moment goes unnoticed, and its pages are never copied into the file
+    /// (sqlite.org/wal.html#walresetbug). The only checkpoint outside this lock is that of
+    /// the last connection to close, for which SQLite locks the whole file.
+    func lockForWriting() throws -> FileLock {
+        guard let lock = try FileLock(writeLockFile, mode: .exclusive, timeout: Self.busyTimeout) else {
+            throw Locked()
+        }
+        return lock
+    }
+
     func openForWriting() throws -> OpenLibrary {
         try makeSureItExists()
         let library = try connect()
         if try format(of: library.connection) < migrations.count { try migrate(library.connection) }
         // Changed pages wait in the cache until the commit, so a writer wants a large one.
-        try library.connection.execute("PRAGMA cache_size = -10000; PRAGMA synchronous = NORMAL")
+        try library.connection.execute("PRAGMA cache_size = -10000")
         try library.connection.execute("PRAGMA journal_size_limit = 32000000; PRAGMA secure_delete = FAST")
         return library
     }
@@ -60,9 +75,10 @@ struct LibraryFile: Sendable {
         if try format(of: library.connection) < migrations.count {
             do {
                 try migrate(library.connection)
-            } catch {
-                // A fault of the migration itself fails again here, and the next write reports any other.
-                return try migratedCopy(of: library.connection)
+            } catch let error as SQLiteError where error.kind == .noSpace || error.kind == .notWritable {
+                throw AggError.notUpgraded(path, because: AggError(error, in: path))
+            } catch let error as AggError where error.reason != .libraryDamaged {
+                throw AggError.notUpgraded(path, because: error)
             }
         }
         try library.connection.execute("PRAGMA cache_size = -\(readCacheKilobytes)")
@@ -79,7 +95,9 @@ struct LibraryFile: Sendable {
     }
 
     /// Builds a library aside and then moves it to `destination`, so that no process ever sees half of one.
-    func build(at destination: Path, filling fill: (Transaction) throws -> Void) throws {
+    ///
+    /// - Parameter fill: Is given an empty database, and leaves it in the newest format.
+    func build(at destination: Path, filling fill: (Connection) throws -> Void) throws {
         let draft = path + ".new"
         // One that was interrupted may have left these.
         for suffix in ["-journal", "-wal", "-shm"] { try (draft + suffix).remove() }
@@ -93,24 +111,29 @@ struct LibraryFile: Sendable {
         }
     }
 
-    private func write(_ draft: Path, filling fill: (Transaction) throws -> Void) throws {
+    private func write(_ draft: Path, filling fill: (Connection) throws -> Void) throws {
         let connection = try Connection(file: draft)
         try connection.execute("PRAGMA journal_mode = OFF; PRAGMA page_size = \(Self.pageSize)")
         try connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
         try connection.write {
-            try connection.execute(migrations.map(\.script).joined() + "PRAGMA user_version = \(migrations.count)")
-            let transaction = Transaction(database: connection, now: clock.now)
-            try transaction.choices.subscribeByDefault(to: defaultFeeds)
-            try fill(transaction)
+            try fill(connection)
+            try connection.execute("PRAGMA user_version = \(migrations.count)")
         }
         try connection.execute("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
+    }
+
+    private func create() throws {
+        try build(at: path) { connection in
+            try connection.execute(migrations.map(\.script).joined())
+            try Transaction(database: connection, now: clock.now).choices.subscribeByDefault(to: defaultFeeds)
+        }
     }
 
     private func makeSureItExists() throws {
         if replacement.exists || !path.exists {
             let lock = try lock(.exclusive)
             if replacement.exists { _ = try Rebuild(file: self).swap() }
-            if !path.exists { try build(at: path) { _ in } }
+            if !path.exists { try create() }
             lock.release()
         }
         // SQLite would take an emptied file for a new database.
@@ -179,13 +202,6 @@ struct LibraryFile: Sendable {
             try backup.remove()
             throw error
         }
-    }
-
-    private func migratedCopy(of connection: Connection) throws -> OpenLibrary {
-        let validity = OpenLibrary.Validity.whileVersion(version)
-        let copy = try connection.temporaryCopy()
-        try applyMigrations(to: copy)
-        return OpenLibrary(copy, validity: validity)
     }
 
     private func applyMigrations(to connection: Connection) throws {

@@ -11,7 +11,7 @@ actor Writer {
 
     init(file: LibraryFile) { self.file = file }
 
-    /// Runs `work` while the file cannot be replaced. Letting go of the lock wakes the processes that watch.
+    /// Runs `work` while nobody else can write or replace the file. Letting go of the locks wakes processes that watch.
     func use<Value: Sendable>(_ work: @Sendable (Connection) throws -> Value) throws -> Value {
         let library = try library ?? file.openForWriting()
         self.library = library
@@ -22,7 +22,9 @@ actor Writer {
         }
         // A newer agg may have migrated it while this one was running.
         try file.format(of: library.connection)
+        let writeLock = try file.lockForWriting()
         let value = try work(library.connection)
+        writeLock.release()
         lock.release()
         return value
     }

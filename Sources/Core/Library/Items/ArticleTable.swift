@@ -1,8 +1,9 @@
 import AggKit
+import FoundationEssentials
 import Model
 import SQLite
 
-/// The text that was extracted from items' pages.
+/// The text that was extracted from items' pages, and the bookmarks that are waiting for theirs.
 package struct ArticleTable<Access>: Table {
     let tables: Tables<Access>
 
@@ -11,16 +12,65 @@ package struct ArticleTable<Access>: Table {
             "SELECT a.content FROM items i JOIN articles a ON a.item = i.id WHERE i.key = \(key)")
         return content.map { Body($0, format: .html) }
     }
+
+    package func isAnyWanted() throws -> Bool { try database.exists("SELECT 1 FROM wanted_articles") }
+
+    /// Whether it is time to fetch any bookmark's article.
+    package func hasDue() throws -> Bool { try database.exists("SELECT 1 FROM wanted_articles WHERE due_at <= \(now)") }
 }
 
 extension ArticleTable where Access == ReadWrite {
+    /// The seconds to wait after each attempt to fetch a bookmark's article. After the last, it is given up.
+    private static var retryDelays: [Double] { [600, 3600, 6 * 3600, 86_400, 3 * 86_400, 7 * 86_400, 30 * 86_400] }
+
     /// Keeps an article, which is then searched along with the item. Does nothing if the item has gone.
-    package func store(_ article: Body, of key: ItemKey) throws {
-        guard let id = try tables.items.id(of: key),
-            let text = try database.integer("SELECT text FROM items WHERE id = \(id)")
-        else { return }
+    ///
+    /// - Returns: What gives the item's bookmark its earlier article back, if it had one.
+    @discardableResult
+    package func store(_ article: Body, of key: ItemKey) throws -> Reversal {
+        let saved = try tables.bookmarks.standing(for: key)
+        try replace(with: article, of: key)
+        try tables.bookmarks.attach(article, to: key)
+        guard let saved, let earlier = try saved.bookmark?.article, earlier != article else { return Reversal() }
+        return Reversal(count: 1, choices: [saved])
+    }
+
+    /// Takes the turn to fetch some of the articles that are due, the latest bookmarks first.
+    ///
+    /// Their next attempts are set now, so nothing need be written if this one fails.
+    package func claimDue(limit: Int) throws -> [StoredItem] {
+        let due = try database.all(
+            "SELECT item, attempts FROM wanted_articles WHERE due_at <= \(now) ORDER BY due_at DESC LIMIT \(limit)"
+        ) { (item: $0.integer("item"), attempts: $0.integer("attempts")) }
+        for (item, attempts) in due {
+            if let delay = Self.retryDelays.dropFirst(attempts).first {
+                try database.run(
+                    "UPDATE wanted_articles SET due_at = \(now + delay), attempts = attempts + 1 WHERE item = \(item)")
+            } else {
+                try database.run("DELETE FROM wanted_articles WHERE item = \(item)")
+            }
+        }
+        return try due.compactMap { try tables.items.load($0.item) }
+    }
+
+    package func stopWanting(_ key: ItemKey) throws {
+        try database.run("DELETE FROM wanted_articles WHERE item = \(tables.items.id(of: key))")
+    }
+
+    /// Notes that a saved item's article is to be fetched. No site is asked about the link of a private post.
+    func want(for stored: StoredItem) throws {
+        let hasPage = stored.item.url != nil && !stored.isTextPost
+        guard hasPage, !stored.item.isPrivate, let id = stored.ref?.id else { return }
+        try database.run("INSERT OR REPLACE INTO wanted_articles (item, due_at) VALUES (\(id), \(now))")
+    }
+
+    /// Keeps an article without touching the item's bookmark.
+    func replace(with article: Body, of key: ItemKey) throws {
+        try stopWanting(key)
+        guard let id = try tables.items.id(of: key), try self.article(of: key)?.content != article.content else {
+            return
+        }
         try database.run("INSERT OR REPLACE INTO articles (item, content) VALUES (\(id), \(article.content))")
-        try database.run("UPDATE items SET text = \(tables.texts.renew(text)) WHERE id = \(id)")
-        announce(.items)
+        try tables.texts.reindex(key)
     }
 }

@@ -51,13 +51,15 @@ package struct IncomingItem: Sendable {
         self.authority = given.isCutOff ? .cutOff : authority
         site = item.url.flatMap { WebAddress($0) }?.site
         link = item.url.flatMap(Self.linkHash)
-        digest = item.body.map { Int(truncatingIfNeeded: StableHash($0.content).value) }
+        digest = item.body.map { Self.digest(of: $0.content) }
     }
 
     var text: PackedText { packedText ?? PackedText(item.body) }
 
     /// Compresses the body now, to spare the one writer. That is wasted if the item turns out to be stored already.
     package mutating func packText() { packedText = text }
+
+    static func digest(of text: String) -> Int { Int(truncatingIfNeeded: StableHash(text).value) }
 
     static func linkHash(_ url: String) -> Int? {
         url.linkKey.nonBlank.map { Int(truncatingIfNeeded: StableHash($0).value) }

@@ -27,6 +27,8 @@ package struct ItemTable<Access>: Table {
     /// Those of the items that are still stored, without their bodies.
     package func items(at refs: [Ref]) throws -> [StoredItem] { try refs.compactMap { try load($0.id) } }
 
+    package func count() throws -> Int { try database.integer("SELECT count(*) FROM items") ?? 0 }
+
     /// The highest ref so far. An item with a higher one is stored later.
     package func lastRef() throws -> Ref { Ref(id: try database.integer("SELECT max(id) FROM items") ?? 0) }
 

@@ -11,6 +11,19 @@ struct ItemWriter: Table {
         let isNew: Bool
     }
 
+    /// What the library adds to an item when it first stores it.
+    struct Placement {
+        /// `nil` takes the next one.
+        var id: Int?
+        var feed: Int
+        var time: Int
+        var awaitedTime: Date?
+        var firstSeen: Date?
+        var story: Int?
+        var isRead: Bool
+        var savedAt: Int?
+    }
+
     private struct Known {
         let id: Int
         let text: Int
@@ -58,29 +71,45 @@ struct ItemWriter: Table {
 
     // MARK: New items
 
-    private func insert(_ incoming: IncomingItem, feed: Int) throws -> Outcome {
+    /// Adds the row of an item that is not stored.
+    ///
+    /// - Returns: Its id.
+    func insert(_ incoming: IncomingItem, at place: Placement) throws -> Int {
         let item = incoming.item
-        let marks = try earlyMarks(of: incoming.key)
-        let story = try stories.joinableStory(for: incoming, feed: feed)
-        let isRead = try arrivesRead(incoming, marks: marks, story: story, feed: feed)
-        let properTime = item.published ?? (incoming.isBacklog ? Date(unixTime: IncomingItem.backlogTime) : now)
-        let time = min(properTime, now).unixTime
-        let awaitedTime = properTime > now ? properTime : nil
         let text = try tables.texts.insert(incoming.text)
         try database.run(
             """
-            INSERT INTO items (key, feed, text, digest, time, awaited_time, first_seen, link, story, read, saved_at,
+            INSERT INTO items (id, key, feed, text, digest, time, awaited_time, first_seen, link, story, read, saved_at,
                 guid, title, url, site, discussion_url, author, published, score, comments, enclosure, image, upvoted,
                 provisional, attachments, categories, base)
-            VALUES (\(incoming.key), \(feed), \(text), \(incoming.digest), \(time), \(awaitedTime), \(now),
-                \(incoming.link), \(story?.id), \(isRead), \(marks.savedAt), \(item.id), \(item.title), \(item.url),
-                \(incoming.site), \(item.discussionURL), \(item.author), \(item.published), \(item.score),
-                \(item.comments), \(item.enclosure), \(item.image), \(item.upvoted), \(incoming.isProvisional),
-                \(item.storedAttachments), \(item.storedCategories), \(item.body?.base))
+            VALUES (\(place.id), \(incoming.key), \(place.feed), \(text), \(incoming.digest), \(place.time),
+                \(place.awaitedTime), \(place.firstSeen), \(incoming.link), \(place.story), \(place.isRead),
+                \(place.savedAt), \(item.id), \(item.title), \(item.url), \(incoming.site), \(item.discussionURL),
+                \(item.author), \(item.published), \(item.score), \(item.comments), \(item.enclosure), \(item.image),
+                \(item.upvoted), \(incoming.isProvisional), \(item.storedAttachments), \(item.storedCategories),
+                \(item.body?.base))
             """)
-        let id = database.lastInsertedID
+        return database.lastInsertedID
+    }
+
+    private func insert(_ incoming: IncomingItem, feed: Int) throws -> Outcome {
+        let marks = try earlyMarks(of: incoming.key)
+        let story = try stories.joinableStory(for: incoming, feed: feed)
+        let isUnmarked = marks.isRead == nil && story == nil
+        let borrowedStamp = isUnmarked ? try stories.stampOfAbsentMark(fitting: incoming, feed: feed) : nil
+        let isRead = try borrowedStamp != nil || arrivesRead(marks: marks, story: story)
+        let backlogDate = incoming.isBacklog ? Date(unixTime: IncomingItem.backlogTime) : nil
+        let properTime = incoming.item.published ?? backlogDate ?? now
+        let place = Placement(
+            feed: feed, time: min(properTime, now).unixTime, awaitedTime: properTime > now ? properTime : nil,
+            firstSeen: now, story: story?.id, isRead: isRead, savedAt: marks.savedAt)
+        let id = try insert(incoming, at: place)
         if let story { try stories.join(story, isRead: isRead) }
-        return Outcome(id: id, time: time, isNew: true)
+        if let borrowedStamp {
+            let mark = Choice(kind: .read, key: incoming.key.description, value: "", stamp: borrowedStamp)
+            try tables.choices.write(mark, from: .synced)
+        }
+        return Outcome(id: id, time: place.time, isNew: true)
     }
 
     private func earlyMarks(of key: ItemKey) throws -> EarlyMarks {
@@ -96,18 +125,13 @@ struct ItemWriter: Table {
         return marks
     }
 
-    private func arrivesRead(_ incoming: IncomingItem, marks: EarlyMarks, story: StoryMatcher.Story?, feed: Int) throws
-        -> Bool
-    {
+    private func arrivesRead(marks: EarlyMarks, story: StoryMatcher.Story?) throws -> Bool {
         let mark = marks.isRead
         if let story, let ownStamp = marks.readStamp, let storyStamp = try stories.latestMark(onStoryOf: story.member) {
             if ownStamp > storyStamp { return mark == true }
             if ownStamp < storyStamp { return story.isRead }
         }
-        if mark == true { return true }
-        if let story { return story.isRead }
-        if mark == false { return false }
-        return try stories.wasReadAndPruned(link: incoming.link, outside: feed)
+        return mark == true || story?.isRead == true
     }
 
     // MARK: Known items

@@ -23,6 +23,11 @@ struct PackedText: Sendable {
     }
 }
 
+extension Body {
+    /// `nil` if this is the notice that stands in for a damaged text, which must not be copied anywhere.
+    var unlessDamaged: Body? { content == PackedText.damageNotice ? nil : self }
+}
+
 extension Row {
     /// Reads the columns `content` and `compressed` of `texts`.
     var storedText: String? {

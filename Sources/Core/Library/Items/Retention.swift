@@ -3,6 +3,22 @@ import FoundationEssentials
 import Model
 import SQLite
 
+/// What pruning may remove.
+package struct PruningPolicy: Sendable {
+    /// Items that left their feeds before this go. With `nil`, none does.
+    package var cutoff: Date?
+    /// The same for the unread posts of followed feeds.
+    package var unreadCutoff: Date?
+    /// Whether items from another reader stay for as long as their feed does.
+    package var keepsImports: Bool
+
+    package init(cutoff: Date?, unreadCutoff: Date? = nil, keepsImports: Bool = true) {
+        self.cutoff = cutoff
+        self.unreadCutoff = unreadCutoff
+        self.keepsImports = keepsImports
+    }
+}
+
 /// Removes what is no longer wanted. Marks always stay, and so does all that belongs to a bookmark.
 package struct Retention<Access>: Table {
     let tables: Tables<Access>
@@ -14,13 +30,12 @@ package struct Retention<Access>: Table {
     }
     /// A watched thread is what its new comments are counted against.
     private var isClearable: SQL { .all([isUnsaved, isUnwatched, holdsNoBookmark]) }
-    private var cacheTables: [SQL] { ["threads", "comments", "announced_comments", "articles"] }
 
     /// The threads and articles that ``clearCache()`` would remove.
     package func cacheUsage() throws -> CacheUsage {
         let size: SQL = "sum(length(CAST(content AS BLOB)))"
         return CacheUsage(
-            threads: try total("count(*)", of: "threads"), articles: try total("count(*)", of: "articles"),
+            threads: try total("count(fetched_at)", of: "threads"), articles: try total("count(*)", of: "articles"),
             bytes: try total(size, of: "comments") + total(size, of: "articles"))
     }
 
@@ -31,104 +46,115 @@ package struct Retention<Access>: Table {
 
 extension Retention where Access == ReadWrite {
     package func clearCache() throws {
-        try tables.commentIndex.removeComments(where: isClearable)
-        for table in cacheTables { try database.run("DELETE FROM \(sql: table) WHERE \(sql: isClearable)") }
+        try tables.threads.dropCopies(where: isClearable)
+        try database.run("DELETE FROM articles WHERE \(sql: isClearable)")
         // Deleting only adds to the index, until its parts are merged.
         try database.run("INSERT INTO comment_search (comment_search) VALUES ('optimize')")
         announce(.items)
     }
 
-    /// Removes the items that left their feeds before `cutoff`, and those of feeds that were given up before it.
+    /// Removes the items that have left their feeds, and those of feeds that were given up, once their time is over.
     ///
-    /// A subscription's current items stay even while it fails, since nothing would bring them back. So do watched
-    /// stories, and those that were opened since `cutoff`.
-    ///
-    /// - Parameter keepsImports: Whether items from another reader stay for as long as their feed does.
-    package func prune(before cutoff: Date, keepsImports: Bool = true) throws {
+    /// A subscription's current items stay even while it fails, since nothing would bring them back. So does whatever
+    /// is saved, watched or in the history.
+    package func prune(by policy: PruningPolicy) throws {
+        guard policy.cutoff != nil || policy.unreadCutoff != nil else { return }
+        let never = Date(unixTime: 0)
+        let cutoff = policy.cutoff ?? never
         let isAbandoned: SQL = "NOT subscribed AND fetched_at < \(cutoff) AND coalesce(removed_at, 0) < \(cutoff)"
         let isOfAbandonedFeed: SQL = "left_at IS NULL AND feed IN (SELECT id FROM feeds WHERE \(sql: isAbandoned))"
-        let isUnopened: SQL = "item NOT IN (SELECT id FROM items WHERE opened_at >= \(cutoff.unixMilliseconds))"
-        let isKeptImport: SQL = """
-            \(keepsImports) AND item IN (SELECT item FROM imports)
-            AND feed IN (SELECT id FROM feeds WHERE subscribed OR removed_at >= \(cutoff))
-            """
         let isExpired = SQL.any(["left_at < \(cutoff)", isOfAbandonedFeed])
-        let isUnwanted = SQL.all([isExpired, isUnwatched, isUnopened, "NOT (\(sql: isKeptImport))"])
-        guard try removeEntries(where: isUnwanted) else { return }
+
+        // Until its own time is over, a feed's removal can be undone.
+        let isFollowed: SQL = "(subscribed OR removed_at >= \(cutoff))"
+        let isFollowedPost: SQL = "feed IN (SELECT id FROM feeds WHERE \(sql: isFollowed) AND NOT ranked)"
+        let isUnread: SQL = "EXISTS (SELECT 1 FROM items WHERE id = entries.item AND NOT read)"
+        // An old post that is marked read by a slip can be marked unread again.
+        let wasMarkedLately: SQL = """
+            EXISTS (SELECT 1 FROM items i CROSS JOIN choices c ON c.key = i.key AND c.kind = 'read'
+                WHERE i.id = entries.item AND c.stamp >= \(cutoff.unixMilliseconds))
+            """
+        let isOver: SQL = """
+            CASE WHEN NOT \(sql: isFollowedPost) THEN \(sql: isExpired)
+                WHEN \(sql: isUnread) THEN left_at < \(policy.unreadCutoff ?? never)
+                ELSE \(sql: isExpired) AND NOT \(sql: wasMarkedLately) END
+            """
+        let isKept = SQL.any([
+            "item IN (SELECT id FROM items WHERE opened_at IS NOT NULL)",
+            "item IN (SELECT item FROM watches)",
+            "item IN (SELECT item FROM removed_bookmarks WHERE removed_at >= \(cutoff))",
+            """
+            \(policy.keepsImports) AND item IN (SELECT item FROM imports)
+                AND feed IN (SELECT id FROM feeds WHERE \(sql: isFollowed))
+            """,
+        ])
+        let latestCutoff = max(cutoff, policy.unreadCutoff ?? never)
+        let mayBeOver = SQL.any(["left_at < \(latestCutoff)", isOfAbandonedFeed])
+
+        try tables.undo.forgetRemovals(before: cutoff)
+        try database.run("DELETE FROM removed_bookmarks WHERE removed_at < \(cutoff)")
+        try dropStaleThreads(before: cutoff, whereEntries: isExpired)
+        guard try removeEntries(where: .all([mayBeOver, isOver, "NOT \(sql: isKept)"]), remembersTitles: true) else {
+            return
+        }
         // A server's "unchanged" would otherwise keep the items from ever coming back.
         try database.run("UPDATE feeds SET etag = NULL, last_modified = NULL WHERE \(sql: isAbandoned)")
         try tables.index.resetIfMostlyStale()
     }
 
-    /// Removes what a source showed only because someone was logged in: the inbox, votes and private posts.
-    ///
-    /// - Parameter includingLists: Whether the feeds that were visited without subscribing go too.
-    package func forgetAccount(on source: String, includingLists: Bool) throws {
-        let isOfSource = SQL.key(ofSource: source)
-        try database.run("UPDATE items SET upvoted = NULL WHERE \(sql: isOfSource) AND upvoted IS NOT NULL")
-        try database.run("UPDATE comments SET upvoted = 0 WHERE \(sql: isOfSource) AND upvoted")
-        try database.run(
-            "UPDATE threads SET viewer = NULL WHERE item IN (SELECT id FROM items WHERE \(sql: isOfSource))")
-        try removePrivatePosts(of: source)
-        announce(.items)
-
-        let unsubscribed = try tables.feeds.feeds(ofSource: source).filter { !$0.isSubscribed }
-        let visited = unsubscribed.filter { includingLists && $0.state.fetchedAt != nil }.map(\.key)
-        let inbox = try tables.feeds.id(of: FeedKey(.inbox, of: source))
-        let privateFeeds = try visited.compactMap(tables.feeds.id(of:)) + (inbox.map { [$0] } ?? [])
-        let unsubscribedFeeds = try unsubscribed.compactMap { try tables.feeds.id(of: $0.key) }
-        // A reply that was opened is on another shelf too.
-        let isReply: SQL = "item IN (SELECT item FROM entries WHERE feed = \(inbox))"
-        try removeEntries(
-            where: "feed IN \(list: privateFeeds) OR feed IN \(list: unsubscribedFeeds) AND \(sql: isReply)")
-        try moveBookmarksOutOfInbox(of: source)
-        // Only bookmarks are left. A feed without a time of fetching is never abandoned, so they leave it now.
-        try database.run(
-            "UPDATE entries SET left_at = \(now), rank = NULL WHERE feed IN \(list: privateFeeds) AND left_at IS NULL")
-        for key in visited { try tables.feeds.setState(FetchState(), of: key) }
-        for feed in privateFeeds { try tables.feeds.recount(feed) }
+    /// An item may stay for good, but the copy of its thread, which is far larger, can be fetched again.
+    private func dropStaleThreads(before cutoff: Date, whereEntries isExpired: SQL) throws {
+        let isUnopened: SQL = "item NOT IN (SELECT id FROM items WHERE opened_at >= \(cutoff.unixMilliseconds))"
+        let hasLeftEveryFeed: SQL = """
+            NOT EXISTS (SELECT 1 FROM entries WHERE entries.item = threads.item AND (\(sql: isExpired)) IS NOT TRUE)
+            """
+        try tables.threads.dropCopies(
+            where: .all(["fetched_at < \(cutoff)", isUnopened, hasLeftEveryFeed, isClearable]))
     }
 
-    /// A public thread that holds a private comment is no longer kept, and is fetched again when it is opened.
-    private func removePrivatePosts(of source: String) throws {
-        let isPrivate: SQL = "key IN (SELECT key FROM private_keys WHERE \(sql: .key(ofSource: source)))"
-        let threads = try database.integers("SELECT DISTINCT item FROM comments WHERE \(sql: isPrivate)")
-        let holdsPrivateComment: SQL = "item IN \(list: threads)"
-        try tables.commentIndex.removeComments(where: holdsPrivateComment)
-        for table: SQL in ["threads", "comments", "announced_comments"] {
-            try database.run("DELETE FROM \(sql: table) WHERE \(sql: holdsPrivateComment)")
-        }
-        try removeEntries(where: "item IN (SELECT id FROM items WHERE \(sql: isPrivate))")
-    }
-
-    private func moveBookmarksOutOfInbox(of source: String) throws {
-        guard let inbox = try tables.feeds.feed(FeedKey(.inbox, of: source)) else { return }
-        let id = try tables.feeds.id(of: inbox.key)
-        let keys = try database.texts("SELECT i.key FROM entries e JOIN items i ON i.id = e.item WHERE e.feed = \(id)")
-        let bookmarks = try tables.items.items(keys.map(ItemKey.init)).values
-        guard !bookmarks.isEmpty else { return }
-        let incoming = bookmarks.map { IncomingItem($0.item, key: $0.key, authority: .partial) }
-        try tables.entries.shelve(incoming, under: FeedLabel(key: FeedKey(.item, of: source), title: inbox.title))
-        try database.run("DELETE FROM entries WHERE feed = \(id)")
+    /// Deletes all that belongs to items which are no longer stored.
+    func removeLeftovers() throws {
+        let isOrphaned: SQL = "item NOT IN (SELECT id FROM items)"
+        try tables.commentIndex.removeComments(where: isOrphaned)
+        let dependents: [SQL] = [
+            "threads", "comments", "announced_comments", "articles", "wanted_articles", "removed_bookmarks", "aliases",
+            "imports", "watches",
+        ]
+        for table in dependents { try database.run("DELETE FROM \(sql: table) WHERE \(sql: isOrphaned)") }
     }
 
     /// Takes unsaved items out of feeds, and out of the library if no feed carries them any more.
     ///
+    /// - Parameter remembersTitles: Whether read marks keep the titles, by which other feeds' copies are known.
     /// - Returns: Whether there was any.
     @discardableResult
-    private func removeEntries(where condition: SQL) throws -> Bool {
+    func removeEntries(where condition: SQL, remembersTitles: Bool = false) throws -> Bool {
         let feeds = Set(
             try database.integers("DELETE FROM entries WHERE (\(sql: condition)) AND \(sql: isUnsaved) RETURNING feed"))
         guard !feeds.isEmpty else { return false }
         let orphans: SQL = "FROM items WHERE NOT EXISTS (SELECT 1 FROM entries WHERE item = items.id)"
+        try database.forEach("SELECT key, link, title, published, key IN private_keys AS private \(sql: orphans)") {
+            try describeInMarks($0, withTitle: remembersTitles && !$0.flag("private"))
+        }
+        // Only a logout removes a watched story.
+        try database.run(
+            "DELETE FROM choices WHERE kind = 'watch' AND value IS NOT NULL AND key IN (SELECT key \(sql: orphans))")
         try database.run("DELETE FROM texts WHERE id IN (SELECT text \(sql: orphans))")
         try database.run("DELETE \(sql: orphans)")
-        let isOrphaned: SQL = "item NOT IN (SELECT id FROM items)"
-        try tables.commentIndex.removeComments(where: isOrphaned)
-        for table in cacheTables + ["aliases", "imports", "watches"] {
-            try database.run("DELETE FROM \(sql: table) WHERE \(sql: isOrphaned)")
-        }
+        try removeLeftovers()
         for feed in feeds { try tables.feeds.recount(feed) }
         return true
+    }
+
+    /// Has the marks of an item that is about to go say which post they were on.
+    private func describeInMarks(_ item: Row, withTitle: Bool) throws {
+        let key = ItemKey(item.text("key"))
+        let post = key.isOfFeed ? PostFingerprint(ofItem: item) : nil
+        try database.run(
+            """
+            UPDATE choices SET post = \(post?.description), title = \(withTitle ? item.text("title") : nil),
+                link = coalesce(link, \(item.optionalInteger("link")))
+            WHERE key = \(key) AND kind = 'read'
+            """)
     }
 }

@@ -1,4 +1,5 @@
 import AggKit
+import FoundationEssentials
 import Model
 import SQLite
 
@@ -11,6 +12,9 @@ struct StoryMatcher: Table {
         let isRead: Bool
     }
 
+    /// The seconds within which other sites pass a story on.
+    private static let longestGap: Double = 7 * 86_400
+
     let tables: Transaction
 
     /// The story with this link, unless `feed` already has a different item with it.
@@ -19,10 +23,13 @@ struct StoryMatcher: Table {
     func joinableStory(for incoming: IncomingItem, feed: Int) throws -> Story? {
         guard let link = incoming.link else { return nil }
         let newest: SQL = """
-            SELECT id, story, read, title, enclosure, attachments FROM items WHERE link = \(link) ORDER BY id DESC LIMIT 1
+            SELECT id, story, read, title, published, enclosure, attachments FROM items WHERE link = \(link)
+            ORDER BY id DESC LIMIT 1
             """
         let stories = try database.all(newest) { row -> Story? in
-            guard !Self.isOtherEpisode(incoming.item, than: row) else { return nil }
+            guard !Self.isOtherEpisode(incoming.item, than: row), !Self.onlySharesPage(incoming.item, with: row) else {
+                return nil
+            }
             let member = row.integer("id")
             if let story = row.optionalInteger("story") {
                 let isTaken = try self.feed(feed, carries: story, besides: nil)
@@ -57,15 +64,27 @@ struct StoryMatcher: Table {
             """)
     }
 
-    /// Whether another feed's copy of the link was read and has since been pruned.
-    func wasReadAndPruned(link: Int?, outside feed: Int) throws -> Bool {
-        guard let link else { return false }
-        return try database.exists(
+    /// The stamp of a read mark that an item should take over although it is under another key.
+    ///
+    /// That is the mark of the same post on a device where it has another id, or of another feed's copy of its story
+    /// that has since been pruned. Such a copy must have a like title, and lends its mark once to each feed.
+    func stampOfAbsentMark(fitting incoming: IncomingItem, feed: Int) throws -> Int? {
+        guard let link = incoming.link else { return nil }
+        let marks = try database.all(
             """
-            SELECT 1 FROM choices c WHERE link = \(link) AND value IS NOT NULL AND feed IS NOT \(feed)
-                AND NOT EXISTS (SELECT 1 FROM items WHERE key = c.key)
-                AND NOT EXISTS (SELECT 1 FROM aliases WHERE key = c.key)
-            """)
+            SELECT key, stamp, post, title FROM choices c WHERE link = \(link) AND +kind = 'read' AND value IS NOT NULL
+                AND \(sql: .item(withKeyOrAlias: "c.key")) IS NULL
+            """
+        ) { (key: ItemKey($0.text("key")), stamp: $0.integer("stamp"), post: $0.text("post"), title: $0.text("title")) }
+        guard !marks.isEmpty else { return nil }
+
+        let post = PostFingerprint(incoming)
+        if let own = marks.first(where: { $0.post == post.description && post.canJoin($0.key, and: incoming.key) }) {
+            return own.stamp
+        }
+        let hasFeedHadOne = try database.exists("SELECT 1 FROM choices WHERE link = \(link) AND feed = \(feed)")
+        guard !hasFeedHadOne else { return nil }
+        return marks.first { Likeness.ofTitles($0.title, incoming.item.title ?? "") }?.stamp
     }
 
     /// A network's shows may all link to its home page. One episode in two formats keeps its title.
@@ -74,6 +93,15 @@ struct StoryMatcher: Table {
         return own.url != other.url && item.title != row.text("title")
     }
 
+    /// Whether two posts merely link to one home page: their titles are unlike, and one is an episode or much later.
+    private static func onlySharesPage(_ item: Item, with row: Row) -> Bool {
+        let gap = item.published.flatMap { own in row.date("published").map { abs(own.timeIntervalSince($0)) } }
+        let areApart = item.episode != nil || Item.episode(in: row) != nil || gap ?? 0 > longestGap
+        guard areApart, item.url?.isStandingPage() == true else { return false }
+        let isSameEpisode = item.episode != nil && item.episode?.url == Item.episode(in: row)?.url
+        return !isSameEpisode && !Likeness.ofTitles(item.title ?? "", row.text("title"))
+    }
+
     /// A story is numbered like the text that is about to be stored, from a counter that never repeats.
-    private func newStoryID() throws -> Int { try tables.texts.lastID() + 1 }
+    func newStoryID() throws -> Int { try tables.texts.lastID() + 1 }
 }

@@ -1,3 +1,4 @@
+import Model
 import SQLite
 
 /// The bodies of items. A changed one takes a new id, so what is known of an id stays true.
@@ -5,7 +6,7 @@ struct TextTable<Access>: Table {
     let tables: Tables<Access>
 
     /// The highest id that has been given out.
-    func lastID() throws -> Int { try database.integer("SELECT seq FROM sqlite_sequence WHERE name = 'texts'") ?? 0 }
+    func lastID() throws -> Int { try tables.counters.last(of: "texts") }
 }
 
 extension TextTable where Access == ReadWrite {
@@ -26,6 +27,13 @@ extension TextTable where Access == ReadWrite {
         let renewed = database.lastInsertedID
         try remove(id)
         return renewed
+    }
+
+    /// Has the search index take in an item again, since words that are kept beside its text have changed.
+    func reindex(_ key: ItemKey) throws {
+        guard let text = try database.integer("SELECT text FROM items WHERE key = \(key)") else { return }
+        try database.run("UPDATE items SET text = \(renew(text)) WHERE key = \(key)")
+        announce(.items)
     }
 
     func remove(_ id: Int) throws { try database.run("DELETE FROM texts WHERE id = \(id)") }

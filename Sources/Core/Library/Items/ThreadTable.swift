@@ -13,6 +13,7 @@ package struct ThreadTable<Access>: Table {
             """
             SELECT i.key, t.* FROM threads t JOIN items i ON i.id = t.item
             WHERE t.item IN (SELECT id FROM items WHERE key = \(key) UNION SELECT item FROM comments WHERE key = \(key))
+                AND t.fetched_at IS NOT NULL
             LIMIT 1
             """
         ) { row -> StoredThread? in
@@ -28,7 +29,7 @@ package struct ThreadTable<Access>: Table {
         return threads.first.flatMap { $0 }
     }
 
-    private func entries(of story: Int) throws -> [StoredThread.Entry] {
+    func entries(of story: Int) throws -> [StoredThread.Entry] {
         try database.all(
             "SELECT *, key IN private_keys AS private FROM comments WHERE item = \(story) ORDER BY position",
             StoredThread.Entry.init)
@@ -38,8 +39,7 @@ package struct ThreadTable<Access>: Table {
         let id = thread.story.ref?.id
         try database.forEach("SELECT visited, position FROM threads WHERE item = \(id)") { row in
             thread.wasVisited = row.flag("visited")
-            // One that another version wrote is simply not gone back to.
-            thread.position = row.optionalText("position").flatMap { try? ThreadPosition(json: $0.utf8) }
+            thread.position = ThreadPosition(row)
         }
         let saved = try database.texts(
             """
@@ -110,6 +110,24 @@ extension ThreadTable where Access == ReadWrite {
     package func setPosition(_ position: ThreadPosition, in story: ItemKey) throws {
         try database.run(
             "UPDATE threads SET position = \(position.jsonText()) WHERE item = \(tables.items.id(of: story))")
+    }
+
+    /// Drops the kept copies of the threads for which `condition` holds.
+    ///
+    /// Where the user left a thread, and which comments they have seen, are theirs and stay.
+    func dropCopies(where condition: SQL) throws {
+        let stories = try database.integers(
+            "UPDATE threads SET fetched_at = NULL WHERE fetched_at IS NOT NULL AND (\(sql: condition)) RETURNING item")
+        let isDropped: SQL = "item IN \(boundList: stories)"
+        try database.run("DELETE FROM threads WHERE \(sql: isDropped) AND NOT visited AND position IS NULL")
+        try database.run(
+            """
+            REPLACE INTO announced_comments (item, guid, settled, seen)
+            SELECT item, guid, 1, 1 FROM comments WHERE \(sql: isDropped) AND seen
+                AND item IN (SELECT item FROM threads WHERE visited)
+            """)
+        try tables.commentIndex.removeComments(where: isDropped)
+        try database.run("DELETE FROM comments WHERE \(sql: isDropped)")
     }
 
     func recountUnseen(in story: Int?) throws {

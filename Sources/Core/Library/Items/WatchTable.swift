@@ -1,6 +1,8 @@
 import AggKit
+import FoundationEssentials
 import Model
 import SQLite
+import Support
 
 /// The threads that the user watches, and what checking them has found.
 package struct WatchTable<Access>: Table {
@@ -26,29 +28,53 @@ extension WatchTable where Access == ReadWrite {
     ///
     /// - Returns: `false` if it was watched already.
     package func add(_ story: ItemKey) throws -> Bool {
-        let id = try tables.items.id(of: story)
-        guard try database.run("UPDATE threads SET visited = 1 WHERE item = \(id)") > 0 else {
+        guard try startCounting(in: story), let stored = try tables.items.item(story) else {
             throw AggError(.failed, "The thread left the library meanwhile.", remedy: "Try again.")
         }
+        guard try tables.choices.choice(.watch, story.description)?.value == nil else { return false }
+        try tables.choices.choose(.watch, story.description, value: Bookmark(watching: stored).jsonText(), by: .user)
+        return true
+    }
+
+    /// Makes the kept thread the one that new comments are counted against.
+    ///
+    /// - Returns: `false` if no thread is kept.
+    @discardableResult
+    package func startCounting(in story: ItemKey) throws -> Bool {
         announce(.items)
-        return try database.run(
-            "INSERT OR IGNORE INTO watches (item, checked_at, active_at) VALUES (\(id), \(now), \(now))") > 0
+        return try database.run("UPDATE threads SET visited = 1 WHERE item = \(tables.items.id(of: story))") > 0
     }
 
     /// Stops watching the items, and the other sightings of their stories.
     ///
     /// - Returns: Whether any was watched.
     package func remove(_ stories: [ItemKey]) throws -> Bool {
-        var removed = 0
-        for key in stories {
-            removed += try database.run(
+        let watched = try stories.flatMap { key in
+            try database.texts(
                 """
-                DELETE FROM watches WHERE item IN (
-                    SELECT id FROM items WHERE key = \(key) OR story = (SELECT story FROM items WHERE key = \(key)))
+                SELECT key FROM items WHERE id IN (SELECT item FROM watches)
+                    AND (key = \(key) OR story = (SELECT story FROM items WHERE key = \(key)))
                 """)
         }
+        for key in watched.distinct { try tables.choices.choose(.watch, key, value: nil, by: .user) }
+        return !watched.isEmpty
+    }
+
+    /// Follows a watch, or its removal, that was chosen here or elsewhere.
+    func apply(_ choice: Choice) throws {
+        let story = ItemKey(choice.key)
         announce(.items)
-        return removed > 0
+        guard let watched = try choice.bookmark else {
+            try database.run("DELETE FROM watches WHERE item = \(tables.items.id(of: story))")
+            return
+        }
+        try tables.entries.shelveIfMissing(watched, as: story)
+        let id = try tables.items.id(of: story)
+        // Without a thread to count from, it is checked at once.
+        let isCounting = try database.exists("SELECT 1 FROM threads WHERE item = \(id) AND visited")
+        let checkedAt = isCounting ? now.unixTime : 0
+        try database.run(
+            "INSERT OR IGNORE INTO watches (item, checked_at, active_at) VALUES (\(id), \(checkedAt), \(now))")
     }
 
     /// Takes the turn to check a thread, unless another process has taken it since `watch` was read.

@@ -58,9 +58,7 @@ struct Arrival {
             isImported: incoming.isProvisional, text: item.body?.content)
         let isNamedByLink = incoming.isProvisional && item.id == item.url
         hasOwnID = item.hasOwnID && item.variant == nil && !isNamedByLink
-        let afterSite = (item.url?.linkKey ?? "").utf8.drop { $0 != "/" && $0 != "?" && $0 != "#" }
-        let hasSlug = afterSite.count { $0 == "-" || $0 == "_" } >= 2 && !feedHasOneLink
-        linksToStandingPage = !afterSite.contains(where: \.isDigit) && !hasSlug
+        linksToStandingPage = (item.url ?? "").isStandingPage(isOnlyLinkOfFeed: feedHasOneLink)
     }
 }
 

@@ -64,7 +64,7 @@ package struct Recognizer<Access>: Table {
             """
             SELECT \(sql: KnownPost.columns), t.content, t.compressed
             FROM entries e CROSS JOIN items i ON i.id = e.item LEFT JOIN texts t ON t.id = CASE
-                WHEN e.left_at IS NULL AND i.link IN \(list: links) AND i.digest NOT IN \(list: digests) THEN i.text END
+                WHEN i.link IN \(list: links) AND i.digest NOT IN \(list: digests) THEN i.text END
             WHERE e.feed = \(feed) AND (\(needsAll) OR e.left_at IS NULL OR e.time IN \(list: times)
                 OR e.item IN \(list: namesakes)
                 OR e.item IN (SELECT id FROM items WHERE link IN \(list: links)))
@@ -72,14 +72,21 @@ package struct Recognizer<Access>: Table {
             """, KnownPost.init)
     }
 
-    /// Whether the item's key has the read mark of a post that was pruned before the item was published.
+    /// Whether the item's key has the read mark of another post, which was pruned or is on another device.
     private func belongedToEarlierPost(_ item: IncomingItem) throws -> Bool {
-        guard !item.item.hasOwnID, let published = item.item.published else { return false }
-        let latestStamp = (published - Self.dateTolerance).unixMilliseconds
-        return try database.exists(
-            """
-            SELECT 1 FROM choices WHERE key = \(item.key) AND kind = 'read' AND feed IS NOT NULL AND stamp < \(latestStamp)
-            """)
+        let isOthers = try database.first(
+            "SELECT post, feed, stamp FROM choices WHERE key = \(item.key) AND kind = 'read'"
+        ) { mark in
+            let post = mark.optionalText("post").flatMap(PostFingerprint.init)
+            if post?.isOtherPost(than: PostFingerprint(item), withID: item.item.id, at: item.item.url) == true {
+                return true
+            }
+            guard !item.item.hasOwnID, mark.optionalInteger("feed") != nil, let published = item.item.published else {
+                return false
+            }
+            return mark.integer("stamp") < (published - Self.dateTolerance).unixMilliseconds
+        }
+        return isOthers ?? false
     }
 
     /// A key made from the post alone, so that every device makes the same one.

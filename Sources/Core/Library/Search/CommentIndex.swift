@@ -10,9 +10,6 @@ struct CommentIndex<Access>: Table {
 
     let tables: Tables<Access>
 
-    /// Only a migration leaves comments waiting. All others are indexed as they are shown.
-    func hasBacklog() throws -> Bool { try database.exists("SELECT 1 FROM comments WHERE words = \(Self.pending)") }
-
     /// Selects the stories that have a comment which matches an FTS5 expression.
     func stories(matching expression: String) -> SQL {
         "SELECT item FROM comments WHERE words IN (\(sql: rows(matching: expression)))"
@@ -34,10 +31,24 @@ struct CommentIndex<Access>: Table {
 
 extension CommentIndex where Access == ReadWrite {
     /// Indexes the comments that are waiting in one story's thread.
-    func takeIn(story: Int?) throws { try takeIn(where: "item = \(story)", limit: .max) }
+    func takeIn(story: Int?) throws {
+        let waiting = try database.all(
+            "SELECT rowid AS id, format, content, base FROM comments WHERE words = \(Self.pending) AND item = \(story)"
+        ) { (id: $0.integer("id"), body: Body($0)) }
+        for comment in waiting {
+            let words = SearchText.prepare(comment.body.map(PlainText.bytes(of:)) ?? [])
+            try database.run("INSERT INTO comment_search (body) VALUES (\(words))")
+            try database.run("UPDATE comments SET words = \(database.lastInsertedID) WHERE rowid = \(comment.id)")
+        }
+    }
 
-    /// Indexes as much of the backlog as holds up other writers only briefly.
-    func takeInSomeBacklog() throws { try takeIn(where: "1", limit: 2000) }
+    /// Indexes every comment that has been shown afresh.
+    func rebuild() throws {
+        try database.run("DELETE FROM comment_search")
+        let stories = try database.integers(
+            "UPDATE comments SET words = \(Self.pending) WHERE words IS NOT NULL RETURNING item")
+        for story in Set(stories) { try takeIn(story: story) }
+    }
 
     /// Takes out the comments for which `condition` holds, which are about to be deleted.
     func removeComments(where condition: SQL) throws {
@@ -46,18 +57,4 @@ extension CommentIndex where Access == ReadWrite {
     }
 
     func remove(words: Int) throws { try database.run("DELETE FROM comment_search WHERE rowid = \(words)") }
-
-    private func takeIn(where condition: SQL, limit: Int) throws {
-        let waiting = try database.all(
-            """
-            SELECT rowid AS id, format, content, base FROM comments
-            WHERE words = \(Self.pending) AND \(sql: condition) LIMIT \(limit)
-            """
-        ) { (id: $0.integer("id"), body: Body($0)) }
-        for comment in waiting {
-            let words = SearchText.prepare(comment.body.map(PlainText.bytes(of:)) ?? [])
-            try database.run("INSERT INTO comment_search (body) VALUES (\(words))")
-            try database.run("UPDATE comments SET words = \(database.lastInsertedID) WHERE rowid = \(comment.id)")
-        }
-    }
 }

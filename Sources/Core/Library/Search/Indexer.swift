@@ -16,11 +16,8 @@ package final class Indexer: Sendable {
     func update(progress: Progress? = nil) async throws {
         try await turn.pass {
             while try await !takeInBacklog(progress: progress) {}
-            while try await library.read({ try $0.commentIndex.hasBacklog() }) {
-                try await library.write { try $0.commentIndex.takeInSomeBacklog() }
-            }
             if try await library.read({ try $0.mutedWords.isBehind(Mutes(in: $0).ofContent) }) {
-                try await library.write { try $0.mutedWords.catchUp(with: Mutes(in: $0).ofContent) }
+                try await library.write(isFlushed: false) { try $0.mutedWords.catchUp(with: Mutes(in: $0).ofContent) }
             }
         }
     }
@@ -36,9 +33,10 @@ package final class Indexer: Sendable {
             let batch = next
             // The markup of one batch is stripped on another core while SQLite takes in the batch before.
             async let following = prepareBatch(after: batch.range.upperBound)
-            guard try await library.write({ try $0.index.add(batch.words, covering: batch.range) }) else {
-                return false
+            let isAdded = try await library.write(isFlushed: false) {
+                try $0.index.add(batch.words, covering: batch.range)
             }
+            guard isAdded else { return false }
             await library.giveWay()
             done += batch.words.count
             next = try await following

@@ -20,14 +20,12 @@ package struct SearchIndex<Access>: Table {
             let count = batch.texts.count
             try database.forEach(
                 """
-                SELECT t.*, i.title, i.base, a.content AS article
+                SELECT t.*, i.title, i.base, a.content AS article,
+                    CASE WHEN i.saved_at IS NOT NULL THEN (\(sql: .standingBookmark)) END AS bookmark
                 FROM items i JOIN texts t ON t.id = i.text LEFT JOIN articles a ON a.item = i.id
                 WHERE i.text > \(batch.end) ORDER BY i.text LIMIT 16
                 """
-            ) { row in
-                let bodies = [Body(ofItem: row), .html(row.optionalText("article"))].compactMap { $0 }
-                batch.append(IndexBatch.Text(id: row.integer("id"), title: row.text("title"), bodies: bodies))
-            }
+            ) { batch.append(try IndexBatch.Text($0)) }
             if batch.texts.count == count { break }
         }
         return batch
@@ -97,14 +95,31 @@ extension SearchIndex where Access == ReadWrite {
 
     /// Edits and pruning leave entries that match nothing. Once they outnumber the rest, the index starts again.
     func resetIfMostlyStale() throws {
-        let live = try database.integer("SELECT count(*) FROM items") ?? 0
-        let discarded = try tables.texts.lastID() - live
-        let stale = discarded - (try tables.notes.number(.discardedTexts))
-        guard stale > max(live, 10_000) else { return }
+        let stale = try discardedTexts() - tables.notes.number(.discardedTexts)
+        if stale > max(try tables.items.count(), 10_000) { try reset() }
+    }
+
+    /// Empties the index. The next search fills it again.
+    func reset() throws {
         try database.run("INSERT INTO search (search) VALUES ('delete-all')")
         try tables.mutedWords.catchUp(with: .any([]))
         try tables.notes.set(.indexedThrough, to: "0")
-        try tables.notes.set(.discardedTexts, to: String(discarded))
+        try tables.notes.set(.discardedTexts, to: String(discardedTexts()))
+    }
+
+    private func discardedTexts() throws -> Int { try tables.texts.lastID() - tables.items.count() }
+}
+
+extension IndexBatch.Text {
+    /// An item's title, text and article, and whatever of those its bookmark holds in an earlier version.
+    fileprivate init(_ row: Row) throws {
+        var titles = [row.text("title")]
+        var bodies = [Body(ofItem: row), .html(row.optionalText("article"))].compactMap { $0 }
+        if let saved = try row.optionalText("bookmark").map({ try Bookmark(json: $0.utf8).item }) {
+            if let title = saved.title, !titles.contains(title) { titles.append(title) }
+            if let body = saved.body, body.content != bodies.first?.content { bodies.append(body) }
+        }
+        self.init(id: row.integer("id"), title: titles.joined(separator: " "), bodies: bodies)
     }
 }
 

@@ -16,8 +16,7 @@ extension Item {
 
     mutating func readLists(from row: Row) {
         categories = row.optionalText("categories").map { $0.parts(between: "\n") } ?? []
-        // Format 1 kept only the enclosure.
-        attachments = (row.optionalText("attachments") ?? enclosure).map(Self.attachments(storedAs:)) ?? []
+        attachments = row.optionalText("attachments").map(Self.attachments(storedAs:)) ?? []
     }
 
     /// Reads the columns `enclosure` and `attachments`.

@@ -5,17 +5,23 @@ import SQLite
 
 // How rows become items and comments.
 
-extension StoredItem {
+extension Item {
+    /// Reads a row of `items`, with `private`. The body is stored apart.
     init(_ row: Row) {
-        var item = Item(
+        self.init(
             id: row.text("guid"), title: row.text("title"), url: row.optionalText("url"),
             discussionURL: row.optionalText("discussion_url"), author: row.optionalText("author"),
             published: row.date("published"), score: row.optionalInteger("score"),
             comments: row.optionalInteger("comments"), enclosure: row.optionalText("enclosure"),
             image: row.optionalText("image"), upvoted: row.flag("upvoted"))
-        item.readLists(from: row)
-        item.isPrivate = row.flag("private")
-        self.init(key: ItemKey(row.text("key")), feed: FeedLabel(row), item: item)
+        readLists(from: row)
+        isPrivate = row.flag("private")
+    }
+}
+
+extension StoredItem {
+    init(_ row: Row) {
+        self.init(key: ItemKey(row.text("key")), feed: FeedLabel(row), item: Item(row))
         ref = Ref(id: row.integer("id"))
         isRead = row.flag("read")
         time = row.integer("time") == IncomingItem.backlogTime ? item.published : row.date("time")
@@ -63,6 +69,16 @@ extension StoredThread.Entry {
         comment.isPrivate = row.flag("private")
         self.init(
             key: ItemKey(row.text("key")), comment: comment, depth: row.integer("depth"), isNew: !row.flag("seen"))
+    }
+}
+
+extension ThreadPosition {
+    /// Reads a row of `threads`. A position that another version wrote is simply not gone back to.
+    init?(_ row: Row) {
+        guard let position = row.optionalText("position").flatMap({ try? ThreadPosition(json: $0.utf8) }) else {
+            return nil
+        }
+        self = position
     }
 }
 

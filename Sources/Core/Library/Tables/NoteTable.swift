@@ -22,12 +22,15 @@ package enum Note: Sendable {
     case connectionHealth(String)
     /// Present once the library has been served to apps. The trigger that fills `pruned_items` looks for it.
     case servesApps
+    /// What the last repair may have lost.
+    case lostInRepair
 
     fileprivate var key: String {
         switch self {
         case .indexedThrough: "indexed"
         case .discardedTexts: "discarded"
         case .lastPruning: "pruned"
+        case .lostInRepair: "repair.lost"
         case .announcedVersion: "version"
         case .readerPlace: "reader.place"
         case .readerMemory: "reader.memory"
@@ -55,6 +58,8 @@ extension NoteTable where Access == ReadWrite {
     package func set(_ note: Note, to value: String) throws {
         try database.run("INSERT OR REPLACE INTO notes (key, value) VALUES (\(note.key), \(value))")
     }
+
+    func remove(_ note: Note) throws { try database.run("DELETE FROM notes WHERE key = \(note.key)") }
 
     /// Makes the next sync read every other device's file again.
     func forgetReceivedSyncFiles() throws {

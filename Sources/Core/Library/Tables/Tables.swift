@@ -29,6 +29,7 @@ package struct Tables<Access> {
     package var threads: ThreadTable<Access> { ThreadTable(tables: self) }
     package var watches: WatchTable<Access> { WatchTable(tables: self) }
     package var articles: ArticleTable<Access> { ArticleTable(tables: self) }
+    package var bookmarks: BookmarkTable<Access> { BookmarkTable(tables: self) }
     package var choices: ChoiceLog<Access> { ChoiceLog(tables: self) }
     package var filters: FilterTable<Access> { FilterTable(tables: self) }
     package var timeline: TimelineQuery<Access> { TimelineQuery(tables: self) }
@@ -37,17 +38,23 @@ package struct Tables<Access> {
     package var index: SearchIndex<Access> { SearchIndex(tables: self) }
     var texts: TextTable<Access> { TextTable(tables: self) }
     package var damagedTexts: DamagedTexts<Access> { DamagedTexts(tables: self) }
+    var counters: CounterTable<Access> { CounterTable(tables: self) }
+    var postMatcher: PostMatcher<Access> { PostMatcher(tables: self) }
     var mutedWords: MutedWordTable<Access> { MutedWordTable(tables: self) }
     var commentIndex: CommentIndex<Access> { CommentIndex(tables: self) }
     package var itemTimes: ItemTimes<Access> { ItemTimes(tables: self) }
     package var recognizer: Recognizer<Access> { Recognizer(tables: self) }
     package var retention: Retention<Access> { Retention(tables: self) }
+    package var refreshSpans: RefreshSpans<Access> { RefreshSpans(tables: self) }
+    package var backupRecords: BackupRecords<Access> { BackupRecords(tables: self) }
 }
 
 extension Transaction {
     package var entries: EntryWriter { EntryWriter(tables: self) }
     package var marks: MarkWriter { MarkWriter(tables: self) }
     package var openings: OpeningLog { OpeningLog(tables: self) }
+    package var accountRemoval: AccountRemoval { AccountRemoval(tables: self) }
+    package var restoration: Restoration { Restoration(tables: self) }
     package var undo: UndoLog { UndoLog(tables: self) }
     var aliases: Aliases { Aliases(tables: self) }
     var readMarks: ReadMarkLog { ReadMarkLog(tables: self) }

@@ -41,7 +41,7 @@ package struct TimelineQuery<Access>: Table {
     package func awaitsIndex(_ selection: Selection) throws -> Bool {
         let muted = selection.appliesMutes ? try Mutes(in: tables).ofContent : .any([])
         guard try wanted(in: selection).searchesText || muted.searchesText else { return false }
-        return try tables.index.backlog() > 0 || tables.commentIndex.hasBacklog() || tables.mutedWords.isBehind(muted)
+        return try tables.index.backlog() > 0 || tables.mutedWords.isBehind(muted)
     }
 
     /// Where each item's text matches the query.
@@ -50,7 +50,9 @@ package struct TimelineQuery<Access>: Table {
         var excerpts = try excerptsOfComments(matching: query, in: items)
         guard !query.soughtTexts.isEmpty else { return excerpts }
         for item in items {
-            let texts = try [tables.items.body(of: item.key), tables.articles.article(of: item.key), .text(item.title)]
+            let saved = item.isSaved ? try tables.bookmarks.savedVersion(of: item.key) : nil
+            let body = try tables.items.body(of: item.key)
+            let texts = try [body, tables.articles.article(of: item.key), saved?.body, .text(item.title)]
             var own: Excerpt?
             for case let text? in texts where own == nil { own = Excerpt(of: query, in: PlainText.line(of: text)) }
             guard let own else { continue }

@@ -58,12 +58,6 @@ package struct FeedAddress: Sendable, Hashable, CustomStringConvertible {
         return FeedAddress("page:" + ShellWords.join([new.description] + words.dropFirst()))
     }
 
-    /// Whether what passes for a command's credentials, and so is never shown, could itself run something.
-    package var hidesShellSyntax: Bool {
-        func syntax(in text: String) -> Int { text.utf8.count { "$`;|&<>()'\"\\".utf8.contains($0) } }
-        return kind == .command && syntax(in: withCredentials) > syntax(in: description)
-    }
-
     /// The host that is asked for the feed, if the address names it.
     package var host: String? { site?.host }
 

@@ -31,6 +31,9 @@ package enum Origin: String, Sendable {
         return isDisguised ? .refused : admissionOfProgram
     }
 
+    /// Whether its choices were made earlier and elsewhere, so that a later one may have overtaken them.
+    package var keepsStamps: Bool { self == .synced || self == .salvaged || self == .imported }
+
     /// What becomes of anything that would run a program.
     package var admissionOfProgram: Admission {
         switch self {

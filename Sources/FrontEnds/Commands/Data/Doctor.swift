@@ -51,7 +51,8 @@ extension Command {
         name: "doctor",
         summary: "Check the library, settings, plugins, pictures and link handler, and repair a damaged library",
         details:
-            "A damaged library is kept under another name, and a new one takes over its subscriptions, bookmarks and marks.",
+            "Damaged indexes are rebuilt. Otherwise a damaged library is kept under another name, and a new one takes "
+            + "over all that can still be read in it.",
         options: [.json], examples: ["agg doctor"]
     ) { call in
         let library = await call.checkLibrary()
@@ -83,15 +84,9 @@ extension Command {
 extension Invocation {
     fileprivate func checkLibrary() async -> Checkup {
         do {
-            if let repair = try await host.upkeep.repairLibrary() {
-                return Checkup(subject: "library", result: .repaired, detail: Self.describe(repair))
-            }
-            let damagedTexts = try await host.upkeep.replaceDamagedTexts()
-            if damagedTexts > 0 {
-                let detail = """
-                    \(damagedTexts.counting("damaged text")) removed. A saved item has its bookmark's copy back; \
-                    another gets its text when its feed next changes, if the feed still carries it.
-                    """
+            let repairs = try await host.libraryDoctor.examine()
+            guard repairs.isEmpty else {
+                let detail = repairs.map(\.explanation).joined(separator: " ")
                 return Checkup(subject: "library", result: .repaired, detail: detail)
             }
             let feeds = try await host.subscriptions.all()
@@ -123,27 +118,5 @@ extension Invocation {
         return await plugins.names.compactMap(plugins.executable(named:)).concurrentMap(width: 16) { file in
             await Checkup.of("plugin") { "\(try await PluginSource(starting: file).descriptor.name): \(file)" }
         }
-    }
-
-    private static func describe(_ repair: Upkeep.Repair) -> String {
-        var sentences = ["It was damaged and is kept as \(repair.damagedFile)."]
-        if repair.foundNothing {
-            sentences.append("Nothing could be salvaged from it, so the library starts afresh.")
-            sentences.append("`agg import` restores an export, and `agg sync` brings back what other devices know.")
-        } else {
-            let counts = "\(repair.subscriptions.counting("subscription")) and \(repair.bookmarks.counting("bookmark"))"
-            sentences.append("Salvaged \(counts), with marks, mutes and views.")
-            sentences.append("Any that were only in the damaged part are missing. `agg refresh` brings the items back.")
-        }
-        if let backup = repair.backups.last {
-            sentences.append("\(backup) is a copy from before the last upgrade, which you can put in its place.")
-        }
-        if !repair.switchedOff.isEmpty {
-            sentences.append("Feeds that run a command or read a file are off until `agg edit FEED --enable`.")
-        }
-        if repair.hasSwitchedOffRules {
-            sentences.append("Rules that run a program are off until `agg rule NAME --enable`.")
-        }
-        return sentences.joined(separator: " ")
     }
 }

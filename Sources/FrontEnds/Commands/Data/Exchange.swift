@@ -24,9 +24,10 @@ extension Command {
             guard let name = call.operands.first else {
                 throw call.command.misuse("`agg import` needs FILE, or --newsboat.")
             }
-            let bytes =
-                try name == "-" ? Descriptor.input.readAll(limit: 1_000_000_000) : Path(name).read(limit: 1_000_000_000)
-            report = try await call.host.importer.importFile(bytes, name: name == "-" ? "The input" : name)
+            let file = name == "-" ? Descriptor.input : try Path(name).openForReading()
+            defer { if file != .input { file.close() } }
+            report = try await call.host.importer.importFile(
+                from: file, name: name == "-" ? "The input" : name, progress: call.console.progress("Restoring"))
         }
         let known = report.alreadySubscribed > 0 ? "; \(report.alreadySubscribed) already subscribed" : ""
         call.console.say("Imported \(report.added.counting("feed"))\(known).")
@@ -45,14 +46,24 @@ extension Command {
     static let export = Command(
         name: "export", summary: "Print your subscriptions as OPML, or all your data as JSON",
         details:
-            "The JSON holds subscriptions, marks, bookmarks, mutes, views, rules and settings, and `agg import` restores it. "
+            "The JSON holds your feeds, items, marks, history, threads, drafts and settings, and `agg import` restores it. "
             + "Neither form holds cookies, passwords or request headers.",
         options: [.json], examples: ["agg export > subscriptions.opml", "agg export --json > backup.json"]
     ) { call in
-        let export = call.wantsJSON ? try await call.host.exporter.backup() : try await call.host.exporter.opml()
-        try call.console.print(export.text)
-        for feed in export.withoutCredentials { call.console.warn("The credentials of \(feed.title) were left out.") }
-        for feed in export.withoutHeaders { call.console.warn("The request headers of \(feed.title) were left out.") }
+        let omissions: Exporter.Omissions
+        if call.wantsJSON {
+            omissions = try await call.host.exporter.backup { try call.console.print($0) }
+        } else {
+            let outline = try await call.host.exporter.opml()
+            try call.console.print(outline.text)
+            omissions = outline.omissions
+        }
+        for feed in omissions.withoutCredentials {
+            call.console.warn("The credentials of \(feed.title) were left out.")
+        }
+        for feed in omissions.withoutHeaders {
+            call.console.warn("The request headers of \(feed.title) were left out.")
+        }
         return .done
     }
 
@@ -64,6 +75,7 @@ extension Command {
         options: [off], examples: ["agg sync ~/Sync/agg", "agg sync", "agg sync --off"]
     ) { call in
         if call.arguments.has(off) {
+            guard call.operands.isEmpty else { throw call.command.misuse("`agg sync` takes DIR or --off, not both.") }
             try call.host.sync.setFolder(nil)
             call.console.say("Syncing is off. The folder was left as it is.")
             return .done

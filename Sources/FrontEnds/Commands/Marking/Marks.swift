@@ -21,7 +21,7 @@ extension Command {
         .unsaved, name: "unsave", summary: "Remove bookmarks", outcome: "no longer saved", examples: ["agg unsave c22"])
 
     static let undo = Command(
-        name: "undo", summary: "Reverse the last bulk marking, removal, mute or change of view",
+        name: "undo", summary: "Reverse the last bulk marking, unsaving, removal, mute or change of view",
         details: "Repeat it to go further back, up to \(UndoHistory.stepLimit) steps.", examples: ["agg undo"]
     ) { call in
         guard let summary = try await call.host.undoHistory.undo() else {

@@ -4,14 +4,26 @@ import Model
 
 extension Command {
     private static let article = Option("article", help: "Show the main text of the linked page, and keep it")
+    private static let refetch = Option(
+        "refresh", help: "With --article, fetch the page again in place of what is kept")
 
     static let show = Command(
         name: "show", operands: "ITEM|URL", count: 1...1, summary: "Show one item with its text, and mark it read",
-        details: "An ITEM is the ref that a list shows, an id such as hn:8863, or a link.", options: [article, .json],
+        details: "An ITEM is the ref that a list shows, an id such as hn:8863, or a link.",
+        options: [article, refetch, .json],
         examples: ["agg show c22", "agg show c22 --article", "agg show https://example.org/post --article"]
     ) { call in
         let reading = call.host.reading
-        if call.arguments.has(article) {
+        if call.arguments.has(refetch) {
+            guard call.arguments.has(article) else { throw call.command.misuse("--refresh goes with --article.") }
+            guard !call.arguments.has(.offline) else {
+                throw call.command.misuse("--refresh cannot go with --offline.")
+            }
+            let item = try await reading.itemOrPage(named: call.operands[0])
+            let fresh = try await call.host.articles.refetch(item)
+            try await call.show(item, body: fresh.article)
+            if fresh.undo != nil { call.console.say("This replaces the article that you saved.", offering: fresh.undo) }
+        } else if call.arguments.has(article) {
             let item = try await reading.itemOrPage(named: call.operands[0])
             try await call.show(item, body: call.host.articles.article(of: item))
         } else {

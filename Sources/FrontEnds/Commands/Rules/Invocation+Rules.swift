@@ -3,10 +3,11 @@ import Host
 import Model
 
 extension Invocation {
-    /// Does what rules have left due, and waits for it.
+    /// Does what rules have left due, fetches the articles of new bookmarks, and waits for both.
     func performRuleActions() async throws {
         try await host.ruleActions.perform(
             input: { JSON($0, text: $0.item.body).text + "\n" }, progress: { downloadProgress(of: $0) })
+        try await host.savedArticles.fetchDue()
     }
 
     /// Leaves what rules have to do to another process, so that a list is not kept waiting for a download.

@@ -1,66 +1,77 @@
 import Platform
 
-/// The pages of a database that SQLite will no longer open, and of its log.
+/// The pages of a database as of its last commit, read without SQLite, so that damage to one hides no other.
 ///
-/// Each page is read on its own, so neither the header nor the schema is needed. Freed pages yield outdated rows.
-package struct RawPages {
+/// The numbers below are from SQLite's file format (sqlite.org/fileformat2.html).
+package final class RawPages {
     private static let logHeaderSize = 32
     private static let frameHeaderSize = 24
-    private static let tableLeaf: UInt8 = 0x0D
-    private static let recordSizeLimit = 1_000_000
 
-    private var bytes: [UInt8]
-    private let pageSize: Int
+    package let pageSize: Int
+    /// Pages are numbered from 1.
+    package private(set) var count: Int
 
-    package init(file: Path, pageSize: Int) throws {
+    private let path: Path
+    private let file: Descriptor
+    private let log: Descriptor?
+    /// Where in the log each page that it holds begins.
+    private var logOffsets: [Int: Int] = [:]
+
+    package init(file path: Path, pageSize: Int) throws {
+        self.path = path
         self.pageSize = pageSize
-        bytes = try file.read()
-        let missing = (pageSize - bytes.count % pageSize) % pageSize
-        bytes += [UInt8](repeating: 0, count: missing)
-
-        let logFile = file + "-wal"
-        let log = logFile.exists ? try logFile.read() : []
-        let firstPage = Self.logHeaderSize + Self.frameHeaderSize
-        for start in stride(from: firstPage, through: log.count - pageSize, by: pageSize + Self.frameHeaderSize) {
-            bytes += log[start..<start + pageSize]
-        }
+        count = ((path.status?.size ?? 0) + pageSize - 1) / pageSize
+        file = try path.openForReading()
+        log = (path + "-wal").exists ? try (path + "-wal").openForReading() : nil
+        if let log { try findCommittedFrames(in: log) }
     }
 
-    /// Visits every row of every table that can still be read.
-    package func forEachRecord(_ visit: (Record) throws -> Void) rethrows {
-        for start in stride(from: 0, to: bytes.count, by: pageSize) where bytes[start] == Self.tableLeaf {
-            for cell in cells(on: bytes[start..<start + pageSize]) {
-                if let record = Record(cell) { try visit(record) }
+    deinit {
+        file.close()
+        log?.close()
+    }
+
+    /// A page's bytes, with zeros for whatever the file lacks or the disk cannot read.
+    func bytes(ofPage number: Int) -> [UInt8] {
+        let start = logOffsets[number] ?? (number - 1) * pageSize
+        let source = logOffsets[number] == nil ? file : log
+        let found = (try? source?.read(start..<start + pageSize, naming: path.description)) ?? []
+        return found + [UInt8](repeating: 0, count: pageSize - found.count)
+    }
+
+    /// The pages that are not known to be free. A free page still holds the rows that were deleted from it.
+    package func pagesInUse() -> [Int] {
+        let entrySize = 5
+        let freeEntry: [UInt8] = [2, 0, 0, 0, 0]
+        let entriesPerMap = pageSize / entrySize
+        var free: Set<Int> = []
+        // Only a file that can shrink has pointer maps. In any other, page 2 begins a tree.
+        let hasPointerMaps = TreePage(2, in: self) == nil
+        for map in stride(from: 2, through: hasPointerMaps ? count : 0, by: entriesPerMap + 1) {
+            let entries = bytes(ofPage: map)
+            free.insert(map)
+            for index in 0..<entriesPerMap where entries.dropFirst(index * entrySize).starts(with: freeEntry) {
+                free.insert(map + 1 + index)
             }
         }
+        return stride(from: 1, through: count, by: 1).filter { !free.contains($0) }
     }
 
-    private var largestLocalRecord: Int { pageSize - 35 }
-
-    private func cells(on page: ArraySlice<UInt8>) -> [ArraySlice<UInt8>] {
-        let count = min(page.dropFirst(3).prefix(2).bigEndian, pageSize / 4)
-        return (0..<count).compactMap { index in
-            let offset = page.dropFirst(8 + index * 2).prefix(2).bigEndian
-            var cell = page.dropFirst(offset)
-            guard let size = cell.takeVarint(), size < Self.recordSizeLimit else { return nil }
-            let hasRowID = cell.takeVarint() != nil
-            guard hasRowID else { return nil }
-            return size <= largestLocalRecord ? cell.prefix(size) : overflowing(cell, size: size)
+    private func findCommittedFrames(in log: Descriptor) throws {
+        let name = (path + "-wal").description
+        let salt = try log.read(16..<24, naming: name)
+        var uncommitted: [Int: Int] = [:]
+        for start in stride(from: Self.logHeaderSize, to: .max, by: Self.frameHeaderSize + pageSize) {
+            let header = try log.read(start..<start + Self.frameHeaderSize, naming: name)
+            // A frame with another salt is left over from before the log was last restarted.
+            guard header.count == Self.frameHeaderSize, header[8..<16] == salt[...] else { return }
+            uncommitted[header[0..<4].bigEndian] = start + Self.frameHeaderSize
+            let pagesAfterCommit = header[4..<8].bigEndian
+            guard pagesAfterCommit > 0 else { continue }
+            logOffsets.merge(uncommitted) { _, later in later }
+            uncommitted = [:]
+            // A damaged frame may claim any size.
+            count = min(pagesAfterCommit, count + logOffsets.count)
         }
-    }
-
-    /// Follows a long record through its overflow pages, as section 1.6 of SQLite's file format describes.
-    private func overflowing(_ cell: ArraySlice<UInt8>, size: Int) -> ArraySlice<UInt8> {
-        let least = (pageSize - 12) * 32 / 255 - 23
-        let fitted = least + (size - least) % (pageSize - 4)
-        let local = fitted <= largestLocalRecord ? fitted : least
-        var record = Array(cell.prefix(local))
-        var next = cell.dropFirst(local).prefix(4).bigEndian
-        while record.count < size, next > 0, next <= bytes.count / pageSize {
-            let page = bytes.dropFirst((next - 1) * pageSize).prefix(pageSize)
-            record += page.dropFirst(4)
-            next = page.prefix(4).bigEndian
-        }
-        return record.prefix(size)
     }
 }

@@ -1,45 +1,60 @@
 /// One row as SQLite lays it out on disk (section 2.1 of its file format), read without SQLite.
 package struct Record {
-    private struct Column {
-        let serialType: Int
-        let content: ArraySlice<UInt8>
+    package enum Value {
+        case null
+        case integer(Int)
+        case text(String)
+        case bytes([UInt8])
     }
 
     /// The sizes of the serial types below 12, from which on the type holds the size.
     private static let fixedSizes = [0, 1, 2, 3, 4, 6, 8, 8, 0, 0, 0, 0]
 
-    private var columns: [Column] = []
+    package let rowID: Int?
+    package private(set) var values: [Value] = []
 
-    /// Returns `nil` if the bytes are not a whole record.
-    init?(_ bytes: ArraySlice<UInt8>) {
-        var header = bytes
-        guard let headerSize = header.takeVarint(), (1..<128).contains(headerSize) else { return nil }
-        header = header.prefix(headerSize - 1)
+    /// Returns `nil` if the bytes are not exactly one record.
+    init?(_ bytes: ArraySlice<UInt8>, rowID: Int?) {
+        self.rowID = rowID
+        var rest = bytes
+        guard let headerSize = rest.takeVarint(), headerSize > 1, headerSize <= bytes.count else { return nil }
+        var header = bytes.prefix(headerSize).dropFirst(bytes.count - rest.count)
         var content = bytes.dropFirst(headerSize)
         while let type = header.takeVarint() {
             let size = type >= 12 ? (type - 12) / 2 : Self.fixedSizes[type]
-            guard size <= content.count else { return nil }
-            columns.append(Column(serialType: type, content: content.prefix(size)))
+            guard size <= content.count, let value = Self.value(ofType: type, in: content.prefix(size)) else {
+                return nil
+            }
+            values.append(value)
             content = content.dropFirst(size)
         }
+        guard content.isEmpty else { return nil }
     }
-
-    package var count: Int { columns.count }
 
     package func text(at index: Int) -> String? {
-        let column = columns[index]
-        let isText = column.serialType >= 13 && column.serialType % 2 == 1
-        return isText ? String(validating: column.content, as: UTF8.self) : nil
+        guard case .text(let text)? = values.dropFirst(index).first else { return nil }
+        return text
     }
 
-    /// The column's value, taken to be no less than zero.
     package func integer(at index: Int) -> Int? {
-        let column = columns[index]
-        return switch column.serialType {
-        case 1...6: column.content.bigEndian
-        case 8: 0
-        case 9: 1
-        default: nil
+        guard case .integer(let integer)? = values.dropFirst(index).first else { return nil }
+        return integer
+    }
+
+    /// Returns `nil` for a floating-point number, which no table of ours holds, and for a reserved type.
+    private static func value(ofType type: Int, in content: ArraySlice<UInt8>) -> Value? {
+        switch type {
+        case 0:
+            return .null
+        case 1...6:
+            let unusedBits = Int.bitWidth - 8 * content.count
+            return .integer((content.bigEndian << unusedBits) >> unusedBits)
+        case 8, 9:
+            return .integer(type - 8)
+        case 12...:
+            return type.isMultiple(of: 2) ? .bytes(Array(content)) : .text(String(decoding: content, as: UTF8.self))
+        default:
+            return nil
         }
     }
 }

@@ -1,0 +1,184 @@
+import AggKit
+import Library
+import Model
+import Platform
+import Support
+
+/// Adds one backup to the home, a batch at a time. Doing so twice changes nothing, so it can be run again if it stops.
+final class Restorer {
+    private let backup: BackupFile
+    private let library: Library
+    private let settings: SettingsStore
+    private let home: Home
+    private let progress: Progress?
+
+    private var report = ImportReport()
+    /// Why entries could not be understood.
+    private var faults: (count: Int, first: AggError?) = (0, nil)
+    private var standingChoices: [Choice.Kind: Int] = [:]
+    private var programRules: Set<String> = []
+
+    init(_ backup: BackupFile, library: Library, settings: SettingsStore, home: Home, progress: Progress?) {
+        self.backup = backup
+        self.library = library
+        self.settings = settings
+        self.home = home
+        self.progress = progress
+    }
+
+    func run() async throws -> ImportReport {
+        let subscribedBefore = Set(try await library.read { try $0.feeds.subscriptions() }.map(\.key))
+        // Items come before the choices, so that bookmarks find them and rules do not take them for news.
+        let itemCount = try await restoreItems()
+        try await restoreChoices()
+        try await restoreNotes()
+
+        let subscriptions = try await library.read { try $0.feeds.subscriptions() }
+        report.added = subscriptions.count { !subscribedBefore.contains($0.key) }
+        report.switchedOff = subscriptions.filter { !$0.isEnabled && $0.address.isLocal }.map(\.key)
+        let rules = try await library.read { try $0.rules.statuses() }
+        report.switchedOffRules = rules.filter { !$0.isEnabled && programRules.contains($0.rule.name) }.map(\.rule)
+
+        noteKept(itemCount, "item")
+        for (kind, noun) in Self.nouns { noteKept(standingChoices[kind] ?? 0, noun) }
+        noteKept(try restoreFiles(), "draft")
+        noteKept(try restoreSettings(), "setting")
+        if let fault = faults.first {
+            report.skip(
+                "\(faults.count.counting("entry", plural: "entries")) could not be understood. \(fault.problem)")
+        }
+        return report
+    }
+
+    private static let nouns: KeyValuePairs<Choice.Kind, String> = [
+        .saved: "bookmark", .read: "read mark", .watch: "watched thread", .mute: "mute", .view: "view", .rule: "rule",
+    ]
+
+    // MARK: The library
+
+    /// - Returns: How many items the backup has.
+    private func restoreItems() async throws -> Int {
+        let lastRef = try entries(String.self, in: .lastRef).first.flatMap(Ref.init)
+        var state = try await write { try $0.restoration.begin(lastRef: lastRef) }
+        for batch in backup.batches(of: .privateKeys) {
+            let keys = try entries(ItemKey.self, in: batch)
+            try await write { try $0.restoration.restore(privateKeys: keys) }
+        }
+        let feeds = try entries(FeedRecord.self, in: .feeds)
+        state = try await write { [state] in try $0.restoration.restore(feeds, after: state) }
+
+        var count = 0
+        let batches = backup.batches(of: .items)
+        for (number, batch) in batches.enumerated() {
+            progress?(number, batches.count)
+            let items = try entries(ItemRecord.self, in: batch)
+            state = try await write { [state] in try $0.restoration.restore(items, after: state) }
+            count += items.count
+        }
+        return count
+    }
+
+    private func restoreChoices() async throws {
+        for batch in backup.batches(of: .choices) + backup.batches(of: .moreChoices) {
+            let choices = try choices(in: batch)
+            let refused = try await write { try $0.restoration.restore(choices) }
+            report.skipped += refused.map { Importer.disguised($0.key) }
+            for choice in choices where choice.value != nil {
+                let isProgram = choice.kind == .programRule
+                if isProgram { programRules.insert(choice.key) }
+                standingChoices[isProgram ? .rule : choice.kind, default: 0] += 1
+            }
+        }
+        for batch in backup.batches(of: .unreadMarks) {
+            let marks = try choices(in: batch)
+            try await write { try $0.restoration.restore(unreadMarks: marks) }
+        }
+        let rules = try entries(RuleRecord.self, in: .rules)
+        try await write { try $0.restoration.restore(rules) }
+    }
+
+    /// This is the last write, and flushes all that came before it.
+    private func restoreNotes() async throws {
+        let reader = try entries(ReaderRecord.self, in: .reader).first
+        let positions = try entries(Playback.Position.self, in: .playback)
+        try await library.write { transaction in
+            for case (let note, let text?) in [(Note.readerPlace, reader?.place), (.readerMemory, reader?.memory)] {
+                if try transaction.notes.text(note) == nil { try transaction.notes.set(note, to: text) }
+            }
+            try Playback.restore(positions, in: transaction)
+        }
+    }
+
+    private func write<Value: Sendable>(_ work: @escaping @Sendable (Transaction) throws -> Value) async throws -> Value
+    {
+        await library.giveWay()
+        return try await library.write(isFlushed: false, work)
+    }
+
+    // MARK: Files
+
+    /// A file that is here with other words stays, and the backup's is put beside it.
+    ///
+    /// - Returns: How many drafts the backup has.
+    private func restoreFiles() throws -> Int {
+        var drafts = 0
+        for record in try entries(FileRecord.self, in: .files) {
+            let isPlainName = !record.name.isEmpty && !record.name.utf8.contains { $0 == "/" || $0 < 0x20 }
+            guard let folder = home.backedUpFolders.first(where: { $0.name == record.folder }), isPlainName,
+                !Home.isScratch(folder / record.name)
+            else {
+                noteFault(AggError(.unreadable, "`\(record.folder)/\(record.name)` is no file of agg's.".singleLine))
+                continue
+            }
+            var file = folder / record.name
+            if let own = try file.readText(), own != record.text { file = Draft.place(beside: file, for: record.text) }
+            try file.write(record.text)
+            if folder == home.drafts { drafts += 1 }
+        }
+        return drafts
+    }
+
+    /// - Returns: How many were set.
+    private func restoreSettings() throws -> Int {
+        var restored = 0
+        for (name, text) in try entries([String: String].self, in: .settings).joined().sorted(by: <) {
+            do {
+                try settings.set(settings.definitions.named(name), to: text, by: .imported)
+                restored += 1
+            } catch let error as AggError where error.kind == .misuse {
+                report.skip(error.problem)
+            }
+        }
+        return restored
+    }
+
+    // MARK: Entries
+
+    private func choices(in batch: BackupFile.Batch) throws -> [Choice] {
+        try entries(Choice.self, in: batch).compactMap { given in
+            let choice = given.usable(inFormat: backup.format)
+            if choice == nil {
+                noteFault(AggError(.unreadable, "A choice of the kind `\(given.kind.rawValue)` is malformed."))
+            }
+            return choice
+        }
+    }
+
+    private func entries<Entry: Decodable>(_ type: Entry.Type, in section: BackupSection) throws -> [Entry] {
+        try backup.batches(of: section).flatMap { try entries(type, in: $0) }
+    }
+
+    /// The entries that can be understood. The others are counted.
+    private func entries<Entry: Decodable>(_ type: Entry.Type, in batch: BackupFile.Batch) throws -> [Entry] {
+        try batch.decode(type).compactMap { result in
+            if case .failure(let fault) = result { noteFault(fault) }
+            return try? result.get()
+        }
+    }
+
+    private func noteFault(_ fault: AggError) { faults = (faults.count + 1, faults.first ?? fault) }
+
+    private func noteKept(_ count: Int, _ noun: String) {
+        if count > 0 { report.kept.append(count.counting(noun)) }
+    }
+}

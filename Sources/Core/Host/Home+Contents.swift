@@ -1,0 +1,22 @@
+import Model
+import Platform
+
+extension Home {
+    /// The folders of small text files that a backup holds.
+    var backedUpFolders: [Path] { [drafts, replyAttempts] }
+
+    /// Whose a file or a folder at the top of the home is, or `nil` if that has not been declared.
+    func storage(of file: Path) -> Storage? {
+        let secrets = [cookies, connections, headers, logins, serverAccess, sourceSecrets, sourceStores]
+        // Beside the library are its log, and the copies that upgrades and repairs have left.
+        let isBesideLibrary = file.description.hasPrefix(library.description)
+
+        if file == cache || file == locks || Self.isScratch(file) { return .cache }
+        if ([settings, library] + backedUpFolders).contains(file) { return .backedUp }
+        if (secrets + [plugins, episodes]).contains(file) || isBesideLibrary { return .deviceOnly }
+        return nil
+    }
+
+    /// Whether a file is only a lock, or a copy that is being written.
+    static func isScratch(_ file: Path) -> Bool { file.name.hasPrefix(".") || file.name.hasSuffix(".lock") }
+}

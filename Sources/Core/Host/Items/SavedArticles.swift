@@ -1,0 +1,57 @@
+import AggKit
+import Library
+import Model
+import Platform
+import Subprocess
+import Support
+
+/// Fetches the articles of new bookmarks, so that they outlast their pages. Saving does not wait for that.
+package struct SavedArticles: Sendable {
+    private struct Busy: Error {}
+
+    /// Seconds between two articles from one host.
+    private static let pace: Double = 1
+    private static let width = 4
+    /// No further article is begun after this long. The rest wait for the next refresh.
+    private static let timeLimit = Duration.seconds(10)
+
+    let library: Library
+    let articles: Articles
+    let lockFile: Path
+    let worker: Program?
+    let isOffline: Bool
+
+    /// Fetches and keeps the articles that are due. One that cannot be had now is tried again later.
+    package func fetchDue() async throws {
+        // Another process that is at work has claimed what it fetches, and should be waited for.
+        guard !isOffline, try await library.read({ try $0.articles.isAnyWanted() }) else { return }
+        let deadline = ContinuousClock.now + Self.timeLimit
+        do {
+            let lock = try await FileLock.wait(for: lockFile) { if .now >= deadline { throw Busy() } }
+            while .now < deadline, try await library.read({ try $0.articles.hasDue() }) {
+                let due = try await library.write(isFlushed: false) { try $0.articles.claimDue(limit: Self.width) }
+                _ = try await due.concurrentMap(width: Self.width) { try await fetch($0) }
+            }
+            lock.release()
+        } catch is Busy {
+            // The other process goes on to whatever is due.
+        }
+    }
+
+    /// Has a process of its own fetch what is due, for a caller that must not wait.
+    func handOver() async throws {
+        guard let worker, !isOffline, try await library.read({ try $0.articles.hasDue() }) else { return }
+        // If it cannot be started, the bookmark still stands and the next refresh fetches its article.
+        _ = try? await worker.launch(grace: 0)
+    }
+
+    private func fetch(_ item: StoredItem) async throws {
+        let host = item.item.url.flatMap { WebAddress($0) }?.host
+        do {
+            _ = try await articles.article(of: item, paces: host.map { [$0: Self.pace] } ?? [:])
+        } catch let error as AggError {
+            let isFinal = error.reason == .noArticle || error.reason == .outOfReach || error.reason == .tooLarge
+            if isFinal { try await library.write(isFlushed: false) { try $0.articles.stopWanting(item.key) } }
+        }
+    }
+}

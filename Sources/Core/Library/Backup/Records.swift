@@ -1,0 +1,116 @@
+import AggKit
+import Model
+
+// The entries of a backup. Times are in seconds since 1970. docs/sync.md describes them for users.
+
+/// What is known of a feed besides its subscription, which is a ``Choice``.
+package struct FeedRecord: Sendable, Codable {
+    package let id: FeedKey
+    /// What apps know it by.
+    let number: Int?
+    let title: String?
+    let isRanked: Bool
+    let isEnabled: Bool
+    let fetchedAt: Int?
+    let removedAt: Int?
+
+    private enum CodingKeys: String, CodingKey {
+        case id, number, title
+        case isRanked = "ranked"
+        case isEnabled = "enabled"
+        case fetchedAt = "fetched_at"
+        case removedAt = "removed_at"
+    }
+}
+
+/// An item with all that the library keeps about it, except its marks, which are choices.
+package struct ItemRecord: Sendable, Codable {
+    /// The item's place in one feed.
+    struct Entry: Sendable, Codable {
+        let feed: FeedKey
+        let rank: Int32?
+        let leftAt: Int?
+
+        private enum CodingKeys: String, CodingKey {
+            case feed, rank
+            case leftAt = "left_at"
+        }
+    }
+
+    let id: ItemKey
+    let ref: String?
+    /// Where it was first seen.
+    let feed: FeedKey
+    let entries: [Entry]
+    let item: Item
+    let time: Int
+    let awaitedTime: Int?
+    let firstSeen: Int?
+    /// A number that the sightings of one story share.
+    let story: Int?
+    let isRead: Bool
+    /// In milliseconds.
+    let openedAt: Int?
+    let aliases: [ItemKey]?
+    let article: String?
+    let thread: ThreadRecord?
+    // These three are absent unless they are true.
+    let isImported: Bool?
+    let isProvisional: Bool?
+    let awaitsArticle: Bool?
+
+    private enum CodingKeys: String, CodingKey {
+        case id, ref, feed, entries, item, time, story, aliases, article, thread
+        case awaitedTime = "awaited_time"
+        case firstSeen = "first_seen"
+        case isRead = "read"
+        case openedAt = "opened_at"
+        case isImported = "imported"
+        case isProvisional = "provisional"
+        case awaitsArticle = "awaits_article"
+    }
+}
+
+/// A story's thread, and how far the user has read it.
+struct ThreadRecord: Sendable, Codable {
+    /// A comment that has been met, and that the kept copy may lack.
+    struct Announced: Sendable, Codable {
+        let id: String
+        let settled: Bool
+        let seen: Bool
+    }
+
+    /// `nil` if no copy is kept.
+    let fetchedAt: Int?
+    let notice: String?
+    let wasVisited: Bool
+    /// How many comments the story had at the last look, and how many of those were new.
+    let counted: Int32?
+    let unseen: Int32
+    let position: ThreadPosition?
+    let comments: [Comment]
+    /// The ids of the comments that are new, and of those that have been on the screen.
+    let new: [String]
+    let shown: [String]
+    let announced: [Announced]
+
+    private enum CodingKeys: String, CodingKey {
+        case notice, counted, unseen, position, comments, new, shown, announced
+        case fetchedAt = "fetched_at"
+        case wasVisited = "visited"
+    }
+}
+
+/// How a rule stands on a device. What it says is a ``Choice``.
+package struct RuleRecord: Sendable, Codable {
+    let name: String
+    let isEnabled: Bool
+    /// The items that it has dealt with, and those that it has yet to act on.
+    let done: [ItemKey]
+    let waiting: [ItemKey]
+
+    private enum CodingKeys: String, CodingKey {
+        case name, done, waiting
+        case isEnabled = "enabled"
+    }
+}

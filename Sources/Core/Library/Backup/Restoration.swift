@@ -1,0 +1,146 @@
+import AggKit
+import FoundationEssentials
+import Model
+import SQLite
+import Support
+
+/// Adds the feeds, choices and rules of a backup to the library. Nothing that is here is taken away.
+///
+/// A backup may have been edited, or come from a stranger, so it is trusted no more than a feed.
+package struct Restoration: Table {
+    /// What restoring has learnt so far, which one transaction hands to the next.
+    package struct State: Sendable {
+        /// The highest item id before it began. Any ref above that has never been given out here.
+        let lastEarlierItem: Int
+        /// The feeds that had never been fetched here, and so list what they listed in the backup.
+        var adoptedFeeds: Set<FeedKey> = []
+        /// The number that each story has here, by its number in the backup.
+        var stories: [Int: Int] = [:]
+    }
+
+    /// Leaves room for the refs and numbers that follow any that a backup claims.
+    static let ids = 1..<(1 << 40)
+
+    let tables: Transaction
+
+    /// - Parameter lastRef: The highest that the backed-up library had given out. None below it is given afresh.
+    package func begin(lastRef: Ref?) throws -> State {
+        let state = State(lastEarlierItem: try tables.counters.last(of: "items"))
+        if let lastRef, Self.ids.contains(lastRef.id) { try tables.counters.raise("items", to: lastRef.id) }
+        return state
+    }
+
+    package func restore(privateKeys keys: [ItemKey]) throws { try keys.forEach(tables.items.notePrivate) }
+
+    package func restore(_ feeds: [FeedRecord], after earlier: State) throws -> State {
+        var state = earlier
+        for feed in feeds {
+            let id = try id(ofFeed: feed.id, preferring: feed.number)
+            let isAdopted = try database.run(
+                """
+                UPDATE feeds SET title = coalesce(\(feed.title?.singleLine), title), ranked = \(feed.isRanked),
+                    fetched_at = \(pastTime(feed.fetchedAt)), removed_at = coalesce(removed_at, \(pastTime(feed.removedAt)))
+                WHERE id = \(id) AND fetched_at IS NULL
+                """)
+            if isAdopted > 0 {
+                state.adoptedFeeds.insert(feed.id)
+                try tables.feeds.recount(id)
+            }
+            if !feed.isEnabled { try database.run("UPDATE feeds SET enabled = 0 WHERE id = \(id) AND server IS NULL") }
+        }
+        announce(.health)
+        return state
+    }
+
+    package func restore(_ items: [ItemRecord], after earlier: State) throws -> State {
+        var state = earlier
+        for item in items { try ItemRestoration(tables: tables, record: item).run(state: &state) }
+        announce(.items)
+        return state
+    }
+
+    /// Makes the choices of a backup stand.
+    ///
+    /// One about which nothing has been chosen here keeps its stamp, so that what other devices have changed since
+    /// still wins. Any other is made anew, unless it stands already.
+    ///
+    /// - Returns: Those that an import may not make.
+    package func restore(_ choices: [Choice]) throws -> [Choice] {
+        var refused: [Choice] = []
+        var unopposed: [Choice] = []
+        var addressesWithPasswords: [FeedKey: FeedAddress] = [:]
+        for given in choices {
+            let choice = try tables.postMatcher.underLocalKey(given.withoutCredentials())
+            let admission = try choice.admission(from: .imported)
+            guard admission != .refused else {
+                refused.append(choice)
+                continue
+            }
+            let known = try tables.choices.choice(choice.kind, choice.key)
+            let isUndecided = known == nil || known?.stamp == 0
+            if isUndecided, choice.stamp <= tables.milliseconds {
+                unopposed.append(choice)
+            } else if !Self.stands(choice, as: known) {
+                let value = try choice.keepingTimeOfSaving().value
+                try tables.choices.choose(choice.kind, choice.key, value: value, by: .imported)
+            }
+            // Someone may have written a password into the backup, to have it back.
+            if admission == .allowed, given.value != choice.value, let address = try given.subscription?.address {
+                addressesWithPasswords[FeedKey(choice.key)] = FeedAddress(address)
+            }
+        }
+        try tables.choices.merge(unopposed, from: .imported)
+        for (key, address) in addressesWithPasswords { try tables.feeds.setAddress(address, of: key) }
+        return refused
+    }
+
+    /// Takes in the marks of items that were marked unread again, where nothing has been chosen here.
+    package func restore(unreadMarks marks: [Choice]) throws {
+        let unopposed = try marks.map(tables.postMatcher.underLocalKey).filter { mark in
+            try mark.kind == .read && mark.value == nil && tables.choices.choice(.read, mark.key) == nil
+        }
+        try tables.choices.merge(unopposed, from: .imported)
+    }
+
+    /// Switches off the rules that were off, and keeps the others from acting on the same items again.
+    package func restore(_ rules: [RuleRecord]) throws {
+        for record in rules {
+            guard let rule = try tables.rules.rule(named: record.name) else { continue }
+            if !record.isEnabled { try tables.rules.setEnabled(false, rule) }
+            // A program is run only for what arrives after the user has allowed it.
+            let mayAct = rule.action.command == nil
+            for (keys, isDue) in [(record.done, false), (record.waiting, mayAct)] {
+                try database.run(
+                    """
+                    INSERT OR IGNORE INTO firings (rule, item, due_at)
+                    SELECT r.id, named.value, CASE WHEN \(isDue) AND r.enabled THEN 0 END
+                    FROM rules r, json_each(\(keys.jsonText())) named WHERE r.name = \(rule.name)
+                    """)
+            }
+        }
+    }
+
+    /// The feed's row id. A new one that runs a command or reads a file is switched off.
+    func id(ofFeed given: FeedKey, preferring number: Int? = nil) throws -> Int {
+        let key = FeedKey(given.description.singleLine.withoutCredentials)
+        if let id = try tables.feeds.id(of: key) { return id }
+        let isFree = try number.map { try Self.ids.contains($0) && $0 > tables.counters.last(of: "feeds") } ?? false
+        try database.run(
+            """
+            INSERT INTO feeds (id, key, address, enabled)
+            VALUES (\(isFree ? number : nil), \(key), \(key), \(!key.address.isLocal))
+            """)
+        return database.lastInsertedID
+    }
+
+    /// A time from a backup, which cannot have been later than now.
+    func pastTime(_ seconds: Int?) -> Int? { seconds.map { min(max($0, 0), now.unixTime) } }
+
+    private static func stands(_ choice: Choice, as known: Choice?) -> Bool {
+        switch choice.kind {
+        case .subscription: false
+        case .saved, .watch: (choice.value == nil) == (known?.value == nil)
+        case .read, .mute, .view, .rule, .programRule: choice.value == known?.value
+        }
+    }
+}

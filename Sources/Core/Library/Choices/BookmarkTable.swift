@@ -1,0 +1,136 @@
+import AggKit
+import Model
+import SQLite
+import Support
+
+/// The bookmarks of stored items. Each is a ``Choice`` under the item's key or one of its aliases.
+package struct BookmarkTable<Access>: Table {
+    let tables: Tables<Access>
+
+    package func count() throws -> Int {
+        try database.integer("SELECT count(*) FROM items WHERE saved_at IS NOT NULL") ?? 0
+    }
+
+    /// The item as it was when it was saved, or `nil` if it is not saved.
+    package func savedVersion(of key: ItemKey) throws -> Item? { try standing(for: key)?.bookmark?.item }
+
+    func standing(for key: ItemKey) throws -> Choice? { try choices(for: key).first { $0.value != nil } }
+
+    /// The choices under the item's key and its aliases, the latest first.
+    private func choices(for key: ItemKey) throws -> [Choice] {
+        try database.all(
+            """
+            SELECT c.* FROM items i CROSS JOIN choices c WHERE i.key = \(key) AND \(sql: .isBookmarkOfItem)
+            ORDER BY c.stamp DESC, c.value IS NULL, c.key
+            """, Choice.init
+        ).compactMap { $0 }
+    }
+}
+
+extension BookmarkTable where Access == ReadWrite {
+    /// Carries a bookmark, or its removal, to its item. Of the changes under an item's keys, the latest stands.
+    func apply(_ choice: Choice, from origin: Origin) throws {
+        var key = try tables.aliases.storedKey(for: ItemKey(choice.key))
+        if let bookmark = try choice.bookmark {
+            key = try recognize(bookmark, as: key)
+            try tables.entries.shelveIfMissing(bookmark, as: key)
+        }
+        let choices = try choices(for: key)
+        let latest = origin.keepsStamps ? choices.first ?? choice : choice
+        if let bookmark = try latest.bookmark { return try setSaved(key, as: bookmark, at: latest.stamp) }
+
+        // Left standing, an overtaken bookmark would come back from a backup or another device.
+        for overtaken in choices where overtaken.value != nil {
+            let stamp = max(latest.stamp, overtaken.stamp + 1)
+            try tables.choices.write(Choice(kind: .saved, key: overtaken.key, value: nil, stamp: stamp), from: origin)
+        }
+        try setUnsaved(key)
+    }
+
+    /// Puts an article that has just been kept into the item's bookmark, if it has one.
+    ///
+    /// Its stamp and origin stay as they are, so that this cannot beat a removal on another device.
+    func attach(_ article: Body, to key: ItemKey) throws {
+        guard var choice = try standing(for: key), var bookmark = try choice.bookmark, bookmark.article != article
+        else { return }
+        bookmark.article = article
+        bookmark.revision = (bookmark.revision ?? 0) + 1
+        choice.value = try bookmark.jsonText()
+        let origin = try database.text("SELECT origin FROM choices WHERE key = \(choice.key) AND kind = 'saved'")
+        try tables.choices.write(choice, from: origin.flatMap(Origin.init) ?? .user)
+    }
+
+    /// Keeps the value of a bookmark that is about to be withdrawn, for as long as its item stays.
+    func setAside(key: String) throws {
+        try database.run(
+            """
+            INSERT OR REPLACE INTO removed_bookmarks (item, value, removed_at)
+            SELECT i.id, c.value, \(now) FROM choices c CROSS JOIN items i ON i.id = \(sql: .item(withKeyOrAlias: "c.key"))
+            WHERE c.key = \(key) AND c.kind = 'saved' AND c.value IS NOT NULL
+            """)
+    }
+
+    /// The item's last bookmark, if that has been removed.
+    func removedBookmark(of key: ItemKey) throws -> Bookmark? {
+        let value = try database.text("SELECT value FROM removed_bookmarks WHERE item = \(tables.items.id(of: key))")
+        return try value.map { try Bookmark(json: $0.utf8) }
+    }
+
+    private func setSaved(_ key: ItemKey, as bookmark: Bookmark, at stamp: Int) throws {
+        try database.run("UPDATE items SET saved_at = \(bookmark.savedAt ?? stamp) WHERE key = \(key)")
+        try database.run("DELETE FROM removed_bookmarks WHERE item = \(tables.items.id(of: key))")
+        try reindexIfChanged(key, since: bookmark)
+        if let article = bookmark.article { try tables.articles.replace(with: article, of: key) }
+    }
+
+    private func setUnsaved(_ key: ItemKey) throws {
+        try database.run("UPDATE items SET saved_at = NULL WHERE key = \(key)")
+        try tables.articles.stopWanting(key)
+        if let removed = try removedBookmark(of: key) { try reindexIfChanged(key, since: removed) }
+    }
+
+    /// The index holds a bookmark's words beside the item's own, where the two differ.
+    private func reindexIfChanged(_ key: ItemKey, since bookmark: Bookmark) throws {
+        let digest = bookmark.item.body.map { IncomingItem.digest(of: $0.content) }
+        let hasChanged = try database.exists(
+            "SELECT 1 FROM items WHERE key = \(key) AND (title, digest) IS NOT (\(bookmark.item.title), \(digest))")
+        if hasChanged { try tables.texts.reindex(key) }
+    }
+
+    /// The key of a bookmark's post, which a device that met it at another time knows by another.
+    private func recognize(_ bookmark: Bookmark, as key: ItemKey) throws -> ItemKey {
+        guard key.isOfFeed, try tables.items.id(of: key) == nil else { return key }
+        var item = bookmark.item
+        // An id that several posts have had says nothing about which of them this is.
+        item.hasOwnID = key.description.hasSuffix(":" + item.id.singleLine)
+        let incoming = IncomingItem(item, key: key, authority: .whole)
+        guard let known = try tables.recognizer.recognize([incoming], in: bookmark.feed.key).first,
+            known.alias == key
+        else { return key }
+        try tables.aliases.add(key, to: known.key)
+        return known.key
+    }
+}
+
+extension EntryWriter {
+    /// Stores the item of a bookmark or a watch that has come from elsewhere.
+    func shelveIfMissing(_ bookmark: Bookmark, as key: ItemKey) throws {
+        guard try tables.items.id(of: key) == nil else { return }
+        var item = bookmark.item
+        item.upvoted = nil
+        try shelve([IncomingItem(item, key: key, authority: .partial)], under: bookmark.portableFeed)
+    }
+}
+
+extension SQL {
+    /// Whether the choice `c` saves or unsaves the item `i`.
+    fileprivate static let isBookmarkOfItem: SQL = """
+        +c.kind = 'saved' AND c.key IN (SELECT i.key UNION ALL SELECT key FROM aliases WHERE item = i.id)
+        """
+
+    /// Selects the value of the bookmark of the item `i`.
+    static let standingBookmark: SQL = """
+        SELECT c.value FROM choices c WHERE \(sql: isBookmarkOfItem) AND c.value IS NOT NULL
+        ORDER BY c.stamp DESC LIMIT 1
+        """
+}

@@ -1,0 +1,60 @@
+import AggKit
+import Model
+import SQLite
+
+/// Removes what belongs to a login that has ended. Bookmarks stay.
+package struct AccountRemoval: Table {
+    let tables: Transaction
+
+    /// Removes what a source showed only because someone was logged in: the inbox, votes and private posts.
+    ///
+    /// - Parameter includingLists: Whether the feeds that were visited without subscribing go too.
+    package func forgetAccount(on source: String, includingLists: Bool) throws {
+        let isOfSource = SQL.key(ofSource: source)
+        try database.run("UPDATE items SET upvoted = NULL WHERE \(sql: isOfSource) AND upvoted IS NOT NULL")
+        try database.run("UPDATE comments SET upvoted = 0 WHERE \(sql: isOfSource) AND upvoted")
+        try database.run(
+            "UPDATE threads SET viewer = NULL WHERE item IN (SELECT id FROM items WHERE \(sql: isOfSource))")
+        try removePrivatePosts(of: source)
+        announce(.items)
+
+        let unsubscribed = try tables.feeds.feeds(ofSource: source).filter { !$0.isSubscribed }
+        let visited = unsubscribed.filter { includingLists && $0.state.fetchedAt != nil }.map(\.key)
+        let inbox = try tables.feeds.id(of: FeedKey(.inbox, of: source))
+        let privateFeeds = try visited.compactMap(tables.feeds.id(of:)) + (inbox.map { [$0] } ?? [])
+        let unsubscribedFeeds = try unsubscribed.compactMap { try tables.feeds.id(of: $0.key) }
+        // A reply that was opened is on another shelf too.
+        let isReply: SQL = "item IN (SELECT item FROM entries WHERE feed = \(inbox))"
+        try tables.retention.removeEntries(
+            where: "feed IN \(list: privateFeeds) OR feed IN \(list: unsubscribedFeeds) AND \(sql: isReply)")
+        try moveBookmarksOutOfInbox(of: source)
+        // Only bookmarks are left. A feed without a time of fetching is never abandoned, so they leave it now.
+        try database.run(
+            "UPDATE entries SET left_at = \(now), rank = NULL WHERE feed IN \(list: privateFeeds) AND left_at IS NULL")
+        for key in visited { try tables.feeds.setState(FetchState(), of: key) }
+        for feed in privateFeeds { try tables.feeds.recount(feed) }
+    }
+
+    /// A public thread that holds a private comment is no longer kept, and is fetched again when it is opened.
+    private func removePrivatePosts(of source: String) throws {
+        let isPrivate: SQL = "key IN (SELECT key FROM private_keys WHERE \(sql: .key(ofSource: source)))"
+        let threads = try database.integers("SELECT DISTINCT item FROM comments WHERE \(sql: isPrivate)")
+        let holdsPrivateComment: SQL = "item IN \(list: threads)"
+        try tables.commentIndex.removeComments(where: holdsPrivateComment)
+        for table: SQL in ["threads", "comments", "announced_comments"] {
+            try database.run("DELETE FROM \(sql: table) WHERE \(sql: holdsPrivateComment)")
+        }
+        try tables.retention.removeEntries(where: "item IN (SELECT id FROM items WHERE \(sql: isPrivate))")
+    }
+
+    private func moveBookmarksOutOfInbox(of source: String) throws {
+        guard let inbox = try tables.feeds.feed(FeedKey(.inbox, of: source)) else { return }
+        let id = try tables.feeds.id(of: inbox.key)
+        let keys = try database.texts("SELECT i.key FROM entries e JOIN items i ON i.id = e.item WHERE e.feed = \(id)")
+        let bookmarks = try tables.items.items(keys.map(ItemKey.init)).values
+        guard !bookmarks.isEmpty else { return }
+        let incoming = bookmarks.map { IncomingItem($0.item, key: $0.key, authority: .partial) }
+        try tables.entries.shelve(incoming, under: FeedLabel(key: FeedKey(.item, of: source), title: inbox.title))
+        try database.run("DELETE FROM entries WHERE feed = \(id)")
+    }
+}

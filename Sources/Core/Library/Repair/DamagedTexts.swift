@@ -1,0 +1,45 @@
+import AggKit
+import Model
+import SQLite
+
+/// The items whose stored texts are no longer what was written, which SQLite's own check takes for sound.
+package struct DamagedTexts<Access>: Table {
+    let tables: Tables<Access>
+
+    /// The row ids of all such items. It reads every text.
+    package func find() throws -> [Int] {
+        var items: [Int] = []
+        try database.forEach(
+            "SELECT i.id, i.digest, t.content, t.compressed FROM items i JOIN texts t ON t.id = i.text"
+        ) {
+            row in
+            let text = row.storedText
+            let isLost = text == PackedText.damageNotice
+            let isAltered = row.optionalInteger("digest").map { $0 != text.map(IncomingItem.digest(of:)) } ?? false
+            if isLost || isAltered { items.append(row.integer("id")) }
+        }
+        return items
+    }
+}
+
+extension DamagedTexts where Access == ReadWrite {
+    /// Gives each item its bookmark's copy, or else what can still be read, until its feed brings the text again.
+    package func replace(_ items: [Int]) throws {
+        for item in items {
+            guard let key = try database.text("SELECT key FROM items WHERE id = \(item)").map(ItemKey.init) else {
+                continue
+            }
+            let copy = try tables.bookmarks.savedVersion(of: key)?.body ?? tables.items.body(of: key)?.unlessDamaged
+            try database.run("DELETE FROM texts WHERE id = (SELECT text FROM items WHERE id = \(item))")
+            // With its digest, the item would pass for unchanged.
+            try database.run(
+                "UPDATE items SET text = \(tables.texts.insert(PackedText(copy))), digest = NULL WHERE id = \(item)")
+        }
+        try database.run(
+            """
+            UPDATE feeds SET etag = NULL, last_modified = NULL
+            WHERE id IN (SELECT feed FROM entries WHERE item IN \(boundList: items))
+            """)
+        announce(.items)
+    }
+}

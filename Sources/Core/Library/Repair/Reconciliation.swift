@@ -1,0 +1,140 @@
+import AggKit
+import Model
+import SQLite
+import Support
+
+/// Makes a library's tables agree again after some of their rows have been lost.
+///
+/// Most facts are stored twice, as a choice and in the tables that listings read. Whichever copy is left restores the
+/// other.
+struct Reconciliation: Table {
+    /// Beats a default and loses to any real choice, such as one that another device still has.
+    private static let lowestStamp = 1
+
+    let tables: Transaction
+
+    func run() throws {
+        try dropMalformedChoices()
+        try placeItems()
+        try tables.retention.removeLeftovers()
+        let withoutTexts = try database.integers("SELECT id FROM items WHERE text NOT IN (SELECT id FROM texts)")
+        try tables.damagedTexts.replace(withoutTexts)
+        try restoreLostChoices()
+        try applyChoices()
+        try tables.commentIndex.rebuild()
+        try tables.index.reset()
+        _ = try tables.recountFeeds()
+
+        // A feed's "unchanged", or a sync file's, would keep what was lost from coming back.
+        try database.run("UPDATE feeds SET etag = NULL, last_modified = NULL, due_at = 0")
+        try tables.notes.forgetReceivedSyncFiles()
+        try tables.notes.remove(.syncSent)
+    }
+
+    private func dropMalformedChoices() throws {
+        var malformed: [Int] = []
+        try database.forEach("SELECT * FROM choices") { row in
+            if Choice(row)?.isWellFormed != true { malformed.append(row.integer("id")) }
+        }
+        try database.run("DELETE FROM choices WHERE id IN \(boundList: malformed)")
+        try database.run("DELETE FROM removed_bookmarks WHERE NOT json_valid(value)")
+        try database.run(
+            "DELETE FROM undo WHERE id NOT IN (SELECT step FROM undo_parts WHERE json_valid(reversal))")
+        try database.run("DELETE FROM undo_parts WHERE NOT json_valid(reversal) OR step NOT IN (SELECT id FROM undo)")
+    }
+
+    /// Puts each item in a feed that exists.
+    private func placeItems() throws {
+        try database.run("DELETE FROM entries WHERE item NOT IN (SELECT id FROM items)")
+        try database.run(
+            """
+            INSERT INTO entries (feed, item, time, left_at)
+            SELECT feed, id, time, \(now) FROM items WHERE id NOT IN (SELECT item FROM entries)
+            """)
+        try database.run(
+            """
+            INSERT OR IGNORE INTO feeds (id, key, address, title)
+            SELECT feed, 'salvaged:' || feed, 'salvaged:' || feed, 'Salvaged'
+            FROM (SELECT feed FROM entries UNION SELECT feed FROM items)
+            """)
+        try database.run("UPDATE feeds SET server = NULL WHERE id NOT IN (SELECT feed FROM feed_links)")
+        try database.run("DELETE FROM texts WHERE id NOT IN (SELECT text FROM items)")
+        // Stories are numbered from the counter of texts too.
+        let lastText = try database.integer("SELECT max(max(text, coalesce(story, 0))) FROM items") ?? 0
+        try tables.counters.raise("texts", to: lastText)
+    }
+
+    private func restoreLostChoices() throws {
+        var choices: [Choice] = []
+        func add(_ kind: Choice.Kind, _ key: String, _ value: String) throws {
+            guard try tables.choices.choice(kind, key) == nil else { return }
+            choices.append(Choice(kind: kind, key: key, value: value, stamp: Self.lowestStamp))
+        }
+
+        for feed in try tables.feeds.subscriptions() {
+            let subscription = Subscription(address: feed.address, options: feed.options)
+            try add(.subscription, feed.key.description, subscription.jsonText())
+        }
+        for rule in try readableRules() { try add(rule.choiceKind, rule.name, rule.definition) }
+        for stored in try items(where: "saved_at IS NOT NULL AND NOT EXISTS (\(sql: .standingBookmark))") {
+            var bookmark = Bookmark(stored, article: try tables.articles.article(of: stored.key))
+            bookmark.savedAt = try database.integer("SELECT saved_at FROM items WHERE key = \(stored.key)")
+            try add(.saved, stored.key.description, bookmark.jsonText())
+        }
+        for stored in try items(where: "id IN (SELECT item FROM watches)") {
+            try add(.watch, stored.key.description, Bookmark(watching: stored).jsonText())
+        }
+        let unmarked: SQL = """
+            SELECT key FROM items i WHERE read AND NOT EXISTS (
+                SELECT 1 FROM items other CROSS JOIN choices c ON c.key = other.key AND c.kind = 'read'
+                WHERE other.story = i.story)
+            """
+        for key in try database.texts(unmarked) { try add(.read, key, "") }
+        try tables.choices.merge(choices, from: .salvaged)
+    }
+
+    /// Deletes the rules that cannot be understood, and returns the rest.
+    private func readableRules() throws -> [Rule] {
+        let rules = try database.all("SELECT name, definition FROM rules") { row in
+            try? Rule(name: row.text("name"), definition: row.text("definition"))
+        }.compactMap { $0 }
+        let names = try rules.map(\.name).jsonText()
+        try database.run("DELETE FROM rules WHERE name NOT IN (SELECT value FROM json_each(\(names)))")
+        try database.run("DELETE FROM firings WHERE rule NOT IN (SELECT id FROM rules)")
+        return rules
+    }
+
+    /// Applies the choices whose effects are missing, and the bookmarks, whose articles may be.
+    private func applyChoices() throws {
+        let effects = ChoiceEffects(tables: tables)
+        for choice in try tables.choices.standing(.subscription) {
+            let isApplied = try tables.feeds.feed(FeedKey(choice.key))?.isSubscribed == true
+            if !isApplied { try effects.apply(choice, from: .salvaged) }
+        }
+        let others = try database.integers(
+            "SELECT id FROM choices WHERE kind IN ('saved', 'watch', 'rule', 'program_rule') AND value IS NOT NULL")
+        for id in others {
+            let choice = try database.first("SELECT * FROM choices WHERE id = \(id)", Choice.init)
+            if case let choice?? = choice { try effects.apply(choice, from: .salvaged) }
+        }
+    }
+
+    private func items(where condition: SQL) throws -> [StoredItem] {
+        try database.texts("SELECT key FROM items i WHERE \(sql: condition)").compactMap {
+            try tables.items.item(ItemKey($0))
+        }
+    }
+}
+
+extension Transaction {
+    /// Counts every feed's unread items afresh.
+    ///
+    /// - Returns: How many feeds had a wrong count.
+    package func recountFeeds() throws -> Int {
+        let counts = try database.all("SELECT id, unread FROM feeds") { ($0.integer("id"), $0.integer("unread")) }
+        return try counts.count { id, before in
+            try feeds.recount(id)
+            return try database.integer("SELECT unread FROM feeds WHERE id = \(id)") != before
+        }
+    }
+}
