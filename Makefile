@@ -171,7 +171,7 @@ install: build
 		install -Dm644 $$file "$(ROOT)/share/agg/kit/$$file" || exit; done
 	install -Dm644 Plugins/Kit/Package.swift "$(ROOT)/share/agg/kit/Package.swift"
 	install -Dm644 -t "$(ROOT)/share/doc/agg/docs" docs/*
-	install -m644 README.md "$(ROOT)/share/doc/agg"
+	install -m644 README.md CHANGELOG.md "$(ROOT)/share/doc/agg"
 	$(call generate,man,$(MANUAL))
 	$(call generate,completions bash,$(BASH))
 	$(call generate,completions zsh,$(ZSH))
