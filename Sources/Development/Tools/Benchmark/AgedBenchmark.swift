@@ -32,7 +32,7 @@ struct AgedBenchmark {
         try await watch.shell(
             """
             AGG_HOME=new agg list --offline --limit 1500 --json | grep -o '"ref" *: *"[^"]*' | cut -d '"' -f 4 >refs
-            agg save $(head -1000 refs) && agg unread $(tail -500 refs)
+            agg save --offline $(head -1000 refs) && agg unread $(tail -500 refs)
             """)
         for (number, word) in Farm.middlingWords.prefix(50).enumerated() {
             let forms = [word, word + "*", "title:" + word, "site:\(word).example", word + " score:<9"]

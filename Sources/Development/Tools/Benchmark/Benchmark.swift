@@ -26,7 +26,8 @@ struct Benchmark {
         let parts: [(name: String, run: (Benchmark) async throws -> Void)] = [
             ("refresh", { try await $0.refresh() }), ("parse", { try $0.parse() }), ("query", { try await $0.query() }),
             ("thread", { try await $0.threads() }), ("server", { try await $0.server() }),
-            ("aged", { try await $0.aged() }), ("scale", { try await $0.scale() }),
+            ("aged", { try await $0.aged() }), ("backup", { try await $0.backup() }),
+            ("scale", { try await $0.scale() }),
         ]
         if let stranger = names.first(where: { !parts.map(\.name).contains($0) }) {
             throw AggError(.misuse, "There is no part `\(stranger)`.", remedy: "Choose from \(parts.map(\.name)).")
@@ -87,6 +88,23 @@ struct Benchmark {
     private func aged() async throws {
         try await store150000()
         try await AgedBenchmark(watch: watch).run()
+    }
+
+    private func backup() async throws {
+        try await store150000()
+        try await watch.shell("agg read --where is:unread")
+        let tasks = [
+            ("Export", "AGG_HOME=home", "export --json >backup.json"),
+            ("Import", "AGG_HOME=restored", "import backup.json"),
+            ("Check", "AGG_HOME=home", "doctor"),
+        ]
+        for (task, home, command) in tasks {
+            let seconds = try await watch.time("(\(home) /usr/bin/time -f %M -o peak agg \(command))", runs: 1)
+            try Stopwatch.report("\(task) 150,000 items", seconds, peak())
+        }
+        let damage = "dd if=/dev/zero of=home/library.db bs=4096 count=1 conv=notrunc"
+        let seconds = try await watch.time("/usr/bin/time -f %M -o peak agg doctor", runs: 1, before: damage)
+        try Stopwatch.report("Repair 150,000 items", seconds, peak())
     }
 
     private func server() async throws {
