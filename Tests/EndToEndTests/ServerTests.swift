@@ -41,10 +41,10 @@ struct ServerTests {
             mkfifo address; agg mute word >&2
             for round in 1 2 3 4 5; do
                 env --default-signal agg serve --offline --listen 127.0.0.1:0 >address & server=$!
-                read -r URL <address; kill -\(signal) $server; wait $server; echo $?
+                read -r URL <address; kill -\(signal) $server; wait $server; echo $? $(ls home | grep -c wal)
             done
             """
-        #expect(try await Sandbox().succeed(["bash", "-c", script]) == String(repeating: "0\n", count: 5))
+        #expect(try await Sandbox().succeed(["bash", "-c", script]) == String(repeating: "0 0\n", count: 5))
     }
 
     @Test func underNohupItOutlivesAHangUp() async throws {

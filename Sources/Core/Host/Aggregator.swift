@@ -60,6 +60,12 @@ package final class Aggregator: Sendable {
         try await transport.jar.save()
     }
 
+    /// As ``finish()``, for a process whose other tasks may still be using the library. They get no further turn.
+    package func shutDown() async throws {
+        try await library.stopAccess()
+        try await finish()
+    }
+
     // MARK: Lists
 
     package var timeline: Timeline { Timeline(library: library, indexer: indexer, resolver: feedResolver) }

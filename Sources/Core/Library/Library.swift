@@ -128,6 +128,12 @@ package final class Library: Sendable {
         await writer.close()
     }
 
+    /// Waits for the reads and the write that are under way, and admits no more, so that ``close()`` is final.
+    package func stopAccess() async throws {
+        try await writersTurn.enter(taking: 1)
+        try await readers.stopAccess()
+    }
+
     func withWriter<Value: Sendable>(_ work: @escaping @Sendable (Connection) throws -> Value) async throws
         -> Value
     {

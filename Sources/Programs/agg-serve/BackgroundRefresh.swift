@@ -20,7 +20,6 @@ struct BackgroundRefresh {
         var lastPrepared: Ref?
         while true {
             let problems = await refresh(lastPrepared: &lastPrepared)
-            try Task.checkCancellation()
             for problem in problems where !told.contains(problem) { Log.report(problem) }
             told = Set(problems)
             // A refresh needs far more memory than serving does.

@@ -51,12 +51,10 @@ struct Service {
         try Descriptor.output.write(invitation.address + "\n")
 
         inBackground { try await invitation.show() }
-        let libraryUsers = [
-            inBackground { try await reader.relayChanges(onProblem: Log.report) },
-            inBackground { try await BackgroundRefresh(host: host, api: api).run() },
-        ]
+        inBackground { try await reader.relayChanges(onProblem: Log.report) }
+        inBackground { try await BackgroundRefresh(host: host, api: api).run() }
         for await _ in stops { break }
-        await end(after: libraryUsers)
+        await end()
     }
 
     private func identity() throws -> Server.Identity? {
@@ -67,13 +65,12 @@ struct Service {
         return Server.Identity(certificate: try text(files.certificate), key: try text(files.key))
     }
 
-    @discardableResult
-    private func inBackground(_ work: @escaping @Sendable () async throws -> Void) -> Task<Void, Never> {
+    private func inBackground(_ work: @escaping @Sendable () async throws -> Void) {
         Task {
             do {
                 try await work()
             } catch {
-                if !Task.isCancelled { Log.report(AggError(error)) }
+                Log.report(AggError(error))
             }
         }
     }
@@ -81,17 +78,13 @@ struct Service {
     /// Closes the library, so that its write-ahead log is merged and removed, and exits.
     ///
     /// Every change is a transaction or an atomic write, so requests that are under way need not be waited for.
-    ///
-    /// - Parameter tasks: They are ended first, since their next read would open the library again.
-    private func end(after tasks: [Task<Void, Never>]) async -> Never {
+    private func end() async -> Never {
         inBackground {
             try await Task.sleep(for: Self.shutdownTimeout)
             Self.exit()
         }
-        for task in tasks { task.cancel() }
-        for task in tasks { await task.value }
         do {
-            try await host.finish()
+            try await host.shutDown()
         } catch {
             Log.report(AggError(error))
         }

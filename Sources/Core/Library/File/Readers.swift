@@ -5,8 +5,10 @@ import Synchronization
 
 /// The connections that read. Each is opened when no other is free, and kept.
 final class Readers: Sendable {
+    private static let limit = 4
+
     private let file: LibraryFile
-    private let gate = Gate(width: 4)
+    private let gate = Gate(width: Readers.limit)
     private let idle = Mutex<[OpenLibrary]>([])
 
     init(file: LibraryFile) { self.file = file }
@@ -20,6 +22,9 @@ final class Readers: Sendable {
             }
         }
     }
+
+    /// Waits until every connection is idle, and admits no further read.
+    func stopAccess() async throws { try await gate.enter(taking: Self.limit) }
 
     func closeIdle() { idle.withLock { $0.removeAll() } }
 
