@@ -94,7 +94,8 @@ package struct MarkWriter: Table {
             bookmark.item = removed.item
             bookmark.article = bookmark.article ?? removed.article
         }
-        if bookmark.article == nil { try tables.articles.want(for: stored) }
+        // A server's stars may be years old and come by the thousand, and connecting asks no publisher for anything.
+        if bookmark.article == nil, origin != .server { try tables.articles.want(for: stored) }
         return try set(.saved, key.description, to: bookmark.jsonText(), by: origin)
     }
 
