@@ -47,6 +47,26 @@ struct ConnectionTests {
         }
     }
 
+    @Test func aStarFromTheFirstSyncCanBeRemovedOnTheServerOnceItHasItsArticle() async throws {
+        let world = try await World()
+        try await world.follow("blog", [1])
+        try await world.server.mark(.saved, [1])
+        let article = "<article><p>" + String(repeating: "The whole of the post, at length. ", count: 30)
+        world.line.publishers.answer("https://posts.example/1") { _ in HTTPResponse(url: "", body: Array(article.utf8))
+        }
+        world.meddle { [clock = world.clock] request, forward in
+            clock.advance(by: 1)
+            return await forward(request)
+        }
+        try await world.connect()
+        try await world.sync()
+        let story = try #require(await world.client.stories(.saved).first)
+        _ = try await world.client.articles.article(of: story)
+        try await world.server.mark(.unsaved, [1])
+        try await world.sync()
+        for host in [world.server, world.client] { #expect(try await host.posts(where: \.isSaved) == []) }
+    }
+
     @Test func aMarkWhoseAnswerWasLostIsNotSentAgain() async throws {
         let world = try await connected()
         try await world.client.mark(.read, [1])

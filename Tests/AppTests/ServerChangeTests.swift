@@ -92,6 +92,31 @@ struct ServerChangeTests {
         #expect(account.posts(.read) == [2] && account.posts(.starred) == [])
     }
 
+    @Test func aStarMadeAfterARenumberingOutlivesAnOldRemoval() async throws {
+        for mark in [Marks.Mark.saved, .unsaved] {
+            try await client.mark(mark, [1])
+            try await sync()
+        }
+        account.state.renumber()
+        account.set(.starred, true, on: 1)
+        try await sync()
+        #expect(try await client.posts(where: \.isSaved) == [1])
+        #expect(account.posts(.starred) == [1])
+    }
+
+    @Test func aWaitingMarkOutlastsASyncInWhichItsItemSeemedGone() async throws {
+        try await client.mark(.read, [1])
+        try await sync()
+        try await client.mark(.unread, [1])
+        let posts = account.state.posts
+        account.state.posts = []
+        try await sync()
+        account.state.posts = posts
+        try await sync()
+        #expect(try await client.posts(where: \.isRead) == [])
+        #expect(account.posts(.read) == [])
+    }
+
     @Test func anEditedPostIsNoSignOfARestore() async throws {
         rewriteContents { ServerResponse(text: $0.replacing("Post 4", with: "Renamed")) }
         account.set(.read, true, on: 4)

@@ -58,6 +58,17 @@ struct SharedAccountTests {
         account.set(.starred, false, on: 1)
         try await expectStarToStayRemoved(through: [next])
     }
+
+    @Test func aStarThatTheServerStillHasDoesNotUndoALaterRemoval() async throws {
+        try await devices[0].mark(.saved, [1])
+        try await refresh([0])
+        try await devices[0].mark(.unsaved, [1])
+        world.clock.advance(by: 10)
+        // The laptop hears of the star from the server, and of its removal only later.
+        _ = try await devices[1].serverSync.sync(devices[1].connections.connection(named: "home"))
+        _ = try await devices[1].sync.run()
+        try await expectStarToStayRemoved(through: [0])
+    }
 }
 
 /// An `agg` that is connected to itself, or to another that is connected to it.

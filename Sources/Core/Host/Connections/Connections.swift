@@ -16,8 +16,6 @@ package struct Connection: Sendable {
         let account: ServerAccount
         /// Part of its items' keys. It is new for each fresh connection, since another server may use the same ids.
         let mark: String
-        /// When the account was first connected, in milliseconds since 1970. Renewing the session keeps it.
-        let connectedAt: Int?
     }
 
     /// How its syncs have gone.
@@ -27,6 +25,8 @@ package struct Connection: Sendable {
         package internal(set) var error: String?
         /// When the server's marks were last taken, in milliseconds since 1970.
         var marksReadAt: Int?
+        /// Likewise, the last time at which no mark was waiting to be sent.
+        var marksSentAt: Int?
     }
 
     package let name: String
@@ -113,12 +113,8 @@ package struct Connections: Sendable {
                 .misuse, "That server serves this very library, so there is nothing to sync.",
                 remedy: "Connect from another device, or to another server.")
         }
-        let earlier = try file.read()[name]
-        let stored = Connection.Stored(
-            source: plugin, account: account,
-            mark: earlier?.mark ?? String(UInt32.random(in: 0...UInt32.max), radix: 36),
-            connectedAt: earlier == nil ? clock.now.stamp : earlier?.connectedAt)
-        let connection = Connection(name: name, stored: stored)
+        let mark = try file.read()[name]?.mark ?? String(UInt32.random(in: 0...UInt32.max), radix: 36)
+        let connection = Connection(name: name, stored: Connection.Stored(source: plugin, account: account, mark: mark))
         for other in try all() {
             let isSameAccount = other.address == account.address && other.user == account.user
             let isSameName = other.name == name
@@ -209,7 +205,8 @@ package struct Connections: Sendable {
                     try links.forgetSubscription(link.feed)
                 }
             }
-            try transaction.setHealth(Connection.Health(), of: name)
+            // A connection that is made next has nothing waiting yet.
+            try transaction.setHealth(Connection.Health(marksSentAt: transaction.now.stamp), of: name)
             return kept
         }
     }

@@ -54,7 +54,7 @@ struct ItemIntake {
         let isOld = published < transaction.now - Self.archiveAge
         if link.isCaughtUp { return served.read && isOld }
         let isNewToFeed = feed.state.fetchedAt.map { published > $0 } ?? false
-        return served.read || isOld || !isNewToFeed
+        return isOld || !isNewToFeed
     }
 
     /// A story of a source's own keeps its id, and with that its thread and its votes.

@@ -14,12 +14,14 @@ struct ItemSync {
     private(set) var notices: [String] = []
     /// Why the server refused marks. They go on waiting, and hold up no new item.
     private(set) var refusal: AggError?
+    /// Whether any mark was not sent because its id could not be confirmed.
+    private var hasWithheldMarks = false
 
     init(server: Server, library: Library, fetcher: ItemFetcher, health: Connection.Health) {
         self.server = server
         self.library = library
         self.fetcher = fetcher
-        times = ServerTimes(connectedAt: server.connection.stored.connectedAt ?? 0, marksReadAt: health.marksReadAt)
+        times = ServerTimes(marksSentAt: health.marksSentAt, marksReadAt: health.marksReadAt)
     }
 
     /// Nothing is written to the server until its lists are whole, and nothing is changed here by a list that is not.
@@ -29,9 +31,11 @@ struct ItemSync {
         let lists = try await server.source.itemIDs(of: server.account, in: server.context)
         let copies = try await library.read { [name = server.name] in try $0.itemLinks(of: name).all() }
         var survey = ItemSurvey(lists, server: server, library: library, fetcher: fetcher)
-        try await survey.check(copies, waiting: unsentMarks().flatMap(\.ids))
+        let waiting = Set(try await unsentMarks().flatMap(\.ids))
+        try await survey.check(copies, waiting: waiting.sorted())
+        let broken = copies.filter(survey.isBroken)
         let intact = copies.filter { !survey.isBroken($0) }
-        try await takeMarks(of: intact, unlinking: copies.filter(survey.isBroken), survey: survey)
+        try await takeMarks(of: intact, unlinking: broken, survey: survey)
         try await offerMarks(survey: &survey)
 
         // A pruned item is fetched again only for a star.
@@ -44,6 +48,9 @@ struct ItemSync {
             if refusal == nil { try await offerMarks(survey: &survey) }
         }
         noteUnreadableItems()
+        // A mark whose link was dropped is waiting for its item to return.
+        let hasStrandedMarks = broken.contains { waiting.contains($0.remote) }
+        if refusal == nil, !hasWithheldMarks, !hasStrandedMarks { try await noteMarksSent() }
     }
 
     // MARK: Taking marks
@@ -93,7 +100,9 @@ struct ItemSync {
 
     private mutating func offerMarks(survey: inout ItemSurvey) async throws {
         let changes = try await unsentMarks()
-        try await survey.confirm(changes.flatMap(\.ids))
+        let ids = changes.flatMap(\.ids)
+        try await survey.confirm(ids)
+        hasWithheldMarks = !survey.confirmed.isSuperset(of: ids)
         do {
             for change in changes { try await send(change, to: change.ids.filter(survey.confirmed.contains)) }
         } catch var error as AggError where error.concernsOneRequest {
@@ -114,6 +123,15 @@ struct ItemSync {
             let batch = ServerMarkChange(change.mark, on: change.on, ids: ids)
             try await server.source.mark(batch, of: server.account, in: server.context)
             try await library.write { [name = server.name] in try $0.itemLinks(of: name).agree(on: batch) }
+        }
+    }
+
+    /// The marks were sent after the server's were read, so all that is older than the reading has gone.
+    private func noteMarksSent() async throws {
+        try await library.write { [name = server.name] transaction in
+            var health = try transaction.health(of: name)
+            health.marksSentAt = health.marksReadAt
+            try transaction.setHealth(health, of: name)
         }
     }
 

@@ -16,7 +16,6 @@ extension Schema.Format4 {
         UPDATE feed_links SET caught_up = 1
         WHERE remote IS NOT NULL AND feed IN (SELECT id FROM feeds WHERE fetched_at IS NOT NULL);
         CREATE INDEX feed_links_by_remote ON feed_links (connection, remote);
-        CREATE INDEX IF NOT EXISTS feeds_by_address ON feeds (address);
 
         CREATE TABLE pruned_items (        -- the latest 20,000 items that were pruned while apps may still hold them
             id INTEGER PRIMARY KEY,

@@ -156,7 +156,7 @@ extension FeedLinkTable where Access == ReadWrite {
             """
             UPDATE feeds SET fetched_at = \(now), attempted_at = \(now), error = NULL, failures = 0, gone = 0, retry_at = NULL
             WHERE id IN (SELECT feed FROM feed_links
-                WHERE connection = \(connection) AND remote IS NOT NULL AND NOT fetched_here)
+                WHERE connection = \(connection) AND remote IS NOT NULL AND NOT missing AND NOT fetched_here)
             """)
         announce(.health)
     }

@@ -5,12 +5,13 @@ import SQLite
 /// When this device met a server, in milliseconds since 1970. A server does not say when a mark changed, so these
 /// times are all that is known of it.
 package struct ServerTimes: Sendable {
-    let connectedAt: Int
+    /// Every mark that was made here before this time has reached the server, or is older than the connection.
+    let marksSentAt: Int?
     /// When the server's marks were last read, before the sync that is under way.
     let marksReadAt: Int?
 
-    package init(connectedAt: Int, marksReadAt: Int?) {
-        self.connectedAt = connectedAt
+    package init(marksSentAt: Int?, marksReadAt: Int?) {
+        self.marksSentAt = marksSentAt
         self.marksReadAt = marksReadAt
     }
 }
@@ -39,10 +40,10 @@ package struct ServerMarkWriter: Table {
 
     /// Takes marks that cannot be compared with an earlier agreement: the item is new, or the server was restored.
     ///
-    /// What is read or starred on either side becomes so on both, unless the user has taken that back here since
-    /// connecting. Whatever then differs is waiting to be sent.
+    /// What is read or starred on either side becomes so on both, unless the user has taken that back here and
+    /// the server has yet to hear of it. Whatever then differs is waiting to be sent.
     package func merge(_ change: ServerMarkChange) throws {
-        if change.on { try apply(change, unlessChosenAfter: times.connectedAt) }
+        if change.on { try apply(change, unlessChosenAfter: times.marksSentAt ?? 0) }
         try tables.itemLinks(of: connection).agree(on: change)
     }
 
@@ -70,9 +71,7 @@ package struct ServerMarkWriter: Table {
     private func overrules(_ choice: LatestChoice?, _ change: ServerMarkChange, after time: Int?) -> Bool {
         guard let choice, let time, choice.isOn != change.on else { return false }
         let isRecent = choice.stamp > time && choice.stamp < tables.milliseconds + Self.clockTolerance
-        // A bookmark of this device is also written again when it gains its article, which is no change of mind.
-        let isUsersChange = choice.isOn ? choice.origin == .synced : choice.origin != .server
-        return isRecent && isUsersChange
+        return isRecent && choice.origin != .server
     }
 
     /// The choice is dated as early as it can have been made on the server. So it loses to a later one that is still
@@ -80,7 +79,7 @@ package struct ServerMarkWriter: Table {
     private func setSaved(_ isSaved: Bool, _ key: ItemKey, following latest: LatestChoice?) throws {
         let lastChange = try tables.choices.lastChange()
         try tables.marks.setSaved(isSaved, [key], by: .server)
-        let earliest = times.marksReadAt ?? tables.milliseconds
+        let earliest = times.marksReadAt ?? times.marksSentAt ?? tables.milliseconds
         let stamp = max(earliest, (latest?.stamp ?? 0) + 1)
         try database.run("UPDATE choices SET stamp = \(stamp) WHERE id > \(lastChange) AND +kind = 'saved'")
     }
