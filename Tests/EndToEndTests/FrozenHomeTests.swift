@@ -57,7 +57,7 @@ struct FrozenHomeTests {
         #expect(try await box.agg("feeds").contains("ok, hidden"))
         #expect(try await box.agg("whoami") == "hn\tann\n")
         try await box.agg("refresh", "--force", "Notes", "Harbour")
-        #expect(box.web.requests(to: "notes.example.org").last?.headers["x-key"] == "sample")
+        #expect(box.web.requests(to: "notes.example.org").first?.headers["x-key"] == "sample")
         #expect(try await box.rows("list", "Harbour", "--offline").count == 3)
 
         let signIn = """

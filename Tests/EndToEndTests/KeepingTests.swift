@@ -60,6 +60,7 @@ struct KeepingTests {
         #expect(try await box.agg("config", "get", "retention") == "90d\n")
         try await box.agg("config", "set", "retention", "6m", "--yes")
         #expect(try await box.agg("config", "get", "retention") == "6m\n")
+        #expect(try await box.agg("doctor").contains("less than a day"))
     }
 
     @Test func doctorSaysWhatItSalvaged() async throws {

@@ -65,6 +65,73 @@ struct BackupTests {
         #expect(tables.sorted() == Schema.tables.map(\.name).sorted())
     }
 
+    @Test func anImportThatStoppedIsFinishedByRunningItAgain() async throws {
+        let original = try await LivedInHome(seed: 7).device
+        let backup = try await original.host.backupText()
+        var bytes: [UInt8]? = Array(backup.utf8)
+        let file = try BackupFile(reading: { bytes.take() ?? [] }, name: "It", in: original.folder)
+        let feeds = try file.batches(of: .feeds).flatMap { try $0.decode(FeedRecord.self).map { try $0.get() } }
+        let items = try file.batches(of: .items).flatMap { try $0.decode(ItemRecord.self).map { try $0.get() } }
+        let lastRef = try await original.host.library.read { try $0.backupRecords.lastRef() }
+
+        let restored = try original.neighbour()
+        try await restored.host.library.write { transaction in
+            let restoration = transaction.restoration
+            let state = try restoration.restore(feeds, after: restoration.begin(lastRef: lastRef))
+            _ = try restoration.restore(Array(items.prefix(items.count / 4)), after: state)
+        }
+        try await restored.importText(backup)
+        let answers = try await [LivedInHome.answers(of: original), LivedInHome.answers(of: restored)]
+        #expect(LivedInHome.differences(answers[0], answers[1]) == [])
+    }
+
+    @Test func aRuleThatIsHereDoesNotActOnRestoredItems() async throws {
+        let original = try Device()
+        try await original.follow("a", "one")
+        let restored = try original.neighbour()
+        _ = try await restored.host.rules.save(Rule(name: "all", query: "is:unread", action: .read))
+        try await restored.importText(original.host.backupText())
+        original.web.publish("a", ["two", "one"])
+        try await restored.refresh()
+        #expect(try await restored.titles(.found("is:unread")) == ["one"])
+    }
+
+    @Test func aSettingThatIsChosenHereStands() async throws {
+        let device = try Device()
+        try device.set(.retention, to: "never")
+        let settings = #"{"retention": "30d", "unread-retention": "6m", "timeout": "9"}"#
+        let report = try await device.importText(#"{"format": 2, "choices": [], "settings": \#(settings)}"#)
+        #expect(device.host.settings.current.chosen == ["retention": "never", "timeout": "9"])
+        #expect(report.skipped.count == 2)
+    }
+
+    @Test func aBackupMakesUpForWhatARepairCouldNotSalvage() async throws {
+        let device = try Device()
+        try await device.follow("a", Post("essay", text: "Bees."), Post("note", text: "Wasps."))
+        try await device.mark(.saved, "essay")
+        device.web.publish("a", [Post("essay", text: "Gone.")])
+        try await device.refresh()
+        _ = try await device.host.rules.save(Rule(name: "quiet", query: "ants", action: .read))
+        _ = try await device.host.rules.setEnabled(false, named: "quiet")
+        let backup = try await device.host.backupText()
+        try await device.restart()
+        try Connection(file: device.host.home.library).execute(
+            """
+            UPDATE choices SET value = substr(value, 9) WHERE kind = 'saved';
+            UPDATE rules SET definition = 'garbled';
+            DELETE FROM texts WHERE content = 'Wasps.';
+            """)
+        #expect(
+            await #expect(throws: AggError.self) { try await device.host.reading.body(of: device.item("essay")) }?
+                .reason == .libraryDamaged)
+
+        #expect(try await device.host.libraryDoctor.examine().count == 1)
+        #expect(try await device.titles(.saved) == ["essay"])
+        #expect(try await device.host.rules.all().map(\.isEnabled) == [false])
+        try await device.importText(backup)
+        #expect(try await device.titles(.found("bees OR wasps")) == ["essay", "note"])
+    }
+
     @Test func aRefIsNeverGivenToAnotherItem() async throws {
         let original = try Device()
         try await original.follow("a", "one", "two")

@@ -55,6 +55,41 @@ struct BookmarkTests {
         #expect(try await device.titles(.found("bees")) == [])
     }
 
+    @Test(arguments: [true, false])
+    func savingOnASecondDeviceTakesNothingFromTheFirst(hasPageGone: Bool) async throws {
+        device.web.publishPage("essay", about: "wildflower honey")
+        try await device.mark(.saved, "essay")
+        try await device.host.savedArticles.fetchDue()
+
+        device.clock.advance(by: hour)
+        if hasPageGone {
+            device.web.failPage("essay", status: 500)
+        } else {
+            device.web.publishPage("essay", about: "ads")
+        }
+        try await other.follow("a", Post("essay", text: "A second draft."))
+        try await other.mark(.saved, "essay")
+        try await other.host.savedArticles.fetchDue()
+        try await republish("For members only.")
+        try await other.refresh()
+        try await settle()
+        for each in [device, other] {
+            #expect(try await each.titles(.found("bees draft members honey")) == ["essay"])
+            let text = try await text(on: each)
+            #expect(text.contains("bees") && text.contains("draft"))
+        }
+        #expect(try await device.host.sync.run()?.received == 0)
+    }
+
+    @Test func undoingAnUnsaveStillFetchesTheArticle() async throws {
+        device.web.publishPage("essay", about: "honey")
+        try await device.mark(.saved, "essay")
+        try await device.mark(.unsaved, "essay")
+        _ = try await device.host.undoHistory.undo()
+        try await device.host.savedArticles.fetchDue()
+        #expect(try await keptArticle(on: device).contains("honey"))
+    }
+
     @Test func aTextThatOnlyGrowsIsShownOnce() async throws {
         try await device.mark(.saved, "essay")
         try await republish("On keeping bees in winter. Update: they lived.")
@@ -137,7 +172,8 @@ struct BookmarkTests {
 
         #expect(undo != nil)
         _ = try await device.host.undoHistory.undo(undo)
-        #expect(try await keptArticle(on: device).contains("cookies"))
+        try await settle()
+        for each in [device, other] { #expect(try await keptArticle(on: each).contains("cookies")) }
     }
 
     // MARK: Watches

@@ -70,6 +70,27 @@ struct RetentionTests {
         #expect(try await !device.titles().contains("seen"))
     }
 
+    @Test func whatIsRemovedUnderAClockThatIsBehindGetsItsFullTime() async throws {
+        try await device.live(days: 200)
+        device.clock.advance(by: -5 * year)
+        _ = try await device.host.subscriptions.remove(["a"])
+        device.clock.advance(by: 5 * year)
+        try await device.live(days: 10)
+        #expect(try await device.host.undoHistory.undo() == "removing a")
+        #expect(try await device.titles() == ["new", "old"])
+    }
+
+    @Test func aClockThatWasOnceAheadDoesNotStopPruning() async throws {
+        device.clock.advance(by: 5 * year)
+        try await device.refresh()
+        device.clock.advance(by: -5 * year)
+        try await device.live(days: 20)
+        try await device.mark(.read, "new")
+        device.web.publish("a", [])
+        try await device.live(days: 100)
+        #expect(try await device.titles() == ["old"])
+    }
+
     @Test func aSmallJumpDoesNotUseUpAShortRetention() async throws {
         try device.set(.retention, to: "7d")
         device.clock.advance(by: 20 * day)

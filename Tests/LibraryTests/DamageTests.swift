@@ -95,6 +95,19 @@ struct DamageTests {
         #expect(try await test.keys().count == Self.itemCount)
     }
 
+    @Test func aRowThatDisagreesWithItsIndexIsNotTakenForADamagedIndex() async throws {
+        try await test.fetch("http://b.test/", [story("1")])
+        await test.library.close()
+        let (key, flipped) = (Array("http://b.test/http://b.test/".utf8), Array("http://c.test/http://b.test/".utf8))
+        try file.write(file.read().replacing(key, with: flipped))
+        guard case .rebuiltFile? = try await test.library.repair() else {
+            Issue.record("The damaged file was not kept.")
+            return
+        }
+        let feeds = try await test.library.read { try $0.feeds.subscriptions().map(\.key.description) }
+        #expect(feeds == ["a", "http://b.test/"])
+    }
+
     @Test func aDamagedSearchIndexIsRebuilt() async throws {
         try Connection(file: file).execute("UPDATE search_data SET block = zeroblob(length(block)) WHERE id > 10")
         #expect(try await test.library.repair() != nil)

@@ -20,8 +20,15 @@ struct DurabilityTests {
         let (normal, full) = (1, 2)
         #expect(try await test.library.write(isFlushed: false, level) == normal)
         #expect(try await test.library.write(level) == full)
-        let slices = try await test.library.write(inSlices: [1, 2], from: [Int?]()) { try $2 + [level($0)] }
-        #expect(slices == [normal, full])
+    }
+
+    @Test func aLongWriteIsFlushedEvenIfItsLastSliceChangesNothing() async throws {
+        let log = test.library.file.log
+        let sizes = try await test.library.write(inSlices: [1, 2], from: [Int]()) { _, _, sizes in
+            sizes + [log.status?.size ?? 0]
+        }
+        // The log grows by the commit that flushes it.
+        #expect(log.status?.size ?? 0 > sizes[1])
     }
 
     /// SQLite checkpoints after a commit, when its own lock on writing has ended.

@@ -74,6 +74,13 @@ struct MigrationTests {
         #expect(try await test.library.read { try $0.damagedTexts.find() } == [])
     }
 
+    @Test func anOlderBookmarkWaitsForItsArticle() async throws {
+        try file.write((Fixtures.folder / "format-3/home/library.db").read())
+        try Connection(file: file).execute("DELETE FROM articles")
+        let waiting = try await test.library.write { try $0.articles.claimDue(limit: 9) }
+        #expect(!waiting.isEmpty && waiting.allSatisfy { $0.isSaved && !$0.isTextPost })
+    }
+
     @Test func format3sBookmarksGainWhatTheyLackedAndItsWatchesSync() async throws {
         try file.write((Fixtures.folder / "format-3/home/library.db").read())
         try Connection(file: file).execute(

@@ -95,11 +95,16 @@ package final class Library: Sendable {
         var value = initial
         for (number, slice) in slices.enumerated() {
             if number > 0 { await giveWay() }
-            // Flushing the log for the last slice flushes all that came before it.
-            let isLast = number == slices.count - 1
-            value = try await write(isFlushed: isLast) { [value] in try work($0, slice, value) }
+            value = try await write(isFlushed: slices.count == 1) { [value] in try work($0, slice, value) }
         }
+        if slices.count > 1 { try await flush() }
         return value
+    }
+
+    /// Puts all earlier writes on the disk.
+    package func flush() async throws {
+        // SQLite flushes its whole log with a commit, but only with one that writes a page.
+        try await write { [file] in try $0.database.execute("PRAGMA user_version = \(file.migrations.count)") }
     }
 
     /// Pauses if another process is waiting to write. It only polls, so it would never find the library free.
@@ -163,6 +168,8 @@ package final class Library: Sendable {
             do {
                 return try await work()
             } catch is LibraryFile.Locked {
+            } catch is DecodingError {
+                throw AggError.damagedLibrary(path, "a stored value cannot be read")
             } catch let error as SQLiteError {
                 guard error.kind == .busy else { throw AggError(error, in: path) }
             }

@@ -101,9 +101,16 @@ struct ModelChoices {
     mutating func merge(_ other: ModelChoices) {
         subscriptions.merge(other.subscriptions) { $0.merged(with: $1) }
         readMarks.merge(other.readMarks, uniquingKeysWith: Chosen.later)
-        bookmarks.merge(other.bookmarks, uniquingKeysWith: Chosen.later)
+        bookmarks.merge(other.bookmarks, uniquingKeysWith: Self.joined)
         mutes.merge(other.mutes, uniquingKeysWith: Chosen.later)
         views.merge(other.views, uniquingKeysWith: Chosen.later)
+    }
+
+    /// The later change, which as a bookmark keeps the words of the earlier one too.
+    private static func joined(_ first: Chosen<ModelItem>, _ second: Chosen<ModelItem>) -> Chosen<ModelItem> {
+        var later = Chosen.later(first, second)
+        for bookmark in [first.value, second.value] { later.value?.savedTitles.formUnion(bookmark?.savedTitles ?? []) }
+        return later
     }
 
     /// Makes all that stands in a backup stand here. What nothing here opposes keeps its time.
@@ -116,8 +123,10 @@ struct ModelChoices {
             if mark.value == true, readMarks[id]?.value == false { readMarks[id] = Chosen(value: true, time: time) }
             readMarks[id] = readMarks[id] ?? mark
         }
-        for (id, bookmark) in backup.bookmarks where bookmark.value != nil && bookmarks[id]?.value == nil {
-            bookmarks[id] = bookmarks[id] == nil ? bookmark : Chosen(value: bookmark.value, time: time)
+        for (id, bookmark) in backup.bookmarks where bookmark.value != nil {
+            let known = bookmarks[id] ?? bookmark
+            bookmarks[id] =
+                known.value == nil ? Chosen(value: bookmark.value, time: time) : Self.joined(known, bookmark)
         }
         for query in backup.mutedQueries where mutes[query]?.value != true {
             mutes[query] = mutes[query] == nil ? backup.mutes[query] : Chosen(value: true, time: time)

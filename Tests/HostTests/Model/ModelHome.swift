@@ -6,8 +6,8 @@ struct ModelHome {
         var goneSince: Double?
         var isUpvoted = false
         var openedAt: Double?
-        /// The title in its bookmark, which is remembered for a time after that has been removed.
-        var savedTitle: String?
+        /// The titles in its bookmark, which are remembered for a time after that has been removed.
+        var savedTitles: Set<String> = []
         var unsavedAt: Double?
     }
 
@@ -41,8 +41,10 @@ struct ModelHome {
 
     func hasBookmark(_ item: ModelItem) -> Bool { choices.bookmarks[item.id]?.value != nil }
 
-    /// An item is found by its title, and by the one that it had when it was saved.
-    func titles(of item: ModelItem) -> [String?] { [item.title, choices.bookmarks[item.id]?.value?.title] }
+    /// An item is found by its title, and by those that it had when it was saved.
+    func titles(of item: ModelItem) -> Set<String> {
+        (choices.bookmarks[item.id]?.value?.savedTitles ?? []).union([item.title])
+    }
 
     func matches(of query: ModelQuery) -> [ModelItem] { items.filter { query.matches($0, in: self) } }
 
@@ -126,9 +128,9 @@ struct ModelHome {
         store(missing, goneSince: now)
         for (id, known) in stored {
             if let bookmark = choices.bookmarks[id]?.value {
-                stored[id]?.savedTitle = bookmark.title
+                stored[id]?.savedTitles = bookmark.savedTitles
                 stored[id]?.unsavedAt = nil
-            } else if known.savedTitle != nil, known.unsavedAt == nil {
+            } else if !known.savedTitles.isEmpty, known.unsavedAt == nil {
                 stored[id]?.unsavedAt = now
             }
         }
@@ -154,7 +156,7 @@ struct ModelHome {
             stored[theirs.item.id] = own
         }
         choices.restore(backup.choices, at: now)
-        retentionDays = backup.retentionDays ?? retentionDays
+        retentionDays = retentionDays ?? backup.retentionDays
     }
 
     mutating func noteOpened(_ item: ModelItem, at now: Double) { stored[item.id]?.openedAt = now }
@@ -163,7 +165,7 @@ struct ModelHome {
         refreshTimes.append(now)
         for feed in removalTimes.keys where !isFollowed(feed) { history.forgetRemoval(of: feed) }
         for (id, known) in stored where isLongAgo(known.unsavedAt) {
-            stored[id]?.savedTitle = nil
+            stored[id]?.savedTitles = []
             stored[id]?.unsavedAt = nil
         }
         if let story = stored[ModelItem.discussed.id], isLongAgo(story.goneSince), isLongAgo(story.openedAt) {

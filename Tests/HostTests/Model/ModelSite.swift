@@ -8,6 +8,8 @@ struct ModelItem: Equatable, CustomStringConvertible {
     var feed: String
     var title: String
     var link: String?
+    /// In a bookmark, the titles that it has had whenever it was saved.
+    var savedTitles: Set<String> = []
 
     /// What the copies of one story have in common.
     var story: String { link ?? id }

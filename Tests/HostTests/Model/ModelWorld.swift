@@ -153,7 +153,7 @@ struct ModelWorld {
         for item in changing {
             before.append(.bookmark(item.id, nil))
             var saved = item
-            saved.title = home.stored[item.id]?.savedTitle ?? item.title
+            saved.savedTitles = (home.stored[item.id]?.savedTitles ?? []).union([item.title])
             home.choices.bookmarks[item.id] = Chosen(value: saved, time: now)
         }
         return changing.count

@@ -64,7 +64,7 @@ struct BackupFile: Sendable {
         for section in Array(unfinished.keys) { try finishBatch(of: section) }
 
         guard case .success(let format)? = try sections[.format]?.first?.decode(Int.self).first else {
-            throw AggError.notAnArchive(name, "It has no `format`.")
+            throw AggError.notAnArchive(name, "It has no number as its `format`.")
         }
         guard format <= Archive.currentFormat else { throw AggError.newerFile(name) }
         guard splitter.members.contains(BackupSection.choices.rawValue) else {

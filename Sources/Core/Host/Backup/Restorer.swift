@@ -32,6 +32,7 @@ final class Restorer {
         let itemCount = try await restoreItems()
         try await restoreChoices()
         try await restoreNotes()
+        try await library.flush()
 
         let subscriptions = try await library.read { try $0.feeds.subscriptions() }
         report.added = subscriptions.count { !subscribedBefore.contains($0.key) }
@@ -75,6 +76,7 @@ final class Restorer {
             state = try await write { [state] in try $0.restoration.restore(items, after: state) }
             count += items.count
         }
+        try await write { try $0.restoration.finish() }
         return count
     }
 
@@ -97,11 +99,10 @@ final class Restorer {
         try await write { try $0.restoration.restore(rules) }
     }
 
-    /// This is the last write, and flushes all that came before it.
     private func restoreNotes() async throws {
         let reader = try entries(ReaderRecord.self, in: .reader).first
         let positions = try entries(Playback.Position.self, in: .playback)
-        try await library.write { transaction in
+        try await write { transaction in
             for case (let note, let text?) in [(Note.readerPlace, reader?.place), (.readerMemory, reader?.memory)] {
                 if try transaction.notes.text(note) == nil { try transaction.notes.set(note, to: text) }
             }
@@ -138,13 +139,22 @@ final class Restorer {
         return drafts
     }
 
-    /// - Returns: How many were set.
+    /// A setting that has been chosen here stays, and so does one that the user would have to be asked about.
+    ///
+    /// - Returns: How many now have the backup's value.
     private func restoreSettings() throws -> Int {
         var restored = 0
         for (name, text) in try entries([String: String].self, in: .settings).joined().sorted(by: <) {
             do {
-                try settings.set(settings.definitions.named(name), to: text, by: .imported)
-                restored += 1
+                let definition = try settings.definitions.named(name)
+                if let own = settings.current.chosen[definition.name], own != text {
+                    report.skip("`\(definition.name)` stays `\(own)`. The backup has `\(text.singleLine)`.")
+                } else if let warning = definition.warning(against: text) {
+                    report.skip(warning, remedy: "Set it yourself if you mean that.")
+                } else {
+                    try settings.set(definition, to: text, by: .imported)
+                    restored += 1
+                }
             } catch let error as AggError where error.kind == .misuse {
                 report.skip(error.problem)
             }

@@ -68,8 +68,8 @@ package struct ItemReader: Sendable {
     package func body(of item: StoredItem) async throws -> Body? {
         try await library.read { snapshot in
             let current = try snapshot.items.body(of: item.key)
-            guard let saved = try snapshot.bookmarks.savedVersion(of: item.key)?.body else { return current }
-            return current?.followed(bySaved: saved) ?? saved
+            let saved = try snapshot.bookmarks.savedVersions(of: item.key).compactMap(\.body)
+            return saved.reduce(current) { $0?.followed(bySaved: $1) ?? $1 }
         }
     }
 
@@ -104,9 +104,9 @@ package struct ItemReader: Sendable {
     }
 
     private func savedTitleNotice(_ item: StoredItem) async throws -> String? {
-        guard item.isSaved, let title = try await library.read({ try $0.bookmarks.savedVersion(of: item.key)?.title })
-        else { return nil }
-        return title == item.title ? nil : "You saved this under the title “\(title.singleLine)”."
+        guard item.isSaved else { return nil }
+        let titles = try await library.read { try $0.bookmarks.savedVersions(of: item.key).compactMap(\.title) }
+        return titles.first { $0 != item.title }.map { "You saved this under the title “\($0.singleLine)”." }
     }
 
     private func refuseFeed(named text: String) async throws {

@@ -13,7 +13,7 @@ package struct LibraryDoctor: Sendable {
         package let bookmarks: Int
         /// The kinds of thing that the damaged part held, in words.
         package let mayLack: [String]
-        /// Whether anything is off that runs a program or reads a file. It may have been on before the damage.
+        /// Whether any command or file, or any rule, is off. It may have been on before the damage.
         package let hasSwitchedOffFeeds: Bool
         package let hasSwitchedOffRules: Bool
         /// The copies that migrations have left.
@@ -58,7 +58,7 @@ package struct LibraryDoctor: Sendable {
                 damagedFile: damagedFile, subscriptions: feeds.count, items: try snapshot.items.count(),
                 bookmarks: try snapshot.bookmarks.count(), mayLack: mayLack,
                 hasSwitchedOffFeeds: feeds.contains { !$0.isEnabled && $0.address.isLocal },
-                hasSwitchedOffRules: rules.contains { !$0.isEnabled && $0.rule.action.command != nil },
+                hasSwitchedOffRules: rules.contains { !$0.isEnabled },
                 backups: library.backups)
         }
     }

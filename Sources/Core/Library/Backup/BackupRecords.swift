@@ -32,7 +32,8 @@ package struct BackupRecords<Access>: Table {
                 FeedRecord(
                     id: FeedKey(row.text("key")), number: row.integer("id"), title: row.optionalText("title"),
                     isRanked: row.flag("ranked"), isEnabled: row.flag("enabled"),
-                    fetchedAt: row.optionalInteger("fetched_at"), removedAt: row.optionalInteger("removed_at")))
+                    fetchedAt: row.optionalInteger("fetched_at"), removedAt: row.optionalInteger("removed_at"),
+                    gaps: row.optionalText("gaps").flatMap { try? [FeedGap](json: $0.utf8) }))
         }
     }
 

@@ -14,7 +14,9 @@ struct ItemRestoration: Table {
 
     func run(state: inout Restoration.State) throws {
         let incoming = try incomingItem()
-        let id = try tables.items.id(withKeyOrAlias: incoming.key.description) ?? insert(incoming, state: &state)
+        let known = try tables.items.id(withKeyOrAlias: incoming.key.description)
+        if let known { try complete(known, from: incoming, state: &state) }
+        let id = try known ?? insert(incoming, state: &state)
         try addEntries(of: id, adoptedFeeds: state.adoptedFeeds)
         try addAttention(to: id)
         let needsStoredItem = record.article != nil || record.awaitsArticle == true || record.thread != nil
@@ -30,6 +32,16 @@ struct ItemRestoration: Table {
         incoming.isProvisional = record.isProvisional == true
         incoming.key = try tables.postMatcher.localKey(of: PostFingerprint(incoming), knownElsewhereAs: incoming.key)
         return incoming
+    }
+
+    /// Gives a stored item the text that it has lost, and lets the backup's other sightings join its story.
+    private func complete(_ id: Int, from incoming: IncomingItem, state: inout Restoration.State) throws {
+        if incoming.digest != nil, try database.exists("SELECT 1 FROM items WHERE id = \(id) AND digest IS NULL") {
+            try tables.texts.replace(ofItem: id, with: incoming.text, digest: incoming.digest)
+        }
+        if let number = record.story, state.stories[number] == nil, id > state.lastEarlierItem {
+            state.stories[number] = try database.integer("SELECT story FROM items WHERE id = \(id)")
+        }
     }
 
     private func insert(_ incoming: IncomingItem, state: inout Restoration.State) throws -> Int {
@@ -86,11 +98,12 @@ struct ItemRestoration: Table {
                 SELECT \(feed), id, time, \(rank), \(leftAt) FROM items WHERE id = \(id)
                 """)
             guard isAdded > 0 else { continue }
-            // Counting the feed afresh for each batch of items would be quadratic.
+            // Counting the feed afresh for each batch would be quadratic. What it lists is no news for rules.
             try database.run(
                 """
                 UPDATE feeds SET newest = max(coalesce(newest, i.time), i.time),
-                    unread = unread + (NOT i.read AND (NOT ranked OR \(rank != nil)))
+                    unread = unread + (NOT i.read AND (NOT ranked OR \(rank != nil))),
+                    backlog_through = max(backlog_through, \(isListed ? id : 0))
                 FROM items i WHERE feeds.id = \(feed) AND i.id = \(id)
                 """)
         }

@@ -13,9 +13,10 @@ package struct FeedRecord: Sendable, Codable {
     let isEnabled: Bool
     let fetchedAt: Int?
     let removedAt: Int?
+    let gaps: [FeedGap]?
 
     private enum CodingKeys: String, CodingKey {
-        case id, number, title
+        case id, number, title, gaps
         case isRanked = "ranked"
         case isEnabled = "enabled"
         case fetchedAt = "fetched_at"

@@ -25,10 +25,20 @@ package struct Restoration: Table {
 
     /// - Parameter lastRef: The highest that the backed-up library had given out. None below it is given afresh.
     package func begin(lastRef: Ref?) throws -> State {
-        let state = State(lastEarlierItem: try tables.counters.last(of: "items"))
-        if let lastRef, Self.ids.contains(lastRef.id) { try tables.counters.raise("items", to: lastRef.id) }
-        return state
+        var lastEarlierItem = try tables.counters.last(of: "items")
+        guard let last = lastRef?.id, Self.ids.contains(last) else { return State(lastEarlierItem: lastEarlierItem) }
+        // The refs that an interrupted import set aside have been given to nothing else.
+        let reserved = try tables.notes.text(.reservedRefs).map { try ClosedRange<Int>(json: $0.utf8) }
+        if let reserved, reserved.upperBound == last { lastEarlierItem = reserved.lowerBound - 1 }
+        if lastEarlierItem < last {
+            try tables.counters.raise("items", to: last)
+            try tables.notes.set(.reservedRefs, to: (lastEarlierItem + 1...last).jsonText())
+        }
+        return State(lastEarlierItem: lastEarlierItem)
     }
+
+    /// Call it once all items are in.
+    package func finish() throws { try tables.notes.remove(.reservedRefs) }
 
     package func restore(privateKeys keys: [ItemKey]) throws { try keys.forEach(tables.items.notePrivate) }
 
@@ -36,11 +46,14 @@ package struct Restoration: Table {
         var state = earlier
         for feed in feeds {
             let id = try id(ofFeed: feed.id, preferring: feed.number)
+            let fetchedAt = pastTime(feed.fetchedAt)
+            let wasAdoptedBefore: SQL = "attempted_at IS NULL AND fetched_at = \(fetchedAt)"
             let isAdopted = try database.run(
                 """
                 UPDATE feeds SET title = coalesce(\(feed.title?.singleLine), title), ranked = \(feed.isRanked),
-                    fetched_at = \(pastTime(feed.fetchedAt)), removed_at = coalesce(removed_at, \(pastTime(feed.removedAt)))
-                WHERE id = \(id) AND fetched_at IS NULL
+                    fetched_at = \(fetchedAt), removed_at = coalesce(removed_at, \(pastTime(feed.removedAt))),
+                    gaps = \(feed.gaps?.jsonText())
+                WHERE id = \(id) AND (fetched_at IS NULL OR \(sql: wasAdoptedBefore))
                 """)
             if isAdopted > 0 {
                 state.adoptedFeeds.insert(feed.id)
@@ -67,30 +80,21 @@ package struct Restoration: Table {
     /// - Returns: Those that an import may not make.
     package func restore(_ choices: [Choice]) throws -> [Choice] {
         var refused: [Choice] = []
-        var unopposed: [Choice] = []
-        var addressesWithPasswords: [FeedKey: FeedAddress] = [:]
+        var merging: [Choice] = []
         for given in choices {
             let choice = try tables.postMatcher.underLocalKey(given.withoutCredentials())
-            let admission = try choice.admission(from: .imported)
-            guard admission != .refused else {
-                refused.append(choice)
-                continue
-            }
             let known = try tables.choices.choice(choice.kind, choice.key)
-            let isUndecided = known == nil || known?.stamp == 0
-            if isUndecided, choice.stamp <= tables.milliseconds {
-                unopposed.append(choice)
+            if try choice.admission(from: .imported) == .refused {
+                refused.append(choice)
+            } else if mayMerge(choice, with: known) {
+                merging.append(choice)
             } else if !Self.stands(choice, as: known) {
                 let value = try choice.keepingTimeOfSaving().value
                 try tables.choices.choose(choice.kind, choice.key, value: value, by: .imported)
             }
-            // Someone may have written a password into the backup, to have it back.
-            if admission == .allowed, given.value != choice.value, let address = try given.subscription?.address {
-                addressesWithPasswords[FeedKey(choice.key)] = FeedAddress(address)
-            }
         }
-        try tables.choices.merge(unopposed, from: .imported)
-        for (key, address) in addressesWithPasswords { try tables.feeds.setAddress(address, of: key) }
+        try tables.choices.merge(merging, from: .imported)
+        try choices.forEach(restorePassword)
         return refused
     }
 
@@ -135,6 +139,23 @@ package struct Restoration: Table {
 
     /// A time from a backup, which cannot have been later than now.
     func pastTime(_ seconds: Int?) -> Int? { seconds.map { min(max($0, 0), now.unixTime) } }
+
+    /// Whether nothing here opposes the choice: nothing real has been chosen, or both save the item.
+    private func mayMerge(_ choice: Choice, with known: Choice?) -> Bool {
+        guard choice.stamp <= tables.milliseconds else { return false }
+        guard let known, known.stamp > Choice.salvagedStamp else {
+            return choice.stamp > known?.stamp ?? -1 || choice == known
+        }
+        return choice.kind == .saved && choice.value != nil && known.value != nil
+    }
+
+    /// Someone may have written a feed's password into the backup, to have it back.
+    private func restorePassword(in choice: Choice) throws {
+        guard let address = try choice.subscription.map({ FeedAddress($0.address) }), address.hasCredentials,
+            try choice.withoutCredentials().admission(from: .imported) == .allowed
+        else { return }
+        try tables.feeds.setAddress(address, of: FeedKey(choice.key))
+    }
 
     private static func stands(_ choice: Choice, as known: Choice?) -> Bool {
         switch choice.kind {

@@ -2,13 +2,21 @@ import AggKit
 import Model
 import Support
 
+/// The title and the text that an item had when it was saved.
+package struct SavedVersion: Sendable, Hashable, Codable {
+    package let title: String?
+    package let body: Body?
+}
+
 /// Enough of a saved or watched item to show it on a device that never fetched it. It keeps the words that were saved.
-struct Bookmark: Codable {
+struct Bookmark: Equatable, Codable {
     var feed: FeedLabel
     var item: Item
+    /// What the item said when it was saved at other times or on other devices, where that differs.
+    private(set) var otherVersions: [SavedVersion]?
     var article: Body?
-    /// How often the article has changed since the bookmark was made.
-    var revision: Int?
+    /// When the user chose this article in place of another, in milliseconds since 1970.
+    var articleChosenAt: Int?
     /// Milliseconds since 1970, if that is not the choice's stamp. It is the bookmark's place in the list.
     var savedAt: Int?
 
@@ -28,6 +36,8 @@ struct Bookmark: Codable {
         item.body = nil
     }
 
+    var versions: [SavedVersion] { [SavedVersion(title: item.title, body: item.body)] + (otherVersions ?? []) }
+
     /// The feed's label without the command line or the path that is the key of a local feed.
     var portableFeed: FeedLabel {
         guard feed.key.address.isLocal else { return feed }
@@ -35,8 +45,34 @@ struct Bookmark: Codable {
         return FeedLabel(key: key, title: feed.hasTitle ? feed.title : "A local feed")
     }
 
+    /// This bookmark with all the words of another on the same item, and with the better of their articles.
+    func joined(with other: Bookmark) -> Bookmark {
+        var joined = self
+        let lacking = other.versions.filter { !versions.contains($0) }
+        if !lacking.isEmpty {
+            // In one order on every device, so that they come to the same value.
+            joined.otherVersions = ((otherVersions ?? []) + lacking).sorted { $0.sortKey < $1.sortKey }
+        }
+        if other.articleRank > articleRank {
+            joined.article = other.article
+            joined.articleChosenAt = other.articleChosenAt
+        }
+        return joined
+    }
+
+    /// The article that the user chose last is the best, and otherwise the longer, as a paywall's notice is short.
+    private var articleRank: (Int, Int, String) {
+        (articleChosenAt ?? 0, article?.content.utf8.count ?? 0, article?.content ?? "")
+    }
+
     private enum CodingKeys: String, CodingKey {
-        case feed, item, article, revision
+        case feed, item, article
+        case otherVersions = "other_versions"
+        case articleChosenAt = "article_chosen_at"
         case savedAt = "saved_at"
     }
+}
+
+extension SavedVersion {
+    fileprivate var sortKey: (String, String) { (body?.content ?? "", title ?? "") }
 }

@@ -11,10 +11,18 @@ package struct BookmarkTable<Access>: Table {
         try database.integer("SELECT count(*) FROM items WHERE saved_at IS NOT NULL") ?? 0
     }
 
-    /// The item as it was when it was saved, or `nil` if it is not saved.
-    package func savedVersion(of key: ItemKey) throws -> Item? { try standing(for: key)?.bookmark?.item }
+    /// What the item said when it was saved. There are several if that was done more than once, and none if never.
+    package func savedVersions(of key: ItemKey) throws -> [SavedVersion] {
+        try joinedBookmark(for: key)?.versions ?? []
+    }
 
     func standing(for key: ItemKey) throws -> Choice? { try choices(for: key).first { $0.value != nil } }
+
+    /// The bookmarks that stand under any of the item's keys, as one.
+    private func joinedBookmark(for key: ItemKey) throws -> Bookmark? {
+        let bookmarks = try choices(for: key).compactMap { try $0.bookmark }
+        return bookmarks.first.map { bookmarks.dropFirst().reduce($0) { $0.joined(with: $1) } }
+    }
 
     /// The choices under the item's key and its aliases, the latest first.
     private func choices(for key: ItemKey) throws -> [Choice] {
@@ -37,7 +45,9 @@ extension BookmarkTable where Access == ReadWrite {
         }
         let choices = try choices(for: key)
         let latest = origin.keepsStamps ? choices.first ?? choice : choice
-        if let bookmark = try latest.bookmark { return try setSaved(key, as: bookmark, at: latest.stamp) }
+        if latest.value != nil, let bookmark = try joinedBookmark(for: key) {
+            return try setSaved(key, as: bookmark, at: latest.stamp)
+        }
 
         // Left standing, an overtaken bookmark would come back from a backup or another device.
         for overtaken in choices where overtaken.value != nil {
@@ -53,11 +63,25 @@ extension BookmarkTable where Access == ReadWrite {
     func attach(_ article: Body, to key: ItemKey) throws {
         guard var choice = try standing(for: key), var bookmark = try choice.bookmark, bookmark.article != article
         else { return }
+        if bookmark.article != nil { bookmark.articleChosenAt = stamp(after: bookmark) }
         bookmark.article = article
-        bookmark.revision = (bookmark.revision ?? 0) + 1
         choice.value = try bookmark.jsonText()
         let origin = try database.text("SELECT origin FROM choices WHERE key = \(choice.key) AND kind = 'saved'")
         try tables.choices.write(choice, from: origin.flatMap(Origin.init) ?? .user)
+    }
+
+    /// An earlier bookmark, made ready to stand again: in its old place, and with its article as the user's choice.
+    func reinstating(_ earlier: Choice) throws -> Choice {
+        var choice = try earlier.keepingTimeOfSaving()
+        guard choice.kind == .saved, var bookmark = try choice.bookmark else { return choice }
+        let key = try tables.aliases.storedKey(for: ItemKey(choice.key))
+        if bookmark.article == nil {
+            if let stored = try tables.items.item(key) { try tables.articles.want(for: stored) }
+        } else if let current = try joinedBookmark(for: key), current.article != bookmark.article {
+            bookmark.articleChosenAt = stamp(after: current)
+            choice.value = try bookmark.jsonText()
+        }
+        return choice
     }
 
     /// Keeps the value of a bookmark that is about to be withdrawn, for as long as its item stays.
@@ -65,7 +89,7 @@ extension BookmarkTable where Access == ReadWrite {
         try database.run(
             """
             INSERT OR REPLACE INTO removed_bookmarks (item, value, removed_at)
-            SELECT i.id, c.value, \(now) FROM choices c CROSS JOIN items i ON i.id = \(sql: .item(withKeyOrAlias: "c.key"))
+            SELECT i.id, c.value, \(tables.refreshSpans.latestTime()) FROM choices c CROSS JOIN items i ON i.id = \(sql: .item(withKeyOrAlias: "c.key"))
             WHERE c.key = \(key) AND c.kind = 'saved' AND c.value IS NOT NULL
             """)
     }
@@ -74,6 +98,11 @@ extension BookmarkTable where Access == ReadWrite {
     func removedBookmark(of key: ItemKey) throws -> Bookmark? {
         let value = try database.text("SELECT value FROM removed_bookmarks WHERE item = \(tables.items.id(of: key))")
         return try value.map { try Bookmark(json: $0.utf8) }
+    }
+
+    /// Later than the choice of the bookmark's article, even if this clock is behind the one that made that.
+    private func stamp(after bookmark: Bookmark) -> Int {
+        max(tables.milliseconds, min(bookmark.articleChosenAt ?? 0, .max - 1) + 1)
     }
 
     private func setSaved(_ key: ItemKey, as bookmark: Bookmark, at stamp: Int) throws {
@@ -94,7 +123,7 @@ extension BookmarkTable where Access == ReadWrite {
         let digest = bookmark.item.body.map { IncomingItem.digest(of: $0.content) }
         let hasChanged = try database.exists(
             "SELECT 1 FROM items WHERE key = \(key) AND (title, digest) IS NOT (\(bookmark.item.title), \(digest))")
-        if hasChanged { try tables.texts.reindex(key) }
+        if hasChanged || bookmark.versions.count > 1 { try tables.texts.reindex(key) }
     }
 
     /// The key of a bookmark's post, which a device that met it at another time knows by another.
@@ -128,9 +157,7 @@ extension SQL {
         +c.kind = 'saved' AND c.key IN (SELECT i.key UNION ALL SELECT key FROM aliases WHERE item = i.id)
         """
 
-    /// Selects the value of the bookmark of the item `i`.
-    static let standingBookmark: SQL = """
-        SELECT c.value FROM choices c WHERE \(sql: isBookmarkOfItem) AND c.value IS NOT NULL
-        ORDER BY c.stamp DESC LIMIT 1
-        """
+    /// Whether a bookmark on the item `i` stands.
+    static let hasBookmark: SQL =
+        "EXISTS (SELECT 1 FROM choices c WHERE \(sql: isBookmarkOfItem) AND c.value IS NOT NULL)"
 }

@@ -20,6 +20,9 @@ package struct Choice: Sendable, Hashable, Codable {
         }
     }
 
+    /// The stamp of a choice that a repair has made up. It beats a default and loses to any real choice.
+    static let salvagedStamp = 1
+
     /// Leaves room to count upwards from any stamp that a file may hold.
     private static let stamps = 0..<(1 << 62)
 
@@ -52,7 +55,7 @@ package struct Choice: Sendable, Hashable, Codable {
         guard let value else { return true }
         return switch kind {
         case .subscription: (try? subscription) != nil
-        case .saved, .watch: (try? bookmark).map { Self.stamps.contains($0.revision ?? 0) } == true
+        case .saved, .watch: (try? bookmark) != nil
         case .mute: (try? Query(key)) != nil
         case .view: (try? Query(value)) != nil
         case .rule, .programRule: (try? rule)?.choiceKind == kind
@@ -97,12 +100,16 @@ package struct Choice: Sendable, Hashable, Codable {
 
     /// The choice that stands once this one and `other` have met. Every device comes to the same one.
     func merged(with other: Choice) throws -> Choice {
-        let wins = try beats(other)
+        let wins = beats(other)
         let later = wins ? self : other
         let earlier = wins ? other : self
-        guard later != earlier, let first = try later.subscription, let second = try earlier.subscription else {
-            return later
+        guard later != earlier else { return later }
+        if kind == .saved, let first = try later.bookmark, let second = try earlier.bookmark {
+            let joined = first.joined(with: second)
+            return joined == first
+                ? later : Choice(kind: kind, key: key, value: try joined.jsonText(), stamp: later.stamp)
         }
+        guard let first = try later.subscription, let second = try earlier.subscription else { return later }
         let laterFields = StampedSubscription(first, chosenAt: later.stamp)
         let joined = laterFields.joined(with: StampedSubscription(second, chosenAt: earlier.stamp))
         guard joined != laterFields else { return later }
@@ -147,14 +154,11 @@ package struct Choice: Sendable, Hashable, Codable {
         }
     }
 
-    /// The later wins. Ties are broken by a bookmark's revision and then by value, so that every device agrees.
-    private func beats(_ other: Choice) throws -> Bool {
+    /// The later wins. Ties are broken by value, so that every device picks the same winner.
+    private func beats(_ other: Choice) -> Bool {
         guard stamp == other.stamp else { return stamp > other.stamp }
-        guard let value, value != other.value else { return false }
+        guard let value else { return false }
         guard let otherValue = other.value else { return true }
-        let revision = try bookmark?.revision ?? 0
-        let otherRevision = try other.bookmark?.revision ?? 0
-        guard revision == otherRevision else { return revision > otherRevision }
         return otherValue.utf8.lexicographicallyPrecedes(value.utf8)
     }
 

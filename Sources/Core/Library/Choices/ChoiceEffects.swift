@@ -50,7 +50,8 @@ struct ChoiceEffects: Table {
     }
 
     private func unsubscribe(_ key: FeedKey) throws {
-        try database.run("UPDATE feeds SET subscribed = 0, removed_at = \(now) WHERE key = \(key) AND subscribed")
+        let time = try tables.refreshSpans.latestTime()
+        try database.run("UPDATE feeds SET subscribed = 0, removed_at = \(time) WHERE key = \(key) AND subscribed")
     }
 
     private func subscribe(_ key: FeedKey, _ subscription: Subscription, admission: Origin.Admission) throws {

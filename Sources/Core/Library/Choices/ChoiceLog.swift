@@ -125,7 +125,7 @@ extension ChoiceLog where Access == ReadWrite {
 
     /// Makes an earlier choice stand again. A subscription's fields keep their stamps, as none of them has changed.
     func reinstate(_ earlier: Choice) throws {
-        var choice = try earlier.keepingTimeOfSaving()
+        var choice = try tables.bookmarks.reinstating(earlier)
         if let subscription = try earlier.subscription {
             choice.value = try StampedSubscription(subscription, chosenAt: earlier.stamp).subscription.jsonText()
             // Other devices' changes to it lost to the removal, and may stand now.

@@ -90,10 +90,7 @@ package struct MarkWriter: Table {
         guard try tables.bookmarks.standing(for: key) == nil, let stored = try tables.items.item(key) else { return [] }
         var bookmark = Bookmark(stored, article: try tables.articles.article(of: key))
         // Removing it may have been a slip, and the publisher may have changed the words since they were saved.
-        if let removed = try tables.bookmarks.removedBookmark(of: key) {
-            bookmark.item = removed.item
-            bookmark.article = bookmark.article ?? removed.article
-        }
+        if let removed = try tables.bookmarks.removedBookmark(of: key) { bookmark = bookmark.joined(with: removed) }
         // A server's stars may be years old and come by the thousand, and connecting asks no publisher for anything.
         if bookmark.article == nil, origin != .server { try tables.articles.want(for: stored) }
         return try set(.saved, key.description, to: bookmark.jsonText(), by: origin)

@@ -38,9 +38,9 @@ struct Subscription: Hashable, Codable {
     var name: String?
     var tags: [String]
     var wantsFullText: Bool
-    /// `nil` rather than `false`, as in a choice made by 1.0.
+    /// `nil` rather than `false`, so that equal subscriptions have equal text.
     var hidden, pinned: Bool?
-    /// `nil` in a choice made by 1.0, which also reads past it.
+    /// `nil` if every field was chosen at the choice's own stamp.
     var stamps: Stamps?
 
     init(address: FeedAddress, options: FeedOptions = FeedOptions()) {

@@ -44,6 +44,12 @@ extension Schema.Format4 {
             started_at INTEGER NOT NULL,
             ended_at INTEGER NOT NULL
         );
+        CREATE INDEX refresh_spans_by_end ON refresh_spans (ended_at);
+
+        INSERT INTO wanted_articles (item, due_at)
+        SELECT id, 0 FROM items WHERE saved_at IS NOT NULL AND url IS NOT NULL AND url IS NOT discussion_url
+            AND id NOT IN (SELECT item FROM articles) AND key NOT IN private_keys
+            AND key NOT IN (SELECT key FROM choices WHERE kind = 'saved' AND origin = 'server');
 
         -- Format 1 kept only the enclosure.
         UPDATE items SET attachments = enclosure WHERE attachments IS NULL AND enclosure IS NOT NULL;
@@ -84,7 +90,7 @@ extension Schema.Format4 {
             for case (let path, let format, let content?) in parts {
                 try database.run(
                     """
-                    UPDATE choices SET value = json_set(value, '$.revision', 1,
+                    UPDATE choices SET value = json_set(value,
                         \(path), json_object('content', \(content), 'format', \(format)))
                     WHERE id = \(choice) AND json_extract(value, \(path)) IS NULL
                     """)

@@ -16,21 +16,21 @@ extension Schema {
 
     /// Every table of the newest format. A repair copies all but the caches.
     static let tables = [
-        Declaration("feeds", .backedUp, holding: "feeds' passwords"),
+        Declaration("feeds", .backedUp, holding: "feeds' passwords, and which feeds are switched off"),
         Declaration("items", .backedUp, holding: "items"),
         Declaration("texts", .backedUp, holding: "items' texts"),
         Declaration("entries", .backedUp),
         Declaration("aliases", .backedUp),
         Declaration("imports", .backedUp),
         Declaration("private_keys", .backedUp),
-        Declaration("choices", .backedUp, holding: "mutes, views and marks"),
+        Declaration("choices", .backedUp, holding: "subscriptions, mutes, views, marks and saved words"),
         Declaration("articles", .backedUp, holding: "articles"),
         Declaration("wanted_articles", .backedUp),
         Declaration("threads", .backedUp, holding: "places in threads"),
         Declaration("comments", .backedUp, holding: "comments"),
         Declaration("announced_comments", .backedUp),
         Declaration("watches", .backedUp),
-        Declaration("rules", .backedUp),
+        Declaration("rules", .backedUp, holding: "which rules are switched on"),
         Declaration("firings", .backedUp),
         Declaration("notes", .backedUp, holding: "places in episodes"),
 

@@ -60,7 +60,9 @@ extension ArticleTable where Access == ReadWrite {
     /// Notes that a saved item's article is to be fetched. No site is asked about the link of a private post.
     func want(for stored: StoredItem) throws {
         let hasPage = stored.item.url != nil && !stored.isTextPost
-        guard hasPage, !stored.item.isPrivate, let id = stored.ref?.id else { return }
+        guard hasPage, !stored.item.isPrivate, let id = stored.ref?.id, try article(of: stored.key) == nil else {
+            return
+        }
         try database.run("INSERT OR REPLACE INTO wanted_articles (item, due_at) VALUES (\(id), \(now))")
     }
 

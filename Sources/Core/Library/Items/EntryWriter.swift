@@ -27,7 +27,7 @@ package struct EntryWriter: Table {
         let id = try tables.feeds.makeID(of: feed)
         let items = try tables.recognizer.recognize(items, in: feed)
         // It cannot be earlier than the newest item. A clock that was set back would have them pruned at once.
-        let time = max(now.unixTime, try database.integer("SELECT max(time) FROM items") ?? 0)
+        let time = try max(tables.refreshSpans.latestTime(), database.integer("SELECT max(time) FROM items") ?? 0)
         // Nor than its own arrival, which for an undated backlog is all the evidence there is.
         let arrival: SQL = "SELECT first_seen FROM items WHERE entries.time = \(IncomingItem.backlogTime) AND id = item"
         try database.run(

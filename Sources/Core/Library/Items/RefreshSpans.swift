@@ -10,6 +10,12 @@ package struct RefreshSpans<Access>: Table {
 
     let tables: Tables<Access>
 
+    /// Now, or the time of a refresh that lies ahead of the clock. Retention starts to count from this, in case it is
+    /// the clock that is wrong.
+    func latestTime() throws -> Int {
+        max(now.unixTime, try database.integer("SELECT max(ended_at) FROM refresh_spans") ?? 0)
+    }
+
     /// The moment since which refreshes have seen so many seconds pass, or `nil` if they have not seen that many.
     ///
     /// A pause of over a day counts for at most a quarter of `seconds`, so that no one jump makes up the whole.
@@ -38,6 +44,12 @@ extension RefreshSpans where Access == ReadWrite {
     private static var spanLimit: Int { 4000 }
 
     package func noteRefresh() throws {
+        // After a week of refreshes by this clock, those that lie ahead of it were by a wrong one.
+        try database.run(
+            """
+            DELETE FROM refresh_spans WHERE started_at > \(now)
+                AND rowid < (SELECT max(rowid) FROM refresh_spans WHERE started_at <= \(now - 7 * Self.day))
+            """)
         let extended = try database.run(
             """
             UPDATE refresh_spans SET ended_at = max(ended_at, \(now))

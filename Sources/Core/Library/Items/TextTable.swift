@@ -29,6 +29,11 @@ extension TextTable where Access == ReadWrite {
         return renewed
     }
 
+    func replace(ofItem item: Int, with text: PackedText, digest: Int?) throws {
+        try database.run("DELETE FROM texts WHERE id = (SELECT text FROM items WHERE id = \(item))")
+        try database.run("UPDATE items SET text = \(insert(text)), digest = \(digest) WHERE id = \(item)")
+    }
+
     /// Has the search index take in an item again, since words that are kept beside its text have changed.
     func reindex(_ key: ItemKey) throws {
         guard let text = try database.integer("SELECT text FROM items WHERE key = \(key)") else { return }

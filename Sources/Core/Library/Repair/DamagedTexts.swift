@@ -29,11 +29,10 @@ extension DamagedTexts where Access == ReadWrite {
             guard let key = try database.text("SELECT key FROM items WHERE id = \(item)").map(ItemKey.init) else {
                 continue
             }
-            let copy = try tables.bookmarks.savedVersion(of: key)?.body ?? tables.items.body(of: key)?.unlessDamaged
-            try database.run("DELETE FROM texts WHERE id = (SELECT text FROM items WHERE id = \(item))")
-            // With its digest, the item would pass for unchanged.
-            try database.run(
-                "UPDATE items SET text = \(tables.texts.insert(PackedText(copy))), digest = NULL WHERE id = \(item)")
+            let saved = try tables.bookmarks.savedVersions(of: key).compactMap(\.body).first
+            let copy = try saved ?? tables.items.body(of: key)?.unlessDamaged
+            // With a digest, the item would pass for unchanged.
+            try tables.texts.replace(ofItem: item, with: PackedText(copy), digest: nil)
         }
         try database.run(
             """

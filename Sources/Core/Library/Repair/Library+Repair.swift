@@ -37,7 +37,7 @@ extension Library {
     }
 
     private func checkIntegrity() async throws {
-        try await read { [path] in try $0.requireSoundPages(of: path) }
+        try await read { [path] in try $0.requireSoundness(of: path) }
         guard isWritable else { return }
         // The full-text indexes check themselves only through a write.
         try await write(isFlushed: false) { transaction in
@@ -47,12 +47,19 @@ extension Library {
         }
     }
 
-    /// Changes nothing unless the whole file is then sound.
+    /// Changes nothing unless that mends all the damage.
     private func rebuildIndexes() async throws {
         try await write { [path] transaction in
             try transaction.database.execute("REINDEX")
-            try transaction.requireSoundPages(of: path)
+            try transaction.requireSoundness(of: path)
+            // An index that disagrees with a row may have been the right one. Then the tables disagree too.
+            let lastChange = try transaction.choices.lastChange()
+            let itemCount = try transaction.items.count()
+            let feeds = try transaction.feeds.subscriptions().map(\.key)
             try Reconciliation(tables: transaction).run()
+            guard try transaction.choices.lastChange() == lastChange, try transaction.items.count() == itemCount,
+                try transaction.feeds.subscriptions().map(\.key) == feeds
+            else { throw AggError.damagedLibrary(path, "its tables disagree") }
         }
     }
 
@@ -68,8 +75,11 @@ extension Library {
 }
 
 extension Tables {
-    fileprivate func requireSoundPages(of file: Path) throws {
+    fileprivate func requireSoundness(of file: Path) throws {
         let finding = try database.text("PRAGMA integrity_check(1)") ?? ""
         guard finding == "ok" else { throw AggError.damagedLibrary(file, finding) }
+        guard try MalformedRows(tables: self).find().isEmpty else {
+            throw AggError.damagedLibrary(file, "a stored value cannot be read")
+        }
     }
 }

@@ -27,7 +27,7 @@ struct Rebuild {
         try file.build(at: file.replacement) { connection in
             try connection.execute("PRAGMA cache_size = -50000")
             try connection.execute(file.migrations.prefix(salvage.format).map(\.script).joined())
-            let findings = try salvage.copyRows(into: connection)
+            var findings = try salvage.copyRows(into: connection)
             let transaction = Transaction(database: connection, now: file.clock.now)
             for (table, last) in findings.counters { try transaction.counters.raise(table, to: last) }
             for migration in file.migrations.dropFirst(salvage.format) { try migration.apply(to: connection) }
@@ -36,6 +36,7 @@ struct Rebuild {
             if try !connection.exists("SELECT 1 FROM feeds UNION ALL SELECT 1 FROM choices") {
                 try transaction.choices.subscribeByDefault(to: file.defaultFeeds)
             }
+            findings.incompleteTables.formUnion(try MalformedRows(tables: transaction).remove())
             try Reconciliation(tables: transaction).run()
             let incomplete = Schema.tables.filter { findings.incompleteTables.contains($0.name) }
             try transaction.notes.set(.lostInRepair, to: incomplete.compactMap(\.contents).distinct.jsonText())

@@ -8,13 +8,11 @@ import Support
 /// Most facts are stored twice, as a choice and in the tables that listings read. Whichever copy is left restores the
 /// other.
 struct Reconciliation: Table {
-    /// Beats a default and loses to any real choice, such as one that another device still has.
-    private static let lowestStamp = 1
-
     let tables: Transaction
 
     func run() throws {
-        try dropMalformedChoices()
+        try dropLooseEnds()
+        try mendFeedKeys()
         try placeItems()
         try tables.retention.removeLeftovers()
         let withoutTexts = try database.integers("SELECT id FROM items WHERE text NOT IN (SELECT id FROM texts)")
@@ -31,16 +29,20 @@ struct Reconciliation: Table {
         try tables.notes.remove(.syncSent)
     }
 
-    private func dropMalformedChoices() throws {
-        var malformed: [Int] = []
-        try database.forEach("SELECT * FROM choices") { row in
-            if Choice(row)?.isWellFormed != true { malformed.append(row.integer("id")) }
-        }
-        try database.run("DELETE FROM choices WHERE id IN \(boundList: malformed)")
-        try database.run("DELETE FROM removed_bookmarks WHERE NOT json_valid(value)")
+    private func dropLooseEnds() throws {
+        try database.run("DELETE FROM undo WHERE id NOT IN (SELECT step FROM undo_parts)")
+        try database.run("DELETE FROM undo_parts WHERE step NOT IN (SELECT id FROM undo)")
+        try database.run("DELETE FROM firings WHERE rule NOT IN (SELECT id FROM rules)")
+    }
+
+    /// A subscription that no choice names has a damaged key, if a choice that lacks its feed names its address.
+    private func mendFeedKeys() throws {
+        let chosen: SQL = "SELECT key FROM choices WHERE kind = 'subscription'"
         try database.run(
-            "DELETE FROM undo WHERE id NOT IN (SELECT step FROM undo_parts WHERE json_valid(reversal))")
-        try database.run("DELETE FROM undo_parts WHERE NOT json_valid(reversal) OR step NOT IN (SELECT id FROM undo)")
+            """
+            UPDATE OR IGNORE feeds SET key = address
+            WHERE subscribed AND key NOT IN (\(sql: chosen)) AND address IN (\(sql: chosen))
+            """)
     }
 
     /// Puts each item in a feed that exists.
@@ -68,15 +70,15 @@ struct Reconciliation: Table {
         var choices: [Choice] = []
         func add(_ kind: Choice.Kind, _ key: String, _ value: String) throws {
             guard try tables.choices.choice(kind, key) == nil else { return }
-            choices.append(Choice(kind: kind, key: key, value: value, stamp: Self.lowestStamp))
+            choices.append(Choice(kind: kind, key: key, value: value, stamp: Choice.salvagedStamp))
         }
 
         for feed in try tables.feeds.subscriptions() {
             let subscription = Subscription(address: feed.address, options: feed.options)
             try add(.subscription, feed.key.description, subscription.jsonText())
         }
-        for rule in try readableRules() { try add(rule.choiceKind, rule.name, rule.definition) }
-        for stored in try items(where: "saved_at IS NOT NULL AND NOT EXISTS (\(sql: .standingBookmark))") {
+        for rule in try tables.rules.statuses().map(\.rule) { try add(rule.choiceKind, rule.name, rule.definition) }
+        for stored in try items(where: "saved_at IS NOT NULL AND NOT \(sql: .hasBookmark)") {
             var bookmark = Bookmark(stored, article: try tables.articles.article(of: stored.key))
             bookmark.savedAt = try database.integer("SELECT saved_at FROM items WHERE key = \(stored.key)")
             try add(.saved, stored.key.description, bookmark.jsonText())
@@ -93,17 +95,6 @@ struct Reconciliation: Table {
         try tables.choices.merge(choices, from: .salvaged)
     }
 
-    /// Deletes the rules that cannot be understood, and returns the rest.
-    private func readableRules() throws -> [Rule] {
-        let rules = try database.all("SELECT name, definition FROM rules") { row in
-            try? Rule(name: row.text("name"), definition: row.text("definition"))
-        }.compactMap { $0 }
-        let names = try rules.map(\.name).jsonText()
-        try database.run("DELETE FROM rules WHERE name NOT IN (SELECT value FROM json_each(\(names)))")
-        try database.run("DELETE FROM firings WHERE rule NOT IN (SELECT id FROM rules)")
-        return rules
-    }
-
     /// Applies the choices whose effects are missing, and the bookmarks, whose articles may be.
     private func applyChoices() throws {
         let effects = ChoiceEffects(tables: tables)
@@ -111,11 +102,16 @@ struct Reconciliation: Table {
             let isApplied = try tables.feeds.feed(FeedKey(choice.key))?.isSubscribed == true
             if !isApplied { try effects.apply(choice, from: .salvaged) }
         }
+        let knownRules = Set(try tables.rules.statuses().map(\.rule.name))
         let others = try database.integers(
             "SELECT id FROM choices WHERE kind IN ('saved', 'watch', 'rule', 'program_rule') AND value IS NOT NULL")
         for id in others {
             let choice = try database.first("SELECT * FROM choices WHERE id = \(id)", Choice.init)
             if case let choice?? = choice { try effects.apply(choice, from: .salvaged) }
+        }
+        // Whether it was on is lost, and a rule that should be off does harm.
+        for rule in try tables.rules.statuses().map(\.rule) where !knownRules.contains(rule.name) {
+            try tables.rules.setEnabled(false, rule)
         }
     }
 

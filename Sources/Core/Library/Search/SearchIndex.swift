@@ -20,12 +20,15 @@ package struct SearchIndex<Access>: Table {
             let count = batch.texts.count
             try database.forEach(
                 """
-                SELECT t.*, i.title, i.base, a.content AS article,
-                    CASE WHEN i.saved_at IS NOT NULL THEN (\(sql: .standingBookmark)) END AS bookmark
+                SELECT t.*, i.title, i.base, i.key, i.saved_at, a.content AS article
                 FROM items i JOIN texts t ON t.id = i.text LEFT JOIN articles a ON a.item = i.id
                 WHERE i.text > \(batch.end) ORDER BY i.text LIMIT 16
                 """
-            ) { batch.append(try IndexBatch.Text($0)) }
+            ) { row in
+                let isSaved = row.optionalInteger("saved_at") != nil
+                let saved = isSaved ? try tables.bookmarks.savedVersions(of: ItemKey(row.text("key"))) : []
+                batch.append(IndexBatch.Text(row, saved: saved))
+            }
             if batch.texts.count == count { break }
         }
         return batch
@@ -111,13 +114,13 @@ extension SearchIndex where Access == ReadWrite {
 }
 
 extension IndexBatch.Text {
-    /// An item's title, text and article, and whatever of those its bookmark holds in an earlier version.
-    fileprivate init(_ row: Row) throws {
+    /// An item's title, text and article, and whatever else it said when it was saved.
+    fileprivate init(_ row: Row, saved: [SavedVersion]) {
         var titles = [row.text("title")]
         var bodies = [Body(ofItem: row), .html(row.optionalText("article"))].compactMap { $0 }
-        if let saved = try row.optionalText("bookmark").map({ try Bookmark(json: $0.utf8).item }) {
-            if let title = saved.title, !titles.contains(title) { titles.append(title) }
-            if let body = saved.body, body.content != bodies.first?.content { bodies.append(body) }
+        for version in saved {
+            if let title = version.title, !titles.contains(title) { titles.append(title) }
+            if let body = version.body, body.content != bodies.first?.content { bodies.append(body) }
         }
         self.init(id: row.integer("id"), title: titles.joined(separator: " "), bodies: bodies)
     }

@@ -24,6 +24,8 @@ package enum Note: Sendable {
     case servesApps
     /// What the last repair may have lost.
     case lostInRepair
+    /// The refs that an import has set aside for its items, until it has finished.
+    case reservedRefs
 
     fileprivate var key: String {
         switch self {
@@ -31,6 +33,7 @@ package enum Note: Sendable {
         case .discardedTexts: "discarded"
         case .lastPruning: "pruned"
         case .lostInRepair: "repair.lost"
+        case .reservedRefs: "import.refs"
         case .announcedVersion: "version"
         case .readerPlace: "reader.place"
         case .readerMemory: "reader.memory"

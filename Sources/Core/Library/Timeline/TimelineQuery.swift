@@ -50,9 +50,9 @@ package struct TimelineQuery<Access>: Table {
         var excerpts = try excerptsOfComments(matching: query, in: items)
         guard !query.soughtTexts.isEmpty else { return excerpts }
         for item in items {
-            let saved = item.isSaved ? try tables.bookmarks.savedVersion(of: item.key) : nil
+            let saved = item.isSaved ? try tables.bookmarks.savedVersions(of: item.key).map(\.body) : []
             let body = try tables.items.body(of: item.key)
-            let texts = try [body, tables.articles.article(of: item.key), saved?.body, .text(item.title)]
+            let texts = try [body, tables.articles.article(of: item.key)] + saved + [.text(item.title)]
             var own: Excerpt?
             for case let text? in texts where own == nil { own = Excerpt(of: query, in: PlainText.line(of: text)) }
             guard let own else { continue }

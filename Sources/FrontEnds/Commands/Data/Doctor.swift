@@ -101,6 +101,8 @@ extension Invocation {
     fileprivate func checkSettings() -> [Checkup] {
         let problems = host.settings.current.problems
         guard problems.isEmpty else { return problems.map { .problem(with: "settings", $0) } }
+        let warnings = host.settings.definitions.compactMap { $0.warning(against: host.settings.current.text(of: $0)) }
+        guard warnings.isEmpty else { return warnings.map { Checkup(subject: "settings", result: .note, detail: $0) } }
         return [Checkup(subject: "settings", result: .ok, detail: host.home.settings.description)]
     }
 

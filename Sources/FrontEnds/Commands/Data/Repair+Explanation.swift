@@ -39,7 +39,7 @@ extension LibraryDoctor.Rebuild {
             sentences.append("Some feeds that run a command or read a file are off until `agg edit FEED --enable`.")
         }
         if hasSwitchedOffRules {
-            sentences.append("Some rules that run a program are off until `agg rule NAME --enable`.")
+            sentences.append("Some rules are off until `agg rule NAME --enable`.")
         }
         return sentences.joined(separator: " ")
     }
