@@ -18,6 +18,19 @@ struct QueryTests {
     }
 
     @Test(arguments: [
+        ("foo(bar, baz)", #""foo(bar, baz)""#), ("-(f(a, g(b c)) d)", #"-("f(a, g(b c))" d)"#),
+        ("foo(bar baz", #""foo(bar" baz"#), ("(sad:( OR x)", #"("sad:(" OR x)"#), ("regex:^(a b)", #"regex:"^(a b)""#),
+    ])
+    func aWordTakesInTheSpacesBetweenItsOwnParentheses(query: String, quoted: String) throws {
+        #expect(try Query(query) == Query(quoted))
+    }
+
+    @Test func aGroupThatIsJoinedToAWordIsRefused() {
+        let error = #expect(throws: AggError.self) { try Query("swift(bird OR taylor)") }
+        #expect(error?.problem == "This `(` is joined to a word, so it starts no group.")
+    }
+
+    @Test(arguments: [
         ("CREME", "1"), ("tips burnt", "1"), ("sugar", "12"), ("sugar*", "123"), (#""burnt sugar""#, "1"),
         (#""sugar burnt""#, ""),
         ("sugar -tips", "2"), ("tips OR 図書", "13"), ("title:sugar", "2"), ("author:odile", "1"), ("author:évrard", "1"),

@@ -25,6 +25,7 @@ struct QueryUpgradeTests {
         ("fun :)", #"fun ":)""#), ("url:a) AND b", #"url:"a)" b"#), ("a OR(b)", #"a "OR(b)""#),
         ("has:been", #""has:been""#), ("-regex:(", #"-"regex:(""#), ("Regex: a primer", #""Regex:" a primer"#),
         (#"has:"a b""#, #""has: a" b""#), (#"url:a"b)"#, #"url:"a%22b)""#), ("a AND\tb", #"a "AND" b"#),
+        ("foo(bar, baz)", #""foo(bar," "baz)""#), ("a(b OR c)", #""a(b" OR "c)""#),
     ])
     func anyOtherIsQuoted(query: String, expected: String) throws {
         #expect(try upgraded(query) == expected)

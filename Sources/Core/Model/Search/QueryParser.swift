@@ -37,7 +37,7 @@ private struct QueryParser {
 
     mutating func parse() throws -> Query {
         let parts = try group(depth: 0)
-        guard scanner.isAtEnd else { throw unbalanced("This `)` has no `(` before it.", at: scanner.position) }
+        guard scanner.isAtEnd else { throw unbalanced("This `)` closes no group.", at: scanner.position) }
         // Nothing but punctuation matches nothing, so that a slip cannot mute or mark everything.
         let query: Query = parts.isEmpty ? .any([]) : .all(parts)
         guard query.depth <= Query.depthLimit else { throw AggError.queryTooDeep }
@@ -99,9 +99,9 @@ private struct QueryParser {
         guard termCount <= Self.termLimit else {
             throw AggError(.misuse, "A query may have \(Self.termLimit) terms at most.")
         }
-        guard let name = scanner.fieldName else { return scanner.value().query() }
+        guard let name = scanner.fieldName else { return try scanner.value().query() }
         guard let field = QueryField(rawValue: name.lowercased()) else {
-            let words = scanner.value()
+            let words = try scanner.value()
             hintAtField(called: name, in: words.text)
             return words.query()
         }
@@ -117,7 +117,7 @@ private struct QueryParser {
                 "`\(name):` takes one value, not a group.", at: start, length: 1,
                 advice: "Repeat the field, as in (\(name):a OR \(name):b).")
         }
-        let value = scanner.value(isPattern: field == .regex)
+        let value = try scanner.value(isPattern: field == .regex)
         do {
             return try field.query(for: value)
         } catch {

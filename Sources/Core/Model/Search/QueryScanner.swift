@@ -56,9 +56,10 @@ struct QueryScanner {
     /// Reads a phrase in quotes, or else a word.
     ///
     /// - Parameter isPattern: Whether the value is a regular expression, in which a parenthesis can be escaped.
-    mutating func value(isPattern: Bool = false) -> Query.Sought {
+    mutating func value(isPattern: Bool = false) throws -> Query.Sought {
         if next == "\"" || next == "“" { return quotedValue() }
         let word = rest[..<endOfWord(isPattern: isPattern)]
+        if !isPattern { try refuseOperators(in: word) }
         advance(to: word.endIndex)
         return Query.Sought(text: String(word), isPrefix: word.hasSuffix("*"))
     }
@@ -80,17 +81,35 @@ struct QueryScanner {
     }
 
     /// A word ends at a space, or at a `)` that it did not open itself. So `printf()` is one word.
+    ///
+    /// It takes in spaces if that lets it close a `(` of its own, as in `foo(bar, baz)`. A `(` after punctuation, as in
+    /// `:(`, waits for no partner.
     private func endOfWord(isPattern: Bool) -> String.Index {
+        let firstSpace = rest.firstIndex(where: \.isWhitespace) ?? rest.endIndex
+        let beforeParenthesis = rest[..<firstSpace].prefix { $0 != "(" }.last
+        let mayHoldSpaces = isPattern || beforeParenthesis?.isLetter == true || beforeParenthesis?.isNumber == true
         var openParentheses = 0
         var pattern = PatternState()
-        let end = rest.firstIndex { character in
-            if character.isWhitespace { return true }
-            if isPattern, pattern.takesLiterally(character) { return false }
+        for index in rest.indices {
+            let character = rest[index]
+            let isInParentheses = mayHoldSpaces && openParentheses > 0
+            if character.isWhitespace, !isInParentheses { return index }
+            if isPattern, pattern.takesLiterally(character) { continue }
             if character == "(" { openParentheses += 1 }
             if character == ")" { openParentheses -= 1 }
-            return openParentheses < 0
+            if openParentheses < 0 { return index }
         }
-        return end ?? rest.endIndex
+        return openParentheses == 0 ? rest.endIndex : firstSpace
+    }
+
+    /// `swift(bird OR taylor)` was probably meant as a group, and would find nothing as words.
+    private func refuseOperators(in word: Substring) throws {
+        guard word.contains(where: \.isWhitespace), let opening = word.firstIndex(of: "(") else { return }
+        let parts = word[opening...].split { $0.isWhitespace || $0 == "(" || $0 == ")" }
+        guard !Set(parts).isDisjoint(with: ["AND", "OR", "NOT"]) else { return }
+        throw error(
+            "This `(` is joined to a word, so it starts no group.", at: opening, length: 1,
+            advice: "Put a space before it, or put the whole term in quotes.")
     }
 
     private mutating func advance(to index: String.Index) { rest = rest[index...].drop(while: \.isWhitespace) }
