@@ -92,7 +92,8 @@ struct EpisodeTests {
     @Test(arguments: [
         ("\u{FEFF}\n<!DOCTYPE HTML><p>Log in", "audio/mpeg"), ("<?xml version='1.0'?><Error/>", "audio/mpeg"),
         (#"{"error": "expired"}"#, "application/octet-stream"), ("#EXTM3U\n1.ts", "audio/mpeg"),
-        ("Access denied", "text/plain"),
+        ("Access denied", "text/plain"), ("Access denied", "audio/mpeg"), ("Link expired", "application/octet-stream"),
+        ("GIF89a\u{1}\0", "audio/mpeg"), ("BM\u{1}\0", "image/bmp"),
     ])
     func aMessageUnderAnotherTypeIsNotKept(body: String, type: String) async throws {
         let item = try await episode()
@@ -101,17 +102,32 @@ struct EpisodeTests {
         #expect(folder.children.isEmpty)
     }
 
+    @Test func oneWordIsNotAnEpisodeOfAMegabyte() async throws {
+        var item = try await episode()
+        item.item.attachments = [Item.Attachment(url: Self.address, type: "audio/mpeg", bytes: 1_000_000)]
+        serve("Forbidden", headers: ["Content-Type": "audio/mpeg", "Content-Length": "9"])
+        await #expect(throws: AggError.self) { try await episodes.download(item) }
+        #expect(folder.children.isEmpty)
+    }
+
+    @Test func anErrorInJSONIsNotCalledAWebPage() async throws {
+        let item = try await episode()
+        serve("{}", headers: ["Content-Type": "application/json"])
+        let error = await #expect(throws: AggError.self) { try await episodes.download(item) }
+        #expect(error?.problem == "show.test sent a text in place of the file.")
+    }
+
     @Test func audioThatIsServedAsTextIsKept() async throws {
         let item = try await episode()
         serve("ID3\u{4}\0sound", headers: ["Content-Type": "text/plain"])
         #expect(try await episodes.download(item) == folder / "One.mp3")
     }
 
-    @Test(arguments: ["0123456789", "01234"])
+    @Test(arguments: ["ID33456789", "ID334"])
     func farLessThanTheFeedAnnouncesPassesOnlyIfItComesTwice(second: String) async throws {
         var item = try await episode()
         item.item.attachments = [Item.Attachment(url: Self.address, type: "audio/mpeg", bytes: 10)]
-        for short in ["012", "01234"] {
+        for short in ["ID3", "ID334"] {
             serve(short)
             await #expect(throws: AggError.self) { try await episodes.download(item) }
         }

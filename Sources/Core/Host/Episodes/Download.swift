@@ -7,6 +7,8 @@ import Support
 struct Download {
     /// A file of no stated length is taken for cut off if it is under this share of the size that the feed gives.
     private static let leastShare = 0.9
+    /// The most bytes that an error message is expected to have. They would hold a few seconds of sound.
+    private static let longestMessage = 65_536
 
     let address: String
     /// What the feed says about the file.
@@ -17,6 +19,9 @@ struct Download {
     let progress: Progress?
 
     private var host: String { WebAddress(address)?.host ?? "The server" }
+    private var servedType: String { partial.version?.type?.bareMediaType ?? "" }
+    private var isSmall: Bool { partial.size <= Self.longestMessage }
+    private var isShorterThanAnnounced: Bool { Double(partial.size) < Double(attachment?.bytes ?? 0) * Self.leastShare }
 
     /// If it fails, what has arrived is kept for the next try, where that could use it.
     ///
@@ -52,18 +57,25 @@ struct Download {
         let opening = FileOpening(try partial.file.readFirstChunk())
         if opening.isWebPage { return .pageInsteadOfFile(from: host) }
         if opening.isPlaylist { return .liveStream }
-        let isServedAsText = partial.version?.type?.bareMediaType.hasPrefix("text/") == true
-        let isMessage = opening.isXMLOrJSON || (isServedAsText && opening.isText)
-        guard isMessage, attachment?.isPlayable == true else { return nil }
-        return AggError(
-            .unreadable, "\(host) sent a text in place of the episode.",
-            remedy: "Open its address in a browser to read it.")
+        guard attachment?.isPlayable == true else { return nil }
+        if isPicture(opening) { return .pictureInsteadOfEpisode(from: host) }
+        return isMessage(opening) ? .textInsteadOfFile(from: host) : nil
+    }
+
+    private func isPicture(_ opening: FileOpening) -> Bool {
+        opening.isPicture || (isSmall && servedType.hasPrefix("image/"))
+    }
+
+    private func isMessage(_ opening: FileOpening) -> Bool {
+        if opening.isXMLOrJSON { return true }
+        guard opening.isText else { return false }
+        let isShortMessage = isSmall && (opening.hasSeveralWords || isShorterThanAnnounced)
+        return isShortMessage || servedType.hasPrefix("text/")
     }
 
     /// Without a length from the server, a connection that closes early looks like the end of the file.
     private func requireAnnouncedSize() throws {
-        guard partial.version?.length == nil, let announced = attachment?.bytes else { return }
-        guard Double(partial.size) < Double(announced) * Self.leastShare else { return }
+        guard partial.version?.length == nil, isShorterThanAnnounced, let announced = attachment?.bytes else { return }
         throw AggError(
             .failed, "\(host) sent \(partial.size) bytes of an episode that its feed gives as \(announced).",
             remedy: "Try again. If the same amount comes, it is taken for the whole.")

@@ -97,7 +97,8 @@ final class DownloadWriter: BodySink {
 
     private func requireFile(_ headers: [String: String]) throws {
         let type = headers["content-type"]?.bareMediaType ?? ""
-        if ["html", "json", "xml"].contains(where: type.hasSuffix) { throw AggError.pageInsteadOfFile(from: host) }
+        if ["html", "xhtml+xml"].contains(where: type.hasSuffix) { throw AggError.pageInsteadOfFile(from: host) }
+        if ["json", "xml"].contains(where: type.hasSuffix) { throw AggError.textInsteadOfFile(from: host) }
         if type.hasSuffix("mpegurl") || headers["icy-name"] != nil { throw AggError.liveStream }
         if let encoding = headers["content-encoding"], ["gzip", "deflate", "br", "zstd"].contains(encoding) {
             throw AggError(.unreadable, "\(host) compressed the file, unasked.", remedy: "Play it instead.")

@@ -103,6 +103,18 @@ extension AggError {
             .unreadable, "\(host) sent a web page in place of the file.",
             remedy: "It may want a login; open the item in a browser.")
     }
+
+    static func textInsteadOfFile(from host: String) -> AggError {
+        AggError(
+            .unreadable, "\(host) sent a text in place of the file.",
+            remedy: "Open its address in a browser to read it.")
+    }
+
+    static func pictureInsteadOfEpisode(from host: String) -> AggError {
+        AggError(
+            .unreadable, "\(host) sent a picture in place of the episode.",
+            remedy: "Open its address in a browser to see it.")
+    }
 }
 
 extension String {
