@@ -70,12 +70,21 @@ struct GapTests {
         }
     }
 
+    private func redate(_ numbers: ClosedRange<Int>, to date: (Int) -> Date?) {
+        change { site in
+            for (index, post) in site.posts.enumerated() {
+                guard let number = Int(post.id), numbers.contains(number) else { continue }
+                site.posts[index].published = date(number)
+            }
+        }
+    }
+
     private func change(_ change: (inout BusySource.Site) -> Void) { source.site.withLock { change(&$0) } }
 
     @discardableResult
-    private func refresh(isForced: Bool = true) async throws -> RefreshReport {
+    private func refresh(names: [String] = [], isForced: Bool = true) async throws -> RefreshReport {
         change { $0.requests = 0 }
-        return try await host.refresher.refresh(isForced: isForced)
+        return try await host.refresher.refresh(names: names, isForced: isForced)
     }
 
     private var requests: Int { source.site.withLock { $0.requests } }
@@ -116,7 +125,60 @@ struct GapTests {
         post(11...18)
         try await refresh()
         #expect(try await stored() == Array(7...18))
-        #expect(requests == 3)
+        #expect(try await gapCount() == 0)
+    }
+
+    enum Dating: CaseIterable {
+        case buildTime, hoursAhead, none, oneOldDate
+    }
+
+    @Test(arguments: Dating.allCases, 1...6)
+    func knownPostsEndItWhateverTheirDates(dating: Dating, count: Int) async throws {
+        let start = device.clock.now
+        func publish(_ numbers: ClosedRange<Int>) {
+            post(numbers)
+            redate(1...numbers.upperBound) { number in
+                switch dating {
+                case .buildTime: device.clock.now
+                case .hoursAhead: start + 8 * hour + Double(number)
+                case .none: nil
+                case .oneOldDate: number <= 40 ? start : device.clock.now
+                }
+            }
+        }
+        change { $0.posts = [] }
+        publish(11...40)
+        _ = try await host.subscriptions.add("busy:blog")
+        publish(41...40 + count)
+        try await refresh(names: ["busy:blog"])
+        #expect(try await stored() == Array(7...10) + Array(37...40 + count))
+        #expect(requests <= 3)
+    }
+
+    @Test func severalKnownPostsThatAreSharedInARowDoNotEndIt() async throws {
+        post(Array(11...20) + [7, 8, 9, 21])
+        try await refresh()
+        #expect(try await stored().filter { $0 > 10 } == Array(11...21))
+    }
+
+    @Test(arguments: [4, 7, 12, 17])
+    func postsThatAreDatedBeforeTheKnownOnesArrive(count: Int) async throws {
+        let start = device.clock.now
+        post(11...10 + count)
+        redate(11...10 + count) { start - hour + Double($0) }
+        let report = try await refresh()
+        #expect(try await stored() == Array(7...10 + count))
+        #expect(report.problems.isEmpty)
+    }
+
+    @Test func theSearchForKnownPostsAmongOlderOnesIsBoundedAndToldOf() async throws {
+        let start = device.clock.now
+        post(11...104)
+        redate(11...100) { start - hour + Double($0) }
+        let report = try await refresh()
+        #expect(try await stored() == Array(7...10) + Array(101...104))
+        #expect(requests == 6)
+        #expect(report.problems.map { $0.problem.hasSuffix("posts may be missing.") } == [true])
     }
 
     @Test(arguments: [false, true])
@@ -163,8 +225,31 @@ struct GapTests {
     @Test func aPageThatIsGoneIsToldOfOnceAndGivenUp() async throws {
         post(11...20)
         change { $0.failures["17"] = AggError(.notFound, "No such page.") }
+        for _ in 1...2 {
+            try await refresh()
+            #expect(try await gapCount() == 1)
+        }
         #expect(try await refresh().problems.contains { $0.problem.hasSuffix("posts may be missing.") })
         #expect(try await refresh().problems.isEmpty)
+    }
+
+    @Test func aPageThatIsMissingOnceIsAskedForAgain() async throws {
+        post(11...20)
+        change { $0.failures["17"] = AggError(.notFound, "No such page.") }
+        try await refresh()
+        change { $0.failures = [:] }
+        try await refresh()
+        #expect(try await stored() == Array(7...20))
+    }
+
+    @Test func aGapThatIsGivenUpInTheBackgroundIsToldLater() async throws {
+        post(11...20)
+        change { $0.failures["17"] = AggError(.notFound, "No such page.") }
+        device.clock.advance(by: hour)
+        for _ in 1...3 { _ = try await host.refreshWorker.run() }
+        let warnings = try await device.process().untoldWarnings.take()
+        #expect(warnings.map { $0.contains("posts may be missing.") } == [true])
+        #expect(try await host.untoldWarnings.take().isEmpty)
     }
 
     @Test func pagesThatGoRoundInACircleAreGivenUp() async throws {

@@ -1,13 +1,14 @@
 import AggKit
 import HTTPServer
-import Host
 import Hypertext
+import Library
 import Markup
 import Model
 import Platform
 import StandIn
 import Testing
 
+@testable import Host
 @testable import Web
 
 struct PageTests {
@@ -27,6 +28,16 @@ struct PageTests {
             next = try page.values(of: "href", in: "a[rel=next]").first
         }
         #expect(seen.filter(all.contains) == all)
+    }
+
+    @Test func refreshTellsAWarningFromTheBackgroundOnce() async throws {
+        let site = try await Site()
+        try await site.publish()
+        try await site.user.library.write { try $0.untold.add("Posts may be missing.", from: .refresh) }
+        for isTold in [true, false] {
+            let shown = try #require(await site.post("/refresh", ["in": "/"]).location)
+            #expect(await site.get(shown).text.contains("Posts may be missing.") == isTold)
+        }
     }
 
     @Test func anUndoIsOfferedOnlyByItsOwnNoticeAndWorksOnce() async throws {

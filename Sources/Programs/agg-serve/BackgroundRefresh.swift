@@ -32,7 +32,8 @@ struct BackgroundRefresh {
     private func refresh(lastPrepared: inout Ref?) async -> [AggError] {
         do {
             let report = try await host.refresher.refresh(.timeline, isForced: false)
-            for notice in report.backlogNotices { Log.say(notice) }
+            for notice in report.notices { Log.say(notice) }
+            try await host.untoldWarnings.keep(from: report)
             try await host.ruleActions.handOver(patience: Self.rulePatience)
             for failure in try await host.ruleActions.takeFailures() { Log.report(failure) }
             lastPrepared = try await api.prepare(after: lastPrepared)

@@ -73,7 +73,7 @@ struct GapFiller: Sendable {
                 feed.state.gaps.removeAll(where: GapRecorder.isHopeless)
                 let problem =
                     "\(feed.title): Its pages do not lead back to \(lost.since.iso8601Text), so posts may be missing."
-                report.problems.append(AggError(.failed, problem, remedy: "Look for them on its site."))
+                report.addLoss(AggError(.failed, problem, remedy: "Look for them on its site."))
             }
             if !feed.state.gaps.isEmpty { hopeful.append(feed) }
         }

@@ -11,6 +11,10 @@ struct GapRecorder {
     private static let gapLimit = 8
     /// A gap is given up after this many requests that lead nowhere, so that pages in a circle end.
     private static let fruitlessLimit = 40
+    /// A gap is given up after this many refreshes have not found its next page. One such answer may be a passing fault.
+    private static let notFoundLimit = 3
+    /// A gap is given up after this many pages of old dates without a known post.
+    private static let lookAheadLimit = 5
 
     let transaction: Transaction
 
@@ -23,12 +27,15 @@ struct GapRecorder {
         guard let cursor = fetched.next, !fetched.page.isCutOff else { return feed.state.gaps }
 
         let since = min(try transaction.feeds.newestTime(in: feed.key) ?? fetchedAt, fetchedAt)
+        let lastArrival = try transaction.feeds.lastArrival(in: feed.key) ?? fetchedAt
+        var gap = FeedGap(cursor: cursor, since: since, lastArrival: lastArrival)
         let items = try transaction.recognizer.recognize(fetched.items, in: feed.key)
-        let overlap = try PageOverlap(items, in: feed.key, since: since, transaction: transaction)
+        let overlap = try PageOverlap(items, in: feed.key, gap: gap, isFirstPage: true, transaction: transaction)
         // A page can be empty because the user's filters hide all of it.
         let mayHaveNews = overlap.hasNewPosts || items.isEmpty
         guard mayHaveNews, !overlap.reachesKnownPosts else { return feed.state.gaps }
-        return Self.limiting([FeedGap(cursor: cursor, since: since)] + feed.state.gaps)
+        gap.knownWeight = overlap.trailingWeight
+        return Self.limiting([gap] + feed.state.gaps)
     }
 
     /// Stores a page of a gap. Its posts are news, as those of a first page are.
@@ -40,19 +47,15 @@ struct GapRecorder {
         guard let index = state.gaps.firstIndex(where: { $0.cursor == cursor }) else { return 0 }
         var gap = state.gaps.remove(at: index)
         let items = try transaction.recognizer.recognize(fetched.items, in: feed.key)
-        let overlap = try PageOverlap(items, in: feed.key, since: gap.since, transaction: transaction)
+        let overlap = try PageOverlap(items, in: feed.key, gap: gap, isFirstPage: false, transaction: transaction)
+        let news = Array(fetched.items.prefix(gap.newsCount(among: fetched.items.count, overlap: overlap)))
 
         gap.notePage(endingAt: items.last?.item.published, hasNewPosts: overlap.hasNewPosts)
-        if fetched.page.isCutOff {
-            // The rest of this page is still missing, so the next request asks for it again.
-            state.gaps.insert(gap, at: index)
-        } else if let next = fetched.next, next != cursor, !overlap.reachesKnownPosts {
-            gap.cursor = next
-            state.gaps.insert(gap, at: index)
-        }
+        // The rest of a page that was cut off is still missing, so the next request asks for it again.
+        let remainder = fetched.page.isCutOff ? gap : gap.remainder(after: overlap, next: fetched.next)
+        if let remainder { state.gaps.insert(remainder, at: index) }
         try transaction.feeds.setState(state, of: feed.key)
 
-        let news = Array(fetched.items.dropLast(overlap.archivedPostCount))
         let newItems = try transaction.entries.append(news, to: feed.key, isRanked: false)
         try transaction.arrivals.note(firstPageOf: feed)
         return newItems
@@ -65,14 +68,18 @@ struct GapRecorder {
         else { return }
         switch error.kind {
         case .unreachable, .throttled, .loginRequired: return
-        case .notFound, .gone: state.gaps[index].fruitlessRequests = Self.fruitlessLimit
+        case .notFound, .gone: state.gaps[index].notFoundCount += 1
         case .failed, .misuse, .unreadable: state.gaps[index].fruitlessRequests += 1
         }
         try transaction.feeds.setState(state, of: key)
     }
 
     /// Whether the gap has led nowhere for so long that it is to be given up.
-    static func isHopeless(_ gap: FeedGap) -> Bool { gap.fruitlessRequests >= fruitlessLimit }
+    static func isHopeless(_ gap: FeedGap) -> Bool {
+        let pagesLookedAhead = gap.lookAhead?.pages ?? 0
+        return gap.fruitlessRequests >= fruitlessLimit || gap.notFoundCount >= notFoundLimit
+            || pagesLookedAhead >= lookAheadLimit
+    }
 
     /// Forgets the feed's hopeless gaps.
     func dropHopelessGaps(of key: FeedKey) throws {
@@ -87,19 +94,7 @@ struct GapRecorder {
         var gaps = gaps
         let oldest = gaps.removeLast()
         gaps[gaps.count - 1].since = oldest.since
+        gaps[gaps.count - 1].lastArrival = oldest.lastArrival
         return gaps
-    }
-}
-
-extension FeedGap {
-    /// Numbered pages shift as a feed grows, so a page of known posts is still progress if it leads further back.
-    fileprivate mutating func notePage(endingAt end: Date?, hasNewPosts: Bool) {
-        let leadsFurtherBack = if let end, let reached { end.unixTime < reached.unixTime } else { false }
-        if hasNewPosts {
-            fruitlessRequests = 0
-        } else if !leadsFurtherBack {
-            fruitlessRequests += 1
-        }
-        reached = end
     }
 }

@@ -1,5 +1,6 @@
 import AggKit
 import Model
+import Support
 
 /// What came of refreshing some feeds.
 package struct RefreshReport: Sendable {
@@ -10,6 +11,12 @@ package struct RefreshReport: Sendable {
 
         /// Whether the feed was working until now.
         package var isNews: Bool { feed.state.error == nil }
+
+        /// Whether a connected server answered with a new error, as it does once for a change that it rejects.
+        fileprivate var mayBeRefusal: Bool {
+            let isAnswer = ![.unreachable, .throttled, .loginRequired].contains(error.kind)
+            return feed.key.isOnlyOnServer && isAnswer && feed.state.error != error.problem.singleLine
+        }
     }
 
     package private(set) var succeeded = 0
@@ -23,10 +30,12 @@ package struct RefreshReport: Sendable {
     /// Feeds whose gaps are still open because the limit on pages was reached.
     var behind: [Feed] = []
     /// Whether a connected server was still being synced when the waiting ended.
-    var hasAbandonedSync = false
+    package internal(set) var hasAbandonedSync = false
     package internal(set) var notices: [String] = []
     /// What went wrong beside the fetching, such as a sync that failed.
     package internal(set) var problems: [AggError]
+    /// The problems that no later refresh can mend, such as a gap that was given up.
+    private var losses: [AggError] = []
     /// Whether only feeds that the user named were looked at, and not the subscriptions.
     package internal(set) var isOnlyOfNamedFeeds = false
     /// By the key that was asked for.
@@ -39,6 +48,13 @@ package struct RefreshReport: Sendable {
     /// A sentence for each feed that has more new posts than this refresh could fetch.
     package var backlogNotices: [String] {
         behind.map { "\($0.title): It has more new posts than one refresh fetches. The next refresh goes on." }
+    }
+
+    /// What a later refresh would not say again: losses, notices, and what a connected server has just refused.
+    package var lastingWarnings: [String] {
+        let backlog = backlogNotices
+        let refusals = failures.filter(\.mayBeRefusal).map { "\($0.feed.title): \($0.error.problem)" }
+        return losses.map(\.description) + notices.filter { !backlog.contains($0) } + refusals
     }
 
     /// Whether there is work left for a ``RefreshWorker``.
@@ -67,6 +83,11 @@ package struct RefreshReport: Sendable {
 
     mutating func addNews(_ refs: [Ref]) { newRefs += refs }
 
+    mutating func addLoss(_ loss: AggError) {
+        problems.append(loss)
+        losses.append(loss)
+    }
+
     mutating func addSuccesses(_ feeds: Int) { succeeded += feeds }
 
     mutating func add(_ error: AggError, of feed: Feed) { failures.append(Failure(feed: feed, error: error)) }
@@ -81,6 +102,7 @@ package struct RefreshReport: Sendable {
         hasAbandonedSync = hasAbandonedSync || other.hasAbandonedSync
         notices += other.notices
         problems += other.problems
+        losses += other.losses
         unreached += other.unreached
         outcomes.merge(other.outcomes) { _, newer in newer }
     }

@@ -4,6 +4,7 @@ import Subprocess
 /// The process that finishes the fetches that a list could not wait for. A lock keeps it to one at a time.
 package struct RefreshWorker: Sendable {
     let refresher: Refresher
+    let warnings: UntoldWarnings
     let home: Home
 
     /// Starts a worker that outlives this process, unless one is at work already.
@@ -21,6 +22,7 @@ package struct RefreshWorker: Sendable {
     package func run() async throws -> RefreshReport? {
         guard let lock = try lock() else { return nil }
         let report = try await refresher.refresh(isForced: false)
+        try await warnings.keep(from: report)
         lock.release()
         return report
     }
@@ -32,5 +34,7 @@ package struct RefreshWorker: Sendable {
 }
 
 extension Aggregator {
-    package var refreshWorker: RefreshWorker { RefreshWorker(refresher: refresher, home: home) }
+    package var refreshWorker: RefreshWorker {
+        RefreshWorker(refresher: refresher, warnings: untoldWarnings, home: home)
+    }
 }

@@ -48,9 +48,7 @@ package struct RuleActions: Sendable {
 
     /// The failures, in any process, that the user has yet to be told of. Beyond the first few they are counted.
     package func takeFailures() async throws -> [AggError] {
-        guard try await !library.read({ try $0.rules.untoldFailures() }).isEmpty else { return [] }
-        let taken = try await Library.unlessLocked { try await library.write { try $0.rules.takeUntoldFailures() } }
-        let failures = taken ?? []
+        let failures = try await library.takeUntold(from: .rule)
         let others = failures.dropFirst(Self.mostFailuresTold).count
         let summary = others > 0 ? ["Rules failed on \(others.counting("other item")) too."] : []
         return (failures.prefix(Self.mostFailuresTold) + summary).map { AggError(.failed, $0, reason: .failingRule) }

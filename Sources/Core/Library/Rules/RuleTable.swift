@@ -44,11 +44,6 @@ package struct RuleTable<Access>: Table {
                 startedAt: Date(unixTime: row.integer("started_at")), rule: try Rule(row))
         }
     }
-
-    /// The failures that the user has not been told of.
-    package func untoldFailures() throws -> [String] {
-        try database.texts("SELECT text FROM untold_failures ORDER BY rowid")
-    }
 }
 
 extension RuleTable where Access == ReadWrite {
@@ -82,17 +77,11 @@ extension RuleTable where Access == ReadWrite {
 
     /// Notes how a rule's latest action went.
     package func record(failure: String?, of stored: StoredRule) throws {
-        if let failure { try database.run("INSERT INTO untold_failures (text) VALUES (\(failure))") }
+        if let failure { try tables.untold.add(failure, from: .rule) }
         let isRetrying = try database.exists(
             "SELECT 1 FROM firings WHERE due_at IS NOT NULL AND failures > 0 AND +rule = \(stored.id)")
         guard failure != nil || !isRetrying else { return }
         try database.run("UPDATE rules SET error = \(failure) WHERE id = \(stored.id)")
-    }
-
-    package func takeUntoldFailures() throws -> [String] {
-        let failures = try untoldFailures()
-        try database.run("DELETE FROM untold_failures")
-        return failures
     }
 
     /// Follows a change in the choices. A rule that runs a program here hides another device's of the same name.

@@ -71,13 +71,21 @@ package struct FeedTable<Access>: Table {
         try database.integer("SELECT newest FROM feeds WHERE key = \(key)").map(Date.init(unixTime:))
     }
 
-    /// Whether the feed has ever listed the item.
-    package func hasEntry(for item: ItemKey, in key: FeedKey) throws -> Bool {
-        try database.exists(
+    /// When the latest of the feed's items to arrive was first seen, or `nil` if it has none.
+    package func lastArrival(in key: FeedKey) throws -> Date? {
+        try database.integer(
+            "SELECT max(first_seen) FROM items WHERE id IN (SELECT item FROM entries WHERE feed = \(id(of: key)))"
+        ).map(Date.init(unixTime:))
+    }
+
+    /// The stored dates of an item, or `nil` if the feed has never listed it.
+    package func dates(of item: ItemKey, in key: FeedKey) throws -> (firstSeen: Date?, published: Date?)? {
+        try database.all(
             """
-            SELECT 1 FROM entries
-            WHERE item = (SELECT id FROM items WHERE key = \(item)) AND feed = (SELECT id FROM feeds WHERE key = \(key))
-            """)
+            SELECT first_seen, published FROM items i JOIN entries e ON e.item = i.id
+            WHERE i.key = \(item) AND e.feed = (SELECT id FROM feeds WHERE key = \(key))
+            """
+        ) { (firstSeen: $0.date("first_seen"), published: $0.date("published")) }.first
     }
 
     func id(of key: FeedKey) throws -> Int? { try database.integer("SELECT id FROM feeds WHERE key = \(key)") }

@@ -25,6 +25,7 @@ extension Command {
         let seconds = try call.arguments.value(timeout, "a number of seconds") {
             Double($0).flatMap { $0 > 0 && $0 <= 86_400 ? $0 : nil }
         }
+        try await call.warnOfBackgroundRefreshes()
         let report = try await call.host.refresher.refresh(
             names: call.operands, tags: call.arguments.all(ListOptions.tag), isForced: call.arguments.has(force),
             timeout: seconds, progress: call.console.progress("Fetching"))
@@ -50,7 +51,7 @@ extension Command {
 }
 
 extension Invocation {
-    /// Nobody reads the output of a background process. Failures stay on record for the next command that tells them.
+    /// Nobody reads the output of a background process. Failures and warnings stay on record for a later command.
     fileprivate func finishAbandonedFetches() async throws -> ExitStatus {
         guard operands.isEmpty else { throw command.misuse("--finish takes no FEED.") }
         guard try await host.refreshWorker.run() != nil else { return .done }

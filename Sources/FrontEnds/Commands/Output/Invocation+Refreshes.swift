@@ -10,7 +10,7 @@ extension Invocation {
     func conclude(_ report: RefreshReport, hasOtherResults: Bool) -> ExitStatus {
         for notice in report.notices { console.hint(notice) }
         for problem in report.problems { console.warn(problem) }
-        if !report.abandoned.isEmpty { hintStale(report.abandoned) }
+        if report.isUnfinished { hintStale(report) }
         for failure in report.heldBack { console.warn(failure.error, after: failure.feed.title + ":") }
         if report.isOffline, report.failures.count > 1 {
             console.warn("None of \(report.failures.count) feeds could be reached. Check your network connection.")
@@ -27,6 +27,11 @@ extension Invocation {
         return hasOtherResults || report.succeeded > 0 ? .partial : ExitStatus(first.error)
     }
 
+    /// Tells what refreshes in the background have had nobody to tell.
+    func warnOfBackgroundRefreshes() async throws {
+        for warning in try await host.untoldWarnings.take() { console.warn(warning) }
+    }
+
     /// Leaves the feeds that a list could not wait for to another process. The list is shown even if none can start.
     func handOverFetching(after report: RefreshReport) async throws {
         guard report.isUnfinished else { return }
@@ -37,9 +42,10 @@ extension Invocation {
         }
     }
 
-    private func hintStale(_ feeds: [Feed]) {
-        let named = feeds.prefix(3).map(\.title)
-        let more = feeds.count > named.count ? " and \(feeds.count - named.count) more" : ""
+    private func hintStale(_ report: RefreshReport) {
+        let slow = (report.hasAbandonedSync ? ["a connected server"] : []) + report.abandoned.map(\.title)
+        let named = slow.prefix(3)
+        let more = slow.count > named.count ? " and \(slow.count - named.count) more" : ""
         let list = named.joined(separator: ", ") + more
         console.hint("Stale, because slow to answer: \(list). Fetching goes on in the background.")
     }

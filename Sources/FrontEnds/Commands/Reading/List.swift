@@ -65,6 +65,7 @@ extension Command {
             call.console.warn(problem)
         }
         let report = list.report
+        try await call.warnOfBackgroundRefreshes()
         try await call.handOverRuleActions(after: report)
         let hasStored = rowCount > 0 || report.failures.contains { $0.feed.state.fetchedAt != nil }
         if report.isOffline, hasStored {

@@ -24,6 +24,7 @@ extension Command {
         let list = try await call.host.refresher.freshen(request, progress: call.console.progress("Fetching"))
         let status = call.conclude(list.report, hasOtherResults: true)
         try await call.handOverFetching(after: list.report)
+        try await call.warnOfBackgroundRefreshes()
         try await call.handOverRuleActions(after: list.report)
         let wantsPictures = call.arguments.has(withPictures)
         let report = try await call.host.prefetcher.prefetch(

@@ -66,7 +66,11 @@ extension EffectPerformer {
 
     func refresh(_ place: Place, isForced: Bool) async {
         let result = await outcome {
-            try await host.refresher.refresh(place, isForced: isForced) { self.send(.refreshing(done: $0, total: $1)) }
+            let report = try await host.refresher.refresh(place, isForced: isForced) {
+                self.send(.refreshing(done: $0, total: $1))
+            }
+            try await host.untoldWarnings.keep(from: report)
+            return report
         }
         // One that was cancelled has been replaced by another, which will report.
         guard let result, !Task.isCancelled else { return }
@@ -74,7 +78,14 @@ extension EffectPerformer {
         case .success(let report): send(.refreshed(notice(of: report, isAskedFor: isForced)))
         case .failure(let error): send(.refreshed(Notice(error)))
         }
-        if case .success = result { await reporting { try await handOverRuleActions() } }
+        guard case .success = result else { return }
+        await reporting { try await tellOldestWarning() }
+        await reporting { try await handOverRuleActions() }
+    }
+
+    /// The status line has room for one warning, so the others wait for later refreshes.
+    private func tellOldestWarning() async throws {
+        for warning in try await host.untoldWarnings.take(atMost: 1) { send(.notice(Notice(warning))) }
     }
 
     /// In the background only the first failure of a feed is news; the sidebar goes on marking it.

@@ -16,6 +16,9 @@ struct ListActions: Handlers {
         get("search/site", searchUsualSite),
     ]
 
+    /// More would not fit a notice, so they wait for the next refresh.
+    private static let mostWarningsTold = 5
+
     let visit: Visit
 
     private var host: Aggregator { visit.host }
@@ -26,9 +29,11 @@ struct ListActions: Handlers {
         // Showing the inbox is what fetches it.
         guard place != .inbox else { return .done(Outcome(stale: [.list])) }
         let report = try await host.refresher.refresh(place, isForced: true)
+        try await host.untoldWarnings.keep(from: report)
         try await host.ruleActions.handOver(patience: 0)
         guard !report.isOffline else { throw AggError(.unreachable, "The server cannot reach the network.") }
-        return .done(Outcome(Self.summary(of: report), stale: [.list]))
+        let warnings = try await host.untoldWarnings.take(atMost: Self.mostWarningsTold)
+        return .done(Outcome(Self.summary(of: report, warnings: warnings), stale: [.list]))
     }
 
     private func fetchOlder() async throws -> Answer {
@@ -75,13 +80,14 @@ struct ListActions: Handlers {
         return .done(Outcome(stale: stale))
     }
 
-    private static func summary(of report: RefreshReport) -> String {
+    private static func summary(of report: RefreshReport, warnings: [String]) -> String {
         var sentences = [report.newItems.counting("new item") + "."]
         let failures = report.failures + report.heldBack
         if let first = failures.first { sentences.append("\(first.feed.title): \(first.error.problem)") }
         if failures.count > 1 { sentences.append("\((failures.count - 1).counting("other feed")) failed too.") }
         if let problem = report.problems.first { sentences.append(problem.advisedForWeb.description) }
         sentences += report.backlogNotices.prefix(1)
+        sentences += warnings.filter { !sentences.contains($0) }
         return sentences.joined(separator: " ")
     }
 }
