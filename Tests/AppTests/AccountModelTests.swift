@@ -27,6 +27,9 @@ private final class AccountModel {
     /// It has no posts, and is removed at some point.
     private static let unwantedFeed = "eels"
 
+    /// The server prunes its posts, and the phone drops it and adds it again.
+    private static let busyFeed = "figs"
+
     private let world: World
     private let account: FakeAccount
     private let devices: [Aggregator]
@@ -41,6 +44,8 @@ private final class AccountModel {
     private var backup: FakeAccount.State?
     /// Whether a device may have yet to notice a restore or a renumbering.
     private var isDisturbed = false
+    /// The posts of the busy feed, which have no marks to follow. They are numbered apart from the others.
+    private var lastBusyPost = 1000
     private var hasHadFault = [false, false]
 
     init(seed: Int) async throws {
@@ -59,7 +64,7 @@ private final class AccountModel {
 
     func step() async throws {
         world.clock.advance(by: 10)
-        switch random.number(0...19) {
+        switch random.number(0...23) {
         case 0...1: publish()
         case 2...6: try await markOnDevice()
         case 7...9: markOnPhone()
@@ -68,6 +73,9 @@ private final class AccountModel {
         case 15: try await settle()
         case 16...17: if backup == nil { try await backUp() } else { restore() }
         case 18: try await renumber()
+        case 19: try await correctNewestPost()
+        case 20...21: try await pruneBusyFeed()
+        case 22: try await dropBusyFeed()
         default: try await removeUnwantedFeed()
         }
     }
@@ -83,7 +91,7 @@ private final class AccountModel {
         try #require(account.posts(.starred) == starred, story)
         try #require(account.unsubscribed.allSatisfy { $0 == Self.unwantedFeed }, story)
         for device in devices {
-            try #require(await device.posts() == Array(1...lastPost), story)
+            try #require(await device.posts().filter { $0 <= lastPost } == Array(1...lastPost), story)
             try #require(await device.posts(where: \.isRead) == read, story)
             try #require(await device.posts(where: \.isSaved) == starred, story)
             let feeds = try await device.subscriptions.all().map { "\($0.title) \($0.address)" }
@@ -110,14 +118,18 @@ private final class AccountModel {
 
     private func markOnDevice() async throws {
         let device = random.number(0...1)
-        guard let (slot, isOn) = changeMark(among: try await devices[device].posts()) else { return }
+        guard let (slot, isOn) = changeMark(among: try await devices[device].posts().filter { $0 <= lastPost }) else {
+            return
+        }
         let mark: Marks.Mark = slot.mark == .read ? (isOn ? .read : .unread) : (isOn ? .saved : .unsaved)
         try await devices[device].mark(mark, [slot.post])
         log.append("\(mark) \(slot.post) on \(device)")
     }
 
     private func markOnPhone() {
-        guard let (slot, isOn) = changeMark(among: account.state.posts.map(\.number)) else { return }
+        guard let (slot, isOn) = changeMark(among: account.state.posts.map(\.number).filter { $0 <= lastPost }) else {
+            return
+        }
         account.set(slot.mark, isOn, on: slot.post)
         log.append("\(slot.mark) \(isOn) \(slot.post) on the phone")
         // A restore would take it before any device has heard of it.
@@ -151,6 +163,8 @@ private final class AccountModel {
         world.clock.advance(by: 10)
         let report = try await world.sync(devices[device])
         #expect(report.failures.isEmpty || account.fault != nil)
+        let isFalseAlarm = !isDisturbed && report.notices.contains { $0.contains("restored") }
+        try #require(!isFalseAlarm, Comment(rawValue: log.joined(separator: "; ")))
         hasHadFault[device] = account.fault != nil
         log.append("refresh \(device)" + (account.fault.map { " with \($0)" } ?? ""))
     }
@@ -160,6 +174,57 @@ private final class AccountModel {
         account.fault = hasHadFault[device] ? nil : random.pick(FakeAccount.Fault.allCases)
         try await refresh(device)
         account.fault = nil
+    }
+
+    /// The post has a date of its own, by which it is known once its title and link have changed.
+    private func correctNewestPost() async throws {
+        guard backup == nil, !isDisturbed else { return }
+        world.clock.advance(by: 600)
+        publish()
+        world.clock.advance(by: 600)
+        try await settle()
+        account.correct(lastPost)
+        log.append("correct \(lastPost)")
+        markOnPhone()
+        try await settle()
+        // A later restore or renumbering finds a post by its link.
+        account.state.posts[account.state.posts.count - 1].correction = ""
+        try await settle()
+    }
+
+    private func pruneBusyFeed() async throws {
+        guard try await giveBusyFeedTheNewestPost() else { return }
+        account.state.posts.removeAll { $0.feed == Self.busyFeed }
+        publishInBusyFeed()
+        log.append("prune")
+        markOnPhone()
+        try await settle()
+    }
+
+    private func dropBusyFeed() async throws {
+        guard try await giveBusyFeedTheNewestPost() else { return }
+        account.drop(Self.busyFeed)
+        log.append("drop")
+        markOnPhone()
+        try await settle()
+    }
+
+    /// - Returns: `false` if a restore is under way, which would leave no one right answer.
+    private func giveBusyFeedTheNewestPost() async throws -> Bool {
+        guard backup == nil, !isDisturbed else { return false }
+        if !account.state.feeds.contains(where: { $0.name == Self.busyFeed }) {
+            account.state.feeds.append(
+                .init(id: lastBusyPost, name: Self.busyFeed, address: World.address(of: Self.busyFeed)))
+        }
+        publishInBusyFeed()
+        try await settle()
+        return true
+    }
+
+    /// The numbers avoid multiples of five, which the rule would save.
+    private func publishInBusyFeed() {
+        lastBusyPost += 5
+        account.publish([lastBusyPost + 1], in: Self.busyFeed)
     }
 
     /// A post follows the backup, since a restore that loses none cannot be told from the user's own changes.

@@ -162,9 +162,11 @@ struct ConnectionTests {
             #expect(try await host.feeds() == [#"Mine ["b", "c"]"#, #"added ["new"]"#])
         }
         #expect(try await world.client.posts().contains(9))
-        _ = try await world.client.subscriptions.remove(["Mine"])
+        // With no later post, losing the feed could be a restore to just before it was added.
+        try await world.follow("blog", 1...6)
         _ = try await world.server.subscriptions.remove(["added"])
         try await world.sync()
+        _ = try await world.client.subscriptions.remove(["Mine"])
         try await world.sync()
         for host in [world.server, world.client] { #expect(try await host.feeds() == []) }
     }

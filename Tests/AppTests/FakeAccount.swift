@@ -12,6 +12,8 @@ final class FakeAccount: Sendable {
         var id: Int
         let name: String
         var address: String
+        var title: String?
+        var folders: [String] = []
     }
 
     struct Post {
@@ -20,6 +22,8 @@ final class FakeAccount: Sendable {
         let feed: String
         let published: Date
         var marks: Set<ServerMarkChange.Mark> = []
+        /// What the publisher has added to the title and to the link.
+        var correction = ""
     }
 
     struct State {
@@ -48,7 +52,7 @@ final class FakeAccount: Sendable {
 
     /// What the server leaves out of its answers.
     enum Fault: CaseIterable {
-        case shortListOfFeeds, emptyListsOfIDs, noContents
+        case shortListOfFeeds, emptyListsOfIDs, noContents, noItemsAtAll
     }
 
     private let clock: FakeClock
@@ -87,6 +91,18 @@ final class FakeAccount: Sendable {
         if isOn { state.posts[index].marks.insert(mark) } else { state.posts[index].marks.remove(mark) }
     }
 
+    /// Changes a post's title and link, as its publisher would.
+    func correct(_ number: Int) {
+        guard let index = state.posts.firstIndex(where: { $0.number == number }) else { return }
+        state.posts[index].correction += " corrected"
+    }
+
+    /// Unsubscribes as a phone would.
+    func drop(_ feed: String) {
+        state.feeds.removeAll { $0.name == feed }
+        state.posts.removeAll { $0.feed == feed }
+    }
+
     func posts(_ mark: ServerMarkChange.Mark) -> [Int] {
         state.posts.filter { $0.marks.contains(mark) }.map(\.number).sorted()
     }
@@ -98,12 +114,14 @@ final class FakeAccount: Sendable {
         case "ClientLogin": return ServerResponse(text: "Auth=token\n")
         case "list": return list("subscriptions", subscriptions)
         case "ids": return list("itemRefs", references(for: request))
-        case "contents": return list("items", fault == .noContents ? [] : named.map(entry))
+        case "contents": return list("items", [.noContents, .noItemsAtAll].contains(fault) ? [] : named.map(entry))
         case "edit-tag":
             let isOn = request.form["a"] != nil
             let isRead = (request.form["a"] ?? request.form["r"])?.hasSuffix("/read") == true
             for post in named { set(isRead ? .read : .starred, isOn, on: post.number) }
         case "edit" where request.form["ac"] == "unsubscribe": unsubscribe(request.form["s"])
+        case "edit": edit(by: request)
+        case "quickadd": return subscribe(to: request.form["quickadd"] ?? "")
         default: break
         }
         return ServerResponse(text: "OK")
@@ -115,12 +133,16 @@ final class FakeAccount: Sendable {
 
     private var subscriptions: [String] {
         state.feeds.prefix(fault == .shortListOfFeeds ? 1 : .max).map { feed in
-            #"{"id":"feed/\#(feed.id)","title":"\#(feed.name)","url":"\#(feed.address)"}"#
+            let folders = feed.folders.map { #"{"id":"user/-/label/\#($0)","label":"\#($0)"}"# }
+            return """
+                {"id":"feed/\(feed.id)","title":"\(feed.title ?? feed.name)","url":"\(feed.address)",\
+                "categories":[\(folders.joined(separator: ","))]}
+                """
         }
     }
 
     private func references(for request: ServerRequest) -> [String] {
-        guard fault != .emptyListsOfIDs else { return [] }
+        guard fault != .emptyListsOfIDs, fault != .noItemsAtAll else { return [] }
         var posts = state.posts
         if request.target.query["xt"] != nil { posts.removeAll { $0.marks.contains(.read) } }
         if request.target.query["s"]?.hasSuffix("starred") == true { posts.removeAll { !$0.marks.contains(.starred) } }
@@ -132,9 +154,10 @@ final class FakeAccount: Sendable {
         let feed = state.feeds.first { $0.name == post.feed }?.id ?? 0
         let states = post.marks.map { #""user/-/state/com.google/\#($0.rawValue)""# }.joined(separator: ",")
         return """
-            {"id":"\(ItemNumber(post.id).long)","title":"Post \(post.number)","published":\(post.published.unixTime),\
+            {"id":"\(ItemNumber(post.id).long)","title":"Post \(post.number)\(post.correction)",\
+            "published":\(post.published.unixTime),\
             "author":"\(post.number.isMultiple(of: 5) ? "guest" : "")","origin":{"streamId":"feed/\(feed)"},\
-            "canonical":[{"href":"https://posts.example/\(post.number)"}],"categories":[\(states)],\
+            "canonical":[{"href":"https://posts.example/\(post.number)\(post.correction.replacing(" ", with: "-"))"}],"categories":[\(states)],\
             "summary":{"content":"Text of \(post.number)."}}
             """
     }
@@ -142,7 +165,22 @@ final class FakeAccount: Sendable {
     private func unsubscribe(_ id: String?) {
         guard let feed = state.feeds.first(where: { "feed/\($0.id)" == id }) else { return }
         removed.withLock { $0.append(feed.name) }
-        state.feeds.removeAll { $0.id == feed.id }
-        state.posts.removeAll { $0.feed == feed.name }
+        drop(feed.name)
+    }
+
+    private func subscribe(to address: String) -> ServerResponse {
+        let id = state.feeds.first { $0.address == address }?.id ?? (state.feeds.map(\.id).max() ?? 0) + 1
+        if !state.feeds.contains(where: { $0.id == id }) {
+            let name = address.dropFirst("https://".count).prefix { $0 != "." }
+            state.feeds.append(Feed(id: id, name: String(name), address: address))
+        }
+        return ServerResponse(text: #"{"numResults":1,"streamId":"feed/\#(id)"}"#)
+    }
+
+    private func edit(by request: ServerRequest) {
+        guard let index = state.feeds.firstIndex(where: { "feed/\($0.id)" == request.form["s"] }) else { return }
+        if let title = request.form["t"] { state.feeds[index].title = title }
+        let added = request.form.values(of: "a").map { $0.replacing("user/-/label/", with: "") }
+        state.feeds[index].folders += added.filter { !state.feeds[index].folders.contains($0) }
     }
 }

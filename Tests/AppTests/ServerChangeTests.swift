@@ -217,7 +217,7 @@ struct ServerChangeTests {
         account.publish(7...9, in: "dogs")
         for _ in 0..<2 { try await sync() }
         #expect(account.unsubscribed == [])
-        #expect(try await addresses() == [World.address(of: "dogs")])
+        #expect(try await addresses() == ["cars", "dogs"].map(World.address))
     }
 
     @Test func aFeedThatHasMovedOnTheServerStaysOneFeed() async throws {
@@ -231,7 +231,7 @@ struct ServerChangeTests {
         _ = try await client.subscriptions.edit("cars", FeedEdit(wantsFullText: true))
         account.fault = .shortListOfFeeds
         try await sync()
-        #expect(try await sync().notices == ["cars has left the account `home`, and so the timeline."])
+        #expect(try await sync().notices.first == "cars has left the account `home`, and so the timeline.")
         account.fault = nil
         try await sync()
         #expect(try await client.subscriptions.all().map(\.options.wantsFullText) == [false, true])

@@ -59,6 +59,19 @@ struct SharedAccountTests {
         try await expectStarToStayRemoved(through: [next])
     }
 
+    @Test func aDeviceThatSeesARestoreBringsBackWhatAnotherTookForRemoved() async throws {
+        let backup = account.state
+        try await devices[0].mark(.saved, [1])
+        try await devices[0].mark(.read, [2])
+        try await refresh([0, 1])
+        account.publish([3], in: "beds")
+        try await refresh([0])
+        account.state = backup
+        try await refresh([1, 0, 1, 0])
+        #expect(account.posts(.starred) == [1] && account.posts(.read) == [2])
+        for device in devices { #expect(try await device.posts(where: \.isSaved) == [1]) }
+    }
+
     @Test func aStarThatTheServerStillHasDoesNotUndoALaterRemoval() async throws {
         try await devices[0].mark(.saved, [1])
         try await refresh([0])

@@ -27,7 +27,7 @@ struct ServerLinkMigrationTests {
             try database.run(
                 """
                 INSERT INTO items (id, key, feed, text, time, link, read, guid, title, provisional)
-                VALUES (1, 'feed:a:m-7', 1, 1, 1, \(Fingerprint(post).link), 0, 'm-7', 'A post', 1)
+                VALUES (1, 'feed:a:m-7', 1, 1, 1, \(ServerItemFingerprint(post).link), 0, 'm-7', 'A post', 1)
                 """)
         }
         let link = try await test.library.read { try $0.feedLinks(of: "home").link(toRemote: "feed/1") }
@@ -36,8 +36,10 @@ struct ServerLinkMigrationTests {
         let other = Item(id: "7", title: "Another", url: "https://a.example/2")
         let cases: [(Item, Set<String>)] = [(post, []), (other, ["7"])]
         for (served, reused) in cases {
-            let current = ["7": Fingerprint(served), "6": Fingerprint(served)]
-            let found = try await test.library.read { try $0.itemLinks(of: "home").reusedIDs(among: current) }
+            var underOldID = served
+            underOldID.id = "6"
+            let current = [served, underOldID].map { ServerItem($0, feed: "feed/1", read: false, starred: false) }
+            let found = try await test.library.read { try $0.compare(current, withLinksOf: "home").reused }
             #expect(found == reused)
         }
     }

@@ -27,6 +27,10 @@ package struct Connection: Sendable {
         var marksReadAt: Int?
         /// Likewise, the last time at which no mark was waiting to be sent.
         var marksSentAt: Int?
+        /// Likewise, the last sync that found the newest item in place, if those since then have not.
+        var doubtedSince: Int?
+        /// When a restore of the server was noticed, until feeds and marks have been merged with what it has now.
+        var restoredAt: Date?
     }
 
     package let name: String

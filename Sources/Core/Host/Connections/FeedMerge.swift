@@ -5,26 +5,30 @@ import Support
 
 /// Makes in the library what has changed in a server's list of feeds since it was last seen.
 struct FeedMerge {
+    /// What a difference between the list and the links means.
+    enum Occasion: Equatable {
+        /// The user has changed the account.
+        case asUsual
+        /// The server has lost what it lacks, and is to be given it again.
+        case afterRestore
+        /// This is the sync's second list. It shows what the server made of our changes to these feeds.
+        case afterSending(Set<FeedKey>)
+    }
+
     let connection: String
     let registry: Registry
     let transaction: Transaction
-    /// Feeds whose changes this sync has sent, and whose differences are therefore only noted.
-    let sent: Set<FeedKey>
-    /// Feeds that have kept their ids and changed their addresses.
-    let moved: Set<FeedKey>
+    let occasion: Occasion
+    let undo: ServerUndo
 
     private var links: FeedLinkTable<ReadWrite> { transaction.feedLinks(of: connection) }
 
-    /// - Returns: A sentence on each feed that the server no longer has.
-    func take(_ feeds: [ServerFeed]) throws -> [String] {
+    /// - Returns: Sentences on the feeds that the server no longer has.
+    func take(_ listing: FeedListing) throws -> [String] {
+        let feeds = listing.feeds
         let known = try links.all()
-        guard !feeds.isEmpty || known.count(where: { $0.remote != nil }) <= 1 else {
-            throw AggError(
-                .unreadable, "The server lists no feeds at all, which is more likely a fault than meant.",
-                remedy: "If you removed them, disconnect the account.")
-        }
         var match = FeedMatch(feeds, with: known)
-        match.accept(moved: moved)
+        match.accept(moved: listing.moved)
         var taken = Set(match.links.values.map(\.feed))
         var unlisted = Dictionary(uniqueKeysWithValues: known.filter { !taken.contains($0.feed) }.map { ($0.feed, $0) })
         for feed in feeds {
@@ -43,7 +47,8 @@ struct FeedMerge {
                 try tie(local, to: feed)
             }
         }
-        return try unlisted.values.filter { $0.remote != nil }.compactMap(noteMissing).sorted()
+        let missing = known.filter { $0.remote != nil && unlisted[$0.feed] != nil }
+        return try MissingFeeds(connection: connection, transaction: transaction, undo: undo).handle(missing, occasion)
     }
 
     private func localFeed(for feed: ServerFeed, besides taken: Set<FeedKey>) throws -> Feed {
@@ -79,9 +84,17 @@ struct FeedMerge {
         link.theirs = Self.side(of: feed)
         if isRenumbered { link.isCaughtUp = false }
         if Self.mayBeFedFromHere(feed, link) { link.isFetchedHere = true }
-        if local.isSubscribed, link.theirs != known.theirs, !sent.contains(local.key) {
-            // Under a new id it is a new subscription, which never had the folders that it lacks.
-            try apply(changeFrom: isRenumbered ? FeedLink.Side() : known.theirs, to: &link, of: local)
+        if local.isSubscribed, link.theirs != known.theirs {
+            switch occasion {
+            case .afterSending(let sent) where sent.contains(local.key):
+                break
+            case .afterRestore:
+                Self.resendWhatWasLost(since: known.theirs, in: &link)
+                try apply(changeFrom: FeedLink.Side(), to: &link, of: local)
+            case .asUsual, .afterSending:
+                // Under a new id it is a new subscription, which never had the folders that it lacks.
+                try apply(changeFrom: isRenumbered ? FeedLink.Side() : known.theirs, to: &link, of: local)
+            }
         }
         if link.theirs.title != known.theirs.title { try links.setTitle(link.theirs.title, of: local.key) }
         if link != known { try links.save(link) }
@@ -106,25 +119,13 @@ struct FeedMerge {
             to: local.key, at: local.address, options: local.options.applying(edit), by: .server)
     }
 
-    /// One list may be short by a fault, so a feed leaves only when the next sync misses it too.
-    private func noteMissing(_ known: FeedLink) throws -> String? {
-        let isFirstListOfSync = sent.isEmpty
-        if known.isMissing, isFirstListOfSync { return try untie(known) }
-        var link = known
-        link.isMissing = true
-        try links.save(link)
-        return nil
-    }
-
-    private func untie(_ link: FeedLink) throws -> String? {
-        try links.remove(link.feed)
-        guard let feed = try transaction.feeds.feed(link.feed), feed.isSubscribed else { return nil }
-        // Unsubscribing here would go on to remove it from the other account too.
-        guard !link.wasLocal, try !links.isLinkedElsewhere(link.feed) else {
-            return "\(feed.title) has left the account `\(connection)`. You still follow it here."
-        }
-        try links.forgetSubscription(link.feed)
-        return "\(feed.title) has left the account `\(connection)`, and so the timeline."
+    /// Makes our name and tags count as unsent, where the server had them and has no longer.
+    private static func resendWhatWasLost(since before: FeedLink.Side, in link: inout FeedLink) {
+        let isNameLost = link.ours.title == before.title && link.theirs.title != before.title
+        if isNameLost { link.ours.title = nil }
+        let had = FeedOptions(tags: before.folders)
+        let has = FeedOptions(tags: link.theirs.folders)
+        link.ours.folders.removeAll { had.hasTag($0) && !has.hasTag($0) }
     }
 
     /// Whether the server gets the feed from an account of its own, which may be this library. Then somebody has to

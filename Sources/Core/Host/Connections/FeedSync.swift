@@ -12,43 +12,63 @@ struct FeedSync {
     private let library: Library
     private let registry: Registry
     private let fetcher: ItemFetcher
+    private let undo: ServerUndo
     /// What the user would not otherwise notice.
     private(set) var notices: [String] = []
     /// Why the server did not take a change. That holds up no other.
     private(set) var refusal: AggError?
 
-    init(server: Server, library: Library, registry: Registry, fetcher: ItemFetcher) {
+    init(server: Server, library: Library, registry: Registry, fetcher: ItemFetcher, undo: ServerUndo) {
         self.server = server
         self.library = library
         self.registry = registry
         self.fetcher = fetcher
+        self.undo = undo
     }
 
     /// Exchanges all changes but our removals. The server's are taken first, so that one of ours which it has already
     /// is not sent again, and so that each id is checked before it is used.
-    mutating func run() async throws {
-        try await pull()
+    ///
+    /// - Returns: The server's new list, if it was sent changes. A feed that it was given has brought items.
+    mutating func run(from listing: FeedListing, isRestored: Bool) async throws -> FeedListing? {
+        try await merge(listing, isRestored ? .afterRestore : .asUsual)
         let changed = try await waiting().filter(\.feed.isSubscribed)
+        guard !changed.isEmpty else { return nil }
         try await push(changed)
-        if !changed.isEmpty { try await pull(having: Set(changed.map(\.feed.key))) }
+        let sent = Set(changed.map(\.feed.key))
+        let result = try await list(having: sent)
+        try await merge(result, .afterSending(sent))
+        return result
     }
 
     /// Call it once the items have been synced. By then every star that a removal deletes is a bookmark here.
     mutating func sendRemovals() async throws { try await push(waiting().filter { !$0.feed.isSubscribed }) }
 
+    /// Asks for the server's feeds, and changes nothing.
+    ///
     /// - Parameter sent: Feeds that differ on the server only because of what it made of our changes.
-    private mutating func pull(having sent: Set<FeedKey> = []) async throws {
-        let name = server.name
+    func list(having sent: Set<FeedKey> = []) async throws -> FeedListing {
         let feeds = try await server.source.feeds(of: server.account, in: server.context).distinct(by: \.id)
-        let known = try await library.read { try $0.feedLinks(of: name).all() }
+        let known = try await library.read { [name = server.name] in try $0.feedLinks(of: name).all() }
+        guard !feeds.isEmpty || known.count(where: { $0.remote != nil }) <= 1 else {
+            throw AggError(
+                .unreadable, "The server lists no feeds at all, which is more likely a fault than meant.",
+                remedy: "If you removed them, disconnect the account.")
+        }
         // The address that we subscribed to may have led the server to another.
         var moved = sent
         for (link, feed) in FeedMatch(feeds, with: known).doubtful where !sent.contains(link.feed) {
             if try await hasMoved(link, to: feed) { moved.insert(link.feed) }
         }
-        notices += try await library.write { [registry, moved] transaction in
-            try FeedMerge(connection: name, registry: registry, transaction: transaction, sent: sent, moved: moved)
-                .take(feeds)
+        return FeedListing(feeds, known: known, moved: moved)
+    }
+
+    private mutating func merge(_ listing: FeedListing, _ occasion: FeedMerge.Occasion) async throws {
+        notices += try await library.write { [name = server.name, registry, undo] transaction in
+            try FeedMerge(
+                connection: name, registry: registry, transaction: transaction, occasion: occasion, undo: undo
+            )
+            .take(listing)
         }
     }
 
@@ -60,8 +80,7 @@ struct FeedSync {
         var sample: [ServerItem] = []
         try await fetcher.fetch(ids) { sample += $0 }
         guard !sample.isEmpty else { return feed.plainTitle != nil && feed.plainTitle == link.theirs.title }
-        let fingerprints = Dictionary(sample.map { ($0.item.id, Fingerprint($0.item)) }) { first, _ in first }
-        let reused = try await library.read { try $0.itemLinks(of: name).reusedIDs(among: fingerprints) }
+        let reused = try await library.read { [sample] in try $0.compare(sample, withLinksOf: name).reused }
         return reused.isEmpty && sample.allSatisfy { $0.feed == feed.id }
     }
 
@@ -91,6 +110,7 @@ struct FeedSync {
         var link = link
         if link.remote == nil {
             link.address = feed.address.description
+            link.wasAddedHere = true
             link.remote = try await send(ServerFeedChange(.subscribe, feed: feed.address.description))
             guard try await saveUnlessTaken(link, of: feed) else { return }
         }
@@ -106,12 +126,7 @@ struct FeedSync {
         } catch let error as AggError where error.kind == .notFound {
             // It is gone already.
         }
-        try await write { links in
-            try links.remove(link.feed)
-            var waiting = FeedLink(feed: link.feed, remote: nil, wasLocal: link.wasLocal)
-            waiting.isFetchedHere = link.isFetchedHere
-            try links.save(waiting)
-        }
+        try await write { try $0.startAfresh(link) }
     }
 
     /// The address may have led the server to a feed that it has already, which then gets this one's name and tags.

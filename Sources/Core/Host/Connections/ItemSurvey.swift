@@ -13,6 +13,7 @@ struct ItemSurvey {
     private let library: Library
     private let fetcher: ItemFetcher
 
+    let lists: ServerItemIDs
     let listed: Set<String>
     private(set) var unread: Set<String>
     private(set) var starred: Set<String>
@@ -21,36 +22,47 @@ struct ItemSurvey {
     private(set) var reused: Set<String> = []
     /// Whether the server seems to have been restored or replaced. A mark that it lacks was then lost, not taken back.
     private(set) var isRestored = false
+    /// Whether the highest id names nothing any more. That may be a restore which only a later sync can be sure of.
+    private(set) var isNewestGone = false
+    /// The confirmed items whose publishers have changed them.
+    private(set) var edited: [ServerItem] = []
     private var asked: Set<String> = []
-    private let isPaged: Bool
 
     init(_ lists: ServerItemIDs, server: Server, library: Library, fetcher: ItemFetcher) {
+        self.lists = lists
         self.server = server
         self.library = library
         self.fetcher = fetcher
         unread = Set(lists.unread)
         starred = Set(lists.starred)
         listed = unread.union(starred).union(lists.all)
-        isPaged = lists.paged
     }
 
     /// Checks the highest ids, and every link that this sync would act on.
     ///
-    /// - Parameter waiting: The ids that have marks to be sent.
-    mutating func check(_ copies: [ServerCopy], waiting: [String]) async throws {
-        let highestFirst = copies.filter(\.hasFingerprint).map(\.remote).sorted(by: Self.isHigher)
-        let stillListed = highestFirst.filter(listed.contains)
+    /// - Parameters:
+    ///   - waiting: The ids that have marks to be sent.
+    ///   - wasRestored: Whether a restore has been noticed already, and not yet dealt with.
+    mutating func check(_ copies: [ServerCopy], waiting: [String], feeds: FeedListing, wasRestored: Bool) async throws {
+        let highestFirst = copies.filter(\.hasFingerprint).sorted { RestoreSigns.isHigher($0.remote, than: $1.remote) }
+        let ids = highestFirst.map(\.remote)
+        let stillListed = ids.filter(listed.contains)
         let listedProbes = Array(stillListed.prefix(Self.probeCount))
         let doubtful = copies.filter(isDoubtful).map(\.remote)
-        try await confirm(highestFirst.prefix(Self.probeCount) + listedProbes + doubtful + waiting)
+        try await confirm(ids.prefix(Self.probeCount) + listedProbes + doubtful + waiting)
         try requireAnswer(toAnyOf: listedProbes)
+        if !reused.isEmpty { try await findReusedIDs(among: stillListed) }
 
-        // Servers prune their oldest items, so the loss of the newest is the sign of a restore.
-        let hasLostNewest = highestFirst.first.map(isGone) ?? false
-        isRestored = hasLostNewest || !reused.isEmpty
-        guard !reused.isEmpty else { return }
-        // The reused ids are the highest, so the search ends at the first batch that is unchanged.
-        for batch in stillListed.batches(of: Server.batchSize) {
+        let signs = RestoreSigns(
+            copies: highestFirst, feeds: feeds, listed: listed, confirmed: confirmed, reused: reused,
+            gone: Set(ids.filter(isGone)))
+        isRestored = wasRestored || signs.showRestore
+        isNewestGone = ids.first.map(isGone) ?? false
+    }
+
+    /// The reused ids are the highest, so the search ends at the first batch that is unchanged.
+    private mutating func findReusedIDs(among highestFirst: [String]) async throws {
+        for batch in highestFirst.batches(of: Server.batchSize) {
             try await confirm(batch)
             if batch.allSatisfy(confirmed.contains) { break }
         }
@@ -59,19 +71,13 @@ struct ItemSurvey {
     /// Fetches the items that have not been asked for yet, and compares them with their links.
     mutating func confirm(_ ids: [String]) async throws {
         let unasked = ids.filter { asked.insert($0).inserted }
-        var fingerprints: [String: Fingerprint] = [:]
         try await fetcher.fetch(unasked) { items in
-            for served in items {
-                fingerprints[served.item.id] = Fingerprint(served.item)
-                correctLists(by: served)
-            }
+            for served in items { correctLists(by: served) }
+            let comparison = try await library.read { [name = server.name] in try $0.compare(items, withLinksOf: name) }
+            reused.formUnion(comparison.reused)
+            edited += comparison.edited
+            confirmed.formUnion(Set(items.map(\.item.id)).subtracting(comparison.reused))
         }
-        guard !fingerprints.isEmpty else { return }
-        reused.formUnion(
-            try await library.read { [name = server.name, fingerprints] snapshot in
-                try snapshot.itemLinks(of: name).reusedIDs(among: fingerprints)
-            })
-        confirmed.formUnion(Set(fingerprints.keys).subtracting(reused))
     }
 
     /// Notes items that have just been fetched and linked.
@@ -84,12 +90,17 @@ struct ItemSurvey {
     /// Whether the link is to be dropped. If the server still has the id, its item is then fetched and matched anew.
     func isBroken(_ copy: ServerCopy) -> Bool {
         let id = copy.remote
-        if isGone(id) || reused.contains(id) { return true }
-        // A server may keep an item that it no longer lists, as another agg keeps one that is muted.
-        let isHiddenForGood = copy.wasUnlisted && !listed.contains(id) && !isPaged
-        let isUnconfirmedAfterRestore = isRestored && asked.contains(id) && !confirmed.contains(id)
-        let isUnknownAfterReuse = !reused.isEmpty && !copy.hasFingerprint
-        return isHiddenForGood || isUnconfirmedAfterRestore || isUnknownAfterReuse
+        if reused.contains(id) { return true }
+        // One answer may be short by a fault, so it takes two misses. A server may also keep an item that it no longer
+        // lists, as another agg keeps one that is muted. But from lists in pages an item can slip twice.
+        let isMissedAgain = copy.wasUnlisted && !listed.contains(id)
+        if isMissedAgain, isGone(id) || !lists.paged { return true }
+        guard isRestored else { return false }
+        // The restored server may give an id that it has lost to another post at any time.
+        let isUnconfirmed = asked.contains(id) && !confirmed.contains(id)
+        // Without a fingerprint there is no telling whether this id is among the reused.
+        let cannotBeChecked = !reused.isEmpty && !copy.hasFingerprint
+        return isUnconfirmed || cannotBeChecked
     }
 
     /// The item with the marks that the lists give it, if it came without its own.
@@ -131,10 +142,5 @@ struct ItemSurvey {
             .unreadable, "The server lists items, but sends none of them.",
             remedy: "No mark was changed. Try again later.")
         throw fetcher.unreadable[probes[0]] ?? silence
-    }
-
-    /// Orders decimal ids by their values, and any others consistently.
-    private static func isHigher(_ one: String, than other: String) -> Bool {
-        one.utf8.count == other.utf8.count ? one > other : one.utf8.count > other.utf8.count
     }
 }

@@ -10,6 +10,7 @@ struct ItemSync {
     private let library: Library
     private let fetcher: ItemFetcher
     private let times: ServerTimes
+    private let undo: ServerUndo
     /// What the user would not otherwise notice.
     private(set) var notices: [String] = []
     /// Why the server refused marks. They go on waiting, and hold up no new item.
@@ -17,22 +18,41 @@ struct ItemSync {
     /// Whether any mark was not sent because its id could not be confirmed.
     private var hasWithheldMarks = false
 
-    init(server: Server, library: Library, fetcher: ItemFetcher, health: Connection.Health) {
+    init(server: Server, library: Library, fetcher: ItemFetcher, health: Connection.Health, undo: ServerUndo) {
         self.server = server
         self.library = library
         self.fetcher = fetcher
+        self.undo = undo
         times = ServerTimes(marksSentAt: health.marksSentAt, marksReadAt: health.marksReadAt)
+    }
+
+    /// Reads the server's lists and checks its ids. A restore is noted at once, since the sync may be cut short after
+    /// the links that show it have been dropped.
+    func survey(feeds: FeedListing) async throws -> ItemSurvey {
+        let name = server.name
+        let lists = try await server.source.itemIDs(of: server.account, in: server.context)
+        var survey = ItemSurvey(lists, server: server, library: library, fetcher: fetcher)
+        let wasRestored = try await library.read { try $0.health(of: name).restoredAt != nil }
+        let waiting = try await unsentMarks().flatMap(\.ids)
+        try await survey.check(copies(), waiting: waiting.sorted(), feeds: feeds, wasRestored: wasRestored)
+        if survey.isRestored, !wasRestored {
+            try await library.write { transaction in
+                var health = try transaction.health(of: name)
+                health.restoredAt = transaction.now
+                try transaction.setHealth(health, of: name)
+            }
+        }
+        return survey
     }
 
     /// Nothing is written to the server until its lists are whole, and nothing is changed here by a list that is not.
     ///
     /// - Parameter onNews: Is given each batch of new items, as it is stored.
-    mutating func run(progress: Progress?, onNews: ([Ref]) -> Void) async throws {
-        let lists = try await server.source.itemIDs(of: server.account, in: server.context)
-        let copies = try await library.read { [name = server.name] in try $0.itemLinks(of: name).all() }
-        var survey = ItemSurvey(lists, server: server, library: library, fetcher: fetcher)
+    mutating func run(after checked: ItemSurvey, progress: Progress?, onNews: ([Ref]) -> Void) async throws {
+        var survey = checked
+        let lists = survey.lists
+        let copies = try await copies()
         let waiting = Set(try await unsentMarks().flatMap(\.ids))
-        try await survey.check(copies, waiting: waiting.sorted())
         let broken = copies.filter(survey.isBroken)
         let intact = copies.filter { !survey.isBroken($0) }
         try await takeMarks(of: intact, unlinking: broken, survey: survey)
@@ -53,9 +73,13 @@ struct ItemSync {
         if refusal == nil, !hasWithheldMarks, !hasStrandedMarks { try await noteMarksSent() }
     }
 
+    private func copies() async throws -> [ServerCopy] {
+        try await library.read { [name = server.name] in try $0.itemLinks(of: name).all() }
+    }
+
     // MARK: Taking marks
 
-    /// The links are dropped in the same transaction, because they are the only evidence of a restore.
+    /// The feeds have been merged by now, so this ends a restore.
     private mutating func takeMarks(of copies: [ServerCopy], unlinking broken: [ServerCopy], survey: ItemSurvey)
         async throws
     {
@@ -64,23 +88,45 @@ struct ItemSync {
         let changes = Self.differences(of: checked.filter(isComparable), from: survey)
         let merges = Self.differences(of: checked.filter { !isComparable($0) }, from: survey)
         let relisted = copies.filter { $0.wasUnlisted == survey.listed.contains($0.remote) }
-        try await library.write { [name = server.name, times] transaction in
+        let lost = survey.isRestored ? merges.filter { !$0.on } : []
+        let isRestored = survey.isRestored
+        let isInDoubt = survey.isNewestGone && !isRestored
+        notices += try await library.write { [name = server.name, times, undo, edited = survey.edited] transaction in
+            var health = try transaction.health(of: name)
+            let marks = transaction.serverMarks(of: name, times: times)
+            if isRestored, let time = health.doubtedSince { try marks.reinstateBookmarks(removedSince: time) }
+            for change in lost { try marks.reinstate(lost: change) }
+
             let links = transaction.itemLinks(of: name)
             try links.remove(broken.map(\.remote))
             for copy in relisted { try links.setUnlisted(!copy.wasUnlisted, copy.remote) }
-            let marks = transaction.serverMarks(of: name, times: times)
-            for change in changes { try marks.take(change) }
+            for served in edited { try links.updateFingerprint(of: served) }
+            let removals = try changes.map(marks.take).filter { $0.count > 0 }
             for change in merges { try marks.merge(change) }
-            var health = try transaction.health(of: name)
+
+            health.doubtedSince = isInDoubt ? health.doubtedSince ?? health.marksReadAt : nil
+            health.restoredAt = nil
             health.marksReadAt = transaction.now.stamp
             try transaction.setHealth(health, of: name)
+            return try removals.map { try Self.report(unstarring: $0, in: name, undo, transaction) }
         }
-        let hasLostMarks = survey.isRestored && merges.contains { !$0.on }
-        if hasLostMarks || !survey.reused.isEmpty {
+        if isRestored, !lost.isEmpty || !survey.reused.isEmpty {
             notices.append(
                 "The server of `\(server.name)` seems to have been restored or replaced. "
                     + "Its items are matched again by their links, and your marks and bookmarks stay.")
         }
+    }
+
+    /// Taking one star back is an everyday act, and saving the item again undoes it. So only several are a step to undo.
+    private static func report(
+        unstarring removal: Reversal, in name: String, _ undo: ServerUndo, _ transaction: Transaction
+    ) throws
+        -> String
+    {
+        guard removal.count > 1 else { return "1 bookmark was unstarred in `\(name)`." }
+        let summary = "unstarring \(removal.count) bookmarks in `\(name)`"
+        let offer = try undo.offer(removal, summary: summary, in: transaction)
+        return "\(removal.count) bookmarks were unstarred in `\(name)`. \(offer)"
     }
 
     /// The marks that the server has, where they are not the agreed ones.

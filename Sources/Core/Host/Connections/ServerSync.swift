@@ -30,17 +30,16 @@ package struct ServerSync: Sendable {
 
     /// - Parameter progress: Is told of the items as they come.
     package func sync(_ connection: Connection, progress: Progress? = nil) async throws -> RefreshReport {
-        try await sync(connection, lockTimeout: ConnectionLock.usualTimeout, progress: progress)
+        try await sync(connection, on: .demand, progress: progress)
     }
 
     /// An account that cannot be synced is reported, and holds up neither the others nor the rest of a refresh.
     func syncAll(on occasion: Occasion, progress: Progress? = nil) async throws -> RefreshReport {
-        let lockTimeout = occasion == .demand ? ConnectionLock.usualTimeout : Self.briefLockTimeout
         var report = RefreshReport()
         do {
             for connection in try await due(on: occasion) {
                 do {
-                    report.add(try await sync(connection, lockTimeout: lockTimeout, progress: progress))
+                    report.add(try await sync(connection, on: occasion, progress: progress))
                 } catch let error as AggError where error.reason == .accountBusy {
                     report.add(error, of: Feed(standingFor: connection, error: nil))
                 }
@@ -51,14 +50,16 @@ package struct ServerSync: Sendable {
         return report
     }
 
-    private func sync(_ connection: Connection, lockTimeout: Double, progress: Progress?) async throws -> RefreshReport
+    private func sync(_ connection: Connection, on occasion: Occasion, progress: Progress?) async throws
+        -> RefreshReport
     {
-        try await connections.lock.holding(connection, timeout: lockTimeout) {
+        let lockTimeout = occasion == .demand ? ConnectionLock.usualTimeout : Self.briefLockTimeout
+        return try await connections.lock.holding(connection, timeout: lockTimeout) {
             // It may have been renewed or disconnected during the wait.
             guard let current = try connections.all().first(where: { $0.name == connection.name }) else {
                 return RefreshReport()
             }
-            return try await attempt(current, progress: progress)
+            return try await attempt(current, on: occasion, progress: progress)
         }
     }
 
@@ -78,7 +79,9 @@ package struct ServerSync: Sendable {
         }
     }
 
-    private func attempt(_ connection: Connection, progress: Progress?) async throws -> RefreshReport {
+    private func attempt(_ connection: Connection, on occasion: Occasion, progress: Progress?) async throws
+        -> RefreshReport
+    {
         let name = connection.name
         let before = try await update(name) { $0.attemptedAt = $1 }
         var report = RefreshReport()
@@ -88,11 +91,18 @@ package struct ServerSync: Sendable {
             let context = try sources.context(for: source, at: FeedAddress(connection.address))
             let server = Server(connection: connection, source: source, context: context)
             let fetcher = ItemFetcher(server: server)
-            var feedSync = FeedSync(server: server, library: library, registry: sources.registry, fetcher: fetcher)
-            var itemSync = ItemSync(server: server, library: library, fetcher: fetcher, health: before)
+            let undo = ServerUndo(isInBackground: occasion != .demand)
+            var feedSync = FeedSync(
+                server: server, library: library, registry: sources.registry, fetcher: fetcher, undo: undo)
+            var itemSync = ItemSync(server: server, library: library, fetcher: fetcher, health: before, undo: undo)
             defer { report.notices = feedSync.notices + itemSync.notices }
-            try await feedSync.run()
-            try await itemSync.run(progress: progress) { report.addNews($0) }
+            // The items show whether the server was restored, and that decides what its list of feeds means.
+            let listing = try await feedSync.list()
+            var survey = try await itemSync.survey(feeds: listing)
+            if let changed = try await feedSync.run(from: listing, isRestored: survey.isRestored) {
+                survey = try await itemSync.survey(feeds: changed)
+            }
+            try await itemSync.run(after: survey, progress: progress) { report.addNews($0) }
             try await feedSync.sendRemovals()
             failure = feedSync.refusal ?? itemSync.refusal
             let feeds = try await library.write { transaction in

@@ -16,6 +16,8 @@ extension Schema.Format4 {
         UPDATE feed_links SET caught_up = 1
         WHERE remote IS NOT NULL AND feed IN (SELECT id FROM feeds WHERE fetched_at IS NOT NULL);
         CREATE INDEX feed_links_by_remote ON feed_links (connection, remote);
+        ALTER TABLE feed_links ADD COLUMN added_here INTEGER NOT NULL DEFAULT 0; -- this device subscribed the server
+        ALTER TABLE undo ADD COLUMN by_server INTEGER NOT NULL DEFAULT 0;
 
         CREATE TABLE pruned_items (        -- the latest 20,000 items that were pruned while apps may still hold them
             id INTEGER PRIMARY KEY,

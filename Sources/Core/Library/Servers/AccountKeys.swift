@@ -18,7 +18,7 @@ package struct AccountKeys: Sendable {
     /// The fingerprint is part of the key, because a restored server gives an old id to a new post.
     package func incoming(_ served: Item) -> IncomingItem {
         var item = served
-        item.id = "\(device)-\(served.id)-\(Fingerprint(served).tag)"
+        item.id = "\(device)-\(served.id)-\(ServerItemFingerprint(served).tag)"
         return IncomingItem(item, namespace: namespace, authority: .partial)
     }
 

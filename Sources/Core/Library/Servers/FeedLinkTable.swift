@@ -27,6 +27,8 @@ package struct FeedLink: Sendable, Hashable {
     package var isMissing = false
     /// Whether the feed's items have been synced under that id. Until then, what comes is its archive and not news.
     package var isCaughtUp = false
+    /// Whether it was this device that subscribed the server to the feed.
+    package var wasAddedHere = false
     /// Whether the feed was followed here before, and so outlasts the connection.
     package var wasLocal: Bool
     /// Whether it is still fetched here, as a source's list must be to have its ranking, and as a feed must be that
@@ -79,6 +81,7 @@ package struct FeedLinkTable<Access>: Table {
             link.address = row.optionalText("address")
             link.isMissing = row.flag("missing")
             link.isCaughtUp = row.flag("caught_up")
+            link.wasAddedHere = row.flag("added_here")
             link.isFetchedHere = row.flag("fetched_here")
             link.wasRemovedElsewhere = row.flag("removed_elsewhere")
             link.ours = try FeedLink.Side(json: row.text("ours").utf8)
@@ -116,9 +119,10 @@ extension FeedLinkTable where Access == ReadWrite {
         try database.run(
             """
             INSERT OR REPLACE INTO feed_links (connection, feed, remote, address, missing, caught_up, was_local,
-                fetched_here, ours, theirs)
+                added_here, fetched_here, ours, theirs)
             VALUES (\(connection), \(id(link.feed)), \(link.remote), \(link.address), \(link.isMissing),
-                \(link.isCaughtUp), \(link.wasLocal), \(link.isFetchedHere), \(link.ours.jsonText()), \(link.theirs.jsonText()))
+                \(link.isCaughtUp), \(link.wasLocal), \(link.wasAddedHere), \(link.isFetchedHere),
+                \(link.ours.jsonText()), \(link.theirs.jsonText()))
             """)
         try noteServer(of: link.feed)
     }
@@ -138,6 +142,25 @@ extension FeedLinkTable where Access == ReadWrite {
         try database.run("DELETE FROM choices WHERE kind = 'subscription' AND key = \(key)")
         try database.run("UPDATE feeds SET subscribed = 0, removed_at = \(now) WHERE key = \(key) AND subscribed")
         announce(.subscriptions)
+    }
+
+    /// Forgets the subscriptions of feeds that the server has dropped.
+    ///
+    /// - Returns: What follows them here again. A feed without an address cannot be, and is left out.
+    package func forgetSubscriptions(_ keys: [FeedKey], canBeFollowed: (FeedKey) -> Bool) throws -> Reversal {
+        let before = try keys.filter(canBeFollowed).compactMap {
+            try tables.choices.choice(.subscription, $0.description)
+        }
+        for key in keys { try forgetSubscription(key) }
+        return Reversal(count: before.count, choices: before)
+    }
+
+    /// Unties the feed and its items, and has the next sync subscribe the server to it if it is followed then.
+    package func startAfresh(_ link: FeedLink) throws {
+        try remove(link.feed)
+        var waiting = FeedLink(feed: link.feed, remote: nil, wasLocal: link.wasLocal)
+        waiting.isFetchedHere = link.isFetchedHere
+        try save(waiting)
     }
 
     package func setTitle(_ title: String?, of key: FeedKey) throws {

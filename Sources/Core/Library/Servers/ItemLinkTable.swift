@@ -7,11 +7,12 @@ import SQLite
 /// A mark that differs from the agreed one has changed on that side. So nothing need be queued, and nothing echoes.
 package struct ServerCopy: Sendable {
     package let remote: String
+    package let feed: FeedKey
     package let isRead: Bool
     package let isStarred: Bool
     /// Whether the item is still in the library.
     package let isStored: Bool
-    /// Whether the server's lists lacked it at the last sync, although the server still had it.
+    /// Whether the server's lists lacked it at the last sync.
     package let wasUnlisted: Bool
     /// Whether it is known which post the id named.
     package let hasFingerprint: Bool
@@ -31,13 +32,15 @@ package struct ItemLinkTable<Access>: Table {
         try database.all(
             """
             SELECT remote, read, starred, missing, title IS NOT NULL AS has_fingerprint,
+                (SELECT key FROM feeds WHERE id = feed) AS feed_key,
                 EXISTS (SELECT 1 FROM items WHERE id = item) AS stored,
                 feed IN (SELECT feed FROM feed_links WHERE connection = \(connection) AND caught_up) AS caught_up
             FROM item_links WHERE connection = \(connection)
             """
         ) { row in
             ServerCopy(
-                remote: row.text("remote"), isRead: row.flag("read"), isStarred: row.flag("starred"),
+                remote: row.text("remote"), feed: FeedKey(row.text("feed_key")),
+                isRead: row.flag("read"), isStarred: row.flag("starred"),
                 isStored: row.flag("stored"), wasUnlisted: row.flag("missing"),
                 hasFingerprint: row.flag("has_fingerprint"),
                 isFeedCaughtUp: row.flag("caught_up"))
@@ -60,25 +63,19 @@ package struct ItemLinkTable<Access>: Table {
         return try database.integer("SELECT count(*) FROM item_links WHERE \(sql: isInFeed) AND starred") ?? 0
     }
 
-    /// The ids that named other posts when they were linked.
-    ///
-    /// - Parameter current: What each id names on the server now.
-    package func reusedIDs(among current: [String: Fingerprint]) throws -> Set<String> {
-        var reused: Set<String> = []
-        try database.forEach(
+    /// Whether the server has lost all of a feed's items, and no item of another feed came after the first of them.
+    package func hasLostAllSinceFirstItem(of feed: FeedKey) throws -> Bool {
+        let id = try tables.feeds.id(of: feed)
+        let isOfConnection: SQL = "connection = \(connection)"
+        let first = try database.text(
+            "SELECT remote FROM item_links WHERE \(sql: isOfConnection) AND feed = \(id) ORDER BY length(remote), remote"
+        )
+        guard let first else { return false }
+        return try !database.exists(
             """
-            SELECT l.remote, l.link, l.title, l.published, EXISTS (
-                SELECT 1 FROM items i CROSS JOIN item_links other INDEXED BY item_links_by_item ON other.item = i.id
-                WHERE i.link = l.link AND i.id <> l.item AND other.feed = l.feed
-            ) AS link_is_shared
-            FROM \(sql: .itemLinks(withIDs: Array(current.keys), of: connection))
-            """
-        ) { row in
-            let id = row.text("remote")
-            guard let linked = Fingerprint(row), let served = current[id] else { return }
-            if !linked.isSamePost(as: served, isLinkShared: row.flag("link_is_shared")) { reused.insert(id) }
-        }
-        return reused
+            SELECT 1 FROM item_links
+            WHERE \(sql: isOfConnection) AND NOT missing AND (length(remote), remote) >= (length(\(first)), \(first))
+            """)
     }
 
     /// The marks that have changed here since they were agreed.
@@ -131,6 +128,16 @@ extension ItemLinkTable where Access == ReadWrite {
         try database.run("UPDATE item_links SET missing = \(isUnlisted) WHERE \(sql: isLink(id))")
     }
 
+    /// Notes what an id names after an edit, so that the next edit is compared with that.
+    package func updateFingerprint(of served: ServerItem) throws {
+        let fingerprint = ServerItemFingerprint(served.item)
+        try database.run(
+            """
+            UPDATE item_links SET link = \(fingerprint.link), title = \(fingerprint.title)
+            WHERE \(sql: isLink(served.item.id))
+            """)
+    }
+
     /// Unlinks ids that no longer name their items. The items keep their marks, and count as having left their feeds.
     package func remove(_ ids: [String]) throws {
         for id in ids {
@@ -158,8 +165,14 @@ extension ItemLinkTable where Access == ReadWrite {
                 SELECT \(feed), id, time, \(link.isFetchedHere ? now : nil) FROM items WHERE id = \(item)
                 ON CONFLICT DO UPDATE SET left_at = NULL WHERE \(!link.isFetchedHere)
                 """)
+            // The post has come again under a new id.
+            try database.run(
+                """
+                DELETE FROM item_links INDEXED BY item_links_by_item
+                WHERE item = \(item) AND connection = \(connection) AND missing
+                """)
             let served = arrival.served
-            let fingerprint = Fingerprint(served.item)
+            let fingerprint = ServerItemFingerprint(served.item)
             try database.run(
                 """
                 INSERT OR REPLACE INTO item_links (connection, remote, item, feed, read, starred, link, title, published)
@@ -198,8 +211,12 @@ extension ItemLinkTable where Access == ReadWrite {
 
     private func isLink(_ remote: String) -> SQL { "connection = \(connection) AND remote = \(remote)" }
 
+    /// Whether the item has an id that the server still lists.
     private func isLinked(_ item: SQL) -> SQL {
-        "EXISTS (SELECT 1 FROM item_links l INDEXED BY item_links_by_item WHERE l.item = \(sql: item) AND connection = \(connection))"
+        """
+        EXISTS (SELECT 1 FROM item_links l INDEXED BY item_links_by_item
+            WHERE l.item = \(sql: item) AND connection = \(connection) AND NOT l.missing)
+        """
     }
 }
 

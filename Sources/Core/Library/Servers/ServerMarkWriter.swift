@@ -33,9 +33,12 @@ package struct ServerMarkWriter: Table {
     let times: ServerTimes
 
     /// Takes marks that have changed on the server since both sides last agreed.
-    package func take(_ change: ServerMarkChange) throws {
-        try apply(change, unlessChosenAfter: times.marksReadAt)
+    ///
+    /// - Returns: What brings back the bookmarks that this removed.
+    package func take(_ change: ServerMarkChange) throws -> Reversal {
+        let removed = try apply(change, unlessChosenAfter: times.marksReadAt)
         try tables.itemLinks(of: connection).agree(on: change)
+        return removed
     }
 
     /// Takes marks that cannot be compared with an earlier agreement: the item is new, or the server was restored.
@@ -47,8 +50,43 @@ package struct ServerMarkWriter: Table {
         try tables.itemLinks(of: connection).agree(on: change)
     }
 
-    private func apply(_ change: ServerMarkChange, unlessChosenAfter time: Int?) throws {
+    /// Makes marks again that a restored server has lost, where another device has taken them back since.
+    ///
+    /// That device may have had no sign of the restore, and the sync folder does not say who made a change.
+    package func reinstate(lost: ServerMarkChange) throws {
+        let isRead = lost.mark == .read
+        var keys: [ItemKey] = []
+        for target in try targets(lost.ids) where !(isRead ? target.isRead : target.isSaved) {
+            let latest = try tables.latestChoice(isRead ? .read : .saved, onStoryOf: target.id)
+            if latest?.origin == .synced { keys.append(target.key) }
+        }
+        if isRead {
+            try tables.marks.setRead(true, keys, by: .server)
+        } else {
+            try tables.marks.setSaved(true, keys, by: .server)
+        }
+    }
+
+    /// Brings back the bookmarks that the server has removed here since `time`, before its restore showed.
+    package func reinstateBookmarks(removedSince time: Int) throws {
+        let ids = try database.texts(
+            """
+            SELECT l.remote FROM removed_bookmarks r CROSS JOIN item_links l INDEXED BY item_links_by_item
+            WHERE l.item = r.item AND l.connection = \(connection)
+            """)
+        for target in try targets(ids) where !target.isSaved {
+            guard let latest = try tables.latestChoice(.saved, onStoryOf: target.id) else { continue }
+            if latest.origin == .server, latest.stamp >= time {
+                try tables.marks.setSaved(true, [target.key], by: .server)
+            }
+        }
+    }
+
+    /// - Returns: What brings back the bookmarks that this removed.
+    @discardableResult
+    private func apply(_ change: ServerMarkChange, unlessChosenAfter time: Int?) throws -> Reversal {
         let targets = try targets(change.ids)
+        var removed = Reversal()
         switch change.mark {
         case .read:
             var keys: [ItemKey] = []
@@ -62,9 +100,14 @@ package struct ServerMarkWriter: Table {
             // A star that is a bookmark already makes no new choice, which would echo through the sync folder.
             for target in targets where target.isSaved != change.on {
                 let latest = try tables.latestChoice(.saved, onStoryOf: target.id)
-                if !overrules(latest, change, after: time) { try setSaved(change.on, target.key, following: latest) }
+                if overrules(latest, change, after: time) { continue }
+                let reversal = try setSaved(change.on, target.key, following: latest)
+                if change.on { continue }
+                removed.count += reversal.count
+                removed.choices += reversal.choices
             }
         }
+        return removed
     }
 
     /// Whether `choice` says the opposite of the server, and may be the later of the two.
@@ -76,12 +119,13 @@ package struct ServerMarkWriter: Table {
 
     /// The choice is dated as early as it can have been made on the server. So it loses to a later one that is still
     /// on its way from another device.
-    private func setSaved(_ isSaved: Bool, _ key: ItemKey, following latest: LatestChoice?) throws {
+    private func setSaved(_ isSaved: Bool, _ key: ItemKey, following latest: LatestChoice?) throws -> Reversal {
         let lastChange = try tables.choices.lastChange()
-        try tables.marks.setSaved(isSaved, [key], by: .server)
+        let reversal = try tables.marks.setSaved(isSaved, [key], by: .server)
         let earliest = times.marksReadAt ?? times.marksSentAt ?? tables.milliseconds
         let stamp = max(earliest, (latest?.stamp ?? 0) + 1)
         try database.run("UPDATE choices SET stamp = \(stamp) WHERE id > \(lastChange) AND +kind = 'saved'")
+        return reversal
     }
 
     private func targets(_ ids: [String]) throws -> [Target] {

@@ -4,7 +4,7 @@ import SQLite
 import Support
 
 /// Enough of a post to tell later whether a server's id still names it.
-package struct Fingerprint: Sendable, Hashable {
+package struct ServerItemFingerprint: Sendable, Hashable {
     /// Hashes of the normalised link and of the title.
     let link: Int?
     let title: Int
@@ -31,7 +31,7 @@ package struct Fingerprint: Sendable, Hashable {
     /// Whether `other` is the same post, perhaps after an edit or a move to another site.
     ///
     /// - Parameter isLinkShared: Whether other posts of the feed have this link too, as a podcast's episodes may.
-    func isSamePost(as other: Fingerprint, isLinkShared: Bool) -> Bool {
+    func isSamePost(as other: ServerItemFingerprint, isLinkShared: Bool) -> Bool {
         let hasSameLink = link == other.link
         let isLinkDistinctive = link != nil && !isLinkShared
         if hasSameLink, isLinkDistinctive { return true }
