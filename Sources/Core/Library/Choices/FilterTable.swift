@@ -29,6 +29,12 @@ package struct FilterTable<Access>: Table {
     /// Why the query of a mute or a rule no longer works, or `nil` if it works.
     package func fault(inStored text: String) throws -> AggError? { try fault { try check(Query(text)) } }
 
+    /// The query of a mute or a rule, or `nil` if it no longer works.
+    func workingQuery(stored text: String) throws -> Query? {
+        guard let query = try? Query(text) else { return nil }
+        return try fault { try check(query) } == nil ? query : nil
+    }
+
     /// Why a view no longer works, or `nil` if it works.
     package func fault(in view: View) throws -> AggError? {
         try fault { _ = try resolve(Query(view.query), within: [view.name]) }

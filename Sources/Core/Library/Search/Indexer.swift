@@ -16,8 +16,8 @@ package final class Indexer: Sendable {
     func update(progress: Progress? = nil) async throws {
         try await turn.pass {
             while try await !takeInBacklog(progress: progress) {}
-            if try await library.read({ try $0.mutedWords.isBehind(Mutes(in: $0).ofContent) }) {
-                try await library.write(isFlushed: false) { try $0.mutedWords.catchUp(with: Mutes(in: $0).ofContent) }
+            if try await library.read({ try $0.mutedWords.isBehind($0.mutes().ofContent) }) {
+                try await library.write(isFlushed: false) { try $0.mutedWords.catchUp(with: $0.mutes().ofContent) }
             }
         }
     }

@@ -16,6 +16,7 @@ package struct Tables<Access> {
     package let now: Date
     let database: Connection
     let changed = ChangedTopics()
+    let remembered = RememberedAnswers()
 
     init(database: Connection, now: Date) {
         self.database = database
@@ -60,6 +61,11 @@ extension Transaction {
     var readMarks: ReadMarkLog { ReadMarkLog(tables: self) }
     var readFlags: ReadFlags { ReadFlags(tables: self) }
     var intake: ItemWriter { ItemWriter(tables: self) }
+}
+
+/// What a ``Snapshot`` has worked out already.
+final class RememberedAnswers {
+    var mutes: Mutes?
 }
 
 /// One part of the library, which reaches the others through ``tables``.

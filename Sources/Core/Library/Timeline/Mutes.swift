@@ -12,10 +12,10 @@ struct Mutes {
     private(set) var ofFeeds: [OfFeeds] = []
     private var others: [(written: Query, expanded: Query)] = []
 
-    init<Access>(in tables: Tables<Access>) throws {
-        // A mute with a fault hides nothing. Under a negation, a name that stands for nothing would hide everything.
-        for text in try tables.filters.mutes() where try tables.filters.fault(inStored: text) == nil {
-            let query = try Query(text)
+    fileprivate init<Access>(in tables: Tables<Access>) throws {
+        for text in try tables.filters.mutes() {
+            // A mute with a fault hides nothing. Under a negation, a name that stands for nothing would hide everything.
+            guard let query = try tables.filters.workingQuery(stored: text) else { continue }
             let expanded = try tables.filters.expandingViews(in: query)
             if let feeds = try Self.feeds(namedBy: expanded, in: tables) {
                 ofFeeds.append(OfFeeds(query: query, feeds: feeds))
@@ -84,5 +84,15 @@ extension Query {
         case .feed, .tag: true
         default: false
         }
+    }
+}
+
+extension Tables {
+    /// The mutes. A listing asks for them several times, so a snapshot, which cannot change, parses them only once.
+    func mutes() throws -> Mutes {
+        if let mutes = remembered.mutes { return mutes }
+        let mutes = try Mutes(in: self)
+        if Access.self == ReadOnly.self { remembered.mutes = mutes }
+        return mutes
     }
 }

@@ -116,7 +116,7 @@ private struct Rules {
 
     /// - Parameter isForMany: Whether it pays to gather first the few items that are in feeds without a subscription.
     init<Access>(in tables: Tables<Access>, isForMany: Bool = false) throws {
-        let muted = try Mutes(in: tables).applying(to: Selection(.subscriptions), in: tables)
+        let muted = try tables.mutes().applying(to: Selection(.subscriptions), in: tables)
         let isUnmuted = try tables.isUnmuted(by: .any(muted))
         let carriers: SQL = "FROM entries e WHERE e.item = i.id AND +e.feed IN (SELECT id FROM feeds WHERE subscribed)"
         let strays: SQL = "SELECT item FROM feeds f CROSS JOIN entries e ON e.feed = f.id WHERE NOT f.subscribed"

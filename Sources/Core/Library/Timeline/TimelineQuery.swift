@@ -39,7 +39,7 @@ package struct TimelineQuery<Access>: Table {
 
     /// Whether the selection looks for words that the index has yet to take in.
     package func awaitsIndex(_ selection: Selection) throws -> Bool {
-        let muted = selection.appliesMutes ? try Mutes(in: tables).ofContent : .any([])
+        let muted = selection.appliesMutes ? try tables.mutes().ofContent : .any([])
         guard try wanted(in: selection).searchesText || muted.searchesText else { return false }
         return try tables.index.backlog() > 0 || tables.mutedWords.isBehind(muted)
     }
@@ -81,7 +81,7 @@ package struct TimelineQuery<Access>: Table {
     }
 
     private func list(_ selection: Selection) throws -> Listed {
-        let muted = selection.appliesMutes ? try Mutes(in: tables).applying(to: selection, in: tables) : []
+        let muted = selection.appliesMutes ? try tables.mutes().applying(to: selection, in: tables) : []
         let filter = try Filter(selection, wanted: wanted(in: selection), muted: muted, in: tables)
         if selection.isMixed { return try MixedListing(tables: tables, selection: selection, filter: filter).list() }
         let order: SortedListing<Access>.Order =

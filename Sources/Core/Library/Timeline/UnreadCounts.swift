@@ -18,7 +18,7 @@ package struct UnreadCounts: Sendable {
 
     /// - Parameter includesDropped: Whether stories that have left a ranking count, as they do in an order by time.
     package init(in snapshot: Snapshot, includesDropped: Bool) throws {
-        mutes = try Mutes(in: snapshot)
+        mutes = try snapshot.mutes()
         let feeds = try snapshot.database.all("SELECT id, key, hidden FROM feeds WHERE subscribed") { row in
             (id: row.integer("id"), key: FeedKey(row.text("key")), isHidden: row.flag("hidden"))
         }
