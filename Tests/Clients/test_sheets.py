@@ -84,6 +84,8 @@ def test_settings_apply_at_once(reader: Reader, agg: Agg) -> None:
     assert agg("config", "get", "thumbnails") == "false\n"
     reader.page.get_by_role("button", name="Clear").click()
     expect(reader.detail).to_contain_text("0 pictures")
+    # The page may still be asking what the clearing changed, and the server would refuse that once it is signed out.
+    reader.page.reload()
     reader.page.get_by_role("button", name="Sign out").click()
     expect(reader.page.get_by_label("Password")).to_be_visible()
     reader.check_access()
