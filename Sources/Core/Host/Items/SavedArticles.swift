@@ -39,10 +39,12 @@ package struct SavedArticles: Sendable {
     }
 
     /// Has a process of its own fetch what is due, for a caller that must not wait.
-    func handOver() async throws {
+    ///
+    /// - Parameter patience: The most seconds to wait for that process.
+    func handOver(patience: Double = 0) async throws {
         guard let worker, !isOffline, try await library.read({ try $0.articles.hasDue() }) else { return }
         // If it cannot be started, the bookmark still stands and the next refresh fetches its article.
-        _ = try? await worker.launch(grace: 0)
+        _ = try? await worker.launch(grace: patience)
     }
 
     private func fetch(_ item: StoredItem) async throws {

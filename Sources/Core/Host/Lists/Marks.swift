@@ -44,10 +44,12 @@ package struct Marks: Sendable {
     let caller: Origin
 
     /// Marks items that the user named. One alone takes no step of undo, unless it loses its bookmark.
+    ///
+    /// - Parameter patience: The most seconds to wait for the articles of new bookmarks.
     @discardableResult
-    package func set(_ mark: Mark, on keys: [ItemKey]) async throws -> Result {
+    package func set(_ mark: Mark, on keys: [ItemKey], patience: Double = 0) async throws -> Result {
         let items = keys.distinct
-        return try await set(mark, on: items, offersUndo: items.count > 1 || mark == .unsaved)
+        return try await set(mark, on: items, offersUndo: items.count > 1 || mark == .unsaved, patience: patience)
     }
 
     /// Makes marks that the user made in an app. They take no step of undo, which would be lost among their syncs.
@@ -65,8 +67,8 @@ package struct Marks: Sendable {
     }
 
     /// Marks every stored item that matches, muted or not.
-    package func set(_ mark: Mark, where query: Query) async throws -> Result {
-        try await set(mark, on: timeline.keys(matching: query), offersUndo: true)
+    package func set(_ mark: Mark, where query: Query, patience: Double = 0) async throws -> Result {
+        try await set(mark, on: timeline.keys(matching: query), offersUndo: true, patience: patience)
     }
 
     /// Marks read all that a place lists.
@@ -115,7 +117,7 @@ package struct Marks: Sendable {
         }
     }
 
-    private func set(_ mark: Mark, on keys: [ItemKey], offersUndo: Bool) async throws -> Result {
+    private func set(_ mark: Mark, on keys: [ItemKey], offersUndo: Bool, patience: Double = 0) async throws -> Result {
         let tally = try await library.write(inSlices: keys.batches(of: mark.sliceSize), from: Tally()) {
             transaction, slice, earlier in
             let reversal = try apply(mark, to: slice, in: transaction)
@@ -128,7 +130,7 @@ package struct Marks: Sendable {
             }
             return tally
         }
-        if mark == .saved, tally.changed > 0 { try await savedArticles.handOver() }
+        if mark == .saved, tally.changed > 0 { try await savedArticles.handOver(patience: patience) }
         return Result(matched: keys.count, changed: tally.changed, undo: tally.undo)
     }
 

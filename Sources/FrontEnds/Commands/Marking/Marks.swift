@@ -5,6 +5,9 @@ import Support
 
 extension Command {
     private static let query = Option("where", "QUERY", "Every stored item that matches; `agg undo` reverses it")
+    /// The most seconds that `save` gives a site. A quick one is then done with before a script's next step, which may
+    /// copy or move the home. A slow one is left to the background.
+    private static let articlePatience = 0.3
 
     static let read = marking(
         .read, name: "read", summary: "Mark items read", outcome: "marked read",
@@ -44,9 +47,10 @@ extension Command {
             }
             let result =
                 if hasQuery {
-                    try await call.host.marks.set(mark, where: .all(call.arguments.all(query).map(call.query)))
+                    try await call.host.marks.set(
+                        mark, where: .all(call.arguments.all(query).map(call.query)), patience: articlePatience)
                 } else {
-                    try await call.host.marks.set(mark, on: call.keysOfOperands(for: mark))
+                    try await call.host.marks.set(mark, on: call.keysOfOperands(for: mark), patience: articlePatience)
                 }
             let already = result.matched - result.changed
             let remark = already > 0 && result.matched > 1 ? " (\(already) already)" : ""
