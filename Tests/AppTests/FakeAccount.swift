@@ -67,6 +67,14 @@ final class FakeAccount: Sendable {
         world.meddle { request, _ in self.respond(to: request) }
     }
 
+    /// An account with the posts 1 to 3 in the feed "beds", and 4 in "cars".
+    static func withFourPosts(in world: World) -> FakeAccount {
+        let account = FakeAccount(in: world, feeds: ["beds", "cars"])
+        account.publish(1...3, in: "beds")
+        account.publish([4], in: "cars")
+        return account
+    }
+
     var state: State {
         get { stored.withLock { $0 } }
         set { stored.withLock { $0 = newValue } }

@@ -13,9 +13,7 @@ struct RestoreTests {
 
     init() async throws {
         world = try await World()
-        account = FakeAccount(in: world, feeds: ["beds", "cars"])
-        account.publish(1...3, in: "beds")
-        account.publish([4], in: "cars")
+        account = FakeAccount.withFourPosts(in: world)
         try await world.connect()
         try await sync()
     }

@@ -17,9 +17,7 @@ struct ServerChangeTests {
 
     init() async throws {
         world = try await World()
-        account = FakeAccount(in: world, feeds: ["beds", "cars"])
-        account.publish(1...3, in: "beds")
-        account.publish([4], in: "cars")
+        account = FakeAccount.withFourPosts(in: world)
         try await world.connect()
         try await sync()
     }
