@@ -93,7 +93,7 @@ package struct CommandLineTool {
         var configuration = configuration
         configuration.isOffline = arguments.has(.offline)
         let isRuleWorker = command.name == Command.rule.name && arguments.has(RuleOptions.finish)
-        if isRuleWorker, RuleWorker.isServers { configuration.caller = .remote }
+        if isRuleWorker, RuleWorker.wasStartedByServer { configuration.caller = .remote }
         if arguments.has(.verbose) { configuration.log = { [console = Console()] in console.hint($0) } }
         let host = try Aggregator(configuration)
         let console = Console(theme: host.settings[.theme], showsProgress: !arguments.has(.verbose))

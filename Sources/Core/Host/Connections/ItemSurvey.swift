@@ -56,7 +56,7 @@ struct ItemSurvey {
         let signs = RestoreSigns(
             copies: highestFirst, feeds: feeds, listed: listed, confirmed: confirmed, reused: reused,
             gone: Set(ids.filter(isGone)))
-        isRestored = wasRestored || signs.showRestore
+        isRestored = wasRestored || signs.indicateRestore
         isNewestGone = ids.first.map(isGone) ?? false
     }
 

@@ -11,7 +11,7 @@ struct RestoreSigns {
     let reused: Set<String>
     let gone: Set<String>
 
-    var showRestore: Bool { hasReusedIDs || hasLostNewestItems || isReplaced }
+    var indicateRestore: Bool { hasReusedIDs || hasLostNewestItems || isReplaced }
 
     /// A restore reuses the highest ids. So one changed id below an unchanged one is an edit.
     private var hasReusedIDs: Bool {

@@ -5,7 +5,7 @@ import Platform
 import Subprocess
 import Support
 
-/// Fetches the articles of new bookmarks, so that they outlast their pages. Saving does not wait for that.
+/// Fetches the articles of new bookmarks, so that they outlast their pages. A separate process does the work.
 package struct SavedArticles: Sendable {
     private struct Busy: Error {}
 

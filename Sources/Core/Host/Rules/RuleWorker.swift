@@ -14,7 +14,7 @@ package enum RuleWorker {
     package static var isThisProcess: Bool { Environment[marker] != nil }
 
     /// Whether a server started this process, which must then fetch nothing that the server would not.
-    package static var isServers: Bool { Environment[marker] == Origin.remote.rawValue }
+    package static var wasStartedByServer: Bool { Environment[marker] == Origin.remote.rawValue }
 
     package static func program(agg: Path, for caller: Origin) -> Program {
         Program([agg.description, "rule", "--finish"], environment: [marker: caller.rawValue])

@@ -5,8 +5,8 @@ import Support
 
 extension Command {
     private static let query = Option("where", "QUERY", "Every stored item that matches; `agg undo` reverses it")
-    /// The most seconds that `save` gives a site. A quick one is then done with before a script's next step, which may
-    /// copy or move the home. A slow one is left to the background.
+    /// The most seconds that `save` waits for an article, so that a quick fetch has ended before a script goes on to
+    /// copy or move the home. A slow fetch continues in the background.
     private static let articlePatience = 0.3
 
     static let read = marking(
