@@ -110,25 +110,6 @@ package struct Path: Sendable, Hashable, CustomStringConvertible {
         guard rename(description, destination.description) == 0 else { throw AggError.system("write \(destination)") }
     }
 
-    /// Moves the file, unless anything is at `destination`.
-    ///
-    /// - Returns: Whether it was moved.
-    package func moveUnlessTaken(to destination: Path) throws -> Bool {
-        // An empty file claims the name, since a player's FAT disk has no hard links to do that with.
-        let flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC
-        let claim = retryingInterrupts { Glibc.open(destination.description, flags, 0o600) }
-        if claim < 0, errno == EEXIST { return false }
-        guard claim >= 0 else { throw AggError.system("write \(destination)") }
-        Descriptor(claim).close()
-        do {
-            try move(to: destination)
-        } catch {
-            unlink(destination.description)
-            throw error
-        }
-        return true
-    }
-
     /// Makes this path a symbolic link to `target`.
     package func link(to target: Path) throws {
         try parent.createDirectory()

@@ -210,7 +210,7 @@ package struct Connections: Sendable {
                 }
             }
             // A connection that is made next has nothing waiting yet.
-            try transaction.setHealth(Connection.Health(marksSentAt: transaction.now.stamp), of: name)
+            try transaction.setHealth(Connection.Health(marksSentAt: transaction.now.unixMilliseconds), of: name)
             return kept
         }
     }
@@ -245,11 +245,6 @@ extension Transaction {
     func setHealth(_ health: Connection.Health, of connection: String) throws {
         try notes.set(.connectionHealth(connection), to: health.jsonText())
     }
-}
-
-extension Date {
-    /// Milliseconds since 1970, as choices are stamped.
-    var stamp: Int { Int(timeIntervalSince1970 * 1000) }
 }
 
 extension Registry {

@@ -106,7 +106,7 @@ struct ItemSync {
 
             health.doubtedSince = isInDoubt ? health.doubtedSince ?? health.marksReadAt : nil
             health.restoredAt = nil
-            health.marksReadAt = transaction.now.stamp
+            health.marksReadAt = transaction.now.unixMilliseconds
             try transaction.setHealth(health, of: name)
             return try removals.map { try Self.report(unstarring: $0, in: name, undo, transaction) }
         }

@@ -47,7 +47,8 @@ package struct UndoLog: Table {
         try forget(steps: "SELECT removal_step FROM feeds WHERE NOT subscribed AND removed_at < \(cutoff)")
     }
 
-    private func forget(steps: SQL) throws {
+    /// Deletes the steps whose ids `steps` selects.
+    func forget(steps: SQL) throws {
         try database.run("DELETE FROM undo_parts WHERE step IN (\(sql: steps))")
         try database.run("DELETE FROM undo WHERE id IN (\(sql: steps))")
     }

@@ -31,8 +31,7 @@ package struct ServerUndoLog: Table {
 
     private func makeRoom() throws {
         let oldest: SQL = "SELECT id FROM undo WHERE by_server ORDER BY id DESC LIMIT -1 OFFSET \(Self.stepLimit - 1)"
-        try database.run("DELETE FROM undo_parts WHERE step IN (\(sql: oldest))")
-        try database.run("DELETE FROM undo WHERE id IN (\(sql: oldest))")
+        try tables.undo.forget(steps: oldest)
     }
 
     private func freePlace(below step: Int) throws -> UndoOffer {

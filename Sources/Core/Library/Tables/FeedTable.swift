@@ -80,12 +80,12 @@ package struct FeedTable<Access>: Table {
 
     /// The stored dates of an item, or `nil` if the feed has never listed it.
     package func dates(of item: ItemKey, in key: FeedKey) throws -> (firstSeen: Date?, published: Date?)? {
-        try database.all(
+        try database.first(
             """
             SELECT first_seen, published FROM items i JOIN entries e ON e.item = i.id
             WHERE i.key = \(item) AND e.feed = (SELECT id FROM feeds WHERE key = \(key))
             """
-        ) { (firstSeen: $0.date("first_seen"), published: $0.date("published")) }.first
+        ) { (firstSeen: $0.date("first_seen"), published: $0.date("published")) }
     }
 
     func id(of key: FeedKey) throws -> Int? { try database.integer("SELECT id FROM feeds WHERE key = \(key)") }

@@ -85,5 +85,5 @@ extension SQL.StringInterpolation {
 }
 
 extension Date {
-    var unixMilliseconds: Int { Int(timeIntervalSince1970 * 1000) }
+    package var unixMilliseconds: Int { Int(timeIntervalSince1970 * 1000) }
 }
