@@ -1,8 +1,12 @@
 PREFIX ?= /usr/local
 VERSION := $(shell cut -s -d '"' -f 2 Sources/Kit/AggKit/Version.swift)
 PLUGINS := $(addprefix agg-source-,bluesky lemmy lobsters mastodon)
+# The parts to leave out, together with the libraries that they need: `pictures`, `server` or both.
+WITHOUT ?=
+$(if $(filter-out pictures server,$(WITHOUT)),$(error WITHOUT takes `pictures`, `server` or both))
+with = $(if $(filter $(1),$(WITHOUT)),,$(2))
 # All that is installed in libexec.
-COMPANIONS := $(PLUGINS) agg-picture agg-serve
+COMPANIONS := $(PLUGINS) $(call with,pictures,agg-picture) $(call with,server,agg-serve)
 # The toolchain's own linker. It is quicker than gold, which also warns of a function in Swift's static Foundation.
 LINKER := -Xswiftc -use-ld=lld
 RELEASE := swift build -c release --static-swift-stdlib $(LINKER)
@@ -38,15 +42,18 @@ LLVM = $(RUNTIME)/../../../bin
 export SWT_EXPERIMENTAL_MAXIMUM_PARALLELIZATION_WIDTH ?= 16
 
 # Each need is a Debian package, then the pkg-config name, the file or the program that shows it is there.
-BUILD_NEEDS := pkg-config=pkg-config libcurl4-openssl-dev=libcurl libxml2-dev=libxml-2.0 libsqlite3-dev=sqlite3 \
+CORE_NEEDS := pkg-config=pkg-config libcurl4-openssl-dev=libcurl libxml2-dev=libxml-2.0 libsqlite3-dev=sqlite3 \
 	libncurses-dev=ncursesw libgumbo-dev=gumbo libutf8proc-dev=libutf8proc libre2-dev=re2 \
 	libcmark-gfm-dev=libcmark-gfm libcmark-gfm-extensions-dev=/usr/include/cmark-gfm-core-extensions.h \
-	libchafa-dev=chafa libturbojpeg0-dev=libturbojpeg libpng-dev=libpng libgif-dev=/usr/include/gif_lib.h \
-	libwebp-dev=libwebpdemux libglib2.0-dev=glib-2.0 libmicrohttpd-dev=libmicrohttpd libsodium-dev=libsodium \
-	libgnutls28-dev=gnutls libqrencode-dev=libqrencode zlib1g-dev=zlib libzstd-dev=libzstd libseccomp-dev=libseccomp
+	libzstd-dev=libzstd libseccomp-dev=libseccomp
+PICTURE_NEEDS := libchafa-dev=chafa libturbojpeg0-dev=libturbojpeg libpng-dev=libpng libgif-dev=/usr/include/gif_lib.h \
+	libwebp-dev=libwebpdemux libglib2.0-dev=glib-2.0
+SERVER_NEEDS := libmicrohttpd-dev=libmicrohttpd libsodium-dev=libsodium libgnutls28-dev=gnutls \
+	libqrencode-dev=libqrencode zlib1g-dev=zlib
+BUILD_NEEDS := $(CORE_NEEDS) $(call with,pictures,$(PICTURE_NEEDS)) $(call with,server,$(SERVER_NEEDS))
 TOOL_NEEDS := $(BUILD_NEEDS) libssl-dev=libssl openssl=/usr/bin/openssl
 TEST_NEEDS := $(TOOL_NEEDS) tmux=tmux xdg-utils=xdg-open libglib2.0-bin=/usr/bin/gio python3=python3 \
-	zsh=zsh fish=fish newsboat=newsboat sqlite3=sqlite3 faketime=faketime curl=curl iproute2=ip
+	zsh=zsh fish=fish newsboat=newsboat sqlite3=sqlite3 faketime=faketime curl=curl iproute2=ip poppler-utils=pdftotext
 CLIENT_NEEDS = $(BROWSER_NEEDS) newsboat=newsboat rssguard=rssguard tmux=tmux
 BROWSER_NEEDS := chromium=/usr/bin/chromium python3-venv=/usr/share/doc/python3-venv fonts-inter=/usr/share/doc/fonts-inter
 # The libraries that are linked into the programs, each with the Debian package that holds its notice.
@@ -54,8 +61,8 @@ LINKED_LIBRARIES := cmark-gfm=libcmark-gfm-dev gumbo=libgumbo-dev libseccomp=lib
 	re2=libre2-dev sqlite=libsqlite3-dev utf8proc=libutf8proc-dev zstd=libzstd-dev
 # The package of the libxml2 that agg opens. It is not linked, so dpkg-shlibdeps does not see it.
 XML_PACKAGE = $(shell pkg-config --atleast-version 2.14 libxml-2.0 && echo libxml2-16 || echo libxml2)
-# What agg-picture loads. All else works without them.
-PICTURE_PACKAGES := libchafa0, libgif7, libpng16-16, libturbojpeg0, libwebp7, libwebpdemux2
+# What agg-picture loads. All else works without them. Debian and Ubuntu name TurboJPEG's package differently.
+PICTURE_PACKAGES := libchafa0, libgif7, libpng16-16, libturbojpeg0 | libturbojpeg, libwebp7, libwebpdemux2
 # What agg-serve loads, likewise.
 SERVER_PACKAGES := libgnutls30, libmicrohttpd12, libqrencode4, libsodium23
 
@@ -79,7 +86,11 @@ run: build
 # One build of everything keeps the cores busier than one for each program.
 build:
 	$(call need,$(BUILD_NEEDS))
+ifeq ($(WITHOUT),)
 	@AGG_BUILD=programs $(RELEASE) >&2
+else
+	@for product in agg $(COMPANIONS); do AGG_BUILD=programs $(RELEASE) --product $$product >&2 || exit; done
+endif
 
 tools:
 	$(call need,$(TOOL_NEEDS))
@@ -203,7 +214,7 @@ deb:
 		"Package: agg" "Version: $(VERSION)" "Architecture: $$(dpkg --print-architecture)" "Section: net" \
 		"Priority: optional" "Maintainer: The agg authors" "Installed-Size: $$(du -sk root | cut -f 1)" \
 		"Depends: libcurl4 (>= 7.68), $(XML_PACKAGE), $$(dpkg-shlibdeps -O root/usr/bin/agg | cut -d = -f 2-)" \
-		"Recommends: ca-certificates, less, xdg-utils, $(PICTURE_PACKAGES), $(SERVER_PACKAGES)" \
+		"Recommends: ca-certificates, less, poppler-utils, xdg-utils, $(PICTURE_PACKAGES), $(SERVER_PACKAGES)" \
 		"Description: one timeline over Hacker News, any feed, and whatever plugins add" >root/DEBIAN/control
 	dpkg-deb --root-owner-group --build .build/deb/root .build
 

@@ -7,11 +7,11 @@ import Support
 
 /// Runs the picture program in a sandbox, once for each job.
 struct PictureDecoder: Sendable {
-    /// Debian's package for each library of the program.
+    /// The package for each library of the program, on Debian and Ubuntu.
     private static let packages = [
         "libchafa.so": "libchafa0", "libgif.so": "libgif7", "libglib-2.0.so": "libglib2.0-0",
-        "libpng16.so": "libpng16-16", "libturbojpeg.so": "libturbojpeg0", "libwebp.so": "libwebp7",
-        "libwebpdemux.so": "libwebpdemux2",
+        "libpng16.so": "libpng16-16", "libwebp.so": "libwebp7", "libwebpdemux.so": "libwebpdemux2",
+        "libturbojpeg.so": "libturbojpeg0 (libturbojpeg on Ubuntu)",
     ]
     /// How the system's loader ends a program that lacks a library.
     private static let failureToLoad = Ending.exited(127)
