@@ -63,6 +63,38 @@ struct PictureTests {
         #expect(try await colors(of: name) == [Self.red, Self.blue])
     }
 
+    /// The flag with a note of how it was turned, in either byte order.
+    private func flag(turned value: UInt8, isLittleEndian: Bool) throws -> [UInt8] {
+        let tiff: [UInt8] =
+            isLittleEndian
+            ? [0x49, 0x49, 42, 0, 8, 0, 0, 0, 1, 0, 0x12, 1, 3, 0, 1, 0, 0, 0, value, 0, 0, 0, 0, 0, 0, 0]
+            : [0x4D, 0x4D, 0, 42, 0, 0, 0, 8, 0, 1, 1, 0x12, 0, 3, 0, 0, 0, 1, 0, value, 0, 0, 0, 0, 0, 0]
+        var file = try Fixtures.picture("flag.jpg")
+        file.insert(contentsOf: [0xFF, 0xE1, 0, 34] + Array("Exif\0\0".utf8) + tiff, at: 2)
+        return file
+    }
+
+    /// The corners are numbered by rows: 0 is the top left and 3 the bottom right.
+    @Test(arguments: [(1, 0), (2, 1), (3, 3), (4, 2), (5, 0), (6, 1), (7, 3), (8, 2), (9, 0)] as [(UInt8, Int)])
+    func aPhotographIsTurnedUpright(value: UInt8, redCorner: Int) async throws {
+        let address = try serve(flag(turned: value, isLittleEndian: value.isMultiple(of: 2)), as: "photo")
+        let picture = try await host.pictures.picture(at: address, for: .text)
+        let size = (5...8).contains(value) ? PixelSize(width: 64, height: 96) : PixelSize(width: 96, height: 64)
+        #expect(picture.size == size)
+        #expect(try await host.pictures.keptSizes(ofPicturesAt: [address]) == [address: size])
+        let drawing = try await host.pictures.draw(
+            picture, as: Rendition(.blocks, size: PixelSize(width: 8, height: 4)))
+        guard case .blocks(let rows) = drawing else { throw AggError(.failed, "It was not drawn in blocks.") }
+        let corners = [rows[0][0], rows[0][7], rows[3][0], rows[3][7]].map(\.background)
+        #expect(corners[redCorner] == Self.red && corners[3 - redCorner] == Self.blue)
+    }
+
+    @Test func aNoteOfATurnThatIsCutOffMeansUpright() throws {
+        let file = try flag(turned: 6, isLittleEndian: true)
+        for length in 0..<32 { #expect(Orientation(of: Array(file.prefix(length))) == .upright) }
+        #expect(Orientation(of: Array(file.prefix(32))).isTransposed)
+    }
+
     @Test func whatIsClearIsWhitePaper() async throws {
         #expect(try await colors(of: "clear.png") == [Self.white, Self.white])
     }

@@ -35,6 +35,29 @@ struct Raster {
     }
 
     var bytesPerRow: Int { size.width * Self.bytesPerPixel }
+
+    /// The picture as it is meant to be seen.
+    func turned(by orientation: Orientation) throws -> Raster {
+        guard orientation != .upright else { return self }
+        let uprightSize = orientation.turning(size)
+        var upright = try Raster(width: uprightSize.width, height: uprightSize.height)
+        bytes.withUnsafeBytes { source in
+            upright.bytes.withUnsafeMutableBytes { destination in
+                for row in 0..<size.height {
+                    let y = orientation.reversesRows ? size.height - 1 - row : row
+                    for column in 0..<size.width {
+                        let x = orientation.reversesColumns ? size.width - 1 - column : column
+                        let from = (row * size.width + column) * Self.bytesPerPixel
+                        let to =
+                            (orientation.isTransposed ? x * size.height + y : y * size.width + x) * Self.bytesPerPixel
+                        let pixel = source.loadUnaligned(fromByteOffset: from, as: UInt32.self)
+                        destination.storeBytes(of: pixel, toByteOffset: to, as: UInt32.self)
+                    }
+                }
+            }
+        }
+        return upright
+    }
 }
 
 extension AggError {

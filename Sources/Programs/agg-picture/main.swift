@@ -9,7 +9,7 @@ import Platform
 func readPicture() throws -> Bitmap {
     try confineThisProcess()
     let file = try Descriptor.input.readAll(limit: PictureLimits.fileBytes, naming: "the picture")
-    return try Bitmap(Raster(decoding: file))
+    return try Bitmap(Raster(decoding: file).turned(by: Orientation(of: file)))
 }
 
 func output(of job: PictureJob) throws -> [UInt8] {

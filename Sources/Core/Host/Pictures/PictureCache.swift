@@ -7,7 +7,8 @@ import Synchronization
 
 /// Pictures as their sites sent them, so that one copy serves every size and every front end.
 ///
-/// An entry is the picture's address and its size, a line each, and then its file.
+/// An entry is the picture's address and its size, a line each, and then its file. The size is that of the pixels
+/// as the file stores them, before any turn.
 final class PictureCache: Sendable {
     private static let lineFeed = UInt8(ascii: "\n")
 
@@ -43,7 +44,8 @@ final class PictureCache: Sendable {
 
     /// Caches the picture, and removes the least recently used pictures if the cache exceeds `limit` bytes.
     func keep(_ picture: Picture, at address: String, limit: Int) throws {
-        let bytes = Array("\(address)\n\(picture.size.text)\n".utf8) + picture.file
+        let storedSize = Orientation(of: picture.file).turning(picture.size)
+        let bytes = Array("\(address)\n\(storedSize.text)\n".utf8) + picture.file
         guard bytes.count <= Self.sizeAfterTrimming(to: limit) else {
             throw AggError(.failed, "The picture is too large for the cache.", remedy: "Raise `picture-cache`.")
         }
@@ -88,7 +90,8 @@ final class PictureCache: Sendable {
         // Compare the address too, since a site could craft a hash collision to replace another site's picture.
         guard parts.count == 3, parts[0].elementsEqual(address.utf8) else { return nil }
         guard let size = PixelSize(String(decoding: parts[1], as: UTF8.self)) else { return nil }
-        return Picture(size: size, file: Array(parts[2]))
+        let file = Array(parts[2])
+        return Picture(size: Orientation(of: file).turning(size), file: file)
     }
 
     private func entry(for address: String) -> Path { folder / StableHash(address).hex }
