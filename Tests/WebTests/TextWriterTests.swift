@@ -51,6 +51,52 @@ struct TextWriterTests {
         #expect(try page.values(of: "href", in: "a") == ids.reversed().map { "#" + $0 })
     }
 
+    @Test(arguments: [
+        ("<p dir=rtl>Ubuntu Server LTS שוחרר</p>", "rtl"), ("<div style=direction:rtl><p>Ubuntu 26.04</div>", "rtl"),
+        ("<p>Firefox متصفح حر وسريع</p>", "rtl"), ("<p>שלום is a greeting and a farewell</p>", "ltr"),
+        ("<p dir=ltr>Sing שלום עליכם חברים</p>", nil), ("<div dir=ltr><p>שלום עליכם</div>", nil),
+        ("<p>The word سلام means peace</p>", nil), ("<p>שוחרר Ubuntu Server</p>", nil),
+        ("<p><code>git commit --amend</code> משנה הכול</p>", "rtl"), ("<div dir=rtl><p dir=auto>Hello</div>", nil),
+        ("<table><tr dir=rtl><td>One<td dir=ltr>Two<tr><td>1<td>2</table>", "rtl"),
+    ])
+    func aParagraphRunsAsItsAuthorSaysOrAsMostOfItsWords(html: String, direction: String?) throws {
+        let paragraph = try #require(Document.fragment(written(html)).first("p"))
+        #expect(paragraph["dir"] == direction)
+    }
+
+    @Test(arguments: [
+        "<a href=#x>Go</a><h2 id=x>There</h2>", "<a href=#x>Go</a><a name=x></a><p>&nbsp;</p><ul><li>There</ul>",
+        "<section id=x><h3><b>There</b></h3></section><a href='https://a.example/#x'>Go</a>",
+        "<a href=#caf%C3%A9>Go</a><p>Not here. <span id=café>There</span>",
+        "<a href=#x>Go</a><h2><a id=user-content-x href=#x></a>There</h2>", "<a href=#x>Go</a><pre id=x>There</pre>",
+        "<a href=#x>Go</a><table><tr><th>a<th>b<tr id=x><td>There<td>c</table>",
+        "<a href=#x>Go</a><blockquote><p>Before</p><a id=x></a></blockquote>There",
+    ])
+    func aLinkWithinATextLeadsToItsPlace(html: String) throws {
+        let page = try Document.fragment(written(html))
+        #expect(try page.values(of: "href", in: "a") == ["#t-place-1"])
+        #expect(try page.values(of: "id", in: "[id]") == ["t-place-1"])
+        let place = try #require(page.first(withClass: "anchor"))
+        #expect(page.documentText(in: place.textRange.lowerBound..<page.textRange.upperBound).hasPrefix("There"))
+    }
+
+    @Test(arguments: [
+        ("<a href=#gone>Go</a>", []), ("<a href=#x>Go</a><p id=x></p>", []), ("<h2 id=x><a href=#x>Go</a></h2>", []),
+        ("<a href=/#gone>Go</a>", ["https://a.example/#gone"]),
+        ("<a href=/other#x>Go</a><p id=x>Here", ["https://a.example/other#x"]),
+    ])
+    func aLinkToAPlaceThatTheTextLacksIsLeftAsItWas(html: String, links: [String]) throws {
+        #expect(try Document.fragment(written(html)).values(of: "href", in: "a") == links)
+    }
+
+    @Test func aDrawingIsAPictureOrElseItsDescription() {
+        let drawing = "<svg><title>A valve</title><text>In</text></svg>"
+        #expect(written(drawing).hasPrefix(#"<p><img src="data:image/svg+xml;base64,"#))
+        var addresses = TextWriter.Addresses()
+        addresses.showsEmbeddedPictures = false
+        #expect(written(drawing, addresses: addresses).contains("[drawing: A valve]"))
+    }
+
     @Test func aFileIsPlayedFromItsPlaceAndAnEmbeddedPageIsALink() {
         var addresses = TextWriter.Addresses()
         addresses.playbackPositions = ["https://a.example/e.mp3": 42]

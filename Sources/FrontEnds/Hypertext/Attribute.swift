@@ -1,6 +1,8 @@
 import AggKit
+import Markup
 
-/// An attribute of an element. Every address must be an ``Href``, and no attribute runs a script or sets a style.
+/// An attribute of an element. Every address must be an ``Href`` or an `EmbeddedPicture`, and no attribute runs a
+/// script or sets a style.
 ///
 /// A value of `nil` or `false` leaves the attribute out.
 package struct Attribute: Sendable {
@@ -50,12 +52,24 @@ package struct Attribute: Sendable {
     /// Lets the text's own letters decide whether it runs from the right.
     package static let ownDirection = Self("dir", "auto")
 
+    /// The direction of a title or a line. Its first letter decides, unless most of its words run the other way.
+    package static func direction(of text: String) -> Self { direction(TextDirection(overrulingFirstLetterOf: text)) }
+
+    static func direction(of spans: [RichText.Span]) -> Self {
+        direction(TextDirection(overrulingFirstLetterOf: spans))
+    }
+
+    private static func direction(_ direction: TextDirection?) -> Self {
+        direction.map { Self("dir", $0 == .rightToLeft ? "rtl" : "ltr") } ?? ownDirection
+    }
+
     package static func direction(isFromRight: Bool) -> Self { Self("dir", isFromRight ? "rtl" : nil) }
 
     // MARK: Addresses
 
     package static func href(_ address: Href) -> Self { Self("href", address.text) }
     package static func source(_ address: Href) -> Self { Self("src", address.text) }
+    static func source(_ picture: EmbeddedPicture) -> Self { Self("src", picture.address) }
     package static func action(_ address: Href) -> Self { Self("action", address.text) }
     package static func formAction(_ address: Href) -> Self { Self("formaction", address.text) }
     package static func relation(_ name: String) -> Self { Self("rel", name) }

@@ -35,7 +35,7 @@ extension [RichText.Span] {
     fileprivate func masking(_ tokens: [String]) -> Self {
         map { span in
             guard let text = span.text else { return span }
-            return RichText.Span(.text(text.masking(tokens)), look: span.look, link: span.link)
+            return span.replacingText(with: text.masking(tokens))
         }
     }
 }

@@ -18,11 +18,24 @@ extension RichText {
         package let look: Look
         /// An absolute http, https or mailto address.
         package let link: String?
+        /// The anchor that it links to, if the link leads to a place in the same text.
+        package var linkedAnchor: Anchor?
+        /// The places that begin here.
+        package var anchors: [Anchor] = []
+        /// The direction that the author gave its paragraph.
+        var direction: TextDirection?
 
         init(_ content: Content, look: Look = [], link: String? = nil) {
             self.content = content
             self.look = look
             self.link = link
+        }
+
+        /// The same span with other characters.
+        func replacingText(with text: String) -> Span {
+            var span = self
+            span.content = .text(text)
+            return span
         }
 
         package var isMedia: Bool { media != nil }
@@ -37,6 +50,12 @@ extension RichText {
             guard case .text(let text) = content else { return nil }
             return text
         }
+    }
+
+    /// A place that a link in the same text leads to. It has a number in place of the author's id, which could be
+    /// any name at all.
+    package struct Anchor: Sendable, Hashable {
+        package let number: Int
     }
 
     package struct Look: OptionSet, Sendable, Hashable {
@@ -61,6 +80,8 @@ extension RichText {
         package let kind: Kind
         /// An absolute http or https address, or `nil` if the thing is written into the text itself.
         package let address: String?
+        /// The picture, if it is written into the text itself.
+        package var embedded: EmbeddedPicture?
         /// What it shows, for those who cannot see it.
         package var description: String?
         /// What a browser shows when the pointer rests on it, if that is not the description again.

@@ -61,6 +61,9 @@ package struct RichText: Sendable, Hashable {
     /// Every span of the text in reading order, but for those inside other spans.
     package var spans: [Span] { blocks.flatMap(\.paragraphs).flatMap { $0 } }
 
+    /// The places in the text that links can lead to.
+    package var anchors: Set<Anchor> { Set(spans.flatMap(\.anchorsWithin)) }
+
     private static func blocks(ofHTML html: [UInt8], base: String?, isFromMarkdown: Bool) -> [Block] {
         do {
             let root = try Document.fragment(String(decoding: html, as: UTF8.self))
@@ -84,6 +87,15 @@ extension RichText.Block {
         case .disclosure(let disclosure): [disclosure.summary] + disclosure.blocks.flatMap(\.paragraphs)
         case .table(let table): table.rows.joined().flatMap(\.blocks).flatMap(\.paragraphs)
         case .rule: []
+        }
+    }
+}
+
+extension RichText.Span {
+    fileprivate var anchorsWithin: [RichText.Anchor] {
+        switch content {
+        case .raised(let spans), .lowered(let spans): anchors + spans.flatMap(\.anchorsWithin)
+        default: anchors
         }
     }
 }

@@ -14,9 +14,12 @@ extension TextWriter {
     }
 
     func write(_ media: RichText.Media, isInLink: Bool) -> HTML {
+        if let embedded = media.embedded, addresses.showsEmbeddedPictures {
+            return picture(media, from: .source(embedded), isInLink: isInLink)
+        }
         guard let file = media.address else { return placeholder(for: media, isInLink: isInLink) }
         if media.kind == .image, let source = addresses.picture(file) {
-            return picture(media, at: source, isInLink: isInLink)
+            return picture(media, from: .source(source), isInLink: isInLink)
         }
         // Only a direct audio or video file gets a player. An embed's address is a web page, so it becomes a link.
         let kind = Item.Attachment(url: file).likelyKind
@@ -27,10 +30,10 @@ extension TextWriter {
     }
 
     /// An image with its hover text written under it, since a phone cannot hover.
-    private func picture(_ media: RichText.Media, at source: Href, isInLink: Bool) -> HTML {
+    private func picture(_ media: RichText.Media, from source: Attribute, isInLink: Bool) -> HTML {
         HTML {
             HTML.img(
-                .source(source), .alternative(media.description ?? (isInLink ? "Picture" : "")), .width(media.width),
+                source, .alternative(media.description ?? (isInLink ? "Picture" : "")), .width(media.width),
                 .height(media.width == nil ? nil : media.height), .lazy)
             if let hoverText = media.hoverText { HTML.span(.class("hover-text")) { hoverText } }
         }

@@ -15,9 +15,9 @@ extension TextWriter {
         var rest = spans[...]
         while let first = rest.first {
             // Adjacent spans with the same link become one anchor, even if their styles differ.
-            let run = rest.prefix { $0.link == first.link }
+            let run = rest.prefix { $0.link == first.link && $0.linkedAnchor == first.linkedAnchor }
             rest = rest.dropFirst(run.count)
-            let address = first.link.flatMap(addresses.link)
+            let address = destination(of: first)
             let content = HTML(joining: run.map { write($0, isAlone: isAlone, isInLink: address != nil) })
             parts.append(address.map { Self.link(to: $0, content) } ?? content)
         }
@@ -28,7 +28,7 @@ extension TextWriter {
     mutating func writeCode(_ spans: [RichText.Span]) -> HTML {
         let parts = spans.map { span in
             guard let text = span.text, span.link == nil else { return write([span]) }
-            return Self.styled(HTML(text: text), as: span.look.subtracting(.code))
+            return anchoring(Self.styled(HTML(text: text), as: span.look.subtracting(.code)), at: span.anchors)
         }
         return HTML(joining: parts)
     }
@@ -50,7 +50,14 @@ extension TextWriter {
             case .media(let media): write(media, isInLink: isInLink)
             case .noteReference(let label): reference(toNote: label, isInLink: isInLink)
             }
-        return Self.styled(content, as: span.look)
+        return anchoring(Self.styled(content, as: span.look), at: span.anchors)
+    }
+
+    /// The content after an empty element for each place that begins with it.
+    private mutating func anchoring(_ content: HTML, at anchors: [RichText.Anchor]) -> HTML {
+        guard !anchors.isEmpty else { return content }
+        let marks = anchors.map { HTML.span(.class("anchor"), claim(id(of: $0)), .tabIndex(-1)) {} }
+        return HTML(joining: marks + [content])
     }
 
     /// Writes nested spans. Inside a link their own links are dropped, since anchors cannot nest.

@@ -10,6 +10,8 @@ package struct TextWriter: Sendable {
         package var link: @Sendable (String) -> Href? = { Href(external: $0) }
         /// Maps a picture's address. `nil` leaves a link to the picture in its place.
         package var picture: @Sendable (String) -> Href? = { Href(external: $0) }
+        /// Whether the pictures that are written into the text are shown, rather than only described.
+        package var showsEmbeddedPictures = true
         /// Seconds at which to start playing, by address.
         package var playbackPositions: [String: Int] = [:]
 
@@ -19,19 +21,23 @@ package struct TextWriter: Sendable {
     private static let headingElements = [HTML.h2, HTML.h3, HTML.h4, HTML.h5, HTML.h6]
 
     let addresses: Addresses
-    /// The prefix of every id, so that the footnotes of several texts in one page stay apart.
+    /// The prefix of every id, so that the footnotes and anchors of several texts in one page stay apart.
     private let scope: String
+    private let text: RichText
+    /// The places that the text shows. A link may name one that is hidden, or that nothing follows.
+    private lazy var anchors = text.anchors
     /// The author's levels of the headings that the current block lies under.
     private var openHeadings: [Int] = []
     private var writtenIDs: Set<String> = []
 
-    private init(addresses: Addresses, scope: String) {
+    private init(text: RichText, addresses: Addresses, scope: String) {
+        self.text = text
         self.addresses = addresses
         self.scope = scope
     }
 
     package static func html(of text: RichText, scope: String, addresses: Addresses) -> HTML {
-        var writer = TextWriter(addresses: addresses, scope: scope)
+        var writer = TextWriter(text: text, addresses: addresses, scope: scope)
         return writer.write(text.blocks)
     }
 
@@ -41,15 +47,23 @@ package struct TextWriter: Sendable {
 
     func id(ofReferenceTo label: String) -> String { id(ofNote: label) + "-use" }
 
+    func id(of anchor: RichText.Anchor) -> String { "\(scope)-place-\(anchor.number)" }
+
+    /// Where the span's link leads: to a place in the page if the text has it, and otherwise to its address.
+    mutating func destination(of span: RichText.Span) -> Href? {
+        if let anchor = span.linkedAnchor, anchors.contains(anchor) { return Href(fragment: id(of: anchor)) }
+        return span.link.flatMap(addresses.link)
+    }
+
     /// An `id` attribute that is left out if the id has been written before, since ids must be unique.
     mutating func claim(_ id: String) -> Attribute { .id(writtenIDs.insert(id).inserted ? id : nil) }
 
     private mutating func write(_ block: RichText.Block) -> HTML {
         switch block {
         case .paragraph(let spans):
-            HTML.p(.ownDirection) { write(spans, isAlone: spans.count == 1) }
+            HTML.p(.direction(of: spans)) { write(spans, isAlone: spans.count == 1) }
         case .heading(let level, let spans):
-            heading(atLevel: level)(.ownDirection) { write(spans) }
+            heading(atLevel: level)(.direction(of: spans)) { write(spans) }
         case .code(let spans):
             // The tab index lets the keyboard scroll a wide block sideways.
             HTML.pre(.tabIndex(0)) { HTML.code { writeCode(spans) } }
@@ -99,7 +113,7 @@ package struct TextWriter: Sendable {
 
     private mutating func disclosure(_ disclosure: RichText.Disclosure) -> HTML {
         HTML.details(.class(disclosure.isSpoiler ? "spoiler" : nil)) {
-            HTML.summary(.ownDirection) {
+            HTML.summary(.direction(of: disclosure.summary)) {
                 if disclosure.summary.isEmpty { "Details" } else { write(disclosure.summary) }
             }
             write(disclosure.blocks)

@@ -12,6 +12,13 @@ package struct PictureBox: Sendable, Hashable {
         self.rows = max(rows, 1)
     }
 
+    /// Hashes only the address's length, since a `data:` address holds a whole file and each line looks up its box.
+    package func hash(into hasher: inout Hasher) {
+        hasher.combine(address.utf8.count)
+        hasher.combine(columns)
+        hasher.combine(rows)
+    }
+
     /// Blank lines that carry the box through any indenting and scrolling.
     package var lines: [Line] { (0..<rows).map { line(at: $0, columns: 0..<columns) } }
 

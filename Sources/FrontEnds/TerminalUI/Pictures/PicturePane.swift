@@ -72,7 +72,7 @@ struct PicturePane: Sendable {
             let isOff = displayInText(in: context) == nil
             return context.say(isOff ? "Pictures are off; `agg doctor` says why." : "There are no pictures here.")
         }
-        let media = Dictionary(reading.shownBody.media.map { ($0.address, $0) }) { first, _ in first }
+        let media = Dictionary(reading.shownBody.media.map { ($0.drawableAddress, $0) }) { first, _ in first }
         let pictures = reading.bodyLayout.pictureAreas.compactMap { media[$0.box.address] }
         viewer = PictureViewer(pictures: pictures, index: reading.indexOfPictureInView)
     }
@@ -81,10 +81,17 @@ struct PicturePane: Sendable {
         guard case .screen(let action) = action else { return }
         switch action {
         case .back: viewer = nil
-        case .browser: if let address = viewer?.address { context.openInBrowser(address) }
+        case .browser: openInBrowser(in: &context)
         case .refresh: gallery.forgetFailures()
         default: viewer?.perform(action)
         }
+    }
+
+    private func openInBrowser(in context: inout Context) {
+        guard let viewer, let address = viewer.pictures[viewer.index].address else {
+            return context.say("This picture is part of the text, and has no address to open.")
+        }
+        context.openInBrowser(address)
     }
 
     /// All of the screen but its last line, if the viewer is open.

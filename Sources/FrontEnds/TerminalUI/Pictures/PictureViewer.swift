@@ -26,7 +26,7 @@ struct PictureViewer: Sendable {
         self.index = index
     }
 
-    var address: String { pictures[index].address ?? "" }
+    var address: String { pictures[index].drawableAddress ?? "" }
     var box: PictureBox? { boxes.dropFirst(zoom).first }
     var canZoom: Bool { boxes.count > 1 }
 

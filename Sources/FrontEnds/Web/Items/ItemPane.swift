@@ -54,7 +54,7 @@ struct ItemPane {
                 }
                 Prose.facts(Prose.name(item.url.flatMap { WebAddress($0)?.site }), Prose.name(feedName))
             }
-            HTML.h1(.ownDirection) {
+            HTML.h1(.direction(of: story.heading)) {
                 if let link = story.externalLink {
                     HTML.a(.href(link), .newTab()) { story.heading }
                 } else {

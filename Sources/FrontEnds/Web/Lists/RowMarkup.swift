@@ -24,7 +24,8 @@ struct RowMarkup {
             .data("ref", story.ref?.description)
         ) {
             HTML.div(.class("origin")) { origin(of: story) }
-            HTML.a(.class("title"), .href(page), .ownDirection, .data("link", story.externalLink?.text)) {
+            HTML.a(.class("title"), .href(page), .direction(of: story.heading), .data("link", story.externalLink?.text))
+            {
                 story.heading
             }
             links.thumbnail(of: story).map { HTML.img(.class("thumbnail"), .source($0), .alternative(""), .lazy) }
@@ -78,7 +79,7 @@ struct RowMarkup {
     }
 
     private static func html(of excerpt: Excerpt) -> HTML {
-        HTML.p(.class("excerpt"), .ownDirection) {
+        HTML.p(.class("excerpt"), .direction(of: excerpt.before + excerpt.match + excerpt.after)) {
             excerpt.before
             HTML.mark { excerpt.match }
             excerpt.after

@@ -44,6 +44,7 @@ struct Links: Sendable {
         addresses.picture = { address in
             settings[.pictures] ? picture(PictureOrder(purpose: .text, feed: feed, address: address)) : nil
         }
+        addresses.showsEmbeddedPictures = settings[.pictures]
         return addresses
     }
 

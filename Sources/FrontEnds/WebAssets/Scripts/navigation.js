@@ -1,6 +1,6 @@
 // Following links without loading a whole page, and coming back to panes as they were left.
 
-import { around, isShown, one, pane, scrollerOf } from "./dom.js";
+import { all, around, isShown, one, pane, scrollerOf } from "./dom.js";
 import { reporting } from "./notices.js";
 import { fetchPane } from "./server.js";
 
@@ -140,8 +140,13 @@ function follow(event) {
 /** @param {string} hash */
 function showAnchor(hash) {
   const target = document.getElementById(decodeURIComponent(hash.slice(1)));
-  target?.scrollIntoView({ block: "center" });
-  one("a", target)?.focus({ preventScroll: true });
+  if (!target) return;
+  for (const fold of all("details", pane("detail"))) {
+    if (fold instanceof HTMLDetailsElement && fold.contains(target)) fold.open = true;
+  }
+  // A section is read from its start, and a footnote with what is around it.
+  target.scrollIntoView({ block: target.matches(".anchor") ? "start" : "center" });
+  (one("a", target) ?? target).focus({ preventScroll: true });
 }
 
 /** @param {HTMLElement} element */

@@ -9,6 +9,7 @@ struct InlineStyle {
     private(set) var isUnselectable = false
     private(set) var look: RichText.Look = []
     private(set) var spacing: SpanCollector.Spacing?
+    private(set) var direction: TextDirection?
     /// A superscript or a subscript, as word processors write them.
     private(set) var script: ElementRole?
 
@@ -16,6 +17,7 @@ struct InlineStyle {
     init(of element: Element, declarations: Declarations? = nil) {
         let isClosedDialog = element.name == "dialog" && !element.has("open")
         isRemoved = isClosedDialog || (element.has("hidden") && element["hidden"] != "until-found")
+        if let written = element["dir"] { apply("direction", value: written.lowercased()) }
         for (property, value) in (declarations ?? Declarations(of: element)).values { apply(property, value: value) }
     }
 
@@ -28,6 +30,8 @@ struct InlineStyle {
         case ("white-space", "pre"), ("white-space", "pre-wrap"), ("white-space", "break-spaces"): spacing = .kept
         case ("white-space", "pre-line"): spacing = .lines
         case ("white-space", "normal"), ("white-space", "nowrap"): spacing = .collapsed
+        case ("direction", "rtl"): direction = .rightToLeft
+        case ("direction", "ltr"): direction = .leftToRight
         case ("user-select", "none"), ("-webkit-user-select", "none"): isUnselectable = true
         case ("vertical-align", "super"): script = .raised
         case ("vertical-align", "sub"): script = .lowered

@@ -6,9 +6,8 @@ import Support
 struct MediaParser {
     typealias Content = RichText.Span.Content
 
-    private static let placeholderNames = [
-        "blank", "spacer", "placeholder", "transparent", "pixel", "1x1", "lazy", "loading",
-    ]
+    /// How much of a drawing's lettering may stand for its description.
+    private static let longestLettering = 200
     private static let believableLengths = 2...100_000
 
     let base: LinkBase
@@ -34,11 +33,14 @@ struct MediaParser {
             if ["emoji", "wp-smiley"].contains(where: image.hasClass) { return .text(alternative) }
             if ["latex", "tex", "math"].contains(where: image.hasClass) { return .formula(.tex(alternative)) }
         }
-        let address = pictureAddress(of: image)
-        guard address != nil || alternative != nil else { return nil }
+        let source = PictureSource(image: image, base: base)
+        let address = source.address
+        let embedded = address == nil ? source.embedded : nil
+        guard address != nil || embedded != nil || alternative != nil else { return nil }
         let description = alternative ?? title
         let hoverText = title == description ? nil : title
         var media = RichText.Media(kind: .image, address: address, description: description, hoverText: hoverText)
+        media.embedded = embedded
         media.width = pixels(image["width"])
         media.height = pixels(image["height"])
         return .media(media)
@@ -52,23 +54,14 @@ struct MediaParser {
         return Self.believableLengths.contains(pixels) ? pixels : nil
     }
 
-    private func pictureAddress(of image: Element) -> String? {
-        let address = ownAddress(of: image)
-        let fileName = address.flatMap { WebAddress($0) }?.segments.last?.lowercased() ?? ""
-        let isPlaceholder = address == nil || Self.placeholderNames.contains { fileName.contains($0) }
-        guard isPlaceholder else { return address }
-        let picture = image.parent.flatMap { $0.name == "picture" ? $0 : nil }
-        let offers = [image] + (picture?.descendants.prefix(10).filter { $0.name == "source" } ?? [])
-        let sets = offers.flatMap { offer in LinkBase.sourceSetAttributes.compactMap { offer[$0] } }
-        return sets.lazy.compactMap { base.webAddress(SourceSet($0).largest) }.first ?? address
-    }
-
-    /// An `svg` as a drawing, if it has text in it. Without text it is taken for an icon.
     private func drawing(_ svg: Element) -> Content? {
-        let lettering = svg.all("text").compactMap(\.shortText).joined(separator: " ")
-        guard let words = lettering.nonBlank else { return nil }
-        let description = label(of: svg) ?? svg.first("title")?.text.singleLine.nonBlank ?? words.shortened(to: 200)
-        return .media(RichText.Media(kind: .drawing, address: nil, description: description))
+        guard svg.isDrawing else { return nil }
+        let title = svg.children.first { $0.name == "title" }?.text.singleLine.nonBlank
+        let labels = svg.descendants.filter { $0.name == "text" || $0.name == "foreignobject" }
+        let lettering = labels.compactMap { $0.shortText?.nonBlank }.joined(separator: " ").nonBlank
+        var media = RichText.Media(kind: .drawing, address: nil, embedded: EmbeddedPicture(svg: svg))
+        media.description = label(of: svg) ?? title ?? lettering?.shortened(to: Self.longestLettering)
+        return .media(media)
     }
 
     private func player(_ element: Element, kind: RichText.Media.Kind, at address: String?) -> Content? {

@@ -60,7 +60,8 @@ extension RichTextBuilder {
             return element.name == "svg" || element.name == "iframe"
         }
         if case .media(let media) = content {
-            let repeatsLazyPicture = element.parent?.name == "noscript" && media.address == lastPicture
+            let repeatsLazyPicture =
+                element.parent?.name == "noscript" && lastPicture != nil && media.address == lastPicture
             if repeatsLazyPicture { return true }
             lastPicture = media.address
         }

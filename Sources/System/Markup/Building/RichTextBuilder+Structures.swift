@@ -68,13 +68,21 @@ extension RichTextBuilder {
         let parser = TableParser(element)
         guard !parser.isForLayout else { return false }
         if let caption = parser.caption { add(caption, as: Block.caption) }
-        let table = parser.table { cell in
-            var inCell = self
-            inCell.collector.format.look.formUnion(InlineStyle(of: cell).look)
-            inCell.collector.format.look.formUnion(cell.parent.map { InlineStyle(of: $0).look } ?? [])
-            return inCell.content(of: cell)
-        }
+        let table = parser.table { content(ofCell: $0) }
         add([.table(table)])
         return true
+    }
+
+    private mutating func content(ofCell cell: Element) -> [Block] {
+        let outerFormat = collector.format
+        defer { collector.format = outerFormat }
+        for case let element? in [cell.parent, cell] {
+            let style = InlineStyle(of: element)
+            collector.format.look.formUnion(style.look)
+            collector.format.direction = style.direction ?? collector.format.direction
+        }
+        if let row = cell.parent, row.index + 1 == cell.index { addAnchor(at: row) }
+        addAnchor(at: cell)
+        return content(of: cell)
     }
 }

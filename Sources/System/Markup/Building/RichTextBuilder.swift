@@ -14,6 +14,7 @@ struct RichTextBuilder {
     struct Source {
         let base: LinkBase
         let footnotes: Footnotes
+        let anchors: Anchors
         let invisibleMedia: InvisibleMedia
         /// Whether the text's format has no markup for quotes, so that its author may have typed ">" instead.
         let mayHaveTypedQuotes: Bool
@@ -38,20 +39,31 @@ struct RichTextBuilder {
     private var openElements: [OpenElement] = []
 
     static func blocks(of root: Element, base: String?, mayHaveTypedQuotes: Bool) -> [Block] {
+        let base = LinkBase(of: root, at: base)
+        let footnotes = Footnotes(in: root)
         let source = Source(
-            base: LinkBase(of: root, at: base), footnotes: Footnotes(in: root),
+            base: base, footnotes: footnotes, anchors: Anchors(in: root, base: base, footnotes: footnotes),
             invisibleMedia: InvisibleMedia(in: root), mayHaveTypedQuotes: mayHaveTypedQuotes)
         // Text with no `br` and no blocks, such as a podcast's notes, keeps the line breaks that were typed.
         let hasOwnBreaks = root.descendants.contains { $0.name == "br" || ElementRole($0).isBlock }
         let format = Format(spacing: hasOwnBreaks ? .collapsed : .notes)
-        return RichTextBuilder(source: source, collector: SpanCollector(format: format), depth: 0).read(root)
+        var builder = RichTextBuilder(source: source, collector: SpanCollector(format: format), depth: 0)
+        return builder.read(root)
     }
 
     /// The blocks inside `element`, which inherit the present format.
-    func content(of element: Element, as list: OpenList? = nil, skipping skipped: Element? = nil) -> [Block] {
-        let collector = SpanCollector(format: collector.format)
-        let inner = RichTextBuilder(source: source, collector: collector, list: list, depth: depth + 1)
-        return inner.read(element, skipping: skipped)
+    mutating func content(of element: Element, as list: OpenList? = nil, skipping skipped: Element? = nil) -> [Block] {
+        var inner = RichTextBuilder(
+            source: source, collector: SpanCollector(format: collector.format), list: list, depth: depth + 1)
+        inner.collector.owedAnchors = collector.owedAnchors
+        let blocks = inner.read(element, skipping: skipped)
+        collector.owedAnchors = inner.collector.owedAnchors
+        return blocks
+    }
+
+    /// Notes the place that begins with `element`, if a link leads there.
+    mutating func addAnchor(at element: Element) {
+        if let anchor = source.anchors.anchor(at: element) { collector.owedAnchors.append(anchor) }
     }
 
     mutating func add(_ added: [Block]) {
@@ -76,7 +88,7 @@ struct RichTextBuilder {
 
     private var isInCode: Bool { collector.format.spacing == .code }
 
-    private consuming func read(_ element: Element, skipping skipped: Element? = nil) -> [Block] {
+    private mutating func read(_ element: Element, skipping skipped: Element? = nil) -> [Block] {
         element.walk { event in
             switch event {
             case .text(let bytes): addText(bytes)
@@ -97,6 +109,7 @@ struct RichTextBuilder {
 
     /// - Returns: Whether the element's content is still to be walked through.
     private mutating func open(_ element: Element) -> Bool {
+        addAnchor(at: element)
         let style = InlineStyle(of: element)
         if style.isHidden || addFormula(of: element) { return false }
         var role = ElementRole(element)
@@ -136,10 +149,13 @@ struct RichTextBuilder {
         var format = collector.format
         format.look.formUnion(style.look)
         if !isInCode, let spacing = style.spacing { format.spacing = spacing }
+        if role.isBlock, style.direction != nil || element.has("dir") { format.direction = style.direction }
         switch role {
         case .look(let look): format.look.formUnion(look)
         case .term: format.look.insert(.strong)
-        case .link: format.link = source.base.link(element["href"])
+        case .link:
+            format.link = source.base.link(element["href"])
+            format.linkedAnchor = source.anchors.anchor(linkedBy: element)
         case .preformatted: format.spacing = .code
         default: break
         }

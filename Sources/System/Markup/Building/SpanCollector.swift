@@ -22,7 +22,23 @@ struct SpanCollector {
     struct Format: Equatable {
         var look: RichText.Look = []
         var link: String?
+        var linkedAnchor: RichText.Anchor?
+        var direction: TextDirection?
         var spacing = Spacing.collapsed
+
+        /// What white space between this and `other` gets: only the look and the link that both have.
+        func shared(with other: Format) -> Format {
+            var shared = self
+            shared.look.formIntersection(other.look)
+            if link != other.link { shared.link = nil }
+            if linkedAnchor != other.linkedAnchor { shared.linkedAnchor = nil }
+            return shared
+        }
+
+        func sharesSpan(with other: Format) -> Bool {
+            look == other.look && link == other.link && linkedAnchor == other.linkedAnchor
+                && direction == other.direction
+        }
     }
 
     private static let tabWidth = 8
@@ -30,9 +46,13 @@ struct SpanCollector {
     private static let openEndings = [",", " a", " and", " by", " in", " of", " the", " to"].map { Array($0.utf8) }
 
     var format: Format
+    /// The places that begin at the next thing that is visible.
+    var owedAnchors: [RichText.Anchor] = []
     private var paragraphs: [[Span]] = []
     private var spans: [Span] = []
     private var pending: [UInt8] = []
+    /// The places that begin with the span that is being gathered.
+    private var pendingAnchors: [RichText.Anchor] = []
     /// The format of what was added last.
     private var lastFormat = Format()
     private var owedSpaces = 0
@@ -66,7 +86,7 @@ struct SpanCollector {
     mutating func add(_ content: Span.Content) {
         payWhiteSpace()
         endSpan()
-        spans.append(Span(content, look: format.look, link: format.link))
+        appendSpan(content, format: format)
         column += 1
     }
 
@@ -126,8 +146,7 @@ struct SpanCollector {
         if owedBreaks > 1, format.spacing != .code { endParagraph() }
         if isAtStart { owedBreaks = 0 }
         if owedBreaks + owedSpaces > 0 {
-            let sharedLink = format.link == lastFormat.link ? format.link : nil
-            adopt(Format(look: format.look.intersection(lastFormat.look), link: sharedLink))
+            adopt(format.shared(with: lastFormat))
             pending += repeatElement(0x0A, count: owedBreaks)
             pending += repeatElement(0x20, count: owedSpaces)
             column += owedSpaces
@@ -135,10 +154,15 @@ struct SpanCollector {
             owedSpaces = 0
         }
         adopt(format)
+        if !owedAnchors.isEmpty {
+            endSpan()
+            pendingAnchors = owedAnchors
+            owedAnchors = []
+        }
     }
 
     private mutating func adopt(_ next: Format) {
-        guard next.look != lastFormat.look || next.link != lastFormat.link else { return }
+        guard !next.sharesSpan(with: lastFormat) else { return }
         endSpan()
         lastFormat = next
     }
@@ -153,8 +177,17 @@ struct SpanCollector {
         if let link = lastFormat.link, text.hasSuffix("..."), text.hasPrefix("http"), link.hasPrefix(text.dropLast(3)) {
             text = link
         }
-        spans.append(Span(.text(text), look: lastFormat.look, link: lastFormat.link))
+        appendSpan(.text(text), format: lastFormat)
         pending.removeAll(keepingCapacity: true)
+    }
+
+    private mutating func appendSpan(_ content: Span.Content, format: Format) {
+        var span = Span(content, look: format.look, link: format.link)
+        span.linkedAnchor = format.linkedAnchor
+        span.direction = format.direction
+        span.anchors = pendingAnchors
+        pendingAnchors = []
+        spans.append(span)
     }
 
     private mutating func endParagraph() {
@@ -162,7 +195,7 @@ struct SpanCollector {
         let isVisible = spans.contains { span in
             span.text?.unicodeScalars.contains { !$0.properties.isWhitespace && $0 != "\u{200B}" } ?? true
         }
-        if isVisible { paragraphs.append(spans) }
+        if isVisible { paragraphs.append(spans) } else { owedAnchors += spans.flatMap(\.anchors) }
         spans = []
         owedBreaks = 0
         lastFormat = Format()

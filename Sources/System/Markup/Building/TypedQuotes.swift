@@ -36,7 +36,7 @@ enum TypedQuotes {
             for (number, part) in text.split(separator: "\n", omittingEmptySubsequences: false).enumerated() {
                 if number > 0 { lines.append([]) }
                 guard !part.isEmpty else { continue }
-                lines[lines.count - 1].append(Span(.text(String(part)), look: span.look, link: span.link))
+                lines[lines.count - 1].append(span.replacingText(with: String(part)))
             }
         }
         return lines

@@ -30,10 +30,13 @@ extension Element {
 
     package var isNavigation: Bool { name == "nav" || Self.navigationRoles.contains(self["role"] ?? "") }
 
-    /// Whether a reader of the page sees no text in it: it is code, a control, or hidden.
+    /// Whether a reader of the page sees no text in it: it is code, a control, an icon, or hidden.
+    ///
+    /// A drawing is seen, but its parts are no text.
     package var isUnread: Bool {
         if isFormula || descendants.first?.name == "math" { return false }
-        return (Self.unread.contains(name) && !isButtonAroundContent) || isHiddenByMarkup
+        if parent?.name == "svg" { return true }
+        return (Self.unread.contains(name) && !isButtonAroundContent && !isDrawing) || isHiddenByMarkup
     }
 
     package var isFormField: Bool {

@@ -5,7 +5,8 @@ import Support
 package struct LinkBase {
     /// Where scripts that load a picture late keep its address.
     package static let lazyAttributes = ["data-src", "data-lazy-src", "data-original", "data-lazy", "data-cfsrc"]
-    package static let sourceSetAttributes = ["data-srcset", "data-lazy-srcset", "srcset"]
+    package static let lazySourceSetAttributes = ["data-srcset", "data-lazy-srcset", "data-original-set"]
+    package static let sourceSetAttributes = lazySourceSetAttributes + ["srcset"]
     private static let addressAttributes = Set(["href", "src", "poster", "data"] + lazyAttributes)
     /// The longest address. Servers refuse more, and a base is copied into every link.
     private static let longestAddress = 8192
@@ -44,6 +45,7 @@ package struct LinkBase {
     }
 
     private func absolute(_ reference: String) -> String {
+        guard !DataURL.hasScheme(reference) else { return reference }
         let reference = Self.unbroken(reference)
         let staysOnThePage = reference.isEmpty || reference.hasPrefix("#")
         return staysOnThePage ? reference : resolve(reference)

@@ -6,7 +6,12 @@ package struct SourceSet {
         let address: String
         /// Such as `640w` or `2x`, or empty.
         let size: String
+
+        var scale: Double { Double(size.dropLast()) ?? 1 }
     }
+
+    /// In pixels. A wider picture would only take longer to fetch.
+    private static let ampleWidth: Double = 1440
 
     private(set) var candidates: [Candidate] = []
 
@@ -28,8 +33,14 @@ package struct SourceSet {
         }
     }
 
-    package var largest: String? {
-        func scale(of candidate: Candidate) -> Double { Double(candidate.size.dropLast()) ?? 1 }
-        return candidates.max { scale(of: $0) < scale(of: $1) }?.address
+    package var addresses: [String] { candidates.map(\.address) }
+
+    /// The smallest picture that is wide enough for any screen, or else the largest.
+    package var best: String? {
+        let ascending = candidates.sorted { $0.scale < $1.scale }
+        return (ascending.first { $0.scale >= Self.ampleWidth } ?? ascending.last)?.address
     }
+
+    /// Whether a browser ignores the `src` beside it. That is shown only if the set is of nothing but denser copies.
+    package var replacesSource: Bool { candidates.contains { $0.size.hasSuffix("w") || $0.scale == 1 } }
 }

@@ -162,16 +162,18 @@ package struct Element: Sendable, Hashable {
         }
     }
 
-    /// The element's content as HTML, without the descendants that `isOmitted` picks.
+    /// The element's content as HTML, without the descendants that `isOmitted` picks. An `svg` is whole or absent.
     ///
     /// - Parameter base: If given, addresses are made absolute against it.
     package func innerHTML(base: LinkBase? = nil, omitting isOmitted: (Element) -> Bool = { _ in false }) -> String {
         var html = ""
+        var endOfDrawing = 0
         walk { event in
             switch event {
             case .text(let bytes): html += String(decoding: bytes, as: UTF8.self).escapedForMarkup
             case .open(let element):
-                if isOmitted(element) { return false }
+                if element.index >= endOfDrawing, isOmitted(element) { return false }
+                if element.name == "svg" { endOfDrawing = max(endOfDrawing, element.end) }
                 html += element.startTag(base: base)
             case .close(let element): html += element.endTag
             }
