@@ -1,4 +1,5 @@
 import AggKit
+import Parsing
 
 /// A picture's file in a format that a browser shows.
 package struct BrowserPicture: Sendable {
@@ -8,6 +9,9 @@ package struct BrowserPicture: Sendable {
         case gif = "image/gif"
         case webp = "image/webp"
         case avif = "image/avif"
+        case heic = "image/heic"
+        case jpegXL = "image/jxl"
+        case bmp = "image/bmp"
         case icon = "image/x-icon"
         case svg = "image/svg+xml"
 
@@ -25,14 +29,46 @@ package struct BrowserPicture: Sendable {
         self.format = format
     }
 
+    /// An SVG file that shows this one as a picture, for a browser that opens it as a page.
+    ///
+    /// A picture can do nothing. A page has working links and can connect to other hosts, whatever its content policy.
+    package var framed: [UInt8] {
+        let address = DataURL(type: format.rawValue, bytes: file).text
+        let image = #"<image width="100%" height="100%" href="\#(address)"/>"#
+        return Array(#"<svg xmlns="http://www.w3.org/2000/svg">\#(image)</svg>"#.utf8)
+    }
+
     private static func format(of file: [UInt8]) -> Format? {
         if file.starts(with: [0x89] + "PNG".utf8) { return .png }
         if file.starts(with: [0xFF, 0xD8, 0xFF]) { return .jpeg }
         if file.starts(with: "GIF8".utf8) { return .gif }
         if file.dropFirst(8).starts(with: "WEBP".utf8) { return .webp }
-        if file.dropFirst(4).starts(with: "ftypavi".utf8) { return .avif }
+        if file.dropFirst(4).starts(with: "ftyp".utf8) { return format(byBrandsOf: file) }
+        if file.starts(with: [0xFF, 0x0A]) || file.dropFirst(4).starts(with: "JXL ".utf8) { return .jpegXL }
+        if file.starts(with: "BM".utf8), file.dropFirst(6).starts(with: [0, 0, 0, 0]) { return .bmp }
         if file.starts(with: [0, 0, 1, 0]) { return .icon }
-        let start = String(decoding: file.prefix(2000), as: UTF8.self).lowercased()
-        return start.contains("<svg") && !start.contains("html") ? .svg : nil
+        return hasSVGRoot(file) ? .svg : nil
+    }
+
+    /// The format of an ISO media file, whose first box lists the formats that it conforms to.
+    private static func format(byBrandsOf file: [UInt8]) -> Format? {
+        let box = file.prefix(Int(file[3]))
+        let brands = stride(from: 8, to: box.count, by: 4).map { String(decoding: box[$0...].prefix(4), as: UTF8.self) }
+        if brands.contains("avif") || brands.contains("avis") { return .avif }
+        return brands.contains("heic") || brands.contains("heix") ? .heic : nil
+    }
+
+    /// Whether the first element is an `svg`, however long the declarations and comments before it.
+    private static func hasSVGRoot(_ file: [UInt8]) -> Bool {
+        var position = 0
+        while let start = file.find("<", from: position) {
+            let tag = file[(start + 1)...]
+            if tag.first?.isLetter == true {
+                let name = tag.prefix { $0.isAlphanumeric || $0 == ":" }
+                return name.split(separator: UInt8(ascii: ":")).last?.elementsEqual("svg".utf8) == true
+            }
+            position = tag.starts(with: "!--".utf8) ? file.find("-->", from: start) ?? file.count : start + 1
+        }
+        return false
     }
 }

@@ -71,6 +71,15 @@ package struct BrowserPictures: Sendable {
     private func fit(_ original: BrowserPicture, for purpose: Purpose) async throws -> BrowserPicture {
         let isAnimationInText = original.format == .gif && purpose == .text
         guard original.format.isScalable, !isAnimationInText else { return original }
+        do {
+            return try await scale(original, for: purpose)
+        } catch is AggError where !Task.isCancelled {
+            // A browser shows much that cannot be decoded here.
+            return original
+        }
+    }
+
+    private func scale(_ original: BrowserPicture, for purpose: Purpose) async throws -> BrowserPicture {
         let decoded = try await decoder.picture(in: original.file)
         let size = decoded.size.shrunk(toFit: purpose.box)
         guard size != decoded.size || original.file.count > purpose.smallFile else { return original }

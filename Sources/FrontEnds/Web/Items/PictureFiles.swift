@@ -11,34 +11,42 @@ struct PictureFiles: Handlers {
     private static let lateWidth = 1
     private static let missingWidth = 2
 
+    /// Allows an SVG its own styles and what is embedded in it, but no script and no request.
+    private static let contentPolicy =
+        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; sandbox"
+
     let context: RequestContext
 
     private func picture() async throws -> RouteResult {
         do {
             return .response(try await response(to: context.links.pictureOrder(at: context.request.target.segments)))
         } catch let error as AggError {
-            return .response(ServerResponse(text: "\(error.advisedForWeb)\n", status: error.status))
+            // A refusal or a fault of the picture's host is no fault of this server.
+            let status = error.status == .failed ? .badGateway : error.status
+            return .response(ServerResponse(text: "\(error.advisedForWeb)\n", status: status))
         }
     }
 
     private func response(to order: Links.PictureOrder) async throws -> ServerResponse {
         let pictures = context.host.browserPictures
         guard order.purpose != .text else {
-            return Self.response(try await pictures.picture(at: order.address, for: .text, namedBy: order.feed))
+            return response(with: try await pictures.picture(at: order.address, for: .text, namedBy: order.feed))
         }
         switch await context.reader.rowPictures.picture(order, from: pictures) {
-        case .ready(let picture): return Self.response(picture)
+        case .ready(let picture): return response(with: picture)
         case .late: return Self.drawing(size: Self.lateWidth)
         case .missing where order.purpose == .icon: return Self.initial(of: WebAddress(order.address)?.site ?? "")
         case .missing: return Self.drawing(size: Self.missingWidth)
         }
     }
 
-    private static func response(_ picture: BrowserPicture) -> ServerResponse {
-        var response = ServerResponse(picture.file, type: picture.format.rawValue)
+    private func response(with picture: BrowserPicture) -> ServerResponse {
+        let isOpenedAsPage = context.request.headers["accept"]?.contains("text/html") == true
+        let file = picture.format == .svg && isOpenedAsPage ? picture.framed : picture.file
+        var response = ServerResponse(file, type: picture.format.rawValue)
         response.headers["Cache-Control"] = "private, max-age=604800"
-        // An SVG file that is opened by itself is a page, and may hold scripts.
-        response.headers["Content-Security-Policy"] = "default-src 'none'; sandbox"
+        response.headers["Content-Security-Policy"] = Self.contentPolicy
+        if picture.format == .svg { response.headers["Vary"] = "Accept" }
         return response
     }
 
