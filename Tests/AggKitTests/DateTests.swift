@@ -62,4 +62,23 @@ struct DateTests {
 
     @Test(arguments: [("90s", 90.0), ("2d", 172_800), ("week", 604_800), ("6MO", 15_552_000), ("d", nil), ("-1h", nil)])
     func readsLengthsOfTime(text: String, seconds: Double?) { #expect(TimeSpan.seconds(in: text) == seconds) }
+
+    @Test(arguments: [
+        ("5. marraskuuta 2026", "2026-11-05"), ("5. maaliskuuta 2026", "2026-03-05"), ("5. lipnja 2026.", "2026-06-05"),
+        ("5 lipca 2026", "2026-07-05"), ("5 listopada 2026", "2026-11-05"), ("5. července 2026", "2026-07-05"),
+        ("2026 m. lapkričio 5 d.", "2026-11-05"), ("5 грудня 2026", "2026-12-05"), ("5 d’abril de 2026", "2026-04-05"),
+        ("mar., 14 iul. 2026", "2026-07-14"), ("mar. 14/07/2026", "2026-07-14"), ("5 Sept 2026 by April", "2026-09-05"),
+        ("5. listopada 2026.", nil), ("5 Marketing 2026", nil), ("2026 Hydref 5", nil),
+    ])
+    func aMonthIsKnownByItsWholeName(written: String, day: String?) {
+        #expect(Date(lenient: written)?.iso8601Text == day.map { $0 + "T00:00:00Z" })
+    }
+
+    @Test func onlyDatesThatAgreeShowTheOrderOfDayAndMonth() {
+        #expect(DayOrder(shownBy: ["2/3/2026", "1/25/2026 9:00 AM"]) == .monthFirst)
+        #expect(DayOrder(shownBy: ["2/3/2026", "25-01-2026"]) == .dayFirst)
+        #expect(DayOrder(shownBy: ["1/25/2026", "25/1/2026"]) == nil)
+        #expect(DayOrder(shownBy: ["3/3/2026", "2026-01-25", "25 Jan 2026", "25.01.2026", "45/1/2026"]) == nil)
+        #expect(Date(lenient: "2/3/2026", assuming: .dayFirst)?.iso8601Text == "2026-03-02T00:00:00Z")
+    }
 }
