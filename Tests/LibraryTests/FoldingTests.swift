@@ -38,4 +38,14 @@ struct FoldingTests {
         try await test.fetch("a", [paper])
         #expect(try await test.keys(.everything, where: query) == ["a:1"])
     }
+
+    @Test(arguments: [
+        ("วันนี้กินข้าวที่ตลาด", "ข้าว"), ("ມື້ນີ້ຝົນຕົກຫນັກ", "ຝົນ"), ("ខ្ញុំទៅផ្សារថ្ងៃនេះ", "ផ្សារ"),
+        ("ဒီနေ့မိုးရွာတယ်", "မိုး"), ("ซื้อlaptopใหม่", "laptop"), ("𠮷𠮷野家", "𠮷野"),
+    ])
+    func aWordIsFoundInAScriptWithoutSpaces(written: String, sought: String) async throws {
+        try await test.fetch("a", [story("1", written), story("2", "อ่านข่าวสีขาว")])
+        #expect(try await test.keys(.everything, where: sought) == ["a:1"])
+        #expect(Excerpt(of: try Query(sought), in: written)?.match == sought)
+    }
 }

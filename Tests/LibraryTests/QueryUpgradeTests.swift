@@ -90,4 +90,16 @@ struct QueryUpgradeTests {
         #expect(status.fired == 1)
         #expect(try await test.library.read { try $0.choices.choice(.rule, "r")?.rule } == status.rule)
     }
+
+    @Test(arguments: [("ตลาดน้ำ", 0), ("Plain words", 7)])
+    func onlyAnIndexOfAScriptWithoutSpacesIsMadeAfresh(title: String, indexedThrough: Int) async throws {
+        let test = try TestLibrary()
+        let old = test.reopened(migrations: Array(Schema.migrations.prefix(3)))
+        try await old.withWriter { connection in
+            try connection.run("INSERT INTO search (rowid, title, body) VALUES (7, \(title), '')")
+            try connection.run("INSERT INTO notes (key, value) VALUES ('indexed', '7')")
+        }
+        await old.close()
+        #expect(try await test.library.read { try $0.index.indexedThrough() } == indexedThrough)
+    }
 }

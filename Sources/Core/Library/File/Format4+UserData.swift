@@ -66,8 +66,8 @@ extension Schema.Format4 {
         """
 
     static let userDataRewrites: [Migration.Rewrite] = [
-        { try completeBookmarks(in: $0) }, { try reindexSavedItems(in: $0) }, { try indexShownComments(in: $0) },
-        { try revealImportedCommands(in: $0) },
+        { try completeBookmarks(in: $0) }, { try reindexSavedItems(in: $0) }, reindexUnspacedScripts,
+        { try indexShownComments(in: $0) }, { try revealImportedCommands(in: $0) },
     ]
 
     /// Gives bookmarks the texts that were too long for them, and the articles that were kept after they were made.

@@ -3,7 +3,10 @@ import Support
 
 /// Prepares text for FTS5's tokenizer, the same way for what is indexed and what is sought.
 enum SearchText {
-    /// Folds case and accents, sets each Chinese, Japanese and Korean character apart, so that a phrase search finds
+    /// The start of a private-use plane, whose characters the tokenizer takes for letters.
+    private static let privatePlane: UInt32 = 0xF0000
+
+    /// Folds case and accents, sets apart each letter of a script without spaces, so that a phrase search finds
     /// words inside others, and keeps `+` and `#` only at the end of a word, so that C++ and C# are not C.
     static func prepare(_ bytes: [UInt8]) -> String {
         var result: [UInt8] = []
@@ -39,19 +42,24 @@ enum SearchText {
     private static func append(_ text: String, to result: inout [UInt8]) {
         for scalar in text.unicodeScalars {
             scalar.fold { folded in
-                let standsApart = folded.isUnspaced || folded.isRaisedDigit
+                if folded.isUnspacedMark { return attach(folded, to: &result) }
+                let standsApart = folded.isOfUnspacedScript || folded.isRaisedDigit
                 if standsApart { result.append(0x20) }
                 UTF8.encode(folded) { result.append($0) }
                 if standsApart { result.append(0x20) }
             }
         }
     }
+
+    /// Joins a mark to its letter, in disguise. The tokenizer would drop it, and so take Thai "rice" for "news".
+    private static func attach(_ mark: Unicode.Scalar, to result: inout [UInt8]) {
+        if result.last == 0x20 { result.removeLast() }
+        UTF8.encode(Unicode.Scalar(privatePlane + mark.value) ?? mark) { result.append($0) }
+        result.append(0x20)
+    }
 }
 
 extension Unicode.Scalar {
-    /// Kana, ideographs and Hangul.
-    fileprivate var isUnspaced: Bool { (0x3040...0xD7FF).contains(value) }
-
     /// The mark of a footnote, which the tokenizer would take for the end of its word.
     fileprivate var isRaisedDigit: Bool { self == "¹" || self == "²" || self == "³" || ("⁰"..."⁹").contains(self) }
 }

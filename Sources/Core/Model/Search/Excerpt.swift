@@ -42,8 +42,9 @@ package struct Excerpt: Sendable, Hashable {
 
     private static func range(of sought: [Unicode.Scalar], in text: [Unicode.Scalar], isPrefix: Bool) -> Range<Int>? {
         func isBoundary(_ index: Int) -> Bool {
-            index == 0 || index == text.count
-                || [text[index - 1], text[index]].contains { $0 == " " || $0.value >= 0x3040 }
+            if index == 0 || index == text.count { return true }
+            if text[index].isUnspacedMark { return false }
+            return [text[index - 1], text[index]].contains { $0 == " " || $0.isOfUnspacedScript }
         }
         let words = sought.split(separator: " ")
         guard let first = words.first?.first else { return nil }
@@ -100,6 +101,7 @@ private struct Folded {
     private static func isOfWord(_ scalar: Unicode.Scalar) -> Bool {
         if scalar.isASCII { return UInt8(scalar.value).isAlphanumeric || scalar == "+" }
         // Typographic punctuation is by far the commonest of the rest, and properties are slow to look up.
-        return !(0x2000...0x206F).contains(scalar.value) && scalar.properties.isAlphabetic
+        if (0x2000...0x206F).contains(scalar.value) { return false }
+        return scalar.properties.isAlphabetic || scalar.isUnspacedMark
     }
 }
