@@ -302,4 +302,18 @@ struct RecognitionTests {
         let library = Library(file: device.folder / "home/library.db", clock: device.clock)
         #expect(try await library.read { try $0.choices.standing(.read).count } == 2)
     }
+
+    @Test(
+        arguments: [
+            ("7.mp3?key=a", "7.mp3?key=b", 1.0, 1), ("a/7.mp3", "b/7.mp3", 1, 1), ("a.mp3", "b.mp3", 1.001, 1),
+            ("nine.mp3", "ten.mp3", 1, 2), ("play.php?id=1", "play.php?id=2", 1, 2),
+        ], ["http://a.test/now", nil])
+    func anEpisodeWithANewIDAndAddressIsKnownByItsFileOrTime(
+        change: (before: String, after: String, day: Double, rows: Int), link: String?
+    ) async throws {
+        for (id, audio) in [("1", change.before), ("2", change.after)] {
+            try await device.fetch(item("News", link: link, guid: id, day: change.day, text: "Notes.", audio: audio))
+        }
+        #expect(try await device.items().count == change.rows)
+    }
 }

@@ -42,9 +42,17 @@ extension IncomingPost {
         hasNoDateToCompare(with: post) && isOtherEpisode(than: post)
     }
 
-    /// Whether this edits a post with the same date. A round time such as 00:00 may be shared, so words must agree too.
+    /// Whether an episode that differs from the post only in its id and its audio's address is that post.
+    ///
+    /// An hourly bulletin that is dated by the day differs in no more, so the file's name or the time must tie them.
+    func isReissue(of post: KnownPost) -> Bool {
+        let keepsFileName = traits.fileName != nil && traits.fileName == post.traits.fileName
+        guard hasDate(of: post) else { return keepsFileName && !linksToStandingPage }
+        return keepsFileName || hasTimeOfDay
+    }
+
+    /// Whether this edits a post with the same date. A round time may be shared, so words must agree too.
     func isEdit(ofPostOfItsDate post: KnownPost) -> Bool {
-        let hasTimeOfDay = traits.content.published.map { !$0.isMultiple(of: 900) } == true
         let isAlike = hasTimeOfDay || hasTitle(like: post) || hasText(like: post) == true
         return isAlike && !differs(from: post, in: \.audio)
     }
@@ -71,6 +79,9 @@ extension IncomingPost {
         let mayBeMisread = title != knownTitle && !title.unicodeScalars.allSatisfy(\.isASCII)
         return sharesOwnLink && mayBeMisread && !isOtherEpisode(than: post)
     }
+
+    /// Whether its time is not a round one, such as midnight in some zone, which many posts may share.
+    private var hasTimeOfDay: Bool { traits.content.published.map { !$0.isMultiple(of: 900) } == true }
 
     /// Whether the dates are within a minute. Dates worked out from ages, such as "an hour ago", vary at each fetch.
     private func hasNearlyDate(of post: KnownPost) -> Bool {

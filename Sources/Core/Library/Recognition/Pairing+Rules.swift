@@ -15,6 +15,7 @@ extension Pairing {
         pairByID()
         // The id is new, or was never there, but nothing else has changed.
         pairAll(by: \.content)
+        pairUnique(by: Self.allButAudio) { $0.isReissue(of: $1) }
         pairEdits()
         pairDespiteNewIDs()
         pairMoves()
@@ -117,6 +118,15 @@ extension Pairing {
         var content = post.content
         content.title = nil
         return content.published != nil && content.digest != nil ? content : nil
+    }
+
+    private static func allButAudio(_ post: PostTraits) -> Content? {
+        guard let audio = post.content.audio else { return nil }
+        var content = post.content
+        content.audio = nil
+        // The audio stands in for the link of an episode that has none.
+        if content.link == audio { content.link = nil }
+        return content
     }
 
     private static func allButLink(_ post: PostTraits) -> Content? {

@@ -24,9 +24,18 @@ struct PostTraits {
     let isImported: Bool
     /// The post's markup. For a stored post it is loaded only if it may be needed to tell an edit from a new post.
     let text: String?
+    /// The address of its attached file.
+    let enclosure: String?
 
     /// The id, normalised if it is a link, so that a move from `http` to `https` does not change it.
     var steadyID: String { id.linkKey.nonBlank ?? id }
+
+    /// The name of its attached file, such as `12.mp3`. A script's name, as in `play.php?id=12`, is none.
+    var fileName: String? {
+        guard let name = enclosure.flatMap({ WebAddress($0) })?.segments.last else { return nil }
+        let fileExtension = name.split(separator: ".").last?.lowercased()
+        return fileExtension.flatMap(FileFormat.withExtension) == nil ? nil : name
+    }
 
     /// The path of an id that is a link, which survives a move to another host.
     var pathOfID: String? { WebAddress(id) == nil ? nil : id.linkKey.cut(at: "/")?.after.nonBlank }
@@ -55,7 +64,7 @@ struct IncomingPost {
             enclosure: item.enclosure)
         traits = PostTraits(
             key: incoming.key, id: item.id, content: content, isVariant: item.variant != nil,
-            isImported: incoming.isProvisional, text: item.body?.content)
+            isImported: incoming.isProvisional, text: item.body?.content, enclosure: item.enclosure)
         let isNamedByLink = incoming.isProvisional && item.id == item.url
         hasOwnID = item.hasOwnID && item.variant == nil && !isNamedByLink
         linksToStandingPage = (item.url ?? "").isStandingPage(isOnlyLinkOfFeed: feedHasOneLink)
@@ -84,7 +93,7 @@ struct KnownPost {
             digest: row.optionalInteger("digest"), enclosure: row.optionalText("enclosure"))
         traits = PostTraits(
             key: ItemKey(key), id: id, content: content, isVariant: !key.hasSuffix(":" + id.singleLine),
-            isImported: row.flag("provisional"), text: row.storedText)
+            isImported: row.flag("provisional"), text: row.storedText, enclosure: row.optionalText("enclosure"))
         aliases = row.optionalText("aliases")?.lines.map(ItemKey.init) ?? []
         isListed = row.flag("listed")
     }
