@@ -306,4 +306,20 @@ struct EpisodeTests {
         _ = try await episodes.download(item)
         #expect(network.requests.suffix(3).map(\.url) == ["http://me:secret@show.test/1.mp3", elsewhere, elsewhere])
     }
+
+    @Test(arguments: [Array("ID3".utf8), [0, 0xFF, 0xFB], Array("\0\0\0 ftypM4A".utf8)], ["text/html", "text/xml"])
+    func audioIsKeptWhateverItsLabel(opening: [UInt8], type: String) async throws {
+        let item = try await episode()
+        let audio = opening + [UInt8](repeating: 1, count: 600)
+        network.answer(Self.address) { _ in HTTPResponse(url: "", headers: ["Content-Type": type], body: audio) }
+        #expect(try await episodes.download(item).read(limit: 1000) == audio)
+    }
+
+    @Test func aLoginPageDoesNotCostWhatHasArrived() async throws {
+        let item = try await brokenOff()
+        serve("Log in", headers: ["Content-Type": "text/html"])
+        await #expect(throws: AggError.self) { try await episodes.download(item) }
+        serve("def", status: 206, headers: ["Content-Range": "bytes 3-5/6", "Content-Type": "text/html"])
+        #expect(try await episodes.download(item).readText() == "abcdef")
+    }
 }

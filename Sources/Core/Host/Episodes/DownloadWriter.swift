@@ -24,6 +24,15 @@ final class DownloadWriter: BodySink {
         var sizeAtLastCheck: Int
     }
 
+    /// A response that is labelled as a page or as data. Nothing is written until its first bytes show what it is.
+    private struct Doubtful {
+        let status: Int
+        let headers: [String: String]
+        /// What to throw if the label is right.
+        let refusal: AggError
+        var opening: [UInt8] = []
+    }
+
     /// How many bytes pass between two reports of progress, and two looks at the disk.
     private static let checkInterval = 250_000
     /// Left free on the disk, so that an endless stream cannot keep the library from being written.
@@ -38,6 +47,7 @@ final class DownloadWriter: BodySink {
     private let startedAt: Date
     private let progress: Progress?
     private let writing = Mutex<Writing?>(nil)
+    private let doubtful = Mutex<Doubtful?>(nil)
 
     init(
         partial: PartialDownload, resuming resumption: Resumption?, host: String, clock: any WallClock,
@@ -53,6 +63,32 @@ final class DownloadWriter: BodySink {
 
     func begin(status: Int, headers: [String: String]) throws {
         try requireFile(headers)
+        // The middle of a file shows nothing, but a resumed download's opening has been judged already.
+        let isContinuation = status == 206 && resumption != nil
+        guard !isContinuation, let refusal = refusal(ofType: headers["content-type"]) else {
+            return try startWriting(status: status, headers: headers)
+        }
+        doubtful.withLock { $0 = Doubtful(status: status, headers: headers, refusal: refusal) }
+    }
+
+    func receive(_ bytes: [UInt8]) throws {
+        let heldCount = doubtful.withLock { doubtful in
+            doubtful?.opening += bytes
+            return doubtful?.opening.count
+        }
+        guard let heldCount else { return try write(bytes) }
+        if heldCount >= FileOpening.length { try settleDoubt() }
+    }
+
+    /// Writes the bytes that were held back, or throws if they are what their label says.
+    private func settleDoubt() throws {
+        guard let response = doubtful.withLock({ $0.take() }) else { return }
+        guard FileOpening(response.opening).isEnclosure else { throw response.refusal }
+        try startWriting(status: response.status, headers: response.headers)
+        try write(response.opening)
+    }
+
+    private func startWriting(status: Int, headers: [String: String]) throws {
         let range = status == 206 ? try contentRange(in: headers) : nil
         let offset = range?.start ?? 0
         let length = if let range { range.length } else { headers["content-length"].flatMap(Self.byteCount) }
@@ -70,7 +106,7 @@ final class DownloadWriter: BodySink {
         writing.withLock { $0 = state }
     }
 
-    func receive(_ bytes: [UInt8]) throws {
+    private func write(_ bytes: [UInt8]) throws {
         try writing.withLock { writing in
             guard var state = writing else { preconditionFailure("A body comes after its beginning.") }
             try state.file.append(bytes)
@@ -85,6 +121,7 @@ final class DownloadWriter: BodySink {
 
     /// Puts the file on the disk, or throws if it is not whole.
     func finish() throws {
+        try settleDoubt()
         guard let state = writing.withLock({ $0 }) else {
             throw AggError(.failed, "\(host) sent an empty file.", remedy: "Try again later.")
         }
@@ -95,10 +132,14 @@ final class DownloadWriter: BodySink {
         progress?(state.size, state.size)
     }
 
+    private func refusal(ofType contentType: String?) -> AggError? {
+        let type = contentType?.bareMediaType ?? ""
+        if ["html", "xhtml+xml"].contains(where: type.hasSuffix) { return .pageInsteadOfFile(from: host) }
+        return ["json", "xml"].contains(where: type.hasSuffix) ? .textInsteadOfFile(from: host) : nil
+    }
+
     private func requireFile(_ headers: [String: String]) throws {
         let type = headers["content-type"]?.bareMediaType ?? ""
-        if ["html", "xhtml+xml"].contains(where: type.hasSuffix) { throw AggError.pageInsteadOfFile(from: host) }
-        if ["json", "xml"].contains(where: type.hasSuffix) { throw AggError.textInsteadOfFile(from: host) }
         if type.hasSuffix("mpegurl") || headers["icy-name"] != nil { throw AggError.liveStream }
         if let encoding = headers["content-encoding"], ["gzip", "deflate", "br", "zstd"].contains(encoding) {
             throw AggError(.unreadable, "\(host) compressed the file, unasked.", remedy: "Play it instead.")

@@ -2,11 +2,15 @@ import AggKit
 
 /// The first bytes of a download, which show what it is whatever type the server gave it.
 struct FileOpening {
-    private static let length = 512
+    static let length = 512
     private static let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
     private static let pageOpenings = ["<!doctype html", "<html", "<head", "<body", "<script", "<!--"]
     /// How the error documents of APIs and storage services begin.
     private static let dataOpenings = ["<?xml", "<error", "{\""]
+    /// How the containers of sound, video and documents begin.
+    private static let signatures =
+        ["ID3", "OggS", "fLaC", "RIFF", "FORM", "%PDF-", "PK\u{3}\u{4}"].map { Array($0.utf8) }
+        + [[0x1A, 0x45, 0xDF, 0xA3], [0x30, 0x26, 0xB2, 0x75]]
 
     private let bytes: ArraySlice<UInt8>
     private let text: String
@@ -25,6 +29,18 @@ struct FileOpening {
 
     var isPicture: Bool {
         [.png, .jpeg, .gif, .webp].contains(BrowserPicture(file: Array(bytes))?.format)
+    }
+
+    /// Whether it is a known kind of audio, video or document.
+    var isEnclosure: Bool {
+        let isMP4 = bytes.dropFirst(4).starts(with: "ftyp".utf8)
+        return isMP4 || beginsWithAudioFrame || Self.signatures.contains { bytes.starts(with: $0) }
+    }
+
+    /// Whether it is MP3 or AAC without a tag: eleven set bits, perhaps after padding. `FF FE` begins UTF-16 instead.
+    private var beginsWithAudioFrame: Bool {
+        let header = Array(bytes.drop { $0 == 0 }.prefix(2))
+        return header.count == 2 && header[0] == 0xFF && (0xE0..<0xFE).contains(header[1])
     }
 
     /// Whether it lacks both an MP3's tag and the control bytes that the header of every audio and video format has.
