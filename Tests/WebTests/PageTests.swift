@@ -189,4 +189,14 @@ struct PageTests {
             #expect(try await Place(at: RequestTarget(place.address.text), on: site.user) == place)
         }
     }
+
+    @Test(arguments: [
+        ("Tides (https://a.example/x)", "x"), ("Read https://a.example/x.", "x"),
+        ("Look:https://a.example/x, now", "x"),
+        ("見て「https://a.example/x」。", "x"), ("See https://a.example/x_(y).", "x_(y)"), ("https://a.example/x.", "x."),
+    ])
+    func aSharedLinkLosesThePunctuationOfItsSentence(text: String, path: String) async throws {
+        let page = try await Site().page("/share?" + WebAddress.query([("text", text)]))
+        #expect(try page.values(of: "value", in: "input[name=link]") == ["https://a.example/" + path])
+    }
 }

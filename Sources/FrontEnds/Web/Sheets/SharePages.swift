@@ -2,21 +2,30 @@ import Actions
 import AggKit
 import Host
 import Hypertext
+import Markup
 import Model
 import Support
 
 /// Handles a link shared by another app. Any site can link here, so the GET only shows a thread or some buttons.
 struct SharePages: Handlers {
     static let routes = [get("share", offer), post("share/save", save)]
+    /// Punctuation outside ASCII that ends a link, with or without a space after it.
+    private static let wideDelimiters = Set("“”«»「」『』【】（）。、，！？")
 
     let context: RequestContext
 
     /// The first link in the shared fields. Apps use any of them, often as in `text=Look: https://example.org`.
     private var link: String? {
-        let words = ["url", "text", "title"].compactMap { context[$0] }.flatMap {
-            $0.split(whereSeparator: \.isWhitespace)
-        }
-        return words.map(String.init).first { WebAddress($0) != nil || $0.hasPrefix("agg:") }
+        ["url", "text", "title"].lazy.compactMap { context[$0].flatMap(Self.firstLink) }.first
+    }
+
+    /// A link that stands alone is taken whole. Among other words it loses the brackets and punctuation around it.
+    private static func firstLink(in text: String) -> String? {
+        let words = text.split(whereSeparator: \.isWhitespace).map(String.init)
+        if words.count == 1, WebAddress(words[0]) != nil { return words[0] }
+        if let own = words.first(where: { $0.hasPrefix("agg:") }) { return own }
+        let spaced = String(text.map { $0.isWhitespace || wideDelimiters.contains($0) ? " " : $0 })
+        return RichText(.text(spaced)).spans.lazy.compactMap(\.link).first
     }
 
     private func offer() async throws -> RouteResult {
