@@ -40,7 +40,7 @@ struct JSONFeed: Decodable {
         var hasMalformedText: Bool { [title, contentHtml, contentText, summary].contains { $0?.isMalformed == true } }
     }
 
-    private let version, title, homePageUrl, nextUrl: Text?
+    private let version, title, homePageUrl, nextUrl, icon, favicon: Text?
     @Lenient private var author: Named?
     @Lenient private var authors: [Named]?
     private let items: [Lenient<Entry>]?
@@ -59,8 +59,12 @@ struct JSONFeed: Decodable {
         let namesTheFormat = feed.version?.value?.contains("jsonfeed")
         let looksLikeAFeed = feed.title != nil && entries.allSatisfy { $0.id != nil }
         guard namesTheFormat ?? looksLikeAFeed else { return nil }
-        let items = entries.map { feed.item(from: $0, base: base ?? feed.homePageUrl?.value) }
+        let linkBase = base ?? feed.homePageUrl?.value
+        var items = entries.map { feed.item(from: $0, base: linkBase) }
+        items.settleAmbiguousDates { [entries[$0].datePublished, entries[$0].dateModified].compactMap { $0?.value } }
         var page = Page(title: feed.title?.value.flatMap(FeedText.looseTitle), items: ItemIdentity.distinguish(items))
+        page.site = feed.homePageUrl?.value.map { WebAddress.resolve($0, against: base) }
+        page.icon = (feed.favicon?.value ?? feed.icon?.value).map { WebAddress.resolve($0, against: linkBase) }
         // A file or a command has no address, and cannot be asked for another page.
         if let base { page.next = feed.nextUrl?.value.map { WebAddress.resolve($0.singleLine, against: base) } }
         if entries.contains(where: \.hasMalformedText) {

@@ -5,7 +5,7 @@ import Parsing
 enum Vocabulary: Hashable {
     /// The vocabulary of the document's own format, whichever of RSS and Atom that is.
     case core
-    case atom, dublinCore, content, media, itunes, slash, source, other
+    case atom, dublinCore, content, media, itunes, slash, source, webFeeds, other
 
     init(namespace: String, ofRoot rootNamespace: String) {
         if namespace.isEmpty || namespace == rootNamespace {
@@ -32,6 +32,7 @@ enum Vocabulary: Hashable {
             "content": .content, "http://search.yahoo.com/mrss/": .media, "media": .media,
             "http://www.itunes.com/dtds/podcast-1.0.dtd": .itunes, "itunes": .itunes,
             "http://purl.org/rss/1.0/modules/slash/": .slash, "slash": .slash, "http://source.scripting.com/": .source,
+            "http://webfeeds.org/rss/1.0": .webFeeds, "webfeeds": .webFeeds,
         ]
         return namespaces.merging(namespaces.map { (simplified($0), $1) }) { first, _ in first }
     }()

@@ -54,7 +54,7 @@ package struct WebFeedSource: FeedSource {
         request.makeConditional(on: validators)
         request.acceptsPartialBody = true
         let response = try await context.http.send(request)
-        return response.status == 304 && validators != nil ? response : try response.requiringSuccess()
+        return response.status == 304 && validators != nil ? response : try response.requiringFeedAccess()
     }
 
     private func page(from response: HTTPResponse) async throws -> Page? {

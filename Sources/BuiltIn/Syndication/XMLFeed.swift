@@ -9,6 +9,13 @@ struct XMLFeed {
     private static let growthLimit = 10
     private static let extraBytesForSmallFeeds = 1_000_000
 
+    /// The elements that may date an entry, the best first.
+    private static let dateNames: [(String, Vocabulary)] = [
+        ("pubdate", .core), ("published", .core), ("issued", .core), ("published", .atom), ("issued", .dublinCore),
+        ("date", .dublinCore), ("created", .dublinCore), ("updated", .core), ("modified", .core),
+        ("updated", .atom), ("modified", .dublinCore), ("created", .core), ("date", .core),
+    ]
+
     private let root: Element
     private let base: String?
     private let isAtom: Bool
@@ -27,7 +34,8 @@ struct XMLFeed {
         let base = base ?? XMLLinks(fields: fields, feedAddress: nil).link.flatMap { WebAddress($0)?.description }
         let author = isAtom ? author(in: fields) : nil
         var room = size * Self.growthLimit + Self.extraBytesForSmallFeeds
-        let items = try entries().map { entry in
+        let entries = try entries()
+        var items = try entries.map { entry in
             let item = item(from: entry, base: base, feedAuthor: author)
             room -= item.textSize
             guard room >= 0 else {
@@ -38,10 +46,20 @@ struct XMLFeed {
             }
             return item
         }
-        var page = Page(title: title(in: fields), items: ItemIdentity.distinguish(items, keepsLatestVersion: isAtom))
+        items.settleAmbiguousDates { writtenDates(in: entries[$0]) }
+        items = ItemIdentity.distinguish(items, keepsLatestVersion: isAtom)
+        // This comes after the ids, some of which are hashed from the text as it was published.
+        for index in items.indices { items[index].body = items[index].body.map(TaglessText.escapingBrackets) }
+
+        var page = Page(title: title(in: fields), items: items)
+        let links = XMLLinks(fields: fields, feedAddress: self.base)
+        page.site = links.site
+        page.icon = XMLLinks(fields: fields, feedAddress: base).icon
         page.lifetime = fields["ttl"].flatMap { Int32($0.text.trimmed) }.map { Double($0) * 60 }
-        // A file or a command has no address, and cannot be asked for another page.
-        if self.base != nil { page.next = XMLLinks(fields: fields, feedAddress: base).nextPage }
+        // A file or a command has no address, so it can neither move nor be asked for another page.
+        guard self.base != nil else { return page }
+        page.next = links.nextPage
+        page.announcedAddress = links.newAddress
         return page
     }
 
@@ -76,7 +94,7 @@ struct XMLFeed {
         // An aggregator names the feed that an entry came from, and that feed's author.
         let origin = fields["source"].map { EntryFields(of: $0, rootNamespace: root.namespace) }
         item.author = author(in: fields) ?? origin.flatMap(author(in:)) ?? feedAuthor
-        item.published = date(in: fields)
+        item.published = Self.dateNames.lazy.compactMap { fields[$0, $1].flatMap { Date(lenient: $0.text) } }.first
         if let (element, body) = body(in: fields) {
             item.body = body
             item.body?.base = links.declaredBase(of: element) ?? (item.url == nil ? base : nil)
@@ -112,13 +130,9 @@ struct XMLFeed {
         return FeedText.byline(groups.first { $0.count > 1 } ?? groups.first { !$0.isEmpty } ?? [])
     }
 
-    private func date(in fields: EntryFields) -> Date? {
-        let names: [(String, Vocabulary)] = [
-            ("pubdate", .core), ("published", .core), ("issued", .core), ("published", .atom), ("issued", .dublinCore),
-            ("date", .dublinCore), ("created", .dublinCore), ("updated", .core), ("modified", .core),
-            ("updated", .atom), ("modified", .dublinCore), ("created", .core), ("date", .core),
-        ]
-        return names.lazy.compactMap { fields[$0, $1].flatMap { Date(lenient: $0.text) } }.first
+    private func writtenDates(in entry: Element) -> [String] {
+        let fields = EntryFields(of: entry, rootNamespace: root.namespace)
+        return Self.dateNames.compactMap { fields[$0, $1]?.text }
     }
 
     /// The entry's fullest text, and the element that holds it.
@@ -127,7 +141,8 @@ struct XMLFeed {
         if let text = fields["content"] ?? fields["content", .atom] ?? fields["summary"] {
             return (text, isAtom ? FeedText.atomBody(text) : .html(FeedText.markup(in: text)))
         }
-        if let html = fields["description"] ?? fields["description", .dublinCore] ?? fields["summary", .itunes] {
+        let description = fields["description"] ?? fields["description", .dublinCore]
+        if let html = description ?? fields["summary", .itunes] ?? fields["summary", .atom] {
             return (html, .html(FeedText.markup(in: html)))
         }
         if let markdown = fields["markdown", .source] { return (markdown, .markdown(markdown.text)) }

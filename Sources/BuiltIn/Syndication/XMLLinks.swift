@@ -25,6 +25,23 @@ struct XMLLinks {
     /// The feed's following page, as RFC 5005 names it.
     var nextPage: String? { links(relation: "next").first.flatMap { address($0["href"], in: $0) } }
 
+    /// The site that a channel belongs to. Some feeds give their own address in its place.
+    var site: String? {
+        let own = [feedAddress] + links(relation: "self").map { address($0["href"], in: $0) }
+        guard let link, !own.contains(where: { $0?.linkKey == link.linkKey }) else { return nil }
+        return link
+    }
+
+    /// A channel's square picture.
+    var icon: String? {
+        let named = fields["icon"] ?? fields["icon", .atom] ?? fields["icon", .webFeeds] ?? squareImage
+        if let named { return address(named.text, in: named) }
+        return fields.all("image", in: .itunes).lazy.compactMap(address(of:)).first
+    }
+
+    /// Where a podcast says that it has moved.
+    var newAddress: String? { fields["new-feed-url", .itunes].flatMap { address($0.text, in: $0) } }
+
     var discussion: String? {
         let written = fields["comments"].flatMap { address($0.text, in: $0) }
         if let page = written.flatMap({ WebAddress($0) }) { return page.description }
@@ -77,6 +94,15 @@ struct XMLLinks {
         guard let reference = reference?.singleLine.nonBlank else { return nil }
         if reference.hasPrefix("https://") || reference.hasPrefix("http://") { return reference }
         return WebAddress.resolve(reference, against: declaredBase(of: element) ?? feedAddress)
+    }
+
+    /// The `url` of RSS's `image`, if its size or name shows that it is an icon. Most such pictures are banners.
+    private var squareImage: Element? {
+        guard let image = fields["image"], let url = image.first("url") else { return nil }
+        guard let width = image.first("width"), let height = image.first("height") else {
+            return url.text.lowercased().contains("icon") ? url : nil
+        }
+        return width.text.trimmed == height.text.trimmed ? url : nil
     }
 
     private var enclosures: [Element] { fields.all("enclosure") + links(relation: "enclosure") }

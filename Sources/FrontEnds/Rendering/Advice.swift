@@ -44,6 +44,7 @@ extension Reason {
         case .feedInsteadOfItem(let feed): "For all of its items, use --where \(Self.query(forFeed: feed))."
         case .neverFetched: "`agg list FEED` fetches it."
         case .switchedOff: "`agg edit FEED --enable` switches it on."
+        case .feedForbidden: "To try one, give --header 'User-Agent: Mozilla/5.0' to `agg add`, or to `agg edit FEED`."
         case .pageInsteadOfFeed:
             "If the feed has moved, `agg add` the site again; `agg add URL --select CSS` subscribes to a page without one."
         case .listInsteadOfFeed(let address, let flags):

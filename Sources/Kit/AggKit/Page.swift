@@ -25,6 +25,10 @@ public struct PageRequest: Sendable, Hashable, Codable {
 /// One page of a feed, in the feed's own order.
 public struct Page: Sendable, Hashable {
     public var title: String?
+    /// The address of the web site that the feed belongs to.
+    public var site: String?
+    /// The address of a small square picture that stands for the feed.
+    public var icon: String?
     public var items: [Item]
     /// An opaque cursor for the following page, or `nil` on the last.
     public var next: String?
@@ -44,6 +48,8 @@ public struct Page: Sendable, Hashable {
     public var canonicalFeed: String?
     /// Whether the download broke off, so that the feed may list more than ``items``.
     package var isCutOff = false
+    /// The new address that the feed's own text names. Unlike ``movedTo``, it has not been tried.
+    package var announcedAddress: String?
 
     public init(title: String? = nil, items: [Item], next: String? = nil, isRanked: Bool = false) {
         self.title = title
@@ -55,7 +61,7 @@ public struct Page: Sendable, Hashable {
 
 extension Page: Codable {
     private enum CodingKeys: String, CodingKey {
-        case title, items, next, notice, lifetime, validators
+        case title, site, icon, items, next, notice, lifetime, validators
         case isRanked = "ranked"
         case isUnchanged = "unchanged"
         case movedTo = "moved_to"
@@ -66,6 +72,8 @@ extension Page: Codable {
         let fields = try decoder.container(keyedBy: CodingKeys.self)
         items = try fields.decode([Item].self, forKey: .items)
         title = try fields[.title]
+        site = try fields[.site]
+        icon = try fields[.icon]
         next = try fields[.next]
         isRanked = try fields[.isRanked] ?? false
         notice = try fields[.notice]

@@ -48,6 +48,8 @@ package enum Reason: Sendable, Hashable {
     // Feeds and items
     case neverFetched
     case switchedOff
+    /// The site answered 403, as some do to any program that they do not know.
+    case feedForbidden
     case pageInsteadOfFeed
     /// There is no feed at the address, but a list of posts that these selectors would read.
     case listInsteadOfFeed(address: String, flags: [String])

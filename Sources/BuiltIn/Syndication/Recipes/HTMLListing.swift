@@ -33,18 +33,23 @@ struct HTMLListing {
         let partSelectors = selectors.filter { $0.key != .select && !($0.key == .link && linksToOwnPlace) }
         var unmatched = Set(partSelectors.keys).union(rows.isEmpty ? [.select] : [])
         let nexts = rows.dropFirst().map(\.found.element) + [nil]
-        let items = try zip(rows, nexts).compactMap { row, next -> Item? in
+        let found = try zip(rows, nexts).compactMap { row, next -> (item: Item, time: Found?)? in
             var parts: [Part: Found] = [:]
             for (part, selector) in partSelectors {
                 parts[part] = try part == .text ? row.text(selector, before: next) : row.first(selector)
             }
             unmatched.subtract(parts.keys)
-            return item(row: row.found, parts: parts, base: base, page: address)
+            let time = parts[.date] ?? row.found.element?.first("time").map(Found.init)
+            return item(row: row.found, parts: parts, time: time, base: base, page: address).map { ($0, time) }
         }
+        var items = found.map(\.item)
+        items.settleAmbiguousDates { found[$0].time?.writtenDates ?? [] }
         if let part = Part.allCases.first(where: unmatched.contains) { throw matchesNothing(part) }
         guard !items.isEmpty else { throw matchesNothing(.select) }
         let title = document.first("title")?.text.singleLine.nonBlank
-        return Page(title: title, items: ItemIdentity.distinguish(items))
+        var page = Page(title: title, items: ItemIdentity.distinguish(items))
+        page.site = address
+        return page
     }
 
     private var linksToOwnPlace: Bool { selectors[.link] == PostList.ownPlace }
@@ -55,7 +60,7 @@ struct HTMLListing {
             remedy: "The page may have changed.", reason: .badSelectors)
     }
 
-    private func item(row: Found, parts: [Part: Found], base: LinkBase, page: String) -> Item? {
+    private func item(row: Found, parts: [Part: Found], time: Found?, base: LinkBase, page: String) -> Item? {
         if selectors[.title] != nil, parts[.title] == nil { return nil }
         let headline = row.element?.descendants.first { ["h1", "h2", "h3", "h4"].contains($0.name) }.map(Found.init)
         let firstLink = row.anchor.flatMap { $0.isSelfLinkMark ? nil : Found($0) }
@@ -63,7 +68,6 @@ struct HTMLListing {
         guard let title = heading.line.nonBlank ?? heading.text.singleLine.nonBlank else { return nil }
         let link = parts[.link].flatMap { $0.element == nil ? $0.text : $0.anchor?["href"] }
         let href = link ?? (heading.anchor ?? row.anchor)?["href"]
-        let time = parts[.date] ?? row.element?.first("time").map(Found.init)
         var item = Item(
             id: parts[.id]?.line ?? "", title: title,
             url: linksToOwnPlace ? heading.place(in: row, on: page) : href.map(base.resolve),

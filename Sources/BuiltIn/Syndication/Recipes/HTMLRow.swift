@@ -62,6 +62,9 @@ struct Found {
 
     var date: Date? { element.map(\.statedDate) ?? Date(within: text) }
 
+    /// The texts that may be its date: its attributes, its whole line and each word of that.
+    var writtenDates: [String] { [element?["datetime"], element?["title"], line].compactMap(\.self) + line.tokens }
+
     /// The date read from a whole attribute or the whole text. Keep it as it is: ids of linkless items depend on it.
     var dateForID: Date? {
         [element?["datetime"], element?.first("time")?["datetime"], element?["title"], text.singleLine].lazy

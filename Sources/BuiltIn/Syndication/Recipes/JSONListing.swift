@@ -28,7 +28,9 @@ struct JSONListing {
     func page(from json: JSONValue, at address: String) throws -> Page {
         let rows = try rows(in: json)
         for part in Part.allCases where part != .select { try check(part, in: rows) }
-        let items = rows.compactMap { item(from: $0, at: address) }
+        let found = rows.compactMap { row in item(from: row, at: address).map { (row: row, item: $0) } }
+        var items = found.map(\.item)
+        items.settleAmbiguousDates { values(of: .date, in: found[$0].row).compactMap(\.text) }
         guard rows.isEmpty || !items.isEmpty else {
             throw Self.failure("No item has a title.", "An item \(JSONValue.describe(rows)). Name the title's path.")
         }

@@ -21,7 +21,7 @@ package struct PageSource: FeedSource {
         var page = Page(items: [])
         if !isUnchanged {
             (recipe, page) = try await RecipeRunner.run(timeout: context.timeout) {
-                try Self.read(ParsedResponse(response.requiringSuccess()), by: given)
+                try Self.read(ParsedResponse(response.requiringFeedAccess()), by: given)
             }
         }
         page.isUnchanged = isUnchanged
