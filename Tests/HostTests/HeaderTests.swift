@@ -15,13 +15,13 @@ struct HeaderTests {
 
     private let device: Device
 
-    /// `User-Agent` is one that a redirect would otherwise take along.
+    /// `Accept-Language` is one that a redirect would otherwise take along.
     init() async throws {
         device = try Device()
         device.web.answer("private") { request in
             request.headers["X-Key"] == nil ? HTTPResponse(url: "", status: 401) : Publishers.rss("Private", ["one"])
         }
-        let headers = try ["X-Key", "User-Agent"].map { try RequestHeader(name: $0, value: Self.token) }
+        let headers = try ["X-Key", "Accept-Language"].map { try RequestHeader(name: $0, value: Self.token) }
         _ = try await device.host.subscriptions.add(
             Self.address, secrets: SecretsEdit(addedHeaders: headers, allowsPlainHTTP: true))
     }
@@ -96,10 +96,10 @@ struct HeaderTests {
     }
 
     @Test func oneIsReplacedOrRemovedByItsNameInAnyCase() async throws {
-        try await change { $0.secrets.addedHeaders = [try RequestHeader(line: "user-agent: mine")] }
+        try await change { $0.secrets.addedHeaders = [try RequestHeader(line: "accept-language: mine")] }
         try await change { $0.secrets.removedHeaders = ["x-key"] }
         try await device.refresh()
-        #expect(device.web.network.requests.last?.headers.filter { $0.key != "Accept" } == ["user-agent": "mine"])
+        #expect(device.web.network.requests.last?.headers.filter { $0.key != "Accept" } == ["accept-language": "mine"])
         let error = await #expect(throws: AggError.self) { try await change { $0.secrets.removedHeaders = ["x-key"] } }
         #expect(error?.problem.contains("has no header x-key") == true)
     }

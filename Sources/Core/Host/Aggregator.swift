@@ -130,7 +130,7 @@ package final class Aggregator: Sendable {
     package var watches: Watches {
         Watches(library: library, threads: threads, settings: settings, isOffline: isOffline)
     }
-    package var articles: Articles { Articles(library: library, sources: sources) }
+    package var articles: Articles { Articles(library: library, sources: sources, feedSecrets: feedSecrets) }
     package var savedArticles: SavedArticles {
         SavedArticles(
             library: library, articles: articles, lockFile: home.locks / "articles", worker: ruleWorker,
@@ -139,7 +139,7 @@ package final class Aggregator: Sendable {
     package var pictures: Pictures {
         Pictures(
             cache: pictureCache, decoder: pictureDecoder, sources: sources, transport: transport, settings: settings,
-            clock: clock)
+            clock: clock, feedSecrets: feedSecrets)
     }
     package var browserPictures: BrowserPictures {
         BrowserPictures(library: library, pictures: pictures, decoder: pictureDecoder)

@@ -24,7 +24,7 @@ struct RedirectChain {
         guard let written = WebAddress(request.url) else {
             throw AggError(.failed, "`\(request.url.redacted)` is not an http or https address.")
         }
-        self.request = request
+        self.request = secrets?.forAnyOrigin.added(to: request) ?? request
         address = try written.withASCIIHost()
         writtenHost = written.host
         self.access = access.visiting(address.host)

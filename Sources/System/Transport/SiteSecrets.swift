@@ -1,6 +1,6 @@
 import AggKit
 
-/// A feed's password and request headers, and the one origin that they are for.
+/// A feed's password and request headers, and the one origin that they are for. A User-Agent is for any origin.
 package struct SiteSecrets: Sendable, Hashable {
     /// Headers that are known to hold no secret. Any other may hold a token, whatever it is called.
     private static let harmlessHeaders: Set = [
@@ -29,6 +29,11 @@ package struct SiteSecrets: Sendable, Hashable {
     package static func isHarmless(header name: String) -> Bool { harmlessHeaders.contains(name.lowercased()) }
 
     package var hasSecretHeaders: Bool { !fields.keys.allSatisfy(Self.isHarmless) }
+
+    /// Only the User-Agent. It is no secret, so it goes with every request that is made for the feed.
+    package var forAnyOrigin: SiteSecrets {
+        SiteSecrets(fields.filter { $0.key.lowercased() == "user-agent" }, for: nil)
+    }
 
     /// Whether `address` is on their origin, or on the same one moved up to https.
     package func apply(to address: WebAddress) -> Bool {

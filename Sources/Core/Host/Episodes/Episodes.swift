@@ -107,11 +107,12 @@ package struct Episodes: Sendable {
     private func fetch(_ episode: Episode, into partial: PartialDownload, progress: Progress?) async throws -> Path {
         guard !sources.isOffline else { throw AggError.offline }
         let feed = try await library.read { try $0.feeds.feed(episode.item.feed.key) }
-        // The feed's password goes to its own origin. Its headers are for its own requests alone.
-        var password = try feed.map { try feedSecrets.secrets(of: $0).forRequests }
-        password?.fields = [:]
+        // The feed's password goes to its own origin. Its headers, but for the User-Agent, are for the feed alone.
+        var secrets = try feed.map { try feedSecrets.secrets(of: $0).forRequests }
+        let userAgent = secrets?.forAnyOrigin.fields ?? [:]
+        secrets?.fields = userAgent
         let client = try sources.openWeb(
-            addressPolicy: feed?.address.addressPolicy ?? .internetOnly, siteSecrets: password)
+            addressPolicy: feed?.address.addressPolicy ?? .internetOnly, siteSecrets: secrets)
         let download = Download(
             address: episode.address.description, attachment: episode.attachment, partial: partial, client: client,
             clock: clock, progress: progress)

@@ -81,10 +81,7 @@ package struct AddressChanges: Sendable {
     {
         // The items that came from an earlier address stay private.
         if address == feed.address { try transaction.feeds.setHasSecrets(secrets.areSecret, for: feed.key) }
-        // Keep the old password in case the feed moves back. It may be the only copy, and goes only to its own site.
-        let hadPassword = try feedSecrets.stored(for: feed.key)?.hasPassword == true
-        if secrets.isEmpty, hadPassword { return }
-        try feedSecrets.set(secrets, of: feed.key, in: transaction)
+        try feedSecrets.update(to: secrets, of: feed.key, in: transaction)
     }
 
     /// The request that tests the change. It counts as a first fetch, so that a site's address leads to its feed.

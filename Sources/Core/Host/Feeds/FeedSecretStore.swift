@@ -2,6 +2,7 @@ import AggKit
 import Library
 import Model
 import Platform
+import Transport
 
 /// The ``FeedSecrets`` of all feeds, in a file of their own.
 ///
@@ -31,10 +32,25 @@ struct FeedSecretStore: Sendable {
     /// What the feed is fetched with at `address`, by default its own. A removed feed's are kept only for undo.
     func secrets(of feed: Feed, at address: FeedAddress? = nil) throws -> FeedSecrets {
         let address = address ?? feed.address
-        guard feed.isStored, !feed.wasRemoved, let stored = try stored(for: feed.key), stored.apply(to: address) else {
+        guard feed.isStored, !feed.wasRemoved, let stored = try stored(for: feed.key) else {
             return FeedSecrets(for: address)
         }
-        return stored
+        return stored.apply(to: address) ? stored : stored.following(to: address)
+    }
+
+    /// What goes with the requests for a feed's articles and pictures, which is its User-Agent alone.
+    func userAgent(of key: FeedKey) throws -> SiteSecrets? { try stored(for: key)?.forRequests.forAnyOrigin }
+
+    /// Stores the secrets that a feed is now fetched with.
+    ///
+    /// If the feed has left its password's site and needs no secret now, the password is kept in case the feed moves
+    /// back. It may be the only copy, and goes only to its own site.
+    func update(to secrets: FeedSecrets, of key: FeedKey, in transaction: Transaction) throws {
+        guard let old = try stored(for: key), old.hasPassword, secrets.suitAnyOrigin else {
+            return try set(secrets, of: key, in: transaction)
+        }
+        let kept = old.takingUserAgent(of: secrets)
+        if kept != old { try file.set(kept, for: key.description) }
     }
 
     /// Stores a feed's secrets, or deletes them. What has come with secrets stays private after they are gone.
@@ -70,7 +86,7 @@ struct FeedSecretStore: Sendable {
         try cached.read().compactMap { name, secrets in
             let key = FeedKey(name)
             guard let feed = try tables.feeds.feed(key) else { return key }
-            guard secrets.apply(to: feed.address) || secrets.hasPassword else { return key }
+            guard secrets.apply(to: feed.address) || secrets.hasPassword || secrets.suitAnyOrigin else { return key }
             if feed.isSubscribed { return nil }
             // A feed that was only looked at needs its password for as long as its episodes can be downloaded.
             let isWanted = try feed.wasRemoved ? tables.canUndoRemoval(of: key) : tables.feeds.hasEntries(key)

@@ -34,9 +34,24 @@ struct FeedSecrets: Sendable, Hashable, Codable {
         return forRequests.apply(to: site)
     }
 
-    /// The secrets bound to the origin of `address`, or none if they do not apply there. They never go back to http.
+    /// Whether they hold nothing but, at most, a User-Agent.
+    var suitAnyOrigin: Bool { !hasPassword && fields == forRequests.forAnyOrigin.fields }
+
+    /// The secrets with the User-Agent of `other`, or with none if that has none.
+    func takingUserAgent(of other: FeedSecrets) -> FeedSecrets {
+        var secrets = self
+        if let known = spelling(ofHeader: "User-Agent") { secrets.fields[known] = nil }
+        secrets.fields.merge(other.forRequests.forAnyOrigin.fields) { $1 }
+        return secrets
+    }
+
+    /// The secrets bound to the origin of `address`, or only the User-Agent if they do not apply there. They never go
+    /// back to http.
     func following(to address: FeedAddress) -> FeedSecrets {
-        guard apply(to: address) else { return FeedSecrets(for: address) }
+        guard apply(to: address) else {
+            let none = FeedSecrets(for: address)
+            return address.site == nil ? none : none.takingUserAgent(of: self)
+        }
         var secrets = self
         secrets.origin = FeedSecrets(for: address).origin
         return secrets

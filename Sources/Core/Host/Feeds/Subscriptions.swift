@@ -80,8 +80,8 @@ package struct Subscriptions: Sendable {
             let undo = try transaction.undo.record(Reversal(feeds: [(stored, feed)]), summary: summary, size: .small)
             return Addition(feed: feed, wasSubscribed: stored.isSubscribed, undo: undo, notice: outcome.notice)
         }
-        if let lost = request.newSecrets, !lost.isEmpty, outcome.newSecrets?.isEmpty == true {
-            let subject = lost.fields.isEmpty ? "password was" : "headers were"
+        if let lost = request.newSecrets, !lost.suitAnyOrigin, outcome.newSecrets?.suitAnyOrigin == true {
+            let subject = lost.hasPassword ? "password was" : "headers were"
             let remark = "The feed is on another site than the address that you gave, so its \(subject) not kept."
             addition.notice = [addition.notice, remark].compactMap(\.self).joined(separator: " ")
         }

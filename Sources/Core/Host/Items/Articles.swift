@@ -19,6 +19,7 @@ package struct Articles: Sendable {
 
     let library: Library
     let sources: Sources
+    let feedSecrets: FeedSecretStore
 
     /// The item's article. It is kept, so it is fetched only once.
     ///
@@ -66,7 +67,7 @@ package struct Articles: Sendable {
         var body: Body?
         var problem: AggError?
         do {
-            let article = try await download(url, rateLimits: [:], addressPolicy: .internetOnly)
+            let article = try await download(url, with: sources.openWeb(addressPolicy: .internetOnly))
             item.title = article.title
             item.author = article.author
             body = try Self.body(of: article, at: url)
@@ -85,15 +86,14 @@ package struct Articles: Sendable {
     private func fetchArticle(of item: StoredItem, rateLimits: [String: Double]) async throws -> Body {
         guard let url = item.item.url else { throw AggError(.failed, "The item has no link to fetch an article from.") }
         let addressPolicy = try await library.read { try $0.addressPolicy(of: item.feed.key) }
-        return try Self.body(of: await download(url, rateLimits: rateLimits, addressPolicy: addressPolicy), at: url)
+        let userAgent = try feedSecrets.userAgent(of: item.feed.key)
+        let web = try sources.openWeb(rateLimits: rateLimits, addressPolicy: addressPolicy, siteSecrets: userAgent)
+        return try Self.body(of: await download(url, with: web), at: url)
     }
 
-    private func download(_ url: String, rateLimits: [String: Double], addressPolicy: AddressPolicy) async throws
-        -> Article
-    {
+    private func download(_ url: String, with web: SourceClient) async throws -> Article {
         let request = HTTPRequest(url, headers: ["Accept": "text/html, application/xhtml+xml, */*;q=0.5"])
-        let response = try await sources.openWeb(rateLimits: rateLimits, addressPolicy: addressPolicy).send(request)
-            .requiringSuccess()
+        let response = try await web.send(request).requiringSuccess()
         let type = response.headers["content-type"]?.lowercased()
         let beginsWithTag = response.body.first { !$0.isSpace } == UInt8(ascii: "<")
         guard type?.contains("html") ?? beginsWithTag else {

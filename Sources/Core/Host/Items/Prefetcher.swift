@@ -106,7 +106,7 @@ package struct Prefetcher: Sendable {
         var report = Report()
         for address in addresses.sorted() {
             do {
-                report.bytesByPicture[address] = try await pictures.keep(pictureAt: address)
+                report.bytesByPicture[address] = try await pictures.forFeed(item.feed.key).keep(pictureAt: address)
             } catch let error as AggError {
                 report.failures.append(Failure(item: item, error: error))
             }

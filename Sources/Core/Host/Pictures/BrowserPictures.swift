@@ -29,42 +29,56 @@ package struct BrowserPictures: Sendable {
     let pictures: Pictures
     let decoder: PictureDecoder
 
-    /// - Parameter feed: The feed that named the address.
-    package func picture(at text: String, for purpose: Purpose, namedBy feed: FeedKey) async throws -> BrowserPicture {
+    /// - Parameter key: The feed that named the address.
+    package func picture(at text: String, for purpose: Purpose, namedBy key: FeedKey) async throws -> BrowserPicture {
         try pictures.require(purpose == .text ? .text : .thumbnail)
         let address = try Pictures.requireAnonymous(text)
-        let name = "\(purpose.rawValue) \(address)"
+        let feed = try await library.read { try $0.feeds.feed(key) }
+        let ownIcon = purpose == .icon ? feed?.icon(forLinkTo: address) : nil
+        let name = "\(purpose.rawValue) \(ownIcon ?? address)"
         if let kept = try await pictures.keptPicture(at: name).flatMap({ BrowserPicture(file: $0.file) }) {
             return kept
         }
-        let addressPolicy = try await library.read { try $0.addressPolicy(of: feed) }
-        let original =
-            purpose == .icon ? try await icon(of: address, addressPolicy) : try await file(at: address, addressPolicy)
-        let fitted = try await fit(original, for: purpose)
+        let fitted =
+            purpose == .icon
+            ? try await icon(at: ownIcon, orOf: address, for: feed)
+            : try await fit(file(at: address, for: feed), for: purpose)
         // A picture that cannot be cached is still shown, and is fetched again next time.
         try? await pictures.store(Picture(size: purpose.box, file: fitted.file), at: name)
         return fitted
     }
 
-    private func file(at address: String, _ addressPolicy: AddressPolicy) async throws -> BrowserPicture {
+    private func fetch(_ address: String, accepting types: String = Pictures.formats, for feed: Feed?) async throws
+        -> HTTPResponse
+    {
+        let addressPolicy = feed?.address.addressPolicy ?? .internetOnly
+        return try await pictures.forFeed(feed?.key).fetch(address, accepting: types, addressPolicy: addressPolicy)
+    }
+
+    private func file(at address: String, for feed: Feed?) async throws -> BrowserPicture {
         let kept = try await pictures.keptPicture(at: address)
-        let file =
-            if let kept { kept.file } else { try await pictures.fetch(address, addressPolicy: addressPolicy).body }
+        let file = if let kept { kept.file } else { try await fetch(address, for: feed).body }
         guard let picture = BrowserPicture(file: file) else { throw AggError(.unreadable, "That is not a picture.") }
         return picture
     }
 
+    /// The icon that the feed names or, if it names none that works, the site's.
+    private func icon(at address: String?, orOf site: String, for feed: Feed?) async throws -> BrowserPicture {
+        if let address, let own = try? await fit(file(at: address, for: feed), for: .icon) { return own }
+        return try await fit(icon(of: site, for: feed), for: .icon)
+    }
+
     /// The icon at the usual place or, failing that, the first that the site's front page names.
-    private func icon(of site: String, _ addressPolicy: AddressPolicy) async throws -> BrowserPicture {
+    private func icon(of site: String, for feed: Feed?) async throws -> BrowserPicture {
         do {
-            return try await file(at: WebAddress.resolve("/favicon.ico", against: site), addressPolicy)
+            return try await file(at: WebAddress.resolve("/favicon.ico", against: site), for: feed)
         } catch let error as AggError where error.kind != .unreachable && error.kind != .throttled {
-            let front = try await pictures.fetch(site, accepting: "text/html", addressPolicy: addressPolicy)
+            let front = try await fetch(site, accepting: "text/html", for: feed)
             let links = try Document.page(front.body, charset: nil).all("link")
             let icons = links.filter { $0["rel"]?.lowercased().split(separator: " ").contains("icon") == true }
             guard let named = icons.first?["href"] else { throw error }
             return try await file(
-                at: Pictures.requireAnonymous(WebAddress.resolve(named, against: front.url)), addressPolicy)
+                at: Pictures.requireAnonymous(WebAddress.resolve(named, against: front.url)), for: feed)
         }
     }
 

@@ -28,7 +28,7 @@ package struct Pictures: Sendable {
     /// The longest timeout for a picture, in seconds. A picture is not worth as long a wait as a feed.
     private static let longestWait: Double = 15
     /// The `Accept` header. It names only formats that can be decoded, so that servers choose no other.
-    private static let formats = "image/webp, image/png, image/jpeg, image/gif"
+    static let formats = "image/webp, image/png, image/jpeg, image/gif"
 
     let cache: PictureCache
     let decoder: PictureDecoder
@@ -36,6 +36,16 @@ package struct Pictures: Sendable {
     let transport: Transport
     let settings: SettingsStore
     let clock: any WallClock
+    let feedSecrets: FeedSecretStore
+    /// The feed whose User-Agent the requests carry.
+    var feed: FeedKey?
+
+    /// The service for the pictures of one feed's items.
+    package func forFeed(_ feed: FeedKey?) -> Pictures {
+        var pictures = self
+        pictures.feed = feed
+        return pictures
+    }
 
     package func isOn(for use: Use) -> Bool { settings[use.setting] }
 
@@ -133,7 +143,8 @@ package struct Pictures: Sendable {
         -> HTTPResponse
     {
         guard !sources.isOffline else { throw AggError.offline }
-        var policy = try sources.openWeb(addressPolicy: addressPolicy).policy
+        let userAgent = try feed.flatMap(feedSecrets.userAgent(of:))
+        var policy = try sources.openWeb(addressPolicy: addressPolicy, siteSecrets: userAgent).policy
         // With no host of its own, a request neither carries cookies nor stores any.
         policy.cookies = .own([], guarding: [])
         policy.sizeLimit = min(policy.sizeLimit, PictureLimits.fileBytes)

@@ -53,8 +53,6 @@ struct FetchedPage: Sendable {
     /// The page without its items, which are in ``items``.
     let page: Page
     let items: [IncomingItem]
-    /// The cursor of the following page. Gaps use it even if ``page`` hides it from lists.
-    let next: String?
     /// Seconds until the feed is due again, as the user's setting or the source says.
     let interval: Double
     let session: LoginState

@@ -58,7 +58,7 @@ struct FetchRecorder {
         // Do not overwrite secrets that the user has changed since the attempt began.
         guard try attempt.request.newSecrets != nil || usedKeptSecrets(attempt, of: feed) else { return }
         if !feed.wasRemoved {
-            try feedSecrets.set(secrets, of: feed.key, in: transaction)
+            try feedSecrets.update(to: secrets, of: feed.key, in: transaction)
         } else if secrets.areSecret {
             try transaction.feeds.setHasSecrets(true, for: feed.key)
         }
@@ -110,11 +110,20 @@ struct FetchRecorder {
         let cursor = attempt.request.cursor
         let followsStoredPages = feed.state.cursor == cursor
         guard followsStoredPages else { return 0 }
-        let isLastPage = fetched.items.isEmpty || fetched.page.next == cursor
         var state = feed.state
+        let items = backlog(of: fetched, in: state)
+        let newItems = try transaction.entries.append(items, to: feed.key, isRanked: state.isRanked)
+        // A server that ignores the page's number, or begins again after the last, sends the newest post once more.
+        let repeatsFirstPage = try feed.hasArchivePages && newItems == 0 && hasNewestPost(fetched, of: feed)
+        let isLastPage = items.isEmpty || fetched.page.next == cursor || repeatsFirstPage
         state.cursor = isLastPage ? nil : fetched.page.next
         try transaction.feeds.setState(state, of: feed.key)
-        return try transaction.entries.append(backlog(of: fetched, in: state), to: feed.key, isRanked: state.isRanked)
+        return newItems
+    }
+
+    private func hasNewestPost(_ fetched: FetchedPage, of feed: Feed) throws -> Bool {
+        guard let newest = try transaction.feeds.newestTime(in: feed.key) else { return false }
+        return fetched.items.contains { $0.item.published == newest }
     }
 
     /// Whether the feed has never been fetched, or was unsubscribed from and has had all its items pruned.

@@ -23,7 +23,7 @@ struct GapRecorder {
     func gaps(of feed: Feed, afterFirstPage fetched: FetchedPage) throws -> [FeedGap] {
         if fetched.page.isUnchanged { return feed.state.gaps }
         guard feed.isSubscribed, !fetched.page.isRanked, let fetchedAt = feed.state.fetchedAt else { return [] }
-        guard let cursor = fetched.next, !fetched.page.isCutOff else { return feed.state.gaps }
+        guard let cursor = fetched.page.next, !fetched.page.isCutOff else { return feed.state.gaps }
 
         let since = min(try transaction.feeds.newestTime(in: feed.key) ?? fetchedAt, fetchedAt)
         let lastArrival = try transaction.feeds.lastArrival(in: feed.key) ?? fetchedAt
@@ -51,7 +51,7 @@ struct GapRecorder {
 
         gap.notePage(endingAt: items.last?.item.published, hasNewPosts: overlap.hasNewPosts)
         // The rest of a page that was cut off is still missing, so the next request asks for it again.
-        let remainder = fetched.page.isCutOff ? gap : gap.remainder(after: overlap, next: fetched.next)
+        let remainder = fetched.page.isCutOff ? gap : gap.remainder(after: overlap, next: fetched.page.next)
         if let remainder { state.gaps.insert(remainder, at: index) }
         try transaction.feeds.setState(state, of: feed.key)
 

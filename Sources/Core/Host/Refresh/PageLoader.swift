@@ -2,7 +2,6 @@ import AggKit
 import Library
 import Model
 import Support
-import Syndication
 import Transport
 
 /// Asks a feed's source for one page. It stores nothing.
@@ -44,22 +43,30 @@ struct PageLoader: Sendable {
         let validators = request.position == .first ? request.feed.state.validators(at: clock.now) : nil
         var siteSecrets = secrets.forRequests
         siteSecrets.hidesAddress = request.feed.options.isPrivate == true
-        func ask() async throws -> Page {
+        let wanted = PageRequest(
+            feed: route.feed, cursor: request.cursor, validators: validators, isFirstFetch: isFirstFetch)
+        func ask(_ pageRequest: PageRequest) async throws -> Page {
             try await source.page(
-                PageRequest(
-                    feed: route.feed, cursor: request.cursor, validators: validators, isFirstFetch: isFirstFetch),
+                pageRequest,
                 in: sources.context(
                     for: source, at: request.address, timeout: timeout, siteSecrets: siteSecrets, claim: claim))
         }
         var page: Page
         do {
-            page = try await ask()
+            page = try await ask(wanted)
         } catch let error as AggError
             where error.kind == .unreadable && secrets.areSecret && request.address.site?.scheme == "http"
         {
             // What answered over https may be another site on the same server, such as a hoster's default page.
             siteSecrets.triesHTTPS = false
-            page = try await ask()
+            page = try await ask(wanted)
+        }
+        if request.position == .first, page.announcedAddress != nil {
+            let isPrivate = request.feed.options.isPrivate ?? (request.feed.isPrivate || secrets.areSecret)
+            let move = AnnouncedMove(address: request.address, isPrivate: isPrivate) {
+                try await ask(PageRequest(feed: $0))
+            }
+            page = try await move.follow(from: page)
         }
 
         let canonical = isFirstFetch ? redirection(to: page.canonicalFeed, of: source) : nil
@@ -75,11 +82,8 @@ struct PageLoader: Sendable {
             for index in items.indices { items[index].packText() }
         }
         page.items = []
-        let next = page.next
-        // A blog's further pages are its whole archive. They serve to catch up, but a long list must not pull them in.
-        if source is WebFeedSource { page.next = nil }
         return FetchedPage(
-            key: key, address: address, newSecrets: newSecrets, page: page, items: items, next: next,
+            key: key, address: address, newSecrets: newSecrets, page: page, items: items,
             interval: interval(for: source),
             session: session)
     }

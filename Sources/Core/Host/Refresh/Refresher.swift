@@ -134,7 +134,9 @@ package struct Refresher: Sendable {
             guard try await timeline.count(selection) < limit else { break }
             let feeds = try await library.read { snapshot in
                 try snapshot.feeds.feeds(in: selection.scope).filter { feed in
-                    feed.state.cursor != nil && feed.server == nil && feed.obstacle(at: snapshot.now) == nil
+                    let hasPages = feed.state.cursor != nil && feed.server == nil
+                    let isWanted = !feed.hasArchivePages || selection.scope == .feeds([feed.key])
+                    return hasPages && isWanted && feed.obstacle(at: snapshot.now) == nil
                 }
             }
             guard !feeds.isEmpty else { break }

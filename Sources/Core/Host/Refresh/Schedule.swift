@@ -36,6 +36,9 @@ extension FetchState {
         cursor = page.next
         isRanked = page.isRanked
         title = page.cleanTitle ?? title
+        // A download that broke off may have ended before these.
+        site = Self.storableAddress(page.site) ?? (page.isCutOff ? site : nil)
+        icon = Self.storableAddress(page.icon) ?? (page.isCutOff ? icon : nil)
     }
 
     /// Records a failure. The feed waits 5 minutes after the first, and twice as long after each further failure.

@@ -31,6 +31,7 @@ package struct BackupRecords<Access>: Table {
             try visit(
                 FeedRecord(
                     id: FeedKey(row.text("key")), number: row.integer("id"), title: row.optionalText("title"),
+                    site: row.optionalText("site_url"), icon: row.optionalText("icon_url"),
                     isRanked: row.flag("ranked"), isEnabled: row.flag("enabled"),
                     hasSecrets: row.flag("has_secrets") ? true : nil, isPrivate: row.chosenPrivacy,
                     fetchedAt: row.optionalInteger("fetched_at"), removedAt: row.optionalInteger("removed_at"),

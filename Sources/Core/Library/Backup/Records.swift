@@ -9,6 +9,8 @@ package struct FeedRecord: Sendable, Codable {
     /// The number by which apps know the feed.
     let number: Int?
     let title: String?
+    let site: String?
+    let icon: String?
     let isRanked: Bool
     let isEnabled: Bool
     /// Whether the feed has a password or a secret header. A backup lacks the secrets, but the feed stays private.
@@ -20,7 +22,7 @@ package struct FeedRecord: Sendable, Codable {
     let gaps: [FeedGap]?
 
     private enum CodingKeys: String, CodingKey {
-        case id, number, title, gaps
+        case id, number, title, site, icon, gaps
         case isRanked = "ranked"
         case isPrivate = "private"
         case hasSecrets = "protected"

@@ -51,7 +51,8 @@ package struct Restoration: Table {
                 """
                 UPDATE feeds SET title = coalesce(\(feed.title?.singleLine), title), ranked = \(feed.isRanked),
                     fetched_at = \(fetchedAt), removed_at = coalesce(removed_at, \(pastTime(feed.removedAt))),
-                    gaps = \(feed.gaps?.jsonText())
+                    gaps = \(feed.gaps?.jsonText()), site_url = \(FetchState.storableAddress(feed.site)),
+                    icon_url = \(FetchState.storableAddress(feed.icon))
                 WHERE id = \(id) AND (fetched_at IS NULL OR \(sql: wasAdoptedBefore))
                 """)
             if isAdopted > 0 {

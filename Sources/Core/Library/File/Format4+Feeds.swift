@@ -5,6 +5,8 @@ import SQLite
 extension Schema.Format4 {
     static let feeds = """
         ALTER TABLE feeds ADD COLUMN gaps TEXT;            -- JSON: the pages that refreshes have yet to fetch
+        ALTER TABLE feeds ADD COLUMN site_url TEXT;        -- the site and the icon that the feed names
+        ALTER TABLE feeds ADD COLUMN icon_url TEXT;
         ALTER TABLE untold_failures ADD COLUMN origin TEXT NOT NULL DEFAULT 'rule';  -- or 'refresh'
         -- Format 1 did not record when an item was first seen. Its time is the closest bound there is.
         UPDATE items SET first_seen = time WHERE first_seen IS NULL;

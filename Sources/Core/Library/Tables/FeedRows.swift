@@ -32,6 +32,8 @@ extension FetchState {
     fileprivate init(_ row: Row) {
         self.init()
         title = row.optionalText("title")
+        site = row.optionalText("site_url")
+        icon = row.optionalText("icon_url")
         isRanked = row.flag("ranked")
         cursor = row.optionalText("cursor")
         // A damaged record must not keep the feed from being listed.

@@ -158,7 +158,8 @@ extension FeedTable where Access == ReadWrite {
                 lifetime = \(state.lifetime.map { Int($0) }), attempted_at = \(state.attemptedAt),
                 fetched_at = \(state.fetchedAt), downloaded_at = \(state.downloadedAt),
                 due_at = \(state.dueAt?.unixTime ?? 0), retry_at = \(state.retryAt), failures = \(state.failures),
-                error = \(state.error), gone = \(state.isGone), gaps = \(gaps)
+                error = \(state.error), gone = \(state.isGone), gaps = \(gaps),
+                site_url = \(state.site), icon_url = \(state.icon)
             WHERE key = \(key)
             """)
         announce(.health)

@@ -12,6 +12,9 @@ package struct FetchState: Sendable, Hashable {
 
     /// What the feed calls itself.
     package var title: String?
+    /// The web addresses that the feed gives for its site and its icon.
+    package var site: String?
+    package var icon: String?
     package var isRanked = false
     /// Names the page after those that are stored.
     package var cursor: String?

@@ -14,6 +14,7 @@ struct IllustratedText {
     private static let timeout: Double = 8
 
     private let call: Invocation
+    private let feed: FeedKey
     private let header: [Line]
     private let text: RichText
     private let screenRows = Descriptor.output.terminalSize?.rows ?? 24
@@ -22,6 +23,7 @@ struct IllustratedText {
     init?(_ item: StoredItem, body: Body?, for call: Invocation) {
         guard call.console.showsColor, call.host.pictures.isOn(for: .text) else { return nil }
         self.call = call
+        feed = item.feed.key
         text = RichText(body, of: item).illustrated(by: item.item)
         header = call.formatter.header(item, width: call.textWidth, breaksWords: false)
         if text.pictureAddresses.isEmpty { return nil }
@@ -37,7 +39,7 @@ struct IllustratedText {
         }
         guard let best = try bestDisplay(), let blocks = display(.blocks, on: .current) else { return nil }
         let wanted = lines(on: best, outcomes: [:]).pictureAreas.map(\.box.address)
-        let fetched = await call.host.pictures.pictures(
+        let fetched = await call.host.pictures.forFeed(feed).pictures(
             at: Array(wanted.prefix(Pictures.mostInOneText)), within: Self.timeout,
             progress: call.console.progress("Pictures"))
         var outcomes = Dictionary(uniqueKeysWithValues: wanted.map { ($0, PictureOutcome.omitted) })
