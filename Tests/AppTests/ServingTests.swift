@@ -36,6 +36,7 @@ struct ServingTests {
     private struct Subscriptions: Decodable {
         struct Subscription: Decodable {
             let id, title, url, htmlUrl: String
+            let iconUrl: String?
             let categories: [[String: String]]
         }
 
@@ -251,5 +252,40 @@ struct ServingTests {
         #expect(await world.call("tag/list", headers: ["host": "else.example"]).status == .misdirected)
         for _ in 0..<5 { await world.call("/accounts/ClientLogin", [("Passwd", "no")]) }
         #expect(await world.call("/accounts/ClientLogin", [("Passwd", World.password)]).status == .tooManyRequests)
+    }
+
+    @Test func anAppIsToldTheSiteAndIconThatAFeedNames() async throws {
+        let world = try await World()
+        try await world.follow("blog", 1...1)
+        #expect(await !world.call("subscription/list").text.contains("iconUrl"))
+        let feed = "<rss><channel><link>https://home.example/a</link><atom:icon>/i.png</atom:icon></channel></rss>"
+        world.serversLine.publishers.answer(World.address(of: "blog")) { _ in
+            HTTPResponse(url: "", body: Array(feed.utf8))
+        }
+        _ = try await world.server.refresher.refresh(isForced: true)
+        let listed = try await world.call("subscription/list").decoded(Subscriptions.self).subscriptions
+        #expect(listed.map { [$0.htmlUrl, $0.iconUrl] } == [["https://home.example/a", "https://blog.example/i.png"]])
+    }
+
+    @Test func readYousDefaultGroupMeansNoTag() async throws {
+        let world = try await World()
+        try await world.follow("blog", 1...1, tags: ["a"])
+        let move = [("a", "user/-/label/read_you_app_default_group"), ("r", "user/-/label/a")]
+        await world.call("subscription/edit", [("ac", "edit"), ("s", "feed/1")] + move)
+        #expect(try await world.server.subscriptions.all().map(\.options.tags) == [[]])
+    }
+
+    @Test(arguments: [("ReadYou/0.16(40)", "Box&lt;T&gt;"), ("NetNewsWire", "Box<T>")])
+    func titlesAreEscapedOnlyForAnAppThatReadsThemAsHTML(agent: String, title: String) async throws {
+        let world = try await World()
+        let feed = "<rss><channel><title>Box&lt;T></title><item><title>Box&lt;T></title></item></channel></rss>"
+        world.serversLine.publishers.answer(World.address(of: "blog")) { _ in
+            HTTPResponse(url: "", body: Array(feed.utf8))
+        }
+        _ = try await world.server.subscriptions.add(World.address(of: "blog"))
+        let headers = ["authorization": "GoogleLogin auth=" + world.token, "user-agent": agent]
+        let listed: Subscriptions = try await world.call("subscription/list", headers: headers).decoded()
+        let contents: Contents = try await world.call("stream/contents/feed/1", headers: headers).decoded()
+        #expect(listed.subscriptions.map(\.title) + contents.items.map(\.title) == [title, title])
     }
 }

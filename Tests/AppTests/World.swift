@@ -58,7 +58,7 @@ final class World: Sendable {
     let authenticator: Authenticator
     let serversLine = Line()
     let line = Line()
-    private let token: String
+    let token: String
 
     init() async throws {
         folder = try Path.makeTemporaryDirectory()

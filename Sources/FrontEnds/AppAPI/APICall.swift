@@ -7,6 +7,8 @@ import Model
 /// A request from an app, with its parameters.
 struct APICall: Sendable {
     private static let mostNamed = 10_000
+    /// The label that Read You sends for a feed that is in no folder.
+    private static let readYousDefaultGroup = "read_you_app_default_group"
 
     let request: ServerRequest
     let host: Aggregator
@@ -23,6 +25,11 @@ struct APICall: Sendable {
 
     var isPost: Bool { request.method == "POST" }
     var isFromAgg: Bool { self[NativeItem.parameter] != nil }
+    /// Whether the app parses titles as HTML, and so would drop the `<T>` of `Option<T>`. Others show them as they are.
+    var readsTitlesAsHTML: Bool { request.headers["user-agent"]?.hasPrefix("ReadYou") == true }
+
+    /// A title as this app must be sent it.
+    func title(_ text: String) -> String { readsTitlesAsHTML ? text.escapedForMarkup : text }
 
     subscript(name: String) -> String? { values(of: name).first }
 
@@ -56,7 +63,8 @@ struct APICall: Sendable {
 
     /// The labels that a parameter names.
     func labels(_ name: String) -> [String] {
-        values(of: name).compactMap { if case .label(let label)? = StreamName($0) { label } else { nil } }
+        let labels = values(of: name).compactMap { if case .label(let label)? = StreamName($0) { label } else { nil } }
+        return labels.filter { $0 != Self.readYousDefaultGroup }
     }
 }
 

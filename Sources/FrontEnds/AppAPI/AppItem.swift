@@ -35,12 +35,12 @@ struct AppItem: Encodable {
     let origin: FeedOrigin
     let agg: NativeItem?
 
-    init(_ entry: Streams.Entry, isForAgg: Bool) {
+    init(_ entry: Streams.Entry, for call: APICall) {
         let story = entry.story
         let feed = entry.feed?.feed
         let item = story.item
         id = ItemNumber(story.ref?.id ?? 0).long
-        title = story.title
+        title = call.title(story.title)
         author = item.author
         published = (story.time ?? story.firstSeen)?.unixTime ?? 0
         updated = published
@@ -57,12 +57,12 @@ struct AppItem: Encodable {
         categories = names.map(\.description)
         origin = FeedOrigin(
             streamId: FeedCalls.id(of: entry.feed?.number ?? NumberedFeed.elsewhere),
-            title: feed?.titleForApps ?? FeedCalls.elsewhereTitle,
-            htmlUrl: feed?.siteForApps ?? "")
+            title: call.title(feed?.titleForApps ?? FeedCalls.elsewhereTitle),
+            htmlUrl: feed?.site ?? "")
         var native = item
         // The other `agg` cannot tell from a feed's address that the feed has a password here.
         native.isPrivate = story.isPrivate
-        agg = isForAgg ? NativeItem(id: story.key.description, item: native) : nil
+        agg = call.isFromAgg ? NativeItem(id: story.key.description, item: native) : nil
     }
 }
 
@@ -80,6 +80,4 @@ extension Feed {
     var addressForApps: String { address.isLocal ? key.portable.description : address.description }
 
     var titleForApps: String { address.isLocal && !label.hasTitle ? "A local feed" : title }
-
-    var siteForApps: String { WebAddress(address.description).map { "\($0.scheme)://\($0.authority)/" } ?? "" }
 }

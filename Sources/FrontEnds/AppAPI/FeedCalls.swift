@@ -13,7 +13,8 @@ struct FeedCalls {
         let title: String
         let url: String
         var htmlUrl = ""
-        var iconUrl = ""
+        /// Left out if there is none, since Read You looks for an icon itself only then.
+        var iconUrl: String?
         var categories: [[String: String]] = []
         /// Sent only to another `agg`: whether the feed comes through a connected server, rather than being fetched.
         var aggRelayed: Bool?
@@ -41,8 +42,9 @@ struct FeedCalls {
         var subscriptions = try await streams.feeds().map { numbered in
             let feed = numbered.feed
             var subscription = Subscription(
-                id: Self.id(of: numbered.number), title: feed.titleForApps, url: feed.addressForApps)
-            subscription.htmlUrl = feed.siteForApps
+                id: Self.id(of: numbered.number), title: call.title(feed.titleForApps), url: feed.addressForApps)
+            subscription.htmlUrl = feed.site ?? ""
+            subscription.iconUrl = feed.state.icon
             subscription.categories = feed.options.tags.map { ["id": StreamName.label($0).description, "label": $0] }
             if call.isFromAgg {
                 subscription.aggRelayed = feed.server != nil

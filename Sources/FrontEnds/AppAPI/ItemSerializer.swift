@@ -59,11 +59,10 @@ struct ItemSerializer {
         async throws
         -> [[UInt8]]
     {
-        let host = call.host
-        let isForAgg = call.isFromAgg
+        let call = call
         let batches = try await refs.batches(of: Self.batchSize).concurrentMap(width: Self.batchesAtOnce) { batch in
-            try await host.streams.entries(at: batch).map { entry in
-                try write(AppItem(entry, isForAgg: isForAgg), entry.story)
+            try await call.host.streams.entries(at: batch).map { entry in
+                try write(AppItem(entry, for: call), entry.story)
             }
         }
         return Array(batches.joined())
