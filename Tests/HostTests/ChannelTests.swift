@@ -79,6 +79,17 @@ struct ChannelTests {
         #expect(device.web.requestCount("new") == 0)
     }
 
+    @Test(arguments: [("sesame1234", true), ("other98765", false)])
+    func aFeedWithATokenMovesOnlyWithThatToken(token: String, moves: Bool) async throws {
+        let old = "http://old.test/feed?auth=sesame1234"
+        let new = "http://new.test/feed?auth=" + token
+        let head = "<itunes:new-feed-url>\(new)</itunes:new-feed-url>"
+        device.web.network.answerOthers { _ in .ok("<rss><channel>\(head)\(Post("one").xml)</channel></rss>") }
+        let addition = try await device.host.subscriptions.add(old)
+        #expect(try await address() == (moves ? new : old))
+        #expect(addition.notice?.contains(token) == false)
+    }
+
     // MARK: Pages
 
     @Test func onlyTheFeedsOwnListFetchesItsArchive() async throws {

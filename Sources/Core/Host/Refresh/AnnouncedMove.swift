@@ -20,7 +20,11 @@ struct AnnouncedMove {
             return page
         }
         // A members' edition often repeats the public edition's address, and moving there would lose the token.
-        guard !isPrivate || FeedAddress(announced).hasToken else {
+        // Public addresses can look as if they had a token, so it must be the same one.
+        let reached = (page.movedTo ?? page.canonicalFeed).map(FeedAddress.init) ?? address
+        let hasNewToken = reached.hasToken(notIn: address)
+        let keepsToken = reached.hasToken && !reached.hasToken(notIn: FeedAddress(announced))
+        guard keepsToken || !(isPrivate || hasNewToken) else {
             return page.staying(despite: announced, because: "this feed is private, and that one may not be.")
         }
 
