@@ -17,8 +17,7 @@ struct Story: Decodable {
         Item(
             id: shortId, title: title, url: url?.nonBlank ?? commentsUrl, discussionURL: commentsUrl,
             author: submitterUser.name, published: createdAt, score: score, comments: commentCount,
-            body: .html(description, base: commentsUrl),
-            categories: tags ?? [])
+            body: .html(description, base: commentsUrl), categories: tags ?? [])
     }
 }
 
@@ -36,8 +35,7 @@ struct Remark: Decodable {
         Comment(
             id: shortId, parent: parentComment, author: commentingUser.name, published: createdAt,
             body: .html(comment, base: page), state: state,
-            url: WebAddress.resolve("/c/" + shortId.percentEncoded, against: page),
-            score: score)
+            url: WebAddress.resolve("/c/" + shortId.percentEncoded, against: page), score: score)
     }
 
     private var state: Comment.State {

@@ -112,4 +112,20 @@ struct ServerLinkMigrationTests {
         #expect(try saved?.bookmark?.item.id == "https://a.example/1")
         #expect(try await library.read { try $0.downloads.files(of: clean).count } == 1)
     }
+
+    @Test func anEpisodeFromAServerLosesTheEscapesInItsAddress() async throws {
+        let test = try TestLibrary()
+        let escaped = "https://a.example/1.mp3?a=1&amp;b=2"
+        try emptyFormat3(at: test.library.path).execute(
+            """
+            INSERT INTO feeds (id, key, address, subscribed) VALUES (1, 'https://a.example/', 'https://a.example/', 1);
+            INSERT INTO item_links VALUES ('home', '7', 1, 1, 0, 0);
+            INSERT INTO texts (id) VALUES (1);
+            INSERT INTO items (id, key, feed, text, time, read, guid, title, provisional, enclosure, attachments)
+            VALUES (1, 'feed:a:7', 1, 1, 1, 0, '7', 'A post', 1, '\(escaped)', '\(escaped)');
+            """)
+        let item = try await test.library.read { try $0.items.item(ItemKey("feed:a:7"))?.item }
+        #expect(item?.enclosure == "https://a.example/1.mp3?a=1&b=2")
+        #expect(item?.attachments.first?.url == item?.enclosure)
+    }
 }

@@ -6,7 +6,8 @@ extension StoryFormatter {
     /// The title, details and addresses above an item's text or thread.
     package func header(_ story: StoredItem, width: Int, breaksWords: Bool) -> [Line] {
         let item = story.item
-        var lines = Line(story.title, .strong).wrapped(to: width) + details(of: story, width: width)
+        let title = state(story) + Line(story.title, .strong)
+        var lines = title.wrapped(to: width) + details(of: story, width: width)
         if !story.also.isEmpty { lines += (Line("also ", .muted) + copies(story)).wrapped(to: width) }
         if !item.categories.isEmpty {
             lines += Line("filed under " + item.categories.joined(separator: ", "), .muted).wrapped(to: width)

@@ -59,8 +59,11 @@ package struct StoryFormatter: Sendable, Hashable {
     }
 
     func title(_ story: StoredItem) -> Line {
-        Line(story.title, story.isRead && dimsRead ? .muted : .plain, link: story.item.url)
+        state(story) + Line(story.title, story.isRead && dimsRead ? .muted : .plain, link: story.item.url)
     }
+
+    /// What stands before the title of a story that is flagged or dead. It is empty for any other.
+    func state(_ story: StoredItem) -> Line { story.stateLabel.map { Line("[\($0)] ", .bad) } ?? Line() }
 
     /// Where a story is from: the site that it links to or, for a text post or a comment, its author.
     func origin(_ story: StoredItem) -> Line? {

@@ -40,7 +40,7 @@ package struct ThreadLayout: Sendable {
         var layout = TextLayout(width: min(width - gutter.width, textWidth), destination: destination)
         layout.hidesSpoilers = hidesSpoilers
         var text = layout.lines(of: RichText(entry.comment.body, base: thread.story.item.discussionURL))
-        if entry.comment.state != .live { text = text.map { $0.restyled { $0.ink = .muted } } }
+        if entry.comment.state != .live || entry.comment.isFaded { text = text.map { $0.restyled { $0.ink = .muted } } }
         let first = isInteractive ? (gutter + heading).truncated(to: width) : gutter + heading
         return ([first] + text.map { gutter + $0 }, layout.links)
     }
@@ -77,6 +77,7 @@ package struct ThreadLayout: Sendable {
                 comment.score.map { Line($0.counting("point"), .muted) },
                 formatter.age(comment.published).map { Line($0, .muted) },
                 comment.state == .live ? nil : Line("[\(comment.state.rawValue)]", .bad),
+                comment.isFaded ? Line("[faded]", .muted) : nil,
                 comment.isCollapsed && !isInteractive ? Line("[collapsed]", .muted) : nil,
                 entry.isNew ? Line("● new", .good) : nil, isInteractive ? nil : Line(entry.key.description, .muted),
             ], with: Line(" "))

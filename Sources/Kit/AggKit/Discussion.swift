@@ -43,11 +43,13 @@ public struct Comment: Sendable, Hashable {
     public var score: Int?
     /// As ``Item/isPrivate``.
     public var isPrivate: Bool
+    /// Whether the site shows it in grey, because readers have voted it down.
+    public var isFaded: Bool
 
     public init(
         id: String, parent: String? = nil, author: String? = nil, published: Date? = nil, body: Body? = nil,
         state: State = .live, upvoted: Bool = false, isCollapsed: Bool = false, url: String? = nil,
-        score: Int? = nil, isPrivate: Bool = false
+        score: Int? = nil, isPrivate: Bool = false, isFaded: Bool = false
     ) {
         self.id = id
         self.parent = parent
@@ -60,6 +62,7 @@ public struct Comment: Sendable, Hashable {
         self.url = url
         self.score = score
         self.isPrivate = isPrivate
+        self.isFaded = isFaded
     }
 }
 
@@ -68,6 +71,7 @@ extension Comment: Codable {
         case id, parent, author, published, body, state, upvoted, url, score
         case isPrivate = "private"
         case isCollapsed = "collapsed"
+        case isFaded = "faded"
     }
 
     public init(from decoder: any Decoder) throws {
@@ -76,7 +80,7 @@ extension Comment: Codable {
             id: fields.decode(String.self, forKey: .id), parent: fields[.parent], author: fields[.author],
             published: fields[.published], body: fields[.body], state: fields[.state] ?? .live,
             upvoted: fields[.upvoted] ?? false, isCollapsed: fields[.isCollapsed] ?? false, url: fields[.url],
-            score: fields[.score], isPrivate: fields[.isPrivate] ?? false)
+            score: fields[.score], isPrivate: fields[.isPrivate] ?? false, isFaded: fields[.isFaded] ?? false)
     }
 }
 
@@ -86,6 +90,6 @@ extension Item {
         self.init(
             id: comment.id, url: comment.url, discussionURL: comment.url, author: comment.author,
             published: comment.published, score: comment.score, body: comment.body, upvoted: comment.upvoted,
-            isPrivate: comment.isPrivate)
+            isPrivate: comment.isPrivate, state: comment.state)
     }
 }

@@ -46,6 +46,8 @@ public struct SourceDescriptor: Sendable, Hashable {
     /// The rate limit: the least time, in seconds, between two requests to one of ``hosts``.
     public var pace: Double?
     /// What each of ``hosts`` allows over longer spans. Bulk work, such as prefetching, slows down to keep within them.
+    ///
+    /// A source without ``hosts``, as for a federated service, has these limits on each server that it contacts.
     public var limits: [RequestLimit]
     /// How many seconds a feed stays fresh, when that is shorter than the user's usual interval.
     public var refreshInterval: Double?

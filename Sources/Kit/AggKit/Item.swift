@@ -31,6 +31,8 @@ public struct Item: Sendable, Hashable, Codable {
     public var categories: [String]
     /// Whether only some people may see it. The host then tells no other device or site of it.
     public var isPrivate: Bool
+    /// Whether the site has flagged or removed it, or `nil` when this answer cannot tell.
+    public var state: Comment.State?
     /// Whether ``id`` is the publisher's, rather than made from the link or the words.
     package var hasOwnID = true
     /// What tells this item from others in a feed that gave them all the same ``id``.
@@ -42,7 +44,7 @@ public struct Item: Sendable, Hashable, Codable {
         id: String, title: String? = nil, url: String? = nil, discussionURL: String? = nil, author: String? = nil,
         published: Date? = nil, score: Int? = nil, comments: Int? = nil, enclosure: String? = nil,
         image: String? = nil, body: Body? = nil, upvoted: Bool? = nil, attachments: [Attachment] = [],
-        categories: [String] = [], isPrivate: Bool = false
+        categories: [String] = [], isPrivate: Bool = false, state: Comment.State? = nil
     ) {
         self.id = id
         self.title = title
@@ -59,11 +61,12 @@ public struct Item: Sendable, Hashable, Codable {
         self.attachments = attachments
         self.categories = categories
         self.isPrivate = isPrivate
+        self.state = state
     }
 
     private enum CodingKeys: String, CodingKey {
         case id, title, url, author, published, score, comments, enclosure, image, body, upvoted
-        case attachments, categories
+        case attachments, categories, state
         case discussionURL = "discussion_url"
         case isPrivate = "private"
     }
@@ -75,7 +78,7 @@ public struct Item: Sendable, Hashable, Codable {
             discussionURL: fields[.discussionURL], author: fields[.author], published: fields[.published],
             score: fields[.score], comments: fields[.comments], enclosure: fields[.enclosure], image: fields[.image],
             body: fields[.body], upvoted: fields[.upvoted], attachments: fields[.attachments] ?? [],
-            categories: fields[.categories] ?? [], isPrivate: fields[.isPrivate] ?? false)
+            categories: fields[.categories] ?? [], isPrivate: fields[.isPrivate] ?? false, state: fields[.state])
     }
 }
 

@@ -180,11 +180,11 @@ extension ThreadTable where Access == ReadWrite {
         try database.run(
             """
             INSERT INTO comments (item, position, key, guid, parent, depth, author, published, format, content, state,
-                upvoted, collapsed, seen, base, url, words, score)
+                upvoted, collapsed, seen, base, url, words, score, faded)
             VALUES (\(story), \(position), \(entry.key), \(comment.id), \(comment.parent), \(entry.depth),
                 \(comment.author), \(comment.published), \(comment.body?.format.rawValue), \(comment.body?.content),
                 \(comment.state.rawValue), \(comment.upvoted), \(comment.isCollapsed), \(!entry.isNew),
-                \(comment.body?.base), \(comment.url), \(words), \(comment.score))
+                \(comment.body?.base), \(comment.url), \(words), \(comment.score), \(comment.isFaded))
             """)
     }
 }

@@ -16,6 +16,7 @@ extension Item {
             image: row.optionalText("image"), upvoted: row.flag("upvoted"))
         readLists(from: row)
         isPrivate = row.flag("private")
+        state = row.optionalText("state").flatMap(Comment.State.init)
     }
 }
 
@@ -78,7 +79,7 @@ extension StoredThread.Entry {
             published: row.date("published"), body: Body(row),
             state: Comment.State(rawValue: row.text("state")) ?? .live, upvoted: row.flag("upvoted"),
             isCollapsed: row.flag("collapsed"), url: row.optionalText("url"), score: row.optionalInteger("score"),
-            isPrivate: row.flag("private"))
+            isPrivate: row.flag("private"), isFaded: row.flag("faded"))
         self.init(
             key: ItemKey(row.text("key")), comment: comment, depth: row.integer("depth"), isNew: !row.flag("seen"))
     }

@@ -60,6 +60,9 @@ package struct StoredItem: Sendable, Hashable {
     /// What to call it where it must have a name: its title, or else its link.
     package var heading: String { title.nonBlank ?? item.url.map(masking) ?? "Untitled" }
 
+    /// The site's word for a story that it has turned against, such as `flagged`.
+    package var stateLabel: String? { item.state == .live ? nil : item.state?.rawValue }
+
     /// Its name in a message.
     package var quotedTitle: String { "“\(heading.singleLine.shortened(to: 60))”" }
 

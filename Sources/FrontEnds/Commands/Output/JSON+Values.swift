@@ -23,7 +23,7 @@ extension JSON {
             "attachments": .array(item.attachments.map(JSON.init)), "first_seen": JSON(stored.firstSeen),
             "opened": JSON(stored.openedAt), "new_comments": JSON(stored.newComments),
             "watched": JSON(stored.isWatched), "favorite": JSON(stored.isFavorite), "private": JSON(item.isPrivate),
-            "private_feed": JSON(stored.isOnlyInPrivateFeeds),
+            "private_feed": JSON(stored.isOnlyInPrivateFeeds), "state": JSON((item.state ?? .live).rawValue),
         ]
     }
 
@@ -50,6 +50,7 @@ extension JSON {
                 "text": JSON(plainText: comment.body), "state": JSON(comment.state.rawValue),
                 "upvoted": JSON(comment.upvoted), "new": JSON(entry.isNew), "collapsed": JSON(comment.isCollapsed),
                 "url": JSON(comment.url), "score": JSON(comment.score), "private": JSON(comment.isPrivate),
+                "faded": JSON(comment.isFaded),
             ]
         }
         self = [

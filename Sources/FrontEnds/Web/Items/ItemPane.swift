@@ -63,7 +63,8 @@ struct ItemPane {
             }
             HTML.p(.class("byline")) {
                 Prose.facts(
-                    Prose.name(item.isPrivate ? "private" : nil), Prose.name(item.author), date, Prose.name(categories))
+                    Prose.name(story.stateLabel), Prose.name(item.isPrivate ? "private" : nil), Prose.name(item.author),
+                    date, Prose.name(categories))
             }
         }
     }

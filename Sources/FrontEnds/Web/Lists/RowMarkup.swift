@@ -51,7 +51,9 @@ struct RowMarkup {
         links.icon(ofSiteOf: story.iconSite, namedBy: story.feed.key).map {
             HTML.img(.class("favicon"), .source($0), .alternative(""), .lazy)
         }
-        Prose.facts(Prose.name(name), Prose.name(otherSite), Prose.age(story.shownDate, by: context.formatter))
+        Prose.facts(
+            Prose.name(story.stateLabel), Prose.name(name), Prose.name(otherSite),
+            Prose.age(story.shownDate, by: context.formatter))
     }
 
     private func chip(for discussion: StoredItem.Discussion, of story: StoredItem) -> HTML {

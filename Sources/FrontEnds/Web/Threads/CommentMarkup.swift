@@ -47,7 +47,7 @@ struct CommentMarkup {
         return HTML.details(
             .class(
                 "comment", entry.isNew ? "new" : nil, isFocus ? "linked" : nil,
-                entry.comment.state == .live ? nil : "dead"),
+                entry.comment.state == .live ? nil : "dead", entry.comment.isFaded ? "faded" : nil),
             .id(id), .open(!isFolded), .data("comment", entry.key.description), .data("link", link(to: entry)?.text),
             .data("collapsed", entry.comment.isCollapsed ? "" : nil)
         ) {
@@ -68,6 +68,7 @@ struct CommentMarkup {
         if let score = comment.score { HTML.span { score.counting("point") } }
         Prose.age(comment.published, by: context.formatter)
         if comment.state != .live { HTML.span { "[\(comment.state.rawValue)]" } }
+        if comment.isFaded { HTML.span { "[faded]" } }
         if entry.isNew { HTML.span(.class("news")) { "new" } }
         if !replies.isEmpty {
             let newReplies = replies.count(where: \.isNew)
