@@ -2,6 +2,7 @@ import AggKit
 import FoundationEssentials
 import Platform
 import StandIn
+import Synchronization
 import Testing
 
 /// What a feed says about an item survives the library, and reaches both people and scripts.
@@ -80,5 +81,28 @@ import Testing
         _ = try await box.attempt("import", "--newsboat")
         let id = try #require(try await box.rows("find", "types").first).id
         #expect(try await box.json("show", id, "--offline", as: Details.self).text == "Prefer Set<Int>.\n\nAlways.")
+    }
+
+    @Test func aFlaggedStoryAndAFadedCommentAreKeptAndShown() async throws {
+        struct Signals: Decodable {
+            struct Story: Decodable { let state: String }
+            struct Comment: Decodable { let faded: Bool }
+
+            let item: Story
+            let comments: [Comment]
+        }
+        box.sites.forum.withLock { forum in
+            forum.posts[0].mark = "flagged"
+            if let index = forum.posts.firstIndex(where: { $0.parent == 101 }) { forum.posts[index].mark = "faded" }
+        }
+        try await box.agg("comments", "hn:101")
+        let text = try await box.agg("comments", "hn:101", "--offline")
+        #expect(text.hasPrefix("[flagged] ") && text.ranges(of: "[faded]").count == 1)
+        let kept = try await box.json("comments", "hn:101", "--offline", as: Signals.self)
+        #expect(kept.item.state == "flagged" && kept.comments.prefix(2).map(\.faded) == [true, false])
+
+        box.sites.forum.withLock { $0.posts[0].mark = nil }
+        try await box.agg("comments", "hn:101")
+        #expect(try await box.json("comments", "hn:101", "--offline", as: Signals.self).item.state == "live")
     }
 }

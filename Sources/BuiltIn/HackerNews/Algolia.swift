@@ -52,7 +52,9 @@ struct Algolia {
 
     func search(_ order: SearchRequest.Order, _ parameters: [(String, String)]) async throws -> Results {
         let path = order == .popular ? "search?" : "search_by_date?"
-        let response = try await http.send(HTTPRequest(Self.origin + path + WebAddress.query(parameters)))
+        // Otherwise "rust" finds "just" and "must" too, and a list by date mixes those in with the true matches.
+        let query = WebAddress.query(parameters + [("typoTolerance", "false")])
+        let response = try await http.send(HTTPRequest(Self.origin + path + query))
         if response.status == 400, let refusal = try? response.decode(Refusal.self) {
             throw AggError(
                 .failed, "Algolia refused the search: \(refusal.message).", remedy: "Try it with fewer options.")
@@ -67,10 +69,12 @@ struct Algolia {
         }
         let page = Site.url(ofItem: String(root.id))
         let comments = root.comments
+        // Algolia does not give the words and votes of a poll's options.
+        let options = root.type == "poll" ? try await Firebase(http: http).options(ofPoll: String(root.id)) : []
         let story = Item(
             id: String(root.id), title: root.title, url: root.url?.nonBlank ?? page, discussionURL: page,
             author: root.author, published: root.createdAtI, score: root.points, comments: comments.count,
-            body: .html(root.text))
+            body: .story(root.text, options: options))
         return Discussion(
             item: story, comments: comments, focus: story.id == id ? nil : id,
             notice: "This thread comes from Algolia: oldest first rather than ranked, perhaps behind, without votes.")

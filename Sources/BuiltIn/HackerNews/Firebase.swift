@@ -9,7 +9,7 @@ struct Firebase {
         let type, by, title, url, text: String?
         let time: Date?
         let score, descendants, parent: Int?
-        let kids: [Int]?
+        let kids, parts: [Int]?
         let dead, deleted: Bool?
 
         var state: Comment.State {
@@ -21,7 +21,7 @@ struct Firebase {
             let page = Site.url(ofItem: String(id))
             return Item(
                 id: String(id), title: title, url: url?.nonBlank ?? page, discussionURL: page, author: by,
-                published: time, score: score, comments: descendants, body: .html(text))
+                published: time, score: score, comments: descendants, body: .html(text), state: state)
         }
 
         var comment: Comment {
@@ -34,6 +34,7 @@ struct Firebase {
     private struct User: Decodable { let submitted: [Int]? }
 
     private static let commentLimit = 600
+    private static let pollOptionLimit = 200
     /// The seconds for which the site takes replies to a story or a comment.
     private static let replyPeriod: Double = 14 * 86_400
 
@@ -41,8 +42,14 @@ struct Firebase {
 
     func stories(in list: String, offset: Int, count: Int) async throws -> [Item] {
         let ids: [Int] = try await fetch(list)
-        return try await entries(Array(ids.dropFirst(offset).prefix(count))).filter { $0.state == .live }.map(\.item)
+        var stories: [Item] = []
+        for entry in try await entries(Array(ids.dropFirst(offset).prefix(count))) where entry.state == .live {
+            stories.append(try await story(entry))
+        }
+        return stories
     }
+
+    func options(ofPoll id: String) async throws -> [PollOption] { try await options(of: fetch("item/" + id)) }
 
     func thread(_ id: String) async throws -> Discussion {
         var root: Entry = try await fetch("item/" + id)
@@ -59,7 +66,7 @@ struct Firebase {
         }
         let cut = pending.isEmpty ? "" : ", and only its top \(Self.commentLimit) comments"
         return Discussion(
-            item: root.item, comments: comments, focus: String(root.id) == id ? nil : id,
+            item: try await story(root), comments: comments, focus: String(root.id) == id ? nil : id,
             notice: "This thread comes from the Firebase API, without votes\(cut).")
     }
 
@@ -69,6 +76,17 @@ struct Firebase {
         let own = try await entries(user.submitted ?? [], backTo: since - Self.replyPeriod, batchSize: 30)
         let replies = try await entries(own.flatMap { $0.kids ?? [] }, backTo: since, batchSize: 100)
         return replies.filter { $0.state == .live && $0.by != name }.map(\.item)
+    }
+
+    private func story(_ entry: Entry) async throws -> Item {
+        var item = entry.item
+        item.body = .story(entry.text, options: try await options(of: entry))
+        return item
+    }
+
+    private func options(of poll: Entry) async throws -> [PollOption] {
+        let parts = try await entries(Array((poll.parts ?? []).prefix(Self.pollOptionLimit)))
+        return parts.filter { $0.state == .live }.map { PollOption(html: $0.text ?? "", points: $0.score) }
     }
 
     /// Fetches the ids in batches, newest first, until a batch reaches back to `date`. Ids rise with time.

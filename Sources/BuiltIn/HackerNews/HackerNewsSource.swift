@@ -30,11 +30,12 @@ package struct HackerNewsSource: ThreadSource {
         }
         return try await fallback.covering {
             var path = listing.path
-            if listing.feed == Listing.upvoted.feed {
+            if listing.isOwn {
                 path += try await UserSession(context: context).requireUserName().percentEncoded
             }
             let page = try await Site(context: context).page(request.cursor ?? path)
-            return Page(title: listing.title, items: try page.stories(), next: page.moreLink, isRanked: true)
+            let items = try listing.holdsComments ? page.listedComments() : page.stories()
+            return Page(title: listing.title, items: items, next: page.moreLink, isRanked: true)
         } with: { cause in
             var page = try await fallback.page(of: listing, from: Fallback.offset(inMoreLink: request.cursor))
             let explanation = "\(cause.problem) This list comes from its API, which does not show your votes."

@@ -1,7 +1,7 @@
 import AggKit
 import Support
 
-/// One of the site's lists of stories, as named by what follows `hn:`.
+/// One of the site's lists of stories or comments, as named by what follows `hn:`.
 struct Listing {
     /// Where the public APIs have the same list.
     enum API {
@@ -10,10 +10,13 @@ struct Listing {
     }
 
     let feed: String
-    /// The list's page on the site. For ``upvoted``, the user's name must be appended.
+    /// The list's page on the site. If it ``isOwn``, the user's name must be appended.
     let path: String
     let title: String
     var api: API?
+    /// Whether it is a list of the logged-in user's that nobody else can see.
+    var isOwn = false
+    var holdsComments = false
 
     static let mainLists: [Listing] = [
         Listing(feed: "top", path: "news", title: "Hacker News", api: .firebase(list: "topstories")),
@@ -37,7 +40,11 @@ struct Listing {
 
     private static let namedLists = mainLists + otherLists
 
-    static let upvoted = Listing(feed: "upvoted", path: "upvoted?id=", title: "HN Upvoted")
+    private static let upvoted = Listing(feed: "upvoted", path: "upvoted?id=", title: "HN Upvoted", isOwn: true)
+
+    private static let upvotedComments = Listing(
+        feed: "upvoted-comments", path: "upvoted?comments=t&id=", title: "HN Upvoted comments", isOwn: true,
+        holdsComments: true)
 
     private static func submissions(user: String) -> Listing {
         Listing(
@@ -48,6 +55,12 @@ struct Listing {
     private static func favorites(user: String) -> Listing {
         Listing(
             feed: "favorites/" + user, path: "favorites?id=" + user.percentEncoded, title: "HN favourites of \(user)")
+    }
+
+    private static func favoriteComments(user: String) -> Listing {
+        Listing(
+            feed: "favorite-comments/" + user, path: "favorites?comments=t&id=" + user.percentEncoded,
+            title: "HN favourite comments of \(user)", holdsComments: true)
     }
 
     private static func from(site: String) -> Listing {
@@ -67,7 +80,9 @@ extension Listing {
         switch (kind, argument.isEmpty) {
         case ("user", false): self = .submissions(user: argument)
         case ("favorites", false): self = .favorites(user: argument)
+        case ("favorite-comments", false): self = .favoriteComments(user: argument)
         case ("upvoted", true): self = .upvoted
+        case ("upvoted-comments", true): self = .upvotedComments
         case ("from", false): self = .from(site: argument)
         case ("front", false) where argument.split(separator: "-").map(\.count) == [4, 2, 2]:
             self = .front(day: argument)
@@ -77,8 +92,9 @@ extension Listing {
                 let guess = Spelling.nearest(to: feed, among: names).map { "Did you mean hn:\($0)? " } ?? ""
                 throw AggError(
                     .misuse, "There is no feed hn:\(feed).",
-                    remedy: guess + "After hn: can come \(names.joined(separator: ", ")), upvoted, user/NAME, "
-                        + "favorites/NAME, from/SITE, front/YYYY-MM-DD or search/WORDS.")
+                    remedy: guess + "After hn: can come \(names.joined(separator: ", ")), upvoted, "
+                        + "upvoted-comments, user/NAME, favorites/NAME, favorite-comments/NAME, from/SITE, "
+                        + "front/YYYY-MM-DD or search/WORDS.")
             }
             self = list
         }
@@ -87,10 +103,11 @@ extension Listing {
     /// The listing that a page of the site shows.
     init?(address: WebAddress) {
         let path = address.segments.first ?? "news"
+        let wantsComments = address[parameter: "comments"] == "t"
         switch (path, address[parameter: "id"] ?? address[parameter: "site"] ?? address[parameter: "day"]) {
         case ("submitted", let user?), ("user", let user?): self = .submissions(user: user)
-        case ("favorites", let user?): self = .favorites(user: user)
-        case ("upvoted", _): self = .upvoted
+        case ("favorites", let user?): self = wantsComments ? .favoriteComments(user: user) : .favorites(user: user)
+        case ("upvoted", _): self = wantsComments ? .upvotedComments : .upvoted
         case ("from", let site?): self = .from(site: site)
         case ("front", let day?): self = .front(day: day)
         default:

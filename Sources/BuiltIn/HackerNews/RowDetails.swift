@@ -17,7 +17,23 @@ extension Element {
     /// The number in "104 points".
     var points: Int? { first(withClass: "score")?.text.leadingNumber }
 
+    /// Whether a comment's text has a class for a shade of grey, from `c5A` to `cDD`. Black is `c00`.
+    var isGrey: Bool {
+        let classes = self["class"]?.split(separator: " ") ?? []
+        let shades = classes.compactMap { $0.first == "c" ? UInt8($0.dropFirst(), radix: 16) : nil }
+        return shades.contains { $0 > 0 }
+    }
+
     func link(withID id: String) -> Element? { first("a") { $0["id"] == id } }
+}
+
+extension Comment.State {
+    /// Reads the marks, such as `[flagged] [dead]`, that the site writes beside a title or a comment's author.
+    init(marks: String) {
+        let hasMark = marks.utf8.contains { $0 == "[" }
+        let states: [Comment.State] = hasMark ? [.deleted, .flagged, .dead] : []
+        self = states.first { marks.contains("[\($0)]") } ?? .live
+    }
 }
 
 extension String {

@@ -21,33 +21,26 @@ extension SitePage {
         guard let top, let first = rows.first else { throw AggError.unknownMarkup("the page has no story") }
         var item = try story(in: first)
         let options = rows.dropFirst().map { option in
-            let votes = option.nextSibling?.points.map { " — <b>\($0.counting("point"))</b>" } ?? ""
-            return "<li>\((option.first(withClass: "comment") ?? option).text.escapedForMarkup)\(votes)</li>"
+            let words = (option.first(withClass: "comment") ?? option).text
+            return PollOption(html: words.escapedForMarkup, points: option.nextSibling?.points)
         }
-        let text = (top.first(withClass: "toptext") ?? unmarkedText(after: first))?.innerHTML() ?? ""
-        item.body = .html(text + (options.isEmpty ? "" : "<ul>\(options.joined())</ul>"))
+        let text = (top.first(withClass: "toptext") ?? unmarkedText(after: first))?.innerHTML()
+        item.body = .story(text, options: options)
         return item
     }
 
     func commentRows() throws -> [CommentRow] {
         try rows.filter { $0.hasClass("comtr") }.map { row in
-            guard let id = row["id"], let indent = row.first(withClass: "ind"),
-                let heading = row.first(withClass: "comhead"), let content = row.first(withClass: "comment"),
+            guard let indent = row.first(withClass: "ind"),
                 let depth = indent["indent"].flatMap({ Int($0) })
                     ?? indent.first("img")?["width"].flatMap({ Int($0) }).map({ $0 / 40 })
             else { throw AggError.unknownMarkup("a comment lacks its usual parts") }
-            let text = content.first(withClass: "commtext")
-            let state = state(from: heading.ownText + (text == nil ? content.ownText : ""))
-            if text == nil, state == .live, content.ownText.nonBlank == nil {
-                throw AggError.unknownMarkup("a comment has no text")
-            }
-            let comment = Comment(
-                id: id, author: heading.author, published: heading.postingTime,
-                body: state == .live || text != nil ? .html(content.innerHTML { $0.hasClass("reply") }) : nil,
-                state: state, upvoted: VoteLinks(of: id, in: row).isUpvoted, isCollapsed: row.hasClass("coll"))
-            return CommentRow(comment: comment, depth: depth)
+            return CommentRow(comment: try comment(in: row), depth: depth)
         }
     }
+
+    /// The comments of a flat list, such as a user's favourites, each as an item.
+    func listedComments() throws -> [Item] { try listingRows().map { Item(try comment(in: $0)) } }
 
     /// Gives each comment its parent: the nearest earlier row that is less deep.
     static func linking(_ rows: [CommentRow]) -> [Comment] {
@@ -63,9 +56,20 @@ extension SitePage {
 
     private var top: Element? { root.first("table") { $0.hasClass("fatitem") } }
 
-    private func state(from marks: String) -> Comment.State {
-        guard marks.utf8.contains(where: { $0 == "[" }) else { return .live }
-        return [.deleted, .flagged, .dead].first { marks.contains("[\($0)]") } ?? .live
+    private func comment(in row: Element) throws -> Comment {
+        guard let id = row["id"], let heading = row.first(withClass: "comhead"),
+            let content = row.first(withClass: "comment")
+        else { throw AggError.unknownMarkup("a comment lacks its usual parts") }
+        let text = content.first(withClass: "commtext")
+        let state = Comment.State(marks: heading.ownText + (text == nil ? content.ownText : ""))
+        if text == nil, state == .live, content.ownText.nonBlank == nil {
+            throw AggError.unknownMarkup("a comment has no text")
+        }
+        return Comment(
+            id: id, author: heading.author, published: heading.postingTime,
+            body: state == .live || text != nil ? .html(content.innerHTML { $0.hasClass("reply") }) : nil,
+            state: state, upvoted: VoteLinks(of: id, in: row).isUpvoted, isCollapsed: row.hasClass("coll"),
+            url: Site.url(ofItem: id), isFaded: state == .live && text?.isGrey == true)
     }
 
     /// The story's text in older markup, where it has no class: the first plain cell below the story's details.

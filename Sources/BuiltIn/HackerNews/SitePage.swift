@@ -13,8 +13,20 @@ struct SitePage {
         url = response.url
         root = try Document.html(response.body, charset: "utf-8")
         guard root.descendants.contains(where: { $0["id"] == "hnmain" }) else {
-            throw Self.asksForLogin(root) ? AggError.notLoggedIn : AggError.unknownMarkup("it is not one of its pages")
+            throw Self.error(for: root)
         }
+    }
+
+    /// The error for a page that the site sent in place of the one asked for.
+    private static func error(for root: Element) -> AggError {
+        if asksForLogin(root) { return .notLoggedIn }
+        let words = root.text.singleLine
+        guard words.contains("anti-procrastination") else { return .unknownMarkup("it is not one of its pages") }
+        let minutes = words.firstRange(of: "again in ").flatMap { String(words[$0.upperBound...]).leadingNumber }
+        let wait = minutes.map { "Wait \($0.counting("minute"))" } ?? "Wait"
+        return AggError(
+            .throttled, "Hacker News is keeping you away, as the `noprocrast` setting of your profile asks.",
+            remedy: wait + ", and then turn the setting off if you do not want it.")
     }
 
     /// Whether `root` is a login form. Its action varies with what was attempted, so the field is the only sign.

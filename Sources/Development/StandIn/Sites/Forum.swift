@@ -9,7 +9,7 @@ package struct Forum: Sendable {
         package var by, title, url, text: String?
         package var score: Int?
         package var time = Date.now
-        /// `job`, `flagged`, `deleted` or `collapsed`.
+        /// `job`, `flagged`, `faded`, `deleted` or `collapsed`.
         package var mark: String?
 
         package init(id: Int, parent: Int? = nil, by: String, title: String? = nil, text: String? = nil) {

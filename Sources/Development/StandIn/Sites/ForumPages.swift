@@ -74,6 +74,7 @@ struct ForumPages {
     private func storyRows(_ story: Forum.Post, isOwnPage: Bool = false) -> String {
         let count = forum.tree(under: story.id).count
         let label = count == 0 ? "discuss" : "\(count)&nbsp;comment\(count == 1 ? "" : "s")"
+        let mark = story.mark == "flagged" ? " [flagged] " : ""
         let details =
             story.mark == "job"
             ? age(story)
@@ -83,7 +84,7 @@ struct ForumPages {
             """
         return """
             <tr class="athing submission" id="\(story.id)"><td class="title"><span class="rank"></span></td>\(arrow(story))\
-            <td class="title"><span class="titleline"><a href="\(story.url ?? "item?id=\(story.id)")">\
+            <td class="title"><span class="titleline">\(mark)<a href="\(story.url ?? "item?id=\(story.id)")">\
             \((story.title ?? "").escapedForMarkup)</a></span></td></tr>\
             <tr><td colspan="2"></td><td class="subtext">\(details)</td></tr>
             """
@@ -91,7 +92,8 @@ struct ForumPages {
 
     private func commentCells(_ comment: Forum.Post, isOwnPage: Bool = false) -> String {
         let story = isOwnPage ? #" | on: <a href="item?id=\#(forum.story(of: comment).id)">the story</a>"# : ""
-        let text = comment.text.map { #"<div class="commtext c00">\#($0)</div>"# } ?? "[\(comment.mark ?? "")]"
+        let shade = comment.mark == "faded" ? "c9C" : "c00"
+        let text = comment.text.map { #"<div class="commtext \#(shade)">\#($0)</div>"# } ?? "[\(comment.mark ?? "")]"
         return """
             \(arrow(comment))<td class="default"><div><span class="comhead">\(byline(comment, isOwnPage: isOwnPage))\
             <span class="navs"><a class="togg clicky" id="\(comment.id)" href="javascript:void(0)">[–]</a>\
