@@ -15,9 +15,12 @@ struct PolitenessTests {
         static let limit = RequestLimit(requests: 10, seconds: 600)
 
         private let starts = Mutex<[Date]>([])
+        private let hosts: [String]
+
+        init(hosts: [String]) { self.hosts = hosts }
 
         var descriptor: SourceDescriptor {
-            var descriptor = SourceDescriptor(name: "strict", title: "Strict", hosts: ["strict.test"], pace: 1)
+            var descriptor = SourceDescriptor(name: "strict", title: "Strict", hosts: hosts, pace: 1)
             descriptor.limits = [Self.limit]
             return descriptor
         }
@@ -40,9 +43,11 @@ struct PolitenessTests {
         }
     }
 
-    @Test func aPrefetchKeepsWithinASourcesLimits() async throws {
+    /// A federated source declares no hosts.
+    @Test(arguments: [["strict.test"], []])
+    func aPrefetchKeepsWithinASourcesLimits(hosts: [String]) async throws {
         let device = try Device(clock: FakeClock(advancesOnSleep: true))
-        let source = StrictSource()
+        let source = StrictSource(hosts: hosts)
         device.web.network.answer(StrictSource.url) { [clock = device.clock] _ in source.answer(at: clock.now) }
         let host = try device.process { $0.sources = [source] }
         let request = TimelineRequest(Selection(.subscriptions), names: ["strict:all"], tags: [])

@@ -10,6 +10,8 @@ package final class Transport: Sendable {
         package var cookies: CookieAccess
         /// By host.
         package var rateLimits: [String: RateLimit] = [:]
+        /// The rate limit of each host that ``rateLimits`` does not name.
+        package var defaultRateLimit: RateLimit?
         /// Whether these are background requests, which wait for the token bucket of their host's rate limit.
         package var isBulk = false
         /// Seconds for a request and its redirects, not counting time spent waiting for a turn.
@@ -136,7 +138,7 @@ package final class Transport: Sendable {
 
     private func attemptInTurn(_ exchange: Exchange, access: CookieAccess, policy: Policy) async throws -> Attempt {
         let host = exchange.address.host
-        let rateLimit = policy.rateLimits[host]
+        let rateLimit = policy.rateLimits[host] ?? policy.defaultRateLimit
         let attempt: @Sendable () async throws -> Attempt = { [self] in
             try await gates.gate(for: host).pass {
                 try await waitForTurn(at: exchange.address, rateLimit: rateLimit, isBulk: policy.isBulk)

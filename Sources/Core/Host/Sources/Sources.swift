@@ -125,6 +125,10 @@ package final class Sources: Sendable {
         policy.secrets = siteSecrets
         policy.claim = claim
         policy.isBulk = purpose == .bulk
+        // A federated service has no hosts to declare, so its limits hold on whichever server it contacts.
+        if descriptor.hosts.isEmpty, !descriptor.limits.isEmpty {
+            policy.defaultRateLimit = RateLimit(0, limits: descriptor.limits)
+        }
         guard let plugin = source as? PluginSource else {
             if let address, try proposedFeeds.contains(address) { policy.addressPolicy = .internetOnly }
             return SourceClient(
