@@ -55,14 +55,15 @@ struct BlueskyPost: Decodable {
 
     func item(for preferences: Preferences) -> Item {
         let card = embed?.card?.uri
-        let warning = moderation(for: preferences).warning
+        let moderation = moderation(for: preferences)
+        let warning = moderation.warning
         return Item(
             id: id, title: warning ?? title, url: card ?? page, discussionURL: page, author: author.name,
             published: published, score: likeCount, comments: replyCount, enclosure: embed?.video?.playlist,
             image: warning == nil ? embed?.image : nil, body: body(under: warning, omitting: card, for: preferences),
             upvoted: preferences.did == nil ? nil : viewer?.like != nil,
             attachments: embed?.attachments ?? [],
-            categories: record.hashtags)
+            categories: record.hashtags + moderation.badges)
     }
 
     /// - Parameter isHiddenByThreadAuthor: Whether the thread's first author has put this reply out of sight.

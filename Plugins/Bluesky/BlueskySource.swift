@@ -28,7 +28,7 @@ struct BlueskySource: ThreadSource, LinkSource {
         if request.feed == "home" {
             let api = try await BlueskyAPI.home(in: context)
             var timeline = try await api.timeline("getTimeline", [], from: request.cursor)
-            timeline.feed.removeAll { api.preferences.home?.hides($0, from: api.session?.did) == true }
+            timeline.feed.removeAll { api.preferences.home.hides($0, from: api.session?.did) }
             var page = timeline.page(for: api.preferences)
             page.title = "Bluesky home"
             return page

@@ -13,7 +13,7 @@ struct Label: Decodable {
 
 /// What labels, and the user's own mutes and blocks, ask for one post.
 struct Moderation {
-    private enum Treatment: String { case hide, warn }
+    private enum Treatment { case hide, warn, badge }
 
     private static let removals: Set = ["!hide", "!takedown", "!suspend"]
     private static let loggedInOnly = "!no-unauthenticated"
@@ -60,6 +60,9 @@ struct Moderation {
         return reasons.isEmpty ? nil : "CW: " + reasons.joined(separator: ", ")
     }
 
+    /// The labels that only inform, such as an author's pronouns. They cover nothing.
+    var badges: [String] { names(treatedAs: .badge) }
+
     private func names(treatedAs treatment: Treatment) -> [String] {
         Set(labels.filter { self.treatment(of: $0) == treatment }.map(\.val)).sorted()
     }
@@ -72,7 +75,22 @@ struct Moderation {
         guard preferences.did != nil else { return .warn }
         if definition.adultOnly == true, !preferences.showsAdultContent { return .hide }
         let choice = preferences.choices[key] ?? preferences.choices[label.val]
-        return Treatment(rawValue: choice ?? definition.defaultSetting ?? "warn")
+        switch choice ?? definition.defaultSetting ?? "warn" {
+        case "hide": return .hide
+        case "warn": return Self.warning(for: label, definedAs: definition)
+        default: return nil
+        }
+    }
+
+    /// What the setting `warn` means for a label, which depends on what its labeler says that it covers.
+    private static func warning(for label: Label, definedAs definition: LabelDefinition) -> Treatment? {
+        let isOnAccount = label.uri?.hasPrefix("did:") == true
+        return switch definition.blurs {
+        case "none": definition.severity == "none" ? nil : .badge
+        // On an account, this covers only the pictures of its profile.
+        case "media" where isOnAccount: nil
+        default: .warn
+        }
     }
 
     /// The labels that have neither expired nor been taken back by whoever applied them.

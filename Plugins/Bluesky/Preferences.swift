@@ -8,7 +8,7 @@ struct Preferences: Codable {
     private(set) var showsAdultContent = false
     private(set) var mutedWords: [MutedWord] = []
     private(set) var hiddenPosts: Set<String> = []
-    private(set) var home: FeedView?
+    private(set) var home = FeedView(feed: "home")
     private(set) var labelers = [Self.bluesky]
     /// `hide`, `warn`, `ignore` or `show`, by a label's name, alone or after its labeler's id and a space.
     private(set) var choices: [String: String] = [:]
@@ -74,6 +74,10 @@ struct LabelDefinition: Codable {
     let identifier: String
     let defaultSetting: String?
     let adultOnly: Bool?
+    /// What a warning covers: `content`, `media` or `none`.
+    var blurs: String?
+    /// How the label is shown: `alert`, `inform` or `none`.
+    var severity: String?
 }
 
 private struct List: Decodable { let preferences: [Entry]? }

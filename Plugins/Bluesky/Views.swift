@@ -10,10 +10,14 @@ struct BlueskyTimeline: Decodable {
         }
 
         struct Lineage: Decodable {
-            /// The post that is replied to. A deleted post has no author.
-            struct Parent: Decodable { let author: Actor? }
+            /// A post above the reply. A deleted post has no author.
+            struct Ancestor: Decodable { let author: Actor? }
 
-            let parent: Parent?
+            let parent, root: Ancestor?
+            let grandparentAuthor: Actor?
+
+            /// Who the reply is known to stand under.
+            var authors: [Actor] { [parent?.author, grandparentAuthor, root?.author].compactMap { $0 } }
         }
 
         let post: BlueskyPost

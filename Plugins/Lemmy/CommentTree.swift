@@ -51,10 +51,11 @@ extension LemmyAPI {
     /// A branch, which begins with `parent` itself.
     func comments(on post: Int, under parent: Int?, depth: Int, sort: String) async throws -> [CommentView] {
         // Without `type_=All`, an instance whose default is Local has no comments for a remote community.
-        let parameters = [
-            ("post_id", "\(post)"), ("max_depth", "\(depth)"), ("sort", version.spelling(of: sort)),
+        var parameters: [(String, String?)] = [
+            ("post_id", "\(post)"), ("max_depth", "\(depth)"),
             ("type_", version.spelling(of: "All")), ("parent_id", parent?.description),
         ]
+        parameters += version.parameters(sortingBy: sort).map { ($0, $1) }
         return try await get("comment/list", parameters, as: CommentList.self).views
     }
 }

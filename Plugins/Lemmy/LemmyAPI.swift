@@ -27,6 +27,14 @@ struct LemmyAPI {
         return try await send(HTTPRequest(address(path) + "?" + WebAddress.query(parameters))).decode()
     }
 
+    /// Looks up a post or a comment by the address at which it was written.
+    func resolve(_ address: String) async throws -> ResolvedObject {
+        // Every version serves this in the shape of version 3.
+        var api = self
+        api.version = .v3
+        return try await api.get("resolve_object", [("q", address)])
+    }
+
     @discardableResult
     func send(_ body: some Encodable, to path: String, method: HTTPRequest.Method = .post) async throws -> HTTPResponse
     {

@@ -5,6 +5,7 @@ struct LemmySource: ThreadSource, LinkSource {
     let descriptor = SourceDescriptor(
         name: "lemmy", title: "Lemmy", feeds: ["programming.dev/c/swift", "programming.dev/c/swift/New", "home"],
         patterns: ["*/c/*", "*/post/*", "*/comment/*", "!*@*"],
+        limits: [RequestLimit(requests: 180, seconds: 60)],
         fields: ["title", "url", "author", "published", "score", "comments"])
 
     private let pageSize = 30
@@ -42,11 +43,11 @@ struct LemmySource: ThreadSource, LinkSource {
     func thread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion {
         let target = try Target(request.id)
         let api = try await LemmyAPI.at(target.host, in: context)
-        let view = try await target.post(at: api)
-        var tree = try await CommentTree(of: view.post.id, from: api)
+        let story: ThreadStory = try await request.isBulk ? .previewing(target, at: api) : .opening(target, at: api)
+        var tree = try await CommentTree(of: story.number, from: api)
         if target.isComment { try await tree.fetchMissing(around: target.number) }
         return Discussion(
-            item: view.item(from: api.origin), comments: tree.views.map { $0.comment(from: api.origin) },
+            item: story.item, comments: tree.views.map { $0.comment(from: api.origin) },
             focus: target.isComment ? request.id : nil, viewer: api.session?.user, notice: tree.notice)
     }
 
@@ -66,7 +67,9 @@ struct LemmySource: ThreadSource, LinkSource {
         async throws -> Page
     {
         let cursor = PageCursor(text)
-        let parameters = scope + api.version.parameters(sortingBy: sort) + [("limit", String(pageSize))]
+        var parameters = scope + api.version.parameters(sortingBy: sort) + [("limit", String(pageSize))]
+        // An account on 1.0 can have every listed post marked read, which a refresh must not do.
+        if api.version == .v4 { parameters.append(("mark_as_read", "false")) }
         let list: LemmyPostList = try await api.get("post/list", parameters + cursor.parameters)
         let posts = try cursor.isRepeated(by: list.views) ? [] : list.views
         let isShortPage = posts.count < pageSize && list.nextPage == nil

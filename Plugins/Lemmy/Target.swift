@@ -2,11 +2,6 @@ import PluginKit
 
 /// A post or a comment by its id, `HOST/post/ID` or `HOST/comment/ID`. The number holds only on that instance.
 struct Target {
-    private struct Resolved: Decodable {
-        let post: PostView?
-        let comment: CommentView?
-    }
-
     let host: String
     let isComment: Bool
     let number: Int
@@ -22,10 +17,7 @@ struct Target {
     /// The same post or comment on the user's instance, which fetches it from elsewhere if need be.
     func copy(at home: LemmyAPI) async throws -> Target {
         guard host != home.host else { return self }
-        // Every version serves this in the shape of version 3.
-        var api = home
-        api.version = .v3
-        let resolved: Resolved = try await api.get("resolve_object", [("q", globalAddress(in: home.context))])
+        let resolved = try await home.resolve(globalAddress(in: home.context))
         guard let number = isComment ? resolved.comment?.comment.id : resolved.post?.post.id else {
             throw AggError(
                 .notFound, "\(home.host) could not get that from \(host).",

@@ -19,8 +19,13 @@ enum Version: String, Codable {
     }
 
     /// The parameters for a sort. In version 4, `TopWeek` and the like become `top` with a range in seconds.
+    ///
+    /// A range of 0 means all time. Without one, the user's or the site's default range would cut any list short.
     func parameters(sortingBy sort: String) -> [(String, String)] {
-        guard self == .v4, let span = sort.removingPrefix("Top") else { return [("sort", spelling(of: sort))] }
+        guard self == .v4 else { return [("sort", sort)] }
+        guard let span = sort.removingPrefix("Top") else {
+            return [("sort", spelling(of: sort)), ("time_range_seconds", "0")]
+        }
         let hours = [
             "Hour": 1, "SixHour": 6, "TwelveHour": 12, "Day": 24, "Week": 168, "Month": 720, "ThreeMonths": 2160,
             "SixMonths": 4320, "NineMonths": 6480, "Year": 8760,

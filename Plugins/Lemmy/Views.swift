@@ -36,9 +36,15 @@ private func required<View>(_ views: [View]?) throws -> [View] {
 }
 
 struct OnePost: Decodable { let postView: PostView }
+struct OneComment: Decodable { let commentView: CommentView }
 struct Community: Decodable { let name, visibility: String? }
 struct Counts: Decodable { let score, comments, childCount: Int? }
 struct Actions: Decodable { let voteIsUpvote: Bool? }
+
+struct ResolvedObject: Decodable {
+    let post: PostView?
+    let comment: CommentView?
+}
 
 struct Person: Decodable {
     let id: Int?
@@ -49,9 +55,10 @@ struct LemmyPost: Decodable {
     let id: Int
     let name: String
     let apId, url, body, thumbnailUrl, urlContentType, altText: String?
-    let published, publishedAt: Date?
+    @Lenient var published: Date?
+    @Lenient var publishedAt: Date?
     let score, comments: Int?
-    let nsfw: Bool?
+    let nsfw, deleted, removed: Bool?
 
     /// The link, if it leads to a file rather than to a page.
     var attachment: Item.Attachment? {
@@ -76,11 +83,16 @@ struct LemmyPost: Decodable {
 
 struct PostView: Decodable {
     let post: LemmyPost
-    private let creator: Person
+    private var creator: Person?
     private let community: Community?
-    private let counts: Counts?
-    private let myVote: Int?
-    private let postActions: Actions?
+    private var counts: Counts?
+    private var myVote: Int?
+    private var postActions: Actions?
+
+    init(_ post: LemmyPost, in community: Community?) {
+        self.post = post
+        self.community = community
+    }
 
     var isUpvoted: Bool { myVote == 1 || postActions?.voteIsUpvote == true }
 
@@ -90,7 +102,7 @@ struct PostView: Decodable {
         let body = Body.markdown(post.markdown, base: "https://" + id)
         var item = Item(
             id: id, title: post.name, url: post.url ?? "https://" + id, discussionURL: "https://" + id,
-            author: creator.name, published: post.published ?? post.publishedAt, score: counts?.score ?? post.score,
+            author: creator?.name, published: post.published ?? post.publishedAt, score: counts?.score ?? post.score,
             comments: counts?.comments ?? post.comments, image: isSensitive ? nil : post.thumbnailUrl, body: body,
             upvoted: origin.isLoggedIn ? isUpvoted : nil)
         item.attachments = post.attachment.map { [$0] } ?? []
@@ -109,13 +121,15 @@ struct CommentView: Decodable {
         let path: String
         let content: String
         let apId: String?
-        let published, publishedAt: Date?
+        @Lenient var published: Date?
+        @Lenient var publishedAt: Date?
         let score, childCount: Int?
         let deleted, removed: Bool
     }
 
     let comment: Remark
     let creator: Person
+    @Lenient private var post: LemmyPost?
     private let community: Community?
     private let counts: Counts?
     private let myVote: Int?
@@ -123,6 +137,12 @@ struct CommentView: Decodable {
 
     var isUpvoted: Bool { myVote == 1 || commentActions?.voteIsUpvote == true }
     var hasReplies: Bool { (counts?.childCount ?? comment.childCount ?? 0) > 0 }
+
+    /// The post that the comment is on, without its author. It is `nil` if the post has been taken down.
+    var postView: PostView? {
+        guard let post, post.deleted != true, post.removed != true else { return nil }
+        return PostView(post, in: community)
+    }
 
     /// The ids of the comment's ancestors, from the top down.
     var ancestors: [Int] { comment.path.split(separator: ".").dropFirst().dropLast().compactMap { Int($0) } }

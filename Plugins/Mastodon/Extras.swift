@@ -51,7 +51,7 @@ struct Poll: Decodable {
 
     let options: [Option]
     let expired, multiple: Bool?
-    let expiresAt: Date?
+    @Lenient var expiresAt: Date?
     let votersCount: Int?
 
     var html: String {

@@ -6,6 +6,7 @@ struct MastodonSource: ThreadSource, LinkSource {
         name: "mastodon", title: "Mastodon",
         feeds: ["mastodon.social/tags/swift", "mastodon.social/@Mastodon", "home"],
         patterns: ["*/@*", "*/tags/*", "*/users/*", "*/statuses/*", "@*@*"],
+        limits: [RequestLimit(requests: 300, seconds: 300)],
         fields: ["url", "author", "published", "score", "comments", "body"])
 
     private struct Account: Decodable { let id: String }

@@ -20,6 +20,7 @@ struct OutgoingReply {
     var fields: [(String, String)] {
         var fields = [("status", text), ("in_reply_to_id", parent.id), ("spoiler_text", parent.spoilerText)]
         if let visibility { fields.append(("visibility", visibility.name)) }
+        if let language = parent.language { fields.append(("language", language)) }
         if parent.localOnly == true { fields.append(("local_only", "true")) }
         return fields
     }

@@ -10,8 +10,9 @@ final class Status: Decodable {
     private static let titleLength = 100
 
     let id, uri, content, spoilerText: String
-    let url, inReplyToId, visibility: String?
-    let createdAt: Date
+    let url, inReplyToId, visibility, language: String?
+    /// Mastodon passes on any date that another server gives, even in the year 0.
+    @Lenient var createdAt: Date?
     let favouritesCount, repliesCount: Int?
     /// Whether its pictures should stay covered until they are asked for.
     let sensitive: Bool?

@@ -36,10 +36,12 @@ extension MastodonSource: SearchSource, DiscussionSource, InboxSource, VoteSourc
     func inbox(since: Date, in context: SourceContext) async throws -> [Item] {
         let api = try await MastodonAPI.home(in: context)
         return try await .paging(backTo: since) { cursor in
-            let query = WebAddress.query([("types[]", "mention"), ("limit", "80"), ("max_id", cursor)])
-            let mentions: [Notification] = try await api.get("v1/notifications?" + query)
-            let items = mentions.compactMap(\.status).items(on: api.host, in: .notifications)
-            return Page(items: items, next: mentions.last?.id)
+            let query = WebAddress.query([
+                ("types[]", "mention"), ("types[]", "quote"), ("limit", "80"), ("max_id", cursor),
+            ])
+            let notifications: [Notification] = try await api.get("v1/notifications?" + query)
+            let items = notifications.compactMap(\.status).items(on: api.host, in: .notifications)
+            return Page(items: items, next: notifications.last?.id)
         }
     }
 

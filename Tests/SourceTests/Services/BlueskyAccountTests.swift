@@ -152,4 +152,42 @@ import Testing
                 "did:plc:kit/3"
             ])
     }
+
+    @Test func aLabelWarnsOnlyIfItCoversThePost() async throws {
+        member.sites.bluesky.withLock { site in
+            site.labelDefinitions = [
+                ["identifier": "beekeeper", "blurs": "none", "severity": "inform"],
+                ["identifier": "silent", "blurs": "none", "severity": "none"],
+                ["identifier": "spiders", "blurs": "media", "severity": "alert"],
+                ["identifier": "rival", "blurs": "none", "severity": "inform", "defaultSetting": "hide"],
+            ]
+        }
+        var ofAccount = BlueskyServer.post("5", "Words")
+        ofAccount["author"]["labels"] = [["val": "spiders", "src": "did:plc:club", "uri": "did:plc:kit"]]
+        let labelled = ["beekeeper", "silent", "spiders", "rival"].enumerated().map { index, label in
+            post(String(index + 1), labelled: label, by: "did:plc:club")
+        }
+        let labelers = preference("labelersPref", ["labelers": [["did": "did:plc:club"]]])
+        #expect(try await shown(labelled + [ofAccount], with: [labelers]) == ["1", "2", "3 CW: spiders", "5"])
+        #expect(try await member.home().map(\.categories) == [["beekeeper"], [], [], []])
+    }
+
+    @Test(arguments: [false, true])
+    func repliesAmongStrangersAreLeftOutUnlessAskedFor(areAskedFor: Bool) async throws {
+        let stranger: SampleJSON = ["author": ["did": "did:plc:lu"]]
+        let friend: SampleJSON = ["author": ["did": "did:plc:mo", "viewer": ["following": "at://x/y/z"]]]
+        let same: SampleJSON = ["author": ["did": "did:plc:kit"]]
+        member.sites.bluesky.withLock { site in
+            site.circumstances = [
+                "cid1": ["reply": ["parent": stranger, "root": stranger]],
+                "cid2": ["reply": ["parent": same, "root": stranger]],
+                "cid3": ["reply": ["parent": stranger, "root": friend]],
+                "cid4": ["reply": ["parent": same, "root": same]],
+            ]
+        }
+        let posts = (1...4).map { BlueskyServer.post(String($0), "Words") }
+        let view = preference("feedViewPref", ["feed": "home", "hideRepliesByUnfollowed": false])
+        let expected = areAskedFor ? ["1", "2", "3", "4"] : ["3", "4"]
+        #expect(try await shown(posts, with: areAskedFor ? [view] : []) == expected)
+    }
 }

@@ -65,4 +65,40 @@ import Testing
         _ = try await member.source.page(PageRequest(feed: id("c/farm"), isFirstFetch: true), in: member.context)
         #expect(try await member.source.discussions(of: link, in: member.context).map(\.id) == [id("post/1")])
     }
+
+    @Test(arguments: [Network.lemmy, .lemmy1], [false, true])
+    func onlyOpeningAThreadMarksItsPostRead(network: Network, isPrivate: Bool) async throws {
+        let member = try await Member(of: network)
+        member.sites.lemmy.withLock { site in
+            site.entries[0].isPrivate = isPrivate
+            site.entries[0].isUpvoted = true
+            site.entries[2].isPrivate = isPrivate
+        }
+        for path in ["post/1", "comment/3"] {
+            let thread = try await member.source.thread(ThreadRequest(id: id(path), isBulk: true), in: member.context)
+            #expect(thread.item.title == "Peening a blade" && thread.item.isPrivate == isPrivate)
+            #expect(thread.item.upvoted == nil && thread.comments.map(\.id) == [id("comment/3")])
+        }
+        #expect(member.sites.lemmy.withLock { $0.readPosts }.isEmpty)
+        #expect(try await member.thread(id("post/1")).item.upvoted == true)
+        #expect(member.sites.lemmy.withLock { $0.readPosts } == [1])
+    }
+
+    @Test(arguments: [Network.lemmy, .lemmy1])
+    func aPrivatePostWithoutCommentsIsFetchedUnread(network: Network) async throws {
+        let member = try await Member(of: network)
+        let thread = try await member.source.thread(ThreadRequest(id: id("post/2"), isBulk: true), in: member.context)
+        #expect(thread.item.title == "Who has the key to the barn?" && thread.item.isPrivate)
+        let missing = ThreadRequest(id: id("post/99"), isBulk: true)
+        #expect(try await failure { try await member.source.thread(missing, in: member.context) }.kind == .notFound)
+        #expect(member.sites.lemmy.withLock { $0.readPosts }.isEmpty)
+    }
+
+    @Test func anAccountsDefaultsNeitherMarkPostsReadNorCutListsShort() async throws {
+        let member = try await Member(of: .lemmy1)
+        member.sites.lemmy.withLock { $0.hasEagerSettings = true }
+        #expect(try await member.home().count == 2)
+        #expect(member.sites.lemmy.withLock { $0.readPosts }.isEmpty)
+        #expect(try await member.thread(id("post/1")).comments.count == 1)
+    }
 }

@@ -89,4 +89,16 @@ import Testing
         }
         #expect(try await member.logIn(changing: ["server": text]).last?.user == "ann@toots.example.org")
     }
+
+    @Test(arguments: ["cy", nil])
+    func aReplyIsInItsParentsLanguage(language: String?) async throws {
+        member.sites.mastodon.withLock { $0.statuses[0].language = language }
+        try await member.reply("Da iawn", to: id("1"))
+        #expect(member.sites.mastodon.withLock { $0.own.map(\.language) } == [language])
+    }
+
+    @Test func quotesAreInTheInbox() async throws {
+        member.sites.mastodon.withLock { $0.statuses[0].quotesUser = true }
+        #expect(try await member.source.inbox(in: member.context).map(\.id) == [id("1"), id("3")])
+    }
 }

@@ -20,6 +20,12 @@ private func status(
 
     init() async throws { service = try await Service("mastodon") }
 
+    @Test func aDateThatCannotBeRightIsLeftOut() async throws {
+        let poll = #""poll": {"options": [{"title": "Clover"}], "expires_at": "0000-01-01T00:00:00.000Z"}"#
+        let item = try await item(status(more: poll).replacing("2026-03", with: "0026-03"))
+        #expect(item.published == nil && item.html.contains("<p>Poll:</p><ul><li>Clover"))
+    }
+
     // MARK: Quotations
 
     @Test(arguments: [

@@ -24,6 +24,10 @@ package struct LemmyInstance: Sendable {
     package var isTokenLive = false
     /// Whether the next comment is taken but its answer lost.
     package var losesAnswer = false
+    /// Whether the account marks listed posts read and looks back only a minute, as one on 1.0 can.
+    package var hasEagerSettings = false
+    /// The ids of the posts that have been marked read.
+    package var readPosts: Set<Int> = []
     package var entries = [
         Entry(id: 1, author: Forum.user, text: "Peening a blade", link: "https://notes.example.org/postcard"),
         Entry(id: 2, author: "rye", text: "Who has the key to the barn?", isPrivate: true),
@@ -42,6 +46,7 @@ package struct LemmyInstance: Sendable {
         let isKnown = isTokenLive && request.bearer == Self.token
         let views = LemmyViews(instance: self, isV4: isV4, isKnown: isKnown)
         if path == (isV4 ? "account/auth/login" : "user/login") { return try logIn(request.json) }
+        if isKnown { markRead(for: request, at: path) }
         // A dead token is ignored by whatever a stranger may read.
         if let answer = try views.answer(path, request) { return answer }
         guard isKnown else { return try Self.refusal("incorrect_login", status: 401) }
@@ -51,6 +56,10 @@ package struct LemmyInstance: Sendable {
             isTokenLive = false
             return try .json(["success": true])
         case "resolve_object": return try resolve(request["q"] ?? "", as: views)
+        case "comment" where request.method == "GET":
+            let comment = entries.first { $0.isComment && String($0.id) == request["id"] }
+            return try comment.map { try .json(["comment_view": views.view($0)]) }
+                ?? Self.refusal("couldnt_find_comment")
         case "comment": return try comment(request.json, as: views)
         case "post/like", "comment/like", "post/save", "comment/save":
             return try change(request.json, at: path, as: views)
@@ -60,6 +69,13 @@ package struct LemmyInstance: Sendable {
 
     static func refusal(_ code: String, status: Int = 400) throws -> Response {
         try .json(["error": .text(code)], status: status)
+    }
+
+    private mutating func markRead(for request: Request, at path: String) {
+        if path == "post" { readPosts.insert(request["id"].flatMap { Int($0) } ?? 1) }
+        if path == "post/list", hasEagerSettings, request["mark_as_read"] != "false" {
+            readPosts.formUnion(entries.filter { !$0.isComment }.map(\.id))
+        }
     }
 
     private mutating func logIn(_ form: SampleJSON) throws -> Response {
@@ -73,6 +89,9 @@ package struct LemmyInstance: Sendable {
     }
 
     private mutating func resolve(_ address: String, as views: LemmyViews) throws -> Response {
+        if let own = entries.first(where: { address == "https://\(Self.host)/\($0.kind)/\($0.id)" }) {
+            return try .json(.object([own.kind: views.view(own)]))
+        }
         guard address.hasPrefix("https://origin.example.org/") else { return try Self.refusal("couldnt_find_object") }
         var entry = Entry(
             id: entries.count + 1, author: "rye", text: "From afar", isComment: address.contains("/comment/"))

@@ -14,7 +14,9 @@ struct LemmyViews {
         guard words.allSatisfy({ $0.isLowercase == isV4 }) else {
             return Response("Query deserialize error", status: 400)
         }
+        let isCutByTime = isKnown && instance.hasEagerSettings && request["time_range_seconds"] == nil
         switch path {
+        case "post/list" where isCutByTime, "comment/list" where isCutByTime: return try .json(["items": []])
         case "site":
             let person: SampleJSON = ["id": 9, "name": .text(Forum.user)]
             return try .json(isKnown ? ["my_user": ["local_user_view": ["person": person]]] : [:])
@@ -28,7 +30,8 @@ struct LemmyViews {
         case "post":
             let isOfComment = instance.entries.contains { $0.isComment && String($0.id) == request["comment_id"] }
             let post = instance.entries.first { !$0.isComment && String($0.id) == (isOfComment ? "1" : request["id"]) }
-            return try post.map { try .json(["post_view": view($0)]) } ?? LemmyInstance.refusal("couldnt_find_post")
+            guard let post, isKnown || !post.isPrivate else { return try LemmyInstance.refusal("couldnt_find_post") }
+            return try .json(["post_view": view(post)])
         case "search": return try .json(search(request))
         default: return nil
         }
@@ -79,6 +82,7 @@ struct LemmyViews {
             if isKnown, entry.isUpvoted { view["my_vote"] = 1 }
         }
         view[entry.kind] = own
+        if entry.isComment, let post = instance.entries.first { view["post"] = self.view(post)["post"] }
         return view
     }
 

@@ -7,6 +7,9 @@ package struct MastodonServer: Sendable {
         package var visibility = "public"
         package var parent: String?
         package var link: String?
+        package var language: String?
+        /// Whether it quotes one of the user's statuses.
+        package var quotesUser = false
         package var isFavourite = false
         /// What the user's filter that matches it asks for, and where.
         package var filter: (action: String, context: String)?
@@ -79,7 +82,8 @@ package struct MastodonServer: Sendable {
             return isTrending
                 ? try .json(list { $0.link == request["url"] }) : try Self.refusal("Not found", status: 404)
         case ["notifications"]:
-            let all = statuses.filter { $0.text.contains("@" + Forum.user) }
+            let wantsQuotes = request.values(of: "types[]").contains("quote")
+            let all = statuses.filter { $0.text.contains("@" + Forum.user) || (wantsQuotes && $0.quotesUser) }
             let rest = request["max_id"].map { id in all.drop { $0.id != id }.dropFirst() } ?? all[...]
             let mentions = rest.prefix(request["limit"].flatMap { Int($0) } ?? 40)
             return try .json(.array(mentions.map { ["id": .text($0.id), "type": "mention", "status": json($0)] }))
@@ -122,7 +126,7 @@ package struct MastodonServer: Sendable {
         }
         let status = Status(
             id: nextID, author: Forum.user, text: text, visibility: request.field("visibility") ?? defaultVisibility,
-            parent: request.field("in_reply_to_id"))
+            parent: request.field("in_reply_to_id"), language: request.field("language"))
         statuses.append(status)
         recentKeys[key] = status.id
         defer { losesAnswer = false }
@@ -142,6 +146,7 @@ package struct MastodonServer: Sendable {
             "in_reply_to_id": SampleJSON(status.parent), "favourited": .flag(status.isFavourite),
             "favourites_count": 3, "replies_count": .number(statuses.count { $0.parent == status.id }),
         ]
+        fields["language"] = SampleJSON(status.language)
         if let link = status.link { fields["card"] = ["url": .text(link)] }
         if let filter = status.filter {
             fields["filtered"] = [
