@@ -126,7 +126,7 @@ let builtIn: [Target] = [
     Floor.builtIn.library("HackerNews", ["AggKit", "Markup", "Parsing", "Support"]),
     Floor.builtIn.library(
         "Syndication", ["AggKit", "ListFinder", "Markup", "Parsing", "Platform", "Subprocess", "Support"]),
-    Floor.builtIn.library("GoogleReader", ["AggKit", "Support"]),
+    Floor.builtIn.library("GoogleReader", ["AggKit", "Parsing", "Support", "Syndication"]),
     Floor.builtIn.library("PluginHost", ["AggKit", "Platform", "PluginKit", "Sandboxing", "Subprocess", "Support"]),
 ]
 

@@ -24,25 +24,14 @@ package struct GoogleReaderSource: SyncSource {
         let session = APISession(account: account, http: context.http)
         let answer = try await session.get("subscription/list", [(NativeItem.parameter, "1")])
         let list: SubscriptionList = try answer.withValidUnicode.decode()
-        return list.subscriptions.map { subscription in
-            var feed = subscription.feed(mending: session.mended)
-            // FreshRSS puts a feed without a folder here. As a tag, it would stop the feed from moving to a folder.
-            if session.isFreshRSS { feed.folders.removeAll { $0 == "Uncategorized" } }
-            return feed
-        }
+        return list.subscriptions.map { $0.feed(in: session.dialect) }
     }
 
     package func change(_ change: ServerFeedChange, of account: ServerAccount, in context: SourceContext) async throws
         -> String
     {
         let session = APISession(account: account, http: context.http)
-        guard change.action != .subscribe else {
-            let added: QuickAdd = try await session.post("subscription/quickadd", [("quickadd", change.feed)]).decode()
-            guard added.numResults > 0, let id = added.streamId else {
-                throw AggError(.misuse, "The server would not add the feed: \(added.error ?? "it found none there.")")
-            }
-            return id
-        }
+        guard change.action != .subscribe else { return try await session.subscribe(to: change.feed) }
         var fields = [("ac", change.action.rawValue), ("s", change.feed)]
         if let title = change.title { fields.append(("t", title)) }
         fields += change.folders.map { ("a", StreamName.label($0).description) }
@@ -68,7 +57,7 @@ package struct GoogleReaderSource: SyncSource {
         let session = APISession(account: account, http: context.http)
         let fields = [(NativeItem.parameter, "1")] + Self.fields(naming: ids)
         let contents: Contents = try await session.post("stream/items/contents", fields).withValidUnicode.decode()
-        return try contents.items.map { try $0.serverItem(mending: session.mended) }
+        return try contents.items.map { try $0.serverItem(in: session.dialect) }
     }
 
     /// Sets a mark. Its field precedes the ids, since PHP drops fields after the 1,000th and FreshRSS still says OK.

@@ -20,7 +20,7 @@ struct Login {
                 account.libraryID = answer.headers[libraryIDHeader]
                 return account
             }
-            if answer.status == 401 { throw Self.refusal(at: base) }
+            if answer.status == 401, !answer.isFromLoginProxy { throw Self.refusal(at: base) }
             if answer.status == 429 { _ = try answer.requiringSuccess() }
             answers.append(answer)
         }
@@ -66,9 +66,22 @@ struct Login {
                 .failed, "The server has moved to \(address.scheme)://\(address.authority).",
                 remedy: "Connect to it there.")
         }
+        if answers.contains(where: \.isFromLoginProxy) {
+            return AggError(
+                .failed, "Another login stands in front of the server, and turned the request away (HTTP 401).",
+                remedy: "Let the API past that login: `/api/` for FreshRSS, and `/accounts/` and `/reader/` for others."
+            )
+        }
         let statuses = answers.map { String($0.status) }.joined(separator: ", ")
         return AggError(
             .notFound, "No Google Reader API answers there (HTTP \(statuses)).",
             remedy: "Check the address, and that the API is switched on in the server's settings.")
+    }
+}
+
+extension HTTPResponse {
+    /// Whether a proxy's own login refused the request. The API refuses in plain text or JSON, and sets no challenge.
+    fileprivate var isFromLoginProxy: Bool {
+        status == 401 && (headers["www-authenticate"] != nil || text.trimmed.hasPrefix("<"))
     }
 }

@@ -9,6 +9,10 @@ struct SubscriptionList: Decodable {
         struct Category: Decodable {
             let id: String
             let label: String?
+
+            var name: String? {
+                if case .label(let name)? = StreamName(id) { label ?? name } else { label }
+            }
         }
 
         let id: String
@@ -18,11 +22,11 @@ struct SubscriptionList: Decodable {
         @Lenient var aggPrivate: Bool?
         let categories: [Category]?
 
-        func feed(mending mend: (String) -> String) -> ServerFeed {
+        func feed(in dialect: Dialect) -> ServerFeed {
             let folders = (categories ?? []).compactMap { category in
-                if case .label(let name)? = StreamName(category.id) { category.label ?? name } else { category.label }
+                category.name.flatMap { dialect.isDefaultFolder($0, id: category.id) ? nil : $0 }
             }
-            var feed = ServerFeed(id: id, url: url, title: title.map(mend), folders: folders)
+            var feed = ServerFeed(id: id, url: url, title: title.map(dialect.name), folders: folders)
             feed.isRelayed = aggRelayed == true
             feed.isDeclaredPrivate = aggPrivate == true
             return feed
@@ -98,9 +102,9 @@ struct Contents: Decodable {
         @Lenient var categories: [String]?
         @Lenient var agg: NativeItem?
 
-        func serverItem(mending mend: (String) -> String) throws -> ServerItem {
+        func serverItem(in dialect: Dialect) throws -> ServerItem {
             guard let number = ItemNumber(id) else { throw AggError.oddItemID }
-            var item = agg?.item ?? self.item(mending: mend)
+            var item = agg?.item ?? self.item(in: dialect)
             item.id = number.decimal
             item.upvoted = nil
             let names = (categories ?? []).compactMap(StreamName.init)
@@ -112,14 +116,15 @@ struct Contents: Decodable {
             return served
         }
 
-        private func item(mending mend: (String) -> String) -> Item {
+        private func item(in dialect: Dialect) -> Item {
             let links = (canonical ?? []) + (alternate ?? [])
             var item = Item(
-                id: id, title: title.map(mend), url: links.compactMap(\.address).first, author: author.map(mend),
+                id: id, title: title.flatMap(dialect.title), url: links.compactMap(\.address).first,
+                author: author.map(dialect.name),
                 published: published.flatMap { $0.unixTime > 0 ? $0 : nil },
                 body: .html(content?.content?.nonBlank ?? summary?.content))
             item.attachments = (enclosure ?? []).compactMap { file in
-                file.address.map { Item.Attachment(url: $0, type: file.type?.nonBlank) }
+                file.address.map { Item.Attachment(url: dialect.fileAddress(from: $0), type: file.type?.nonBlank) }
             }
             item.image = item.attachments.first { $0.type?.hasPrefix("image") == true }?.url
             // FreshRSS lists the publisher's categories among the states and labels.

@@ -5,11 +5,11 @@ import Parsing
 import Support
 
 /// Reads the text fields of feeds, whose formats say little about what is escaped.
-enum FeedText {
+package enum FeedText {
     /// An RSS or JSON Feed title, which may be plain, escaped twice or HTML.
     ///
     /// Angle brackets count as markup only if a tag is closed, so "Array<T>" stays whole.
-    static func looseTitle(_ text: String) -> String? {
+    package static func looseTitle(_ text: String) -> String? {
         let text = Entities.mendingControls(in: text)
         return (isMarkup(text) ? PlainText.line(of: Body(text, format: .html)) : Entities.decode(text).singleLine)
             .nonBlank

@@ -21,9 +21,10 @@ extension Command {
             }
             try call.console.print(.array(rows))
         } else if feeds.isEmpty {
-            call.console.hint(all.isEmpty ? "No subscriptions yet. Try `agg add example.org`." : "None is failing.")
+            call.console.hint(all.isEmpty ? "No subscriptions yet. Try `agg add example.org`." : all.noFailureNotice)
         } else {
             try call.print(feeds.sortedByTitle, unreadRows: unreadRows)
+            if call.arguments.has(failing), let notice = all.unknownHealthNotice { call.console.hint(notice) }
         }
     }
 

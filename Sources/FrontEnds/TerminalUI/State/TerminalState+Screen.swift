@@ -3,6 +3,7 @@ import AggKit
 import Markup
 import Model
 import Preferences
+import Rendering
 import Support
 
 /// The keys that move about the screen or open something, and the moves that take more than one pane.
@@ -59,7 +60,7 @@ extension TerminalState {
         case .refresh: list.refresh(isForced: true, in: &context)
         case .refreshAll: list.refresh(.timeline, isForced: true, in: &context)
         case .add: prompts.ask(.addFeed)
-        case .failing where sidebar.failing.isEmpty: context.say("No feed is failing.")
+        case .failing where sidebar.failing.isEmpty: context.say(sidebar.places.compactMap(\.feed).noFailureNotice)
         case .failing: sheet = SheetPane(.failing, in: &context)
         case .settings: sheet = SheetPane(.settings, in: &context)
         case .help: sheet = SheetPane(.help, in: &context)
