@@ -63,7 +63,7 @@ struct SignalTests {
         }
         let thread = try await source.thread(ThreadRequest(id: "5", isBulk: true), in: context)
         let text = RichText(thread.item.body).plainText
-        #expect(text == "Pick one.\n\n• Red & coarse — 9 points\n• Porcelain — 1 point")
+        #expect(text == "Pick one.\n\n• Red & coarse — 9 points\n\n• Porcelain — 1 point")
     }
 
     @Test func aSearchForgivesNoTypo() async throws {

@@ -72,7 +72,8 @@ extension Request {
 
     /// Every value of a parameter that may be repeated.
     package func values(of name: String) -> [String] {
-        (address.query ?? "").split(separator: "&").compactMap { String($0).removingPrefix(name + "=")?.percentDecoded }
+        let pairs = (address.query ?? "").split(separator: "&")
+        return pairs.compactMap { String($0).percentDecoded.removingPrefix(name + "=") }
     }
 }
 
