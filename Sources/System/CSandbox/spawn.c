@@ -12,6 +12,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -36,6 +37,14 @@ static bool enforce_ruleset(int ruleset) {
         agg_landlock_allow(ruleset, own_files[index], LANDLOCK_ACCESS_FS_READ_FILE);
     }
     return syscall(SYS_landlock_restrict_self, ruleset, 0) == 0;
+}
+
+static bool limit_memory(uint64_t bytes) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0) return false;
+    if (bytes == 0 || limit.rlim_cur <= bytes) return true;
+    limit.rlim_cur = limit.rlim_max = bytes;
+    return setrlimit(RLIMIT_AS, &limit) == 0;
 }
 
 static bool load_filter(struct agg_launch *launch) {
@@ -67,6 +76,7 @@ static void reset_signals(void) {
 static void confine_and_run(struct agg_launch *launch) {
     launch->stage = agg_stage_confine;
     if (setsid() < 0 || chdir(launch->folder) != 0 || !drop_privileges() || !enforce_ruleset(launch->ruleset)) return;
+    if (!limit_memory(launch->memory_limit)) return;
     launch->stage = agg_stage_filter;
     if (!load_filter(launch)) return;
     launch->stage = agg_stage_run;

@@ -133,6 +133,7 @@ private struct Launch {
         launch.folder = UnsafePointer(folder)
         launch.streams = (streams[0].number, streams[1].number, streams[2].number)
         launch.ruleset = ruleset
+        launch.memory_limit = UInt64(policy.memoryLimit ?? 0)
         launch.is_supervised = isSupervised
         let process = instructions.withUnsafeMutableBufferPointer { instructions in
             words.withUnsafeBufferPointer { words in

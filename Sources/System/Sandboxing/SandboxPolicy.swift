@@ -12,6 +12,8 @@ package struct SandboxPolicy: Sendable, Hashable {
     package var allowsNetwork = false
     /// Whether its ``Supervisor`` notes each file that it tries. That slows it, and lets a signal interrupt such a call.
     package var watchesFiles = false
+    /// The most memory that each process may map, in bytes.
+    package var memoryLimit: Int?
     /// Tests lower this to stand in for an older kernel. At 0 files are not confined at all.
     package var landlockVersion = Landlock.version
 

@@ -32,6 +32,8 @@ struct agg_launch {
     /// A Landlock ruleset, or -1.
     int ruleset;
     struct sock_fprog filter;
+    /// The most memory that it may map, in bytes, or 0 for no limit of its own.
+    uint64_t memory_limit;
     /// Whether the filter passes some calls to a supervisor.
     bool is_supervised;
 
