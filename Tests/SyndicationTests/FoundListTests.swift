@@ -68,6 +68,19 @@ struct FoundListTests {
         Layout("titles for terms", "<dl>", "</dl>") {
             "<dt><a href=\($0.link)>\($0.title)</a></dt><dd>\($0.words)</dd>"
         },
+        Layout("catalogue numbers for terms", "<dl>", "</dl>") {
+            "<dt><a href=\($0.link)>Report:2603.0141\($0.number)</a> [<a href=/print/\($0.number)>print</a>]</dt>"
+                + "<dd><div class=item-title><span>Title:</span> \($0.title)</div><a href=/ann>Ann Lee</a><p>\($0.words)</p></dd>"
+        },
+        Layout(
+            "a widget that fills the main column", "<div role=main><div class=widget>",
+            "</div></div><footer>\(menu)</footer>"
+        ) {
+            "<article><h2><a href=\($0.link)>\($0.title)</a></h2><i>\($0.words)</i></article>"
+        },
+        Layout("links that are called related") {
+            "<article><a class=related href=\($0.link)><div class=title>\($0.title)</div><div>\($0.words)</div></a></article>"
+        },
         Layout("bare headings") { "<h2><a href=\($0.link)>\($0.title)</a></h2><p>\($0.words)</p><p>\(prose)</p>" },
         Layout("a link to read more") {
             "<section><h2>\($0.title)</h2><b>\($0.words)</b><p><a href=/x>\(prose)</a></p><a href=\($0.link)>Read more</a></section>"

@@ -5,13 +5,13 @@ import Support
 
 /// What is read from the elements of a list's row.
 extension Element {
-    /// Its text as one line, without the `¶` or `#` that links a heading to itself.
+    /// Its text as one line, without the `¶` or `#` that links a heading to itself, or the label "Title:".
     package var titleText: String {
         var bytes: [UInt8] = []
         walk { event in
             switch event {
             case .text(let text): bytes += text
-            case .open(let element) where element.isSelfLinkMark: return false
+            case .open(let element) where element.isSelfLinkMark || element.isTitleLabel: return false
             case .open(let element), .close(let element):
                 if element.isBlock || element.name == "br" { bytes.append(UInt8(ascii: " ")) }
             }
@@ -103,6 +103,8 @@ extension Element {
         }
         return String(decoding: bytes, as: UTF8.self)
     }
+
+    private var isTitleLabel: Bool { textBytes.elementsEqual("Title:".utf8) }
 
     /// Whether it is a wordless link to a place on a page, such as a heading's `¶`.
     package var isSelfLinkMark: Bool {

@@ -9,6 +9,8 @@ struct PageOutline {
         var ownLength = 0
         /// The link that the element is or lies in.
         var link: Element?
+        /// The nearest `article` or `main` around the element.
+        var scope: Element?
         /// Whether it begins in the middle of a sentence.
         var interruptsSentence = false
         var isVisible = false
@@ -67,7 +69,7 @@ struct PageOutline {
         page.walk { event in
             switch event {
             case .open(let element):
-                guard !element.isUnread || element.isStreamedIn else { return false }
+                guard !element.isUnread else { return false }
                 if element.isBlock || element.name == "br" { unlinkedInLine = 0 }
                 enter(element, from: current)
                 facts[element].interruptsSentence = unlinkedInLine > Self.longestLeadIn
@@ -92,6 +94,8 @@ struct PageOutline {
         var entered = Facts(isVisible: true, names: ElementNames(of: element).phrases.flatMap(\.self))
         entered.holdsMain = element.name == "main" || element.name == "h1" || element["role"] == "main"
         entered.link = element.name == "a" && element.has("href") ? element : facts[parent].link
+        let parentIsScope = parent.name == "article" || parent.name == "main" || parent["role"] == "main"
+        entered.scope = parentIsScope ? parent : facts[parent].scope
         entered.path = number(of: Step(parent: facts[parent].path, name: element.name))
         entered.styledPath = number(of: Step(parent: facts[parent].styledPath, name: element.signature))
         facts[element] = entered
@@ -111,13 +115,9 @@ struct PageOutline {
         // A wrapper is often named after the sidebar beside it, and a post or a heading after its subject.
         if element.isHeading || Self.contentTags.contains(element.name) || facts[element].holdsMain { return false }
         if Self.appendixNames.contains(anyOf: names) { return true }
-        let holdsMostOfPage = facts[element].length * 2 > facts[page].length
+        // Whatever it is called, the bulk of a post or of the main column is not beside the point.
+        let isBulk = facts[element].length * 2 > facts[facts[element].scope ?? page].length
         // Page builders have `widget` within the name of every block.
-        return !holdsMostOfPage && (Self.peripheralNames.contains(anyOf: names) || element.hasClass("widget"))
+        return !isBulk && (Self.peripheralNames.contains(anyOf: names) || element.hasClass("widget"))
     }
-}
-
-extension Element {
-    /// Whether it is a part that React streams: sent hidden, and moved into place by a script.
-    fileprivate var isStreamedIn: Bool { name == "div" && self["id"]?.hasPrefix("S:") == true }
 }

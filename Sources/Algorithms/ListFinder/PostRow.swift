@@ -36,13 +36,17 @@ struct PostRow {
         let isDateTerm = element.name == "dt" && own.looksDated && own.title?.link == nil
         let definition = isDateTerm && followers.count == 1 ? survey[followers[0]] : nil
         let titled = definition?.title?.link != nil ? definition ?? own : own
-        guard let title = Self.title(in: titled, ofLength: ownLength) else { return nil }
+        guard let ownTitle = Self.title(in: titled, ofLength: ownLength) else { return nil }
+        let isNumberTerm = element.name == "dt" && !ownTitle.wording.isWordy && !ownTitle.wording.namesRelease
+        let title = (isNumberTerm ? Self.definedTitle(in: followers.first, survey: survey) : nil) ?? ownTitle
         self.element = element
         self.title = title
         titleCount = titled.titleCount
 
         let near = ([element] + followers.prefix(2)).map { survey[$0] }
-        link = title.link ?? (title.wording.namesRelease ? Self.permalink(in: own) : Self.spareLink(in: own))
+        link =
+            ownTitle.link ?? title.link
+            ?? (title.wording.namesRelease ? Self.permalink(in: own) : Self.spareLink(in: own))
         target = link.flatMap(survey.target)
         date = near.lazy.compactMap(\.date).first?.element
         looksDated = near.contains(where: \.looksDated)
@@ -88,6 +92,12 @@ struct PostRow {
         let isFirstLink = content.link?.element == link.link && content.link?.strength != .strong
         let isMainLink = isFirstLink && content.linkCount <= fewLinks && length <= PostTitle.longest
         return mayBeLabel && isMainLink ? link : title
+    }
+
+    /// The title that a `dd` sets apart, when its `dt` holds only a number in a catalogue.
+    private static func definedTitle(in definition: Element?, survey: ListSurvey) -> PostTitle? {
+        let titles = definition?.descendants.lazy.compactMap { survey[$0].title }
+        return titles?.first { $0.isProminent }
     }
 
     /// The row's link, unless it is a weak clue. Release notes link to much besides the release.

@@ -67,7 +67,9 @@ struct Wording {
         let isPrice = word.utf8.first == UInt8(ascii: "$") || word.utf8.last == UInt8(ascii: "%")
         let digits = String(decoding: start.prefix { $0.isDigit || $0 == "." }, as: UTF8.self)
         let numbers = digits.split(separator: ".").compactMap { Int($0) }
+        // No version has such long numbers on both sides of its only dot, but `2603.05485` in a catalogue does.
+        let isCatalogueNumber = digits.split(separator: ".").map { $0.count >= 4 } == [true, true]
         let isMarked = word.lowercased() == "v" + digits
-        return !isPrice && numbers.count >= (isMarked ? 1 : 2) ? numbers : nil
+        return !isPrice && !isCatalogueNumber && numbers.count >= (isMarked ? 1 : 2) ? numbers : nil
     }
 }

@@ -95,6 +95,8 @@ extension Element {
     private var isHiddenByMarkup: Bool {
         // A page that hides all of itself does so only until its scripts have run.
         if name == "html" || name == "body" { return false }
+        // React sends each slow part of a page hidden, and a script moves it into place.
+        if name == "div", self["id"]?.hasPrefix("S:") == true { return false }
         if let hidden = self["hidden"], hidden != "until-found" { return true }
         let declarations = self["style"]?.lowercased().tokens.joined().split(separator: ";") ?? []
         let isStyledAway = declarations.contains { $0.hasPrefix("display:none") || $0.hasPrefix("left:-999") }
