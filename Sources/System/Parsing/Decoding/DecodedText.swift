@@ -7,8 +7,10 @@ package struct DecodedText: Sendable {
     package private(set) var hasInvalidBytes = false
     package let encoding: Encoding
 
-    /// Reads text that has no label of its own, such as JSON: by its byte order mark, or else as UTF-8.
-    package init(_ bytes: [UInt8]) { self.init(bytes, stated: nil) }
+    /// Reads text with no label of its own, such as JSON: by its byte order mark or `charset`, or else as UTF-8.
+    package init(_ bytes: [UInt8], charset: String? = nil) {
+        self.init(bytes, stated: charset.flatMap(Encoding.init(label:)))
+    }
 
     /// Reads XML by its byte order mark, its declaration or the `charset` of its response, or else as UTF-8.
     package init(xml bytes: [UInt8], charset: String? = nil) {

@@ -15,14 +15,19 @@ package enum Markdown {
     /// Returns `nil` if the text is too tangled for cmark to finish.
     package static func html(from text: String) -> [UInt8]? {
         // The only raw HTML left in the source is that of our own spoilers.
-        let source = MarkdownSource.prepared(text)
+        render(MarkdownSource.prepared(text)).map(LemmyInlines.written(into:))
+    }
+
+    /// As ``html(from:)``, for a document such as a README: with its raw HTML, and without Lemmy's additions.
+    package static func html(fromDocument text: String) -> [UInt8]? { render(Array(text.utf8)) }
+
+    private static func render(_ source: [UInt8]) -> [UInt8]? {
         let readsTables = source.split(separator: 0x0A).allSatisfy { $0.count { $0 == "|" } <= mostColumns }
-        let html = ParseBudget.spend(on: source) { budget, start in
+        return ParseBudget.spend(on: source) { budget, start in
             agg_render_markdown(budget, start, source.count, readsTables).map {
                 Array(UnsafeRawBufferPointer(start: $0, count: strlen($0)))
             }
         }
-        return html.map(LemmyInlines.written(into:))
     }
 
     /// The name of an HTML5 character reference, decoded. CommonMark requires them all, so cmark has the table.

@@ -165,7 +165,11 @@ package struct Element: Sendable, Hashable {
     /// The element's content as HTML, without the descendants that `isOmitted` picks. An `svg` is whole or absent.
     ///
     /// - Parameter base: If given, addresses are made absolute against it.
-    package func innerHTML(base: LinkBase? = nil, omitting isOmitted: (Element) -> Bool = { _ in false }) -> String {
+    /// - Parameter wrapperName: For a descendant, the name of a further element to put around it, if any.
+    package func innerHTML(
+        base: LinkBase? = nil, omitting isOmitted: (Element) -> Bool = { _ in false },
+        wrapping wrapperName: (Element) -> String? = { _ in nil }
+    ) -> String {
         var html = ""
         var endOfDrawing = 0
         walk { event in
@@ -174,8 +178,11 @@ package struct Element: Sendable, Hashable {
             case .open(let element):
                 if element.index >= endOfDrawing, isOmitted(element) { return false }
                 if element.name == "svg" { endOfDrawing = max(endOfDrawing, element.end) }
+                if let wrapper = wrapperName(element) { html += "<\(wrapper)>" }
                 html += element.startTag(base: base)
-            case .close(let element): html += element.endTag
+            case .close(let element):
+                html += element.endTag
+                if let wrapper = wrapperName(element) { html += "</\(wrapper)>" }
             }
             return true
         }
