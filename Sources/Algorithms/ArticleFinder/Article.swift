@@ -1,30 +1,66 @@
 import AggKit
 import Parsing
 
-/// The main text of a web page, without its menus, comments and advertisements.
+/// The main text of a web page or a document, without its menus, comments and advertisements.
 package struct Article: Sendable {
-    /// A page with less text than this is a notice, such as one that asks for scripts or a login.
+    /// A page with less text than this has no article.
     private static let shortestLength = 100
+    /// A page's own text is only a summary if its structured data holds this many times as much.
+    private static let summaryFactor = 3
 
     package let title: String?
     package let author: String?
+    /// The text as HTML: one section for an article, and one for each post of a discussion.
+    package private(set) var sections: [String]
+
     /// `nil` when the page has no article.
-    package let body: Body?
+    package var body: Body? { sections.isEmpty ? nil : .html("<div>\(sections.joined())</div>") }
+
+    init(title: String?, author: String? = nil, sections: [String]) {
+        self.title = title
+        self.author = author
+        self.sections = sections
+    }
 
     /// - Parameter address: Where the page was found, after any redirects. The body's links and pictures are made
     ///   absolute against it, or against the page's `<base>`.
     package init(page: Element, address: String? = nil) {
         let metadata = PageMetadata(of: page, at: address)
-        title = metadata.title
-        author = metadata.author
-        body = Self.body(of: PageSurvey(of: page, metadata: metadata), base: address.map { LinkBase(of: page, at: $0) })
+        let survey = PageSurvey(of: page, metadata: metadata)
+        let base = address.map { LinkBase(of: page, at: $0) }
+        if let thread = ForumThread(in: survey) {
+            self.init(title: metadata.title, author: thread.author, sections: thread.sections(base: base))
+        } else {
+            let html = Self.html(of: survey, base: base)
+            self.init(title: metadata.title, author: metadata.author, sections: html.map { [$0] } ?? [])
+        }
     }
 
-    private static func body(of survey: PageSurvey, base: LinkBase?) -> Body? {
-        guard let core = CoreFinder(survey: survey).core else { return nil }
-        let extent = ArticleExtent(around: core, survey: survey)
-        let pruning = Pruning(extent, survey: survey)
-        guard pruning.keptLength >= shortestLength else { return nil }
-        return .html("<div>\(extent.root.innerHTML(base: base, omitting: pruning.omits))</div>")
+    /// Adds the text of the article's next page, but for what that repeats, such as the question above its answers.
+    ///
+    /// - Returns: Whether there was anything new.
+    package mutating func append(_ next: Article) -> Bool {
+        let known = Set(sections)
+        let added = next.sections.filter { !known.contains($0) }
+        sections += added
+        return !added.isEmpty
+    }
+
+    /// Ends the text with a link to the rest, so that a part is not taken for the whole.
+    package mutating func noteContinuation(at address: String) {
+        let link = address.escapedForMarkup
+        sections.append("<hr><p><em>This is not the end. It continues at <a href=\"\(link)\">\(link)</a></em></p>")
+    }
+
+    private static func html(of survey: PageSurvey, base: LinkBase?) -> String? {
+        let text = MainText(in: survey).flatMap { text in
+            text.length >= shortestLength && !Impostor.isTakenForArticle(text, in: survey) ? text : nil
+        }
+        let declared = survey.metadata.structuredData.articleBody ?? ""
+        let declaredLength = Paragraph.length(of: ArraySlice(declared.utf8))
+        guard declaredLength >= max(shortestLength, summaryFactor * (text?.length ?? 0)) else {
+            return text?.html(base: base)
+        }
+        return StructuredData.html(ofBody: declared, base: base)
     }
 }

@@ -30,6 +30,10 @@ struct ArticleExtent {
             }
             branch = parent
         }
+        if let introduction = Opening(before: first, survey: survey)?.introduction {
+            let parent = introduction.ancestors.first { $0.holds(root) } ?? root
+            extend(to: introduction, in: parent)
+        }
         // Rows and items lose their meaning without their table or list.
         if !root.isContainer { root = root.ancestors.first(where: \.isContainer) ?? root }
         let previous = first.parent?.children.last { $0.precedes(first) && survey.tallies[$0].length > 0 }

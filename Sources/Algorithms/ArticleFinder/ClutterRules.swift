@@ -20,8 +20,9 @@ struct ClutterRules {
         if flow.isTrunk(element) { return false }
         if element.isUnread || repeatsTitle(element) || isAdvertisementSlot(element) { return true }
         if flow.settings[element].isVerbatim || flow.isPartOfLine(element) { return false }
-        if element.isNavigation || isThread(element) { return true }
+        if element.isNavigation || survey.isCommentThread(element) { return true }
         let tally = survey.tallies[element]
+        if isStockLabel(element) { return true }
         if tally.exhibits > 0 || tally.isOneHeading { return false }
         if isRequestForScripts(element) || isForm(element) { return true }
         return switch survey.hints[element] {
@@ -34,7 +35,7 @@ struct ClutterRules {
 
     /// Whether the element is the headline above the text. It is left out, as the title is shown anyway.
     private func repeatsTitle(_ element: Element) -> Bool {
-        element == survey.headline && flow.place(of: element) == .before
+        element == survey.headline && (flow.place(of: element) == .before || element.name == "h1")
     }
 
     /// Whether the element is an empty `ins`, with which advertising networks mark their slots.
@@ -43,11 +44,12 @@ struct ClutterRules {
         return element.name == "ins" && tally.length == 0 && tally.exhibits == 0 && tally.pictures == 0
     }
 
-    /// Whether the element is a comment thread. Its name is not enough, since authors also write about comments.
-    private func isThread(_ element: Element) -> Bool {
+    /// Whether the element is a control's label that stands by itself, or the heading of a box that is empty.
+    private func isStockLabel(_ element: Element) -> Bool {
         let tally = survey.tallies[element]
-        let holdsComments = tally.commentNames > 1 || tally.times > 0 || tally.formFields > 0
-        return survey.hints[element] == .comments && holdsComments
+        guard tally.length > 0, tally.length <= StockPhrase.longest, tally.pictures == 0 else { return false }
+        if element.name == "span" { return StockPhrase(element.visibleText()) == .label }
+        return survey.hints[element] == .promotion && StockPhrase(element.visibleText()) == .pointer
     }
 
     private func isRequestForScripts(_ element: Element) -> Bool {

@@ -20,8 +20,6 @@ struct CoreFinder {
 
     /// A container's weight halves when this much prose lies between the headline and it.
     private static let halvingDistance = 1500.0
-    /// How many letters of a description must open a paragraph.
-    private static let openingLength = 40
     private static let longestSummary = 250
 
     private let survey: PageSurvey
@@ -122,7 +120,7 @@ struct CoreFinder {
 
     private mutating func creditText() {
         var parts = ElementTable(for: survey.page, filledWith: 0)
-        for paragraph in survey.paragraphs {
+        for paragraph in survey.paragraphs where !survey.isInSidebar[paragraph.owner] {
             credits[paragraph.owner] += Double(paragraph.unlinkedLength) * (paragraph.isProse ? 1 : Weight.fragment)
             parts[paragraph.owner] += 1
         }
@@ -149,16 +147,11 @@ struct CoreFinder {
     }
 
     private mutating func findDescription() {
-        let openings = survey.metadata.descriptions.map(Self.opening)
         for paragraph in survey.paragraphs where paragraph.isProse {
-            if openings.contains(Self.opening(of: paragraph.text)) { isDescribed[paragraph.owner] = true }
+            if survey.metadata.describes(paragraph.text) { isDescribed[paragraph.owner] = true }
         }
         for element in survey.elements.reversed() where isDescribed[element] {
             if let parent = element.parent { isDescribed[parent] = true }
         }
-    }
-
-    private static func opening(of text: String) -> [Character] {
-        Array(text.lazy.filter(\.isLetter).prefix(openingLength))
     }
 }

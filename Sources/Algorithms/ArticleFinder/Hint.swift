@@ -48,7 +48,9 @@ enum Hint {
             self = .comments
         } else if Self.bodyNames.contains(anyOf: names.written) || phrases.contains(where: Self.namesArticleBody) {
             self = .articleBody
-        } else if Self.promotionWords.contains(anyOf: words) {
+        } else if Self.promotionWords.contains(anyOf: words)
+            || (element.name == "a" && phrases.contains(where: Self.pointsOn))
+        {
             self = .promotion
         } else if Self.captionWords.contains(anyOf: words) {
             self = .caption
@@ -62,6 +64,8 @@ enum Hint {
     }
 
     var suggestsClutter: Bool { self != .articleBody && self != .caption }
+
+    private static func pointsOn(_ words: [String]) -> Bool { words.starts(with: ["read", "more"]) }
 
     private static func namesArticleBody(_ words: [String]) -> Bool {
         guard let last = words.last, let beforeLast = words.dropLast().last else { return false }

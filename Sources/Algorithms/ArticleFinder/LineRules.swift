@@ -12,7 +12,7 @@ struct LineRules {
 
     /// The elements to leave out.
     var clutter: Set<Element> {
-        let lines = (pointers + interruptingLinks + repeatedCaptions).filter(isRemovable) + labels
+        let lines = (pointers + interruptingLinks + repeatedCaptions + outlyingAppeals).filter(isRemovable) + labels
         let omitted = Set(lines.map(\.owner))
         return omitted.union(ending(without: omitted).map(\.owner))
     }
@@ -63,6 +63,12 @@ struct LineRules {
         return paragraphs.filter { paragraph in
             flow.settings[paragraph.owner].isInGallery && !seen.insert(paragraph.text.plainWords).inserted
         }
+    }
+
+    /// Plain invitations to subscribe or to follow, above the text or among its last lines.
+    private var outlyingAppeals: [Paragraph] {
+        let closingLines = 3
+        return (paragraphs.prefix(1) + paragraphs.suffix(closingLines)).filter(StockPhrase.isInvitation)
     }
 
     /// The appeals to subscribe that close the text, and the headings of whatever was left out after it.

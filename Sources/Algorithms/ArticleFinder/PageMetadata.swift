@@ -4,12 +4,20 @@ import Support
 
 /// What a page says about itself to search engines and link previews.
 struct PageMetadata {
+    /// How many letters of a description must open a text.
+    private static let openingLength = 40
+
     let title: String?
     let author: String?
     /// Each wording of the title, with or without the site's name.
     let titles: [String]
-    /// Summaries, which are often the article's first words.
-    let descriptions: [String]
+    let structuredData: StructuredData
+    /// Whether the page says that it is an article.
+    let isArticle: Bool
+    /// The parts of the page's actual and canonical addresses.
+    let addressWords: [String]
+    /// The first letters of each summary.
+    private let descriptionOpenings: [[Character]]
     /// The hosts of the page's actual and canonical addresses, which differ for a mirror.
     private let hosts: Set<String>
 
@@ -21,14 +29,25 @@ struct PageMetadata {
         titles = [meta("og:title"), windowTitle, meta("twitter:title")].compactMap(\.self)
         title = titles.first ?? page.first("h1")?.text.singleLine.nonBlank
         author = meta("author")
-        descriptions = [meta("og:description"), meta("description")].compactMap(\.self)
+        structuredData = StructuredData(of: page)
+        isArticle = structuredData.kind == .article || meta("og:type") == "article"
+        descriptionOpenings = [meta("og:description"), meta("description")].compactMap { $0.map(Self.opening) }
         let canonical = page.first("link") { $0["rel"] == "canonical" }?["href"]
-        hosts = Set([address, canonical, meta("og:url")].compactMap { $0.flatMap(Self.host) })
+        let addresses = [address, canonical, meta("og:url")].compactMap(\.self)
+        hosts = Set(addresses.compactMap(Self.host))
+        addressWords = addresses.flatMap { $0.split { "/.?".contains($0) } }.map(String.init)
     }
+
+    /// Whether the page's summary begins as `text` does. It is often the article's first words.
+    func describes(_ text: String) -> Bool { descriptionOpenings.contains(Self.opening(of: text)) }
 
     /// Whether a link leads to the page's own site.
     func isOnSite(_ reference: String) -> Bool {
         Self.host(of: reference).map(hosts.contains) ?? true
+    }
+
+    private static func opening(of text: String) -> [Character] {
+        Array(text.lazy.filter(\.isLetter).prefix(openingLength))
     }
 
     private static func host(of reference: String) -> String? {

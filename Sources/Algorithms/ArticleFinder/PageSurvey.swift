@@ -14,7 +14,11 @@ struct PageSurvey {
     private(set) var paragraphsBefore: ElementTable<Int>
     private(set) var headline: Element?
     private(set) var repetition = Repetition()
+    /// Whether an element stands beside the page's own content.
+    private(set) var isInSidebar: ElementTable<Bool>
 
+    /// The index of the first element that is not read.
+    private let end: Int
     /// The page's first `main`, `article` and `h1`.
     private let landmarks: [Element]
     /// The paragraph that is being read in each open block.
@@ -22,13 +26,16 @@ struct PageSurvey {
     private var openLinks: [LinkKind?] = []
     private var followsLineBreak = false
 
-    init(of page: Element, metadata: PageMetadata) {
+    /// - Parameter limit: If given, the page is read only up to this element.
+    init(of page: Element, metadata: PageMetadata, before limit: Element? = nil) {
         self.page = page
+        end = limit?.index ?? page.end
         self.metadata = metadata
         tallies = ElementTable(for: page, filledWith: Tally())
         hints = ElementTable(for: page, filledWith: nil)
         signatures = ElementTable(for: page, filledWith: "")
         paragraphsBefore = ElementTable(for: page, filledWith: 0)
+        isInSidebar = ElementTable(for: page, filledWith: false)
         landmarks = ["main", "article", "h1"].compactMap { page.first($0) }
         openParagraphs = [Paragraph(owner: page)]
         var current = page
@@ -37,7 +44,7 @@ struct PageSurvey {
             case .text(let text):
                 read(text, in: current)
             case .open(let element):
-                guard open(element, in: current) else { return false }
+                guard covers(element), open(element, in: current) else { return false }
                 current = element
             case .close(let element):
                 current = element.parent ?? page
@@ -47,9 +54,19 @@ struct PageSurvey {
         }
         headline = Headline.find(in: self)
         repetition = Repetition(in: self)
+        isInSidebar = Sidebars.find(in: self)
     }
 
+    func covers(_ element: Element) -> Bool { element.index < end }
+
     func holdsHeadline(_ element: Element) -> Bool { headline.map(element.holds) ?? false }
+
+    /// Whether the element is a comment thread. Its name is not enough, since authors also write about comments.
+    func isCommentThread(_ element: Element) -> Bool {
+        let tally = tallies[element]
+        let holdsComments = tally.commentNames > 1 || tally.times > 0 || tally.formFields > 0
+        return hints[element] == .comments && holdsComments
+    }
 
     /// Whether the element's text begins with a heading other than the headline.
     func beginsWithSubheading(_ element: Element) -> Bool {

@@ -39,13 +39,7 @@ struct Paragraph {
     var leadsAroundSite: Bool { 2 * siteLinkLength > length }
 
     /// Whether it is a short line with a year and a time, such as `3 May 2026 at 10:15` above a comment.
-    var isTimestamp: Bool {
-        guard length < Self.shortestUnpunctuatedProse else { return false }
-        let numbers = text.utf8.split { !$0.isDigit && $0 != ":" }
-        let hasYear = numbers.contains { $0.count == 4 && $0.allSatisfy(\.isDigit) }
-        let hasHour = numbers.contains { $0.split { $0 == ":" }.count > 1 }
-        return hasYear && hasHour
-    }
+    var isTimestamp: Bool { length < Self.shortestUnpunctuatedProse && text.hasYear && text.hasHour }
 
     /// Whether it is a sentence that announces what follows.
     var introduces: Bool { isProse && (lastMark == ":" || lastMark == "：") }

@@ -12,18 +12,15 @@ struct Pruning {
         isOmitted = ElementTable(for: survey.page, filledWith: false)
         let flow = TextFlow(in: extent, survey: survey)
         let rules = ClutterRules(flow: flow, survey: survey)
-        omit { !extent.overlaps($0) || rules.isClutter($0) }
+        omit { !extent.overlaps($0) || !survey.covers($0) || rules.isClutter($0) }
 
         let lines = LineRules(paragraphs: keptParagraphs, lastPicture: lastKeptPicture, flow: flow, survey: survey)
         omit(where: lines.clutter.contains)
     }
 
-    /// How much text is kept, not counting links to the same site.
-    var keptLength: Int { keptParagraphs.reduce(0) { $0 + $1.length - $1.siteLinkLength } }
-
     func omits(_ element: Element) -> Bool { isOmitted[element] }
 
-    private var keptParagraphs: [Paragraph] { survey.paragraphs.filter { keeps($0.owner) } }
+    var keptParagraphs: [Paragraph] { survey.paragraphs.filter { keeps($0.owner) } }
 
     private var lastKeptPicture: Element? {
         survey.elements.last { keeps($0) && ($0.name == "img" || $0.isPlayer || $0.isFormula) }

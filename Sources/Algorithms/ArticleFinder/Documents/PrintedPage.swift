@@ -1,0 +1,42 @@
+import Parsing
+
+/// Puts the blocks of a PDF's page together again where Poppler took a table or a listing apart.
+enum PrintedPage {
+    /// The blocks of a page in reading order.
+    static func blocks(on page: Element) -> [PrintedBlock] {
+        var blocks: [PrintedBlock] = []
+        for block in withTablesJoined(page.all("block").compactMap(PrintedBlock.init)) {
+            let isAbsorbed = !blocks.isEmpty && blocks[blocks.count - 1].absorb(block)
+            if !isAbsorbed { blocks.append(block) }
+        }
+        let highestBottom = blocks.map(\.bottom).min() ?? 0
+        let lowestTop = blocks.map(\.top).max() ?? 0
+        for (index, block) in blocks.enumerated() {
+            blocks[index].isAtEdge = block.top < highestBottom || block.bottom > lowestTop
+        }
+        return blocks
+    }
+
+    /// Reads each run of blocks that are not prose row by row. Poppler gives a table column by column.
+    private static func withTablesJoined(_ blocks: [PrintedBlock]) -> [PrintedBlock] {
+        let textHeight = blocks.flatMap(\.words).map(\.height).median
+        var joined: [PrintedBlock] = []
+        var rest = blocks[...]
+        while let first = rest.first {
+            let isCode = first.isMonospaced
+            let run = rest.prefix { block in
+                let isAlike = block.isMonospaced == isCode || !block.hasLetters
+                return (block.isTerse || block.isMonospaced) && isAlike && !block.isLarger(than: textHeight)
+            }
+            let whole = run.count > 1 ? PrintedBlock(rowsOf: run.flatMap(\.lines)) : nil
+            let taken = run.isEmpty ? [first] : Array(run)
+            joined += whole.flatMap { $0.isLaidOut ? [$0] : nil } ?? taken
+            rest = rest.dropFirst(taken.count)
+        }
+        return joined
+    }
+}
+
+extension [Double] {
+    var median: Double { isEmpty ? 0 : sorted()[count / 2] }
+}
