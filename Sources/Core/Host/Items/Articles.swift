@@ -2,7 +2,6 @@ import AggKit
 import ArticleFinder
 import Library
 import Model
-import Parsing
 import Support
 import Transport
 
@@ -58,6 +57,9 @@ package struct Articles: Sendable {
         return (body, undo)
     }
 
+    /// Throws if the program that reads PDFs is missing.
+    package func checkPDFConverter() throws { _ = try PDFConverter().requireExecutable() }
+
     /// Makes any web page an item, with its article if it has one.
     ///
     /// - Parameter needsArticle: Whether to fail without an article, rather than keep just the link.
@@ -67,7 +69,7 @@ package struct Articles: Sendable {
         var body: Body?
         var problem: AggError?
         do {
-            let article = try await download(url, with: sources.openWeb(addressPolicy: .internetOnly))
+            let article = try await ArticleFetcher(web: sources.openWeb(addressPolicy: .internetOnly)).article(at: url)
             item.title = article.title
             item.author = article.author
             body = try Self.body(of: article, at: url)
@@ -88,26 +90,14 @@ package struct Articles: Sendable {
         let addressPolicy = try await library.read { try $0.addressPolicy(of: item.feed.key) }
         let userAgent = try feedSecrets.userAgent(of: item.feed.key)
         let web = try sources.openWeb(rateLimits: rateLimits, addressPolicy: addressPolicy, siteSecrets: userAgent)
-        return try Self.body(of: await download(url, with: web), at: url)
-    }
-
-    private func download(_ url: String, with web: SourceClient) async throws -> Article {
-        let request = HTTPRequest(url, headers: ["Accept": "text/html, application/xhtml+xml, */*;q=0.5"])
-        let response = try await web.send(request).requiringSuccess()
-        let type = response.headers["content-type"]?.lowercased()
-        let beginsWithTag = response.body.first { !$0.isSpace } == UInt8(ascii: "<")
-        guard type?.contains("html") ?? beginsWithTag else {
-            let instead = type?.split(separator: ";").first.map { " but \($0)" } ?? ""
-            throw AggError(.unreadable, "The link is not an HTML page\(instead).", reason: .noArticle)
-        }
-        let page = try Document.page(response.body, charset: Encoding.charset(inContentType: type))
-        return Article(page: page, address: response.url)
+        return try Self.body(of: await ArticleFetcher(web: web).article(at: url), at: url)
     }
 
     private static func body(of article: Article, at url: String) throws -> Body {
         guard let body = article.body else {
             throw AggError(
-                .unreadable, "No article was found on \(url.redacted).", remedy: "It may need scripts or a login.",
+                .unreadable, "No article was found on \(url.redacted).",
+                remedy: "It may need scripts, a login or your consent to cookies.",
                 reason: .noArticle)
         }
         return body

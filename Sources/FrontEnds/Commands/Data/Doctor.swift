@@ -49,7 +49,7 @@ private struct Checkup: Sendable {
 extension Command {
     static let doctor = Command(
         name: "doctor",
-        summary: "Check the library, settings, plugins, pictures and link handler, and repair a damaged library",
+        summary: "Check the library, settings, plugins, pictures, PDFs and link handler, and repair a damaged library",
         details:
             "Damaged indexes are rebuilt. Otherwise a damaged library is kept under another name, and a new one takes "
             + "over all that can still be read in it.",
@@ -69,6 +69,7 @@ extension Command {
         }
         checkups += await call.checkPlugins()
         checkups.append(await call.checkPictures())
+        checkups.append(call.checkPDFs())
         checkups.append(await Checkup.of("handler") { try await URLHandler().verify() })
 
         if call.wantsJSON {
@@ -113,6 +114,16 @@ extension Invocation {
             try await host.pictures.checkDecoder()
             let isColorless = host.settings[.theme].unlessColorIsForbidden == .mono
             return isColorless ? "Off, by NO_COLOR or the theme `mono`." : "JPEG, PNG, GIF and WebP can be decoded."
+        }
+    }
+
+    /// Poppler is optional, so its absence is only a note.
+    fileprivate func checkPDFs() -> Checkup {
+        do {
+            try host.articles.checkPDFConverter()
+            return Checkup(subject: "PDFs", result: .ok, detail: "Their text can be read.")
+        } catch {
+            return Checkup(subject: "PDFs", result: .note, detail: AggError(error).advised().description)
         }
     }
 
