@@ -35,6 +35,26 @@ struct MastodonSource: ThreadSource, LinkSource {
     }
 
     func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
+        do {
+            return try await timelinePage(request, in: context)
+        } catch let error as AggError where error.kind != .throttled && error.kind != .unreachable {
+            guard let feed = try await feedOnOwnServer(request.feed, in: context) else { throw error }
+            var page = try await timelinePage(PageRequest(feed: feed, cursor: request.cursor), in: context)
+            page.movedTo = feed
+            return page
+        }
+    }
+
+    /// The account's feed on its server, if `feed` names only the domain of its handle, as an imported follow may.
+    private func feedOnOwnServer(_ feed: String, in context: SourceContext) async throws -> String? {
+        guard let (domain, name) = feed.cut(at: "/"), let user = name.removingPrefix("@"),
+            try await context.store.value(for: Self.accountKey(of: user, on: domain)) == nil
+        else { return nil }
+        let home = try await WebFinger.home(of: user, at: domain, in: context)
+        return home.server == domain ? nil : "\(home.server)/@\(home.user)"
+    }
+
+    private func timelinePage(_ request: PageRequest, in context: SourceContext) async throws -> Page {
         let (host, name) = request.feed.cut(at: "/") ?? (request.feed, "")
         let api =
             request.feed == "home"
@@ -128,8 +148,10 @@ struct MastodonSource: ThreadSource, LinkSource {
         family.contains(try await NodeInfo.software(of: address.authority, in: context) ?? "")
     }
 
+    private static func accountKey(of user: String, on host: String) -> String { "account/\(host)/\(user)" }
+
     private func accountID(of user: String, at api: MastodonAPI) async throws -> String {
-        let key = "account/\(api.host)/\(user)"
+        let key = Self.accountKey(of: user, on: api.host)
         if let id = try await api.context.store.value(for: key) { return id }
         let account: Account = try await api.get("v1/accounts/lookup?acct=\(user.percentEncoded)")
         try await api.context.store.setValue(account.id, for: key)

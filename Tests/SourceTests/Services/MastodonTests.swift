@@ -118,6 +118,15 @@ private func status(
         #expect(try await service.feed(for: "@\(typed)@example.org") == "\(host)/@\(user)")
     }
 
+    @Test func aFeedUnderAHandlesDomainMovesToItsServer() async throws {
+        let links = #"[{"rel": "self", "href": "https://\#(host)/users/ivy"}]"#
+        service.serve("example.org", ["/.well-known/webfinger": #"{"links": \#(links)}"#])
+        service.serve(
+            host, ["/api/v1/accounts/lookup": #"{"id": "7"}"#, "/api/v1/accounts/7/statuses": array([status()])])
+        let page = try await service.page("example.org/@ivy")
+        #expect(page.movedTo == host + "/@ivy" && page.items.count == 1)
+    }
+
     @Test func anotherKindOfServerIsReadThroughItsAPIOrElseItsPage() async throws {
         service.serve(host, running: "akkoma", ["/api/v1/accounts/lookup": #"{"id": "7"}"#])
         #expect(try await service.feed(for: "@ivy@" + host) == host + "/@ivy")
