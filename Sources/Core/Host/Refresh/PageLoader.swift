@@ -39,7 +39,7 @@ struct PageLoader: Sendable {
         let route = try await sources.registry.route(to: secrets.wholeAddress ?? request.address.description)
         let source = route.source
         let session = try sources.logins.session(on: source.descriptor.name)
-        let isFirstFetch = !request.feed.isStored
+        let isFirstFetch = !request.feed.isStored || mayNameSite(request.feed)
         let validators = request.position == .first ? request.feed.state.validators(at: clock.now) : nil
         var siteSecrets = secrets.forRequests
         siteSecrets.hidesAddress = request.feed.options.isPrivate == true
@@ -71,7 +71,7 @@ struct PageLoader: Sendable {
 
         let canonical = isFirstFetch ? redirection(to: page.canonicalFeed, of: source) : nil
         let moved = redirection(to: page.movedTo, of: source) ?? canonical
-        let key = canonical?.address.key ?? request.feed.key
+        let key = request.feed.isStored ? request.feed.key : canonical?.address.key ?? request.feed.key
         let address = moved?.address ?? request.address
         let nextSecrets = secrets.following(to: address).taking(moved?.password)
         let areSecretsNews = request.newSecrets != nil || (!nextSecrets.isEmpty && nextSecrets != secrets)
@@ -86,6 +86,15 @@ struct PageLoader: Sendable {
             key: key, address: address, newSecrets: newSecrets, page: page, items: items,
             interval: interval(for: source),
             session: session)
+    }
+
+    /// Whether a subscription may name a site rather than its feed, as an imported one that has never worked may.
+    ///
+    /// A private feed's address may give a login page, whose public feed must not take its place.
+    private func mayNameSite(_ feed: Feed) -> Bool {
+        guard case .web = feed.address else { return false }
+        let hasSecrets = feed.hasSecrets || feed.hasSecretAddress
+        return feed.isSubscribed && feed.state.fetchedAt == nil && !hasSecrets
     }
 
     /// The address of a feed that a source redirects to, or `nil` if a publisher may not redirect there.
