@@ -45,7 +45,7 @@ export SWT_EXPERIMENTAL_MAXIMUM_PARALLELIZATION_WIDTH ?= 16
 CORE_NEEDS := pkg-config=pkg-config libcurl4-openssl-dev=libcurl libxml2-dev=libxml-2.0 libsqlite3-dev=sqlite3 \
 	libncurses-dev=ncursesw libgumbo-dev=gumbo libutf8proc-dev=libutf8proc libre2-dev=re2 \
 	libcmark-gfm-dev=libcmark-gfm libcmark-gfm-extensions-dev=/usr/include/cmark-gfm-core-extensions.h \
-	libzstd-dev=libzstd libseccomp-dev=libseccomp
+	libzstd-dev=libzstd libseccomp-dev=libseccomp libarchive-dev=libarchive libcsv-dev=/usr/include/csv.h
 PICTURE_NEEDS := libchafa-dev=chafa libturbojpeg0-dev=libturbojpeg libpng-dev=libpng libgif-dev=/usr/include/gif_lib.h \
 	libwebp-dev=libwebpdemux libglib2.0-dev=glib-2.0
 SERVER_NEEDS := libmicrohttpd-dev=libmicrohttpd libsodium-dev=libsodium libgnutls28-dev=gnutls \
@@ -61,6 +61,8 @@ LINKED_LIBRARIES := cmark-gfm=libcmark-gfm-dev gumbo=libgumbo-dev libseccomp=lib
 	re2=libre2-dev sqlite=libsqlite3-dev utf8proc=libutf8proc-dev zstd=libzstd-dev
 # The package of the libxml2 that agg opens. It is not linked, so dpkg-shlibdeps does not see it.
 XML_PACKAGE = $(shell pkg-config --atleast-version 2.14 libxml-2.0 && echo libxml2-16 || echo libxml2)
+# What an import opens for archives and for CSV.
+IMPORT_PACKAGES := libarchive13, libcsv3
 # What agg-picture loads. All else works without them. Debian and Ubuntu name TurboJPEG's package differently.
 PICTURE_PACKAGES := libchafa0, libgif7, libpng16-16, libturbojpeg0 | libturbojpeg, libwebp7, libwebpdemux2
 # What agg-serve loads, likewise.
@@ -214,7 +216,7 @@ deb:
 		"Package: agg" "Version: $(VERSION)" "Architecture: $$(dpkg --print-architecture)" "Section: net" \
 		"Priority: optional" "Maintainer: The agg authors" "Installed-Size: $$(du -sk root | cut -f 1)" \
 		"Depends: libcurl4 (>= 7.68), $(XML_PACKAGE), $$(dpkg-shlibdeps -O root/usr/bin/agg | cut -d = -f 2-)" \
-		"Recommends: ca-certificates, less, poppler-utils, xdg-utils, $(PICTURE_PACKAGES), $(SERVER_PACKAGES)" \
+		"Recommends: ca-certificates, less, poppler-utils, xdg-utils, $(IMPORT_PACKAGES), $(PICTURE_PACKAGES), $(SERVER_PACKAGES)" \
 		"Description: one timeline over Hacker News, any feed, and whatever plugins add" >root/DEBIAN/control
 	dpkg-deb --root-owner-group --build .build/deb/root .build
 

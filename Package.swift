@@ -115,8 +115,9 @@ let core: [Target] = [
     Floor.core.library(
         "Host",
         [
-            "AggKit", "ArticleFinder", "GoogleReader", "Imaging", "Library", "Markup", "Model", "Parsing", "Platform",
-            "PluginHost", "PluginKit", "Sandboxing", "Subprocess", "Support", "Syndication", "Transport",
+            "AggKit", "Archives", "ArticleFinder", "GoogleReader", "Imaging", "ImportFormats", "Library", "Markup",
+            "Model", "Parsing", "Platform", "PluginHost", "PluginKit", "Sandboxing", "Subprocess", "Support",
+            "Syndication", "Transport",
         ]),
     Floor.core.library("Library", ["AggKit", "Compression", "Markup", "Model", "Platform", "SQLite", "Support"]),
     Floor.core.library("Model", ["AggKit", "Platform", "Support"]),
@@ -127,6 +128,8 @@ let builtIn: [Target] = [
     Floor.builtIn.library(
         "Syndication", ["AggKit", "ListFinder", "Markup", "Parsing", "Platform", "Subprocess", "Support"]),
     Floor.builtIn.library("GoogleReader", ["AggKit", "Parsing", "Support", "Syndication"]),
+    Floor.builtIn.library(
+        "ImportFormats", ["AggKit", "Archives", "CSV", "GoogleReader", "Parsing", "Support", "Syndication"]),
     Floor.builtIn.library("PluginHost", ["AggKit", "Platform", "PluginKit", "Sandboxing", "Subprocess", "Support"]),
 ]
 
@@ -144,12 +147,16 @@ let system: [Target] = [
     Floor.system.library("Markup", ["AggKit", "Parsing", "Support"]),
     Floor.system.library("Parsing", ["AggKit", "Platform", "Support", "CParsers", "CXML"]),
     Floor.system.library("Imaging", []),
+    Floor.system.library("Archives", ["AggKit", "Platform", "Support", "CArchive"]),
+    Floor.system.library("CSV", ["AggKit", "Platform", "CCSV"]),
     Floor.system.library("Compression", ["CZstd"], linking: [archive("zstd")]),
     Floor.system.library("SQLite", ["AggKit", "Platform", "Support", "CSQLite"], linking: [archive("sqlite3")]),
     Floor.system.library("Subprocess", ["AggKit", "Platform", "Sandboxing", "Support", "CLinux"]),
     Floor.system.library("Sandboxing", ["AggKit", "Platform", "CSandbox"]),
     Floor.system.library("Platform", ["AggKit", "Support", "CLinux"]),
     Floor.system.library("Support", ["AggKit", "CPatterns", "CUnicode"], linking: [archive("utf8proc")]),
+    Floor.system.shim("CArchive"),
+    Floor.system.shim("CCSV"),
     Floor.system.shim("CCurl"),
     .target(
         name: "CParsers", path: "Sources/System/CParsers",
@@ -190,9 +197,9 @@ let testSupport: [Target] = [
     Floor.development.library(
         "Fuzzing",
         [
-            "AccessControl", "AggKit", "AppAPI", "ArticleFinder", "HackerNews", "Host", "HTTPServer", "Hypertext",
-            "Markup", "Model", "Parsing", "Platform", "PluginKit", "Preferences", "Rendering", "Support", "Syndication",
-            "Transport", "Web",
+            "AccessControl", "AggKit", "AppAPI", "Archives", "ArticleFinder", "HackerNews", "Host", "HTTPServer",
+            "Hypertext", "ImportFormats", "Markup", "Model", "Parsing", "Platform", "PluginKit", "Preferences",
+            "Rendering", "Support", "Syndication", "Transport", "Web",
         ]),
     Floor.development.program("agg-source-board", in: "BoardPlugin", ["PluginKit"]),
 ]
@@ -220,6 +227,7 @@ let suites: [Target] = [
             "Compression", "Host", "HostShortcuts", "Imaging", "Library", "Model", "Platform", "SQLite", "Subprocess",
             "Syndication", "Transport",
         ]),
+    tests("ImportFormats", ["ImportFormats", "Syndication"]),
     tests("Library", ["Library", "Model", "Platform", "SQLite", "CSQLite"]),
     tests("ListFinder", ["ListFinder"]),
     tests("Markup", ["Markup", "Parsing"]),

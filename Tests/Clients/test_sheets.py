@@ -41,7 +41,7 @@ def test_feeds_are_exported_and_imported_and_show_their_health(desktop: Reader, 
     outline = Path(download.value.path()).read_text()
     (tmp_path / "more.opml").write_text(outline.replace("kitchen.example.org", "gone.example.org"))
     desktop.page.get_by_role("link", name="Add or import").click()
-    desktop.page.get_by_label("An OPML file").set_input_files(tmp_path / "more.opml")
+    desktop.page.get_by_label("A file from another program").set_input_files(tmp_path / "more.opml")
     desktop.page.get_by_role("button", name="Import").click()
     expect(desktop.notice).to_contain_text("Added 1 feed")
     desktop.page.get_by_role("button", name="Refresh", exact=True).click()

@@ -226,7 +226,7 @@ struct SubscriptionTests {
         #expect(host.settings.current.chosen == ["timeout": "9"])
     }
 
-    @Test(arguments: [(#"{"format": 3}"#, "newer"), (#"{"format": 1, "choi"#, "incomplete"), ("hello", "neither")])
+    @Test(arguments: [(#"{"format": 3}"#, "newer"), (#"{"format": 1, "choi"#, "incomplete"), ("hello", "not OPML")])
     func aFileThatCannotBeImportedSaysWhy(text: String, cause: String) async throws {
         let error = await #expect(throws: AggError.self) { try await device.importText(text) }
         #expect(error?.problem.contains(cause) == true)

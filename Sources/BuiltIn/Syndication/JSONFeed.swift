@@ -36,7 +36,11 @@ struct JSONFeed: Decodable {
         @Lenient var authors: [Named]?
         @Lenient var attachments: [File]?
         @Lenient var tags: [Text]?
+        /// Where Google Reader's format, and those derived from it, have the link.
+        @Lenient var alternate: [Named]?
+        @Lenient var canonical: [Named]?
 
+        var isOfAnotherReader: Bool { url == nil && (alternate ?? canonical) != nil }
         var hasMalformedText: Bool { [title, contentHtml, contentText, summary].contains { $0?.isMalformed == true } }
     }
 
@@ -57,6 +61,11 @@ struct JSONFeed: Decodable {
         }
         guard let entries = feed.items?.compactMap(\.wrappedValue) else { return nil }
         let namesTheFormat = feed.version?.value?.contains("jsonfeed")
+        if namesTheFormat != true, entries.contains(where: \.isOfAnotherReader) {
+            throw AggError(
+                .unreadable, "That is another reader's export of items, not a feed.",
+                remedy: "Import the file instead, which saves its items.")
+        }
         let looksLikeAFeed = feed.title != nil && entries.allSatisfy { $0.id != nil }
         guard namesTheFormat ?? looksLikeAFeed else { return nil }
         let linkBase = base ?? feed.homePageUrl?.value

@@ -19,20 +19,32 @@ package enum OPML {
         }
     }
 
-    /// The feeds of a document, each once, with its folders as tags; `nil` if the text is not OPML.
-    package static func read(_ text: DecodedText) throws -> (entries: [Entry], isComplete: Bool)? {
+    package struct Subscriptions: Sendable {
+        /// Each feed once, with its folders as tags.
+        package let entries: [Entry]
+        /// The titles of the outlines that are no folder, and name neither a feed nor a site.
+        package let withoutAddress: [String?]
+        package let isComplete: Bool
+    }
+
+    /// Returns `nil` if the text is not OPML.
+    package static func read(_ text: DecodedText) throws -> Subscriptions? {
         guard let root = try Document.xml(text, roots: ["opml"]) else { return nil }
         var entries: [Entry] = []
         var positions: [String: Int] = [:]
-        for element in root.descendants where element.name.lowercased() == "outline" {
-            guard let entry = entry(from: element) else { continue }
+        var withoutAddress: [String?] = []
+        for element in root.descendants where isOutline(element) {
+            guard let entry = entry(from: element) else {
+                if !isFolder(element) { withoutAddress.append(title(of: element)) }
+                continue
+            }
             let position = positions[entry.address] ?? entries.count
             positions[entry.address] = position
             if position == entries.count { entries.append(Entry(address: entry.address, title: entry.title)) }
             if entry.isPrivate { entries[position].isPrivate = true }
             for tag in entry.tags where !entries[position].tags.contains(tag) { entries[position].tags.append(tag) }
         }
-        return (entries, root.isComplete)
+        return Subscriptions(entries: entries, withoutAddress: withoutAddress, isComplete: root.isComplete)
     }
 
     /// A document in which each feed sits in the folder of its first tag and names the others as categories.
@@ -58,14 +70,17 @@ package enum OPML {
     }
 
     private static func entry(from element: Element) -> Entry? {
-        guard let address = address(of: element) else { return nil }
-        let folders = element.ancestors.filter { $0.name.lowercased() == "outline" && Self.address(of: $0) == nil }
-        let categories = (value("category", of: element) ?? "").split { $0 == "," || $0 == "/" }
+        guard let address = address(of: element) ?? site(of: element) else { return nil }
+        let folders = element.ancestors.filter { isOutline($0) && Self.address(of: $0) == nil }
+        let folder = folders.reversed().compactMap(title(of:)).joined(separator: "/")
+        // A category is a path too, such as `/Work/Misc`.
+        let categories = (value("category", of: element) ?? "").split(separator: ",").map {
+            $0.split(separator: "/").joined(separator: "/").percentDecoded
+        }
         let title = title(of: element)
         var entry = Entry(
             address: address, title: title == address ? nil : title,
-            tags: folders.reversed().compactMap(title(of:))
-                + categories.compactMap { String($0).percentDecoded.singleLine.nonBlank })
+            tags: ([folder] + categories).compactMap(\.singleLine.nonBlank))
         entry.isPrivate = value("aggprivate", of: element) == "true"
         return entry
     }
@@ -77,6 +92,16 @@ package enum OPML {
         if let command = url.removingPrefix("|") { return CommandSource.feedID(["sh", "-c", command]) }
         return value("filtercmd", of: element).map { CommandSource.feedID(["sh", "-c", $0], filtering: url) } ?? url
     }
+
+    /// The site of an outline that names no feed. The first refresh looks for the site's feed.
+    private static func site(of element: Element) -> String? {
+        guard let site = value("htmlurl", of: element), !isFolder(element) else { return nil }
+        return WellKnownFeeds.address(for: site) ?? WebAddress(pasted: site)?.description
+    }
+
+    private static func isOutline(_ element: Element) -> Bool { element.name.lowercased() == "outline" }
+
+    private static func isFolder(_ element: Element) -> Bool { element.children.contains(where: isOutline) }
 
     private static func title(of element: Element) -> String? {
         value("title", of: element) ?? value("text", of: element)

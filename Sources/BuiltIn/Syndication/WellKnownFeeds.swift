@@ -1,12 +1,12 @@
 import AggKit
 
 /// Sites whose feeds can be worked out from the address of a page.
-enum WellKnownFeeds {
+package enum WellKnownFeeds {
     static let patterns = [
         "github.com/*/*", "git@github.com:*/*", "youtube.com/*", "m.youtube.com/*", "music.youtube.com/*",
     ]
 
-    static func address(for text: String) -> String? {
+    package static func address(for text: String) -> String? {
         let text = text.removingPrefix("git@github.com:").map { "github.com/" + $0 } ?? text
         guard let address = WebAddress(pasted: text) else { return nil }
         return address.site == "github.com" ? github(address) : youTube(address)

@@ -133,7 +133,7 @@ package final class Aggregator: Sendable {
     package var articles: Articles { Articles(library: library, sources: sources, feedSecrets: feedSecrets) }
     package var savedArticles: SavedArticles {
         SavedArticles(
-            library: library, articles: articles, lockFile: home.locks / "articles", worker: ruleWorker,
+            library: library, articles: articles, lockFolder: home.locks, worker: ruleWorker,
             isOffline: isOffline)
     }
     package var pictures: Pictures {

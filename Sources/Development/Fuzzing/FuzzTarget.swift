@@ -13,7 +13,7 @@ import Syndication
 /// The parsers of outside data. Each may refuse any input, but must not trap, hang or break a promise about what
 /// it reads.
 package enum FuzzTarget: String, Sendable, CaseIterable {
-    case feeds, dates, pages, text, selectors, queries, messages, html, requests, lists
+    case feeds, dates, pages, text, selectors, queries, messages, html, requests, lists, imports
 
     package enum Verdict: Sendable, Equatable {
         case read, refused
@@ -62,6 +62,7 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
                 "<h2 id=b>1.1 - 2026-05-04<a href=#b>#</a></h2><p>b<h2>1.0</h2>a<dl><dt>2026/05/03<dd><a href=/1>One</a></dl>",
                 #"{"a.b":[{"id":1e3,"title":"t","url":"/1","date":1790000000123,"body":["x",null]}]}"#,
             ]
+        case .imports: ImportPromises.seeds
         case .queries: [#"a OR -"b c"* title:d* site:e.org score:>=1 since:2d is:read 漢字 C++"#]
         case .requests:
             [
@@ -108,6 +109,7 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
             _ = Excerpt(of: try Query(text), in: text)
             return true
         case .messages: return try Self.parseMessage(bytes)
+        case .imports: return try ImportPromises.check(bytes)
         case .html: return try WebPromises.checkWriting(of: text)
         case .requests: return try await WebPromises.checkAnswers(to: text)
         }
@@ -234,5 +236,5 @@ private struct CannedWorld: HTTPClient, CookieStore, KeyValueStore {
 
 extension String {
     /// Whether a terminal would take all of it as text.
-    fileprivate var isInert: Bool { !unicodeScalars.contains(where: \.isControl) }
+    var isInert: Bool { !unicodeScalars.contains(where: \.isControl) }
 }

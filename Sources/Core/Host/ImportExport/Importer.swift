@@ -1,4 +1,6 @@
 import AggKit
+import Archives
+import ImportFormats
 import Library
 import Model
 import Parsing
@@ -6,25 +8,7 @@ import Platform
 import Support
 import Syndication
 
-/// What an import brought in and what it left out.
-package struct ImportReport: Sendable {
-    package var added = 0
-    package var alreadySubscribed = 0
-    /// Feeds that run a command or read a file, which stay off until the user enables them.
-    package var switchedOff: [FeedKey] = []
-    /// Rules that run a program, which stay off likewise.
-    package var switchedOffRules: [Rule] = []
-    /// Anything else that was kept, in words.
-    package var kept: [String] = []
-    /// What was left out, and why.
-    package var skipped: [AggError] = []
-
-    mutating func skip(_ problem: String, remedy: String? = nil) {
-        skipped.append(AggError(.unreadable, problem, remedy: remedy))
-    }
-}
-
-/// Takes in OPML or a backup, without making a request.
+/// Takes in another program's feeds and saved items, or a backup, without making a request.
 package struct Importer: Sendable {
     /// A feed as another program lists it.
     struct Listed: Sendable {
@@ -42,6 +26,7 @@ package struct Importer: Sendable {
     }
 
     private static let largestUnstreamedFile = 1_000_000_000
+    private static let openingSize = 65_536
 
     let library: Library
     let settings: SettingsStore
@@ -56,28 +41,59 @@ package struct Importer: Sendable {
     package func importFile(from file: Descriptor, name: String, progress: Progress? = nil) async throws -> ImportReport
     {
         let opening = try file.readChunk(naming: name)
-        let isUTF8 = opening.count > 1 && !opening.contains(0)
-        if isUTF8, Self.isJSON(opening) {
+        if Self.isBackup(opening) {
             return try await restore(opening, name: name, progress: progress) { try file.readChunk(naming: name) }
         }
-        return try await importFile(opening + file.readAll(limit: Self.largestUnstreamedFile, naming: name), name: name)
+        // Only a file can be read at an offset. An archive in a pipe has to come into memory.
+        let canSeek = (try? file.read(0..<1, naming: name)) != nil
+        if canSeek, let kind = PackedFile.Kind(opening: opening) {
+            return try await importArchive(PackedFile(.file(file), kind: kind, name: name), progress: progress)
+        }
+        let bytes = try opening + file.readAll(limit: Self.largestUnstreamedFile, naming: name)
+        return try await importFile(bytes, name: name, progress: progress)
     }
 
     /// - Parameter name: What to call the file in messages.
-    package func importFile(_ bytes: [UInt8], name: String) async throws -> ImportReport {
-        // A backup may quote an XML declaration, which says nothing of the backup's own encoding.
-        let isBackup = Self.isJSON(DecodedText(Array(bytes.prefix(4096))).utf8)
-        let text = isBackup ? DecodedText(bytes) : DecodedText(xml: bytes)
-        guard !text.hasInvalidBytes else { throw AggError.invalidText(in: name, encoding: text.encoding.name) }
-        if isBackup { return try await restore(text.utf8, name: name, progress: nil) { [] } }
-        guard let outline = try OPML.read(text) else {
-            throw AggError(.unreadable, "\(name) is neither OPML nor an export of agg's.", reason: .notImportable)
+    package func importFile(_ bytes: [UInt8], name: String, progress: Progress? = nil) async throws -> ImportReport {
+        guard let kind = PackedFile.Kind(opening: bytes) else {
+            return try await importUnpacked(bytes, name: name, progress: progress)
         }
-        let listed = outline.entries.map {
+        return try await importArchive(PackedFile(.memory(bytes), kind: kind, name: name), progress: progress)
+    }
+
+    private func importArchive(_ file: PackedFile, progress: Progress?) async throws -> ImportReport {
+        let archive = try await blocking { try ImportArchive(file) }
+        if let only = archive.onlyFile {
+            return try await importUnpacked(only.bytes, name: only.name, progress: progress)
+        }
+        return try await add(blocking { try archive.contents() }, progress: progress)
+    }
+
+    private func importUnpacked(_ bytes: [UInt8], name: String, progress: Progress?) async throws -> ImportReport {
+        let opening = DecodedText(Array(bytes.prefix(Self.openingSize))).utf8
+        if !Self.isBackup(opening) {
+            let contents = try await blocking { try ImportFile(bytes, name: name).contents() }
+            if let contents { return try await add(contents, progress: progress) }
+            // A backup that was edited may begin with any of its sections.
+            guard Self.sections(in: DecodedText(bytes).utf8).contains(.choices) else {
+                throw AggError.unknownImport(name)
+            }
+        }
+        let text = DecodedText(bytes)
+        guard !text.hasInvalidBytes else { throw AggError.invalidText(in: name, encoding: text.encoding.name) }
+        return try await restore(text.utf8, name: name, progress: progress) { [] }
+    }
+
+    private func add(_ contents: ImportContents, progress: Progress?) async throws -> ImportReport {
+        let listed = contents.feeds.map {
             Listed(address: $0.address, name: $0.title, tags: $0.tags, isPrivate: $0.isPrivate)
         }
         var report = try await subscribe(to: listed).report
-        if !outline.isComplete { report.skip("\(name) breaks off early, so any feeds after the break are missing.") }
+        report.files = contents.files
+        report.skipped += contents.skipped
+        let links = contents.links.identified()
+        report.saved = try await SavedLinkImporter(library: library).save(links, progress: progress)
+        report.alreadySaved = links.count - report.saved
         return report
     }
 
@@ -133,7 +149,18 @@ package struct Importer: Sendable {
         return feed.label
     }
 
-    private static func isJSON(_ bytes: [UInt8]) -> Bool { bytes.first { !$0.isSpace } == UInt8(ascii: "{") }
+    /// Whether the UTF-8 text begins as every release has begun its backups.
+    private static func isBackup(_ opening: [UInt8]) -> Bool {
+        sections(in: opening).contains { $0 == .format || $0 == .choices }
+    }
+
+    /// The sections of a backup that the JSON object has, as far as the text goes.
+    private static func sections(in utf8: [UInt8]) -> [BackupSection] {
+        var splitter = JSONSplitter()
+        // Any other text fails at its first letter, and has no members.
+        try? splitter.read(utf8) { _, _ in }
+        return splitter.members.compactMap(BackupSection.init)
+    }
 
     /// - Parameter more: Gives the bytes that follow `opening`, and none at the end.
     private func restore(_ opening: [UInt8], name: String, progress: Progress?, more: () throws -> [UInt8])
@@ -141,7 +168,7 @@ package struct Importer: Sendable {
     {
         guard caller != .remote else {
             throw AggError(
-                .misuse, "\(name) is not OPML.", remedy: "A backup can be restored only on the machine itself.")
+                .misuse, "\(name) is a backup.", remedy: "A backup can be restored only on the machine itself.")
         }
         var first: [UInt8]? = opening
         let backup = try BackupFile(reading: { try first.take() ?? more() }, name: name, in: home.data)

@@ -6,8 +6,7 @@ import Support
 struct NewsboatFiles {
     let urls: Path
     let cache: Path
-    /// The lines of `config`, as tokens.
-    let configuration: [[String]]
+    let configuration: NewsboatConfiguration
 
     /// The folder that Newsboat would use here, if it holds subscriptions. The XDG one wins when both exist.
     static var usualFolder: Path? {
@@ -23,11 +22,10 @@ struct NewsboatFiles {
                 reason: .noNewsboatFiles)
         }
         urls = folder / "urls"
-        configuration = (folder / "config").exists ? try Self.lines(of: folder / "config") : []
-        let moved = configuration.last { $0.first == "cache-file" }?.dropFirst().first
+        configuration = try NewsboatConfiguration(file: folder / "config")
         let isModern = folder.resolved == Self.usualFolder?.resolved && folder.name == "newsboat"
         let data = isModern ? Environment.directory("XDG_DATA_HOME", fallback: ".local/share") / "newsboat" : folder
-        cache = moved.map(Path.expandingTilde) ?? data / "cache.db"
+        cache = configuration.value(of: "cache-file").map(Path.expandingTilde) ?? data / "cache.db"
     }
 
     static func lines(of file: Path) throws -> [[String]] {

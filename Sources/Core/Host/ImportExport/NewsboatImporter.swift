@@ -32,7 +32,7 @@ package struct NewsboatImporter: Sendable {
         } else {
             report.skip("There is no \(files.cache), so no items or marks came along.")
         }
-        report.skipped += files.configuration.compactMap(Self.omission)
+        report.skipped += files.configuration.omissions
         return report
     }
 
@@ -116,18 +116,5 @@ package struct NewsboatImporter: Sendable {
             failure.cause = error
             throw failure
         }
-    }
-
-    /// The notice for a line of `config` that cannot be imported, or `nil` for any other line.
-    private static func omission(in line: [String]) -> AggError? {
-        guard line.count > 1 else { return nil }
-        if line[0] == "ignore-article" {
-            let rule = line.joined(separator: " ").maskingSecrets
-            return AggError(.unreadable, "The rule `\(rule)` is not translated.", reason: .untranslatedMute)
-        }
-        guard line[0] == "urls-source", line[1] != "local" else { return nil }
-        return AggError(
-            .unreadable, "Subscriptions kept by \(line[1]) are not in `urls`.",
-            remedy: "Export OPML there and import that.")
     }
 }

@@ -58,6 +58,7 @@ package struct Maintenance: Sendable {
         let backlog = try await library.read { try $0.index.backlog() }
         if (1...Self.smallBacklog).contains(backlog) { try await indexer.updateUnlessLocked() }
         try await savedArticles.handOver()
+        try await savedArticles.handOverImported()
     }
 
     /// Prunes once an hour, or as often as a shorter retention needs, and at once when the retention settings change.

@@ -127,7 +127,7 @@ struct ItemRestoration: Table {
         if let article = Body.html(record.article) {
             try tables.articles.store(article, of: stored.key)
         } else if record.awaitsArticle == true {
-            try tables.articles.want(for: stored)
+            try tables.articles.want(for: stored, in: record.isImported == true ? .imported : .savedHere)
         }
     }
 

@@ -94,7 +94,9 @@ package struct MarkWriter: Table {
         // Keep the text from an earlier save: unsaving may have been a mistake, and the post may have changed since.
         if let removed = try tables.bookmarks.removedBookmark(of: key) { bookmark = bookmark.joined(with: removed) }
         // Fetch no articles for a server's stars, which may be years old and come by the thousand.
-        if bookmark.article == nil, origin != .server { try tables.articles.want(for: stored) }
+        if bookmark.article == nil, origin != .server {
+            try tables.articles.want(for: stored, in: origin == .imported ? .imported : .savedHere)
+        }
         return try tables.choices.replace(.saved, key.description, to: bookmark.jsonText(), by: origin)
     }
 

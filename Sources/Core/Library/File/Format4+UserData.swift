@@ -37,9 +37,10 @@ extension Schema.Format4 {
         CREATE TABLE wanted_articles (     -- the bookmarks whose articles have yet to be fetched
             item INTEGER PRIMARY KEY,
             due_at INTEGER NOT NULL,
-            attempts INTEGER NOT NULL DEFAULT 0
+            attempts INTEGER NOT NULL DEFAULT 0,
+            imported INTEGER NOT NULL DEFAULT 0   -- whether it waits in the slow queue
         );
-        CREATE INDEX wanted_articles_by_due_time ON wanted_articles (due_at);
+        CREATE INDEX wanted_articles_by_due_time ON wanted_articles (imported, due_at);
         CREATE TABLE refresh_spans (       -- the stretches of time in which there was a refresh at least daily
             started_at INTEGER NOT NULL,
             ended_at INTEGER NOT NULL

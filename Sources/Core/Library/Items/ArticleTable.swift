@@ -3,6 +3,16 @@ import FoundationEssentials
 import Model
 import SQLite
 
+/// The two queues in which saved items wait for their articles, so that a large import holds up no other item.
+package enum ArticleQueue: Sendable {
+    case savedHere, imported
+
+    fileprivate var condition: SQL { "imported = \(self == .imported)" }
+
+    /// The user waits for what they saved last, whereas an import is stored with its newest items first.
+    fileprivate var order: SQL { self == .imported ? "due_at, item" : "due_at DESC" }
+}
+
 /// The articles that were extracted from items' pages, and the saved items whose articles are yet to be fetched.
 package struct ArticleTable<Access>: Table {
     let tables: Tables<Access>
@@ -13,10 +23,14 @@ package struct ArticleTable<Access>: Table {
         return content.map { Body($0, format: .html) }
     }
 
-    package func isAnyWanted() throws -> Bool { try database.exists("SELECT 1 FROM wanted_articles") }
+    package func wantedCount(in queue: ArticleQueue) throws -> Int {
+        try database.integer("SELECT count(*) FROM wanted_articles WHERE \(sql: queue.condition)") ?? 0
+    }
 
     /// Whether it is time to fetch any saved item's article.
-    package func hasDue() throws -> Bool { try database.exists("SELECT 1 FROM wanted_articles WHERE due_at <= \(now)") }
+    package func hasDue(in queue: ArticleQueue) throws -> Bool {
+        try database.exists("SELECT 1 FROM wanted_articles WHERE \(sql: queue.condition) AND due_at <= \(now)")
+    }
 }
 
 extension ArticleTable where Access == ReadWrite {
@@ -35,12 +49,15 @@ extension ArticleTable where Access == ReadWrite {
         return Reversal(count: 1, choices: [saved])
     }
 
-    /// Claims some of the due articles for this process to fetch, the most recently due first.
+    /// Claims some of the due articles for this process to fetch.
     ///
     /// Their next attempts are set now, so nothing need be written if this one fails.
-    package func claimDue(limit: Int) throws -> [StoredItem] {
+    package func claimDue(in queue: ArticleQueue = .savedHere, limit: Int) throws -> [StoredItem] {
         let due = try database.all(
-            "SELECT item, attempts FROM wanted_articles WHERE due_at <= \(now) ORDER BY due_at DESC LIMIT \(limit)"
+            """
+            SELECT item, attempts FROM wanted_articles WHERE \(sql: queue.condition) AND due_at <= \(now)
+            ORDER BY \(sql: queue.order) LIMIT \(limit)
+            """
         ) { (item: $0.integer("item"), attempts: $0.integer("attempts")) }
         for (item, attempts) in due {
             if let delay = Self.retryDelays.dropFirst(attempts).first {
@@ -58,12 +75,14 @@ extension ArticleTable where Access == ReadWrite {
     }
 
     /// Notes that a saved item's article is to be fetched. No site is asked about the link of a private post.
-    func want(for stored: StoredItem) throws {
+    func want(for stored: StoredItem, in queue: ArticleQueue = .savedHere) throws {
         let hasPage = stored.item.url != nil && !stored.isTextPost
-        guard hasPage, !stored.item.isPrivate, let id = stored.ref?.id, try article(of: stored.key) == nil else {
-            return
-        }
-        try database.run("INSERT OR REPLACE INTO wanted_articles (item, due_at) VALUES (\(id), \(now))")
+        guard hasPage, !stored.item.isPrivate, try article(of: stored.key) == nil else { return }
+        try database.run(
+            """
+            INSERT OR REPLACE INTO wanted_articles (item, due_at, imported)
+            SELECT id, \(now), \(queue == .imported) FROM items WHERE key = \(stored.key)
+            """)
     }
 
     /// Keeps an article without touching the item's bookmark.

@@ -56,6 +56,7 @@ package struct Tables<Access> {
 
 extension Transaction {
     package var entries: EntryWriter { EntryWriter(tables: self) }
+    package var savedLinks: SavedLinkWriter { SavedLinkWriter(tables: self) }
     package var marks: MarkWriter { MarkWriter(tables: self) }
     package var openings: OpeningLog { OpeningLog(tables: self) }
     package var accountRemoval: AccountRemoval { AccountRemoval(tables: self) }

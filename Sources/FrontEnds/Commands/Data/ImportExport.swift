@@ -7,17 +7,29 @@ import Support
 
 extension Command {
     private static let newsboat = Option("newsboat", help: "Move in from Newsboat; the operand, if any, is its folder")
+    private static let articles = Option(
+        "articles", help: "Fetch the next articles of imported items, as a refresh does")
     private static let off = Option("off", help: "Stop syncing")
 
     static let importing = Command(
         name: "import", operands: "FILE", count: 0...1, completion: .files,
-        summary: "Bring in OPML, an export of agg's own, or Newsboat's files",
+        summary: "Bring in feeds and saved items from another program, or a backup",
         details:
-            "It makes no request, and reads stdin if FILE is `-`. Folders become tags. "
+            "FILE may be OPML, a list of addresses, YouTube's or Mastodon's CSV, starred items as JSON, "
+            + "Pocket's or Instapaper's CSV, a browser's bookmarks, a backup, or any of those in a zip or gzip. "
+            + "Importing makes no request, and reads stdin if FILE is `-`. Folders become tags. "
             + "Feeds that run a command or read a file stay off until you enable them.",
-        options: [newsboat],
-        examples: ["agg import subscriptions.opml", "agg import --newsboat", "agg import backup.json"]
+        options: [newsboat, articles],
+        examples: [
+            "agg import subscriptions.opml", "agg import pocket.zip", "agg import --newsboat", "agg import backup.json",
+        ]
     ) { call in
+        try call.arguments.allowOne(of: newsboat, articles)
+        if call.arguments.has(articles) {
+            guard call.operands.isEmpty else { throw call.command.misuse("--articles takes no FILE.") }
+            let remaining = try await call.host.savedArticles.fetchImported()
+            return call.console.say("\(remaining.counting("article")) still to come.")
+        }
         let report: ImportReport
         if call.arguments.has(newsboat) {
             report = try await call.host.newsboatImporter.run(from: call.operands.first.map(Path.init))
@@ -28,10 +40,12 @@ extension Command {
             let file = name == "-" ? Descriptor.input : try Path(name).openForReading()
             defer { if file != .input { file.close() } }
             report = try await call.host.importer.importFile(
-                from: file, name: name == "-" ? "The input" : name, progress: call.console.progress("Restoring"))
+                from: file, name: name == "-" ? "The input" : name, progress: call.console.progress("Importing"))
         }
-        let known = report.alreadySubscribed > 0 ? "; \(report.alreadySubscribed) already subscribed" : ""
-        call.console.say("Imported \(report.added.counting("feed"))\(known).")
+        let subscribed = report.alreadySubscribed > 0 ? "; \(report.alreadySubscribed) already subscribed" : ""
+        let saved = report.alreadySaved > 0 ? "; \(report.alreadySaved) already saved" : ""
+        call.console.say("Imported \(report.additions)\(subscribed)\(saved).")
+        if let sources = report.sources { call.console.say(sources) }
         if !report.kept.isEmpty { call.console.say("Kept \(report.kept.joined(separator: ", ")).") }
         for omission in report.skipped { call.console.warn(omission, after: "Skipped:") }
         for key in report.switchedOff {
@@ -40,7 +54,13 @@ extension Command {
         for rule in report.switchedOffRules {
             call.console.warn("Off until `agg rule \(ShellWords.join([rule.name])) --enable`: \(rule.commandLine)")
         }
-        if report.added > 0 { call.console.hint("`agg refresh` fetches them.") }
+        if !call.arguments.has(newsboat), call.operands.first.map({ Path($0).name }) == "urls" {
+            call.console.hint("If that is Newsboat's file, `agg import --newsboat` also brings its tags and marks.")
+        }
+        if report.added > 0 { call.console.hint("`agg refresh` fetches the feeds.") }
+        if report.saved > 0 {
+            call.console.hint("`agg list --saved` shows the saved items. Each refresh fetches a few of their articles.")
+        }
     }
 
     static let export = Command(

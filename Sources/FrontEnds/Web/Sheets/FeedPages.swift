@@ -64,7 +64,10 @@ struct FeedPages: Handlers {
             }
             Sheet.section("Import") {
                 Form(Href("feeds", "import")).stacked(.multipart) {
-                    Field("An OPML file from another reader", name: "file").file
+                    Field("A file from another program", name: "file").file
+                    Prose.hint(
+                        "OPML, a list of addresses, starred items, bookmarks, or the export of YouTube, Mastodon, "
+                            + "Pocket or Instapaper. It may be zipped, and up to 10 MB.")
                     Button("Import").submit
                 }
             }

@@ -19,7 +19,7 @@ struct FeedRoutes: Handlers {
             post("feeds/import", takesUpload: true, importFile),
         ]
 
-    private static let mostSkipsTold = 3
+    private static let mostSkipsTold = 6
 
     let context: RequestContext
 
@@ -63,14 +63,21 @@ struct FeedRoutes: Handlers {
     private func importFile() async throws -> RouteResult {
         guard let file = context.request.uploads["file"], !file.isEmpty else {
             throw AggError(
-                .misuse, "No file came, or it is empty.", remedy: "Choose the OPML file, and import it again.")
+                .misuse, "No file came, or it is empty.", remedy: "Choose the file, and import it again.")
         }
         let report = try await host.importer.importFile(file, name: "The file")
-        var sentences = ["Added \(report.added.counting("feed"))."]
-        if report.added > 0, !host.isOffline { sentences.append("Their items come within a minute or two.") }
-        if report.alreadySubscribed > 0 { sentences.append("You had \(report.alreadySubscribed) already.") }
-        if !report.skipped.isEmpty { sentences.append("Left out \(report.skipped.count):") }
-        sentences += report.skipped.prefix(Self.mostSkipsTold).map(\.problem)
-        return .done(PageUpdate(sentences.joined(separator: " "), stale: [.places], then: Href("feeds")))
+        var sentences = ["Added \(report.additions)."]
+        if report.added > 0, !host.isOffline { sentences.append("The feeds' items come within a minute or two.") }
+        let known = report.alreadySubscribed + report.alreadySaved
+        if known > 0 { sentences.append("You had \(known) already.") }
+        if let sources = report.sources { sentences.append(sources) }
+        var skips = report.skipped.prefix(Self.mostSkipsTold).map { "Skipped: " + $0.description }
+        let untold = report.skipped.count - skips.count
+        if untold > 0 { skips.append("Skipped \(untold) more.") }
+
+        let hasOnlySavedItems = report.saved > 0 && report.added == 0
+        var update = PageUpdate(stale: [.places], then: hasOnlySavedItems ? Place.saved.address : Href("feeds"))
+        update.toast = Toast([Notice(sentences.joined(separator: " "))] + skips.map { Notice(warning: $0) })
+        return .done(update)
     }
 }
