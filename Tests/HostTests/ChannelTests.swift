@@ -135,7 +135,8 @@ struct ChannelTests {
             device.web.network.answer(address) { _ in .ok("<svg xmlns='http://www.w3.org/2000/svg' id='\(name)'/>") }
         }
         publish("old", head: "<link>http://show.test/</link><atom:icon>/\(named)</atom:icon>", [1])
-        _ = try await device.host.browserPictures.picture(at: site, for: .icon, namedBy: follow().key)
+        _ = try await device.host.browserPictures.picture(
+            at: site, for: .icon, from: PictureProvenance(feed: follow().key))
         #expect(device.web.network.answeredRequests.last?.url == addresses[shown])
     }
 }

@@ -1,4 +1,5 @@
 import AggKit
+import FoundationEssentials
 import Imaging
 import Model
 import Platform
@@ -13,7 +14,7 @@ struct PictureTests {
     private static let red: UInt8 = 196
     private static let blue: UInt8 = 21
     private static let white: UInt8 = 231
-    private static let formats = ["flag.png", "flag.jpg", "flag.gif", "flag.webp"]
+    private static let formats = ["flag.png", "flag.jpg", "flag.gif", "flag.webp", "flag-cmyk.jpg"]
 
     private let device: Device
     private let host: Aggregator
@@ -63,13 +64,13 @@ struct PictureTests {
         #expect(try await colors(of: name) == [Self.red, Self.blue])
     }
 
-    /// The flag with a note of how it was turned, in either byte order.
-    private func flag(turned value: UInt8, isLittleEndian: Bool) throws -> [UInt8] {
+    /// A picture with a red top left corner, and a note of how it was turned, in either byte order.
+    private func photo(turned value: UInt8, isLittleEndian: Bool) throws -> [UInt8] {
         let tiff: [UInt8] =
             isLittleEndian
             ? [0x49, 0x49, 42, 0, 8, 0, 0, 0, 1, 0, 0x12, 1, 3, 0, 1, 0, 0, 0, value, 0, 0, 0, 0, 0, 0, 0]
             : [0x4D, 0x4D, 0, 42, 0, 0, 0, 8, 0, 1, 1, 0x12, 0, 3, 0, 0, 0, 1, 0, value, 0, 0, 0, 0, 0, 0]
-        var file = try Fixtures.picture("flag.jpg")
+        var file = try Fixtures.picture("corner.jpg")
         file.insert(contentsOf: [0xFF, 0xE1, 0, 34] + Array("Exif\0\0".utf8) + tiff, at: 2)
         return file
     }
@@ -77,7 +78,7 @@ struct PictureTests {
     /// The corners are numbered by rows: 0 is the top left and 3 the bottom right.
     @Test(arguments: [(1, 0), (2, 1), (3, 3), (4, 2), (5, 0), (6, 1), (7, 3), (8, 2), (9, 0)] as [(UInt8, Int)])
     func aPhotographIsTurnedUpright(value: UInt8, redCorner: Int) async throws {
-        let address = try serve(flag(turned: value, isLittleEndian: value.isMultiple(of: 2)), as: "photo")
+        let address = try serve(photo(turned: value, isLittleEndian: value.isMultiple(of: 2)), as: "photo")
         let picture = try await host.pictures.picture(at: address, for: .text)
         let size = (5...8).contains(value) ? PixelSize(width: 64, height: 96) : PixelSize(width: 96, height: 64)
         #expect(picture.size == size)
@@ -86,11 +87,11 @@ struct PictureTests {
             picture, as: Rendition(.blocks, size: PixelSize(width: 8, height: 4)))
         guard case .blocks(let rows) = drawing else { throw AggError(.failed, "It was not drawn in blocks.") }
         let corners = [rows[0][0], rows[0][7], rows[3][0], rows[3][7]].map(\.background)
-        #expect(corners[redCorner] == Self.red && corners[3 - redCorner] == Self.blue)
+        #expect(corners == corners.indices.map { $0 == redCorner ? Self.red : Self.white })
     }
 
     @Test func aNoteOfATurnThatIsCutOffMeansUpright() throws {
-        let file = try flag(turned: 6, isLittleEndian: true)
+        let file = try photo(turned: 6, isLittleEndian: true)
         for length in 0..<32 { #expect(Orientation(of: Array(file.prefix(length))) == .upright) }
         #expect(Orientation(of: Array(file.prefix(32))).isTransposed)
     }
@@ -119,6 +120,31 @@ struct PictureTests {
         let error = await #expect(throws: AggError.self) { try await offline.pictures.picture(at: address, for: .text) }
         #expect(error?.reason == .offline)
         #expect(device.web.network.requests.count == 1)
+    }
+
+    @Test func aPictureInADataAddressNeedsNeitherNetworkNorCache() async throws {
+        let address = try "data:image/png;base64," + Data(Fixtures.picture("flag.png")).base64EncodedString()
+        #expect(try await offline.pictures.picture(at: address, for: .text).size.width == 96)
+        #expect(try await host.maintenance.cacheUsage().pictures == 0)
+    }
+
+    @Test func aReferrerGoesOnlyToTheHostThatRefusedAndIsOnlyAnOrigin() async throws {
+        let file = try Fixtures.picture("flag.png")
+        let network = device.web.network
+        network.answer("http://art.test/a") { _ in
+            HTTPResponse(url: "", status: 302, headers: ["Location": "http://cdn.test/a"])
+        }
+        network.answer("http://cdn.test/a") { request in
+            HTTPResponse(url: "", status: request.headers["Referer"] == "https://blog.test/" ? 200 : 403, body: file)
+        }
+        let provenance = PictureProvenance(feed: FeedKey("a"), page: "https://me:secret@blog.test/post?key=1")
+        #expect(try await host.pictures.from(provenance).picture(at: "http://art.test/a", for: .text).size.width == 96)
+        #expect(network.requests.map { $0.headers["Referer"] } == [nil, nil, "http://cdn.test/", "https://blog.test/"])
+    }
+
+    @Test(arguments: ["http://192.168.0.2/post", "http://wiki.internal/post", "mailto:a@blog.test"])
+    func aSiteThatIsNotOnTheInternetIsNeverNamed(page: String) {
+        #expect(PictureProvenance(feed: FeedKey("a"), page: page).site == nil)
     }
 
     @Test func aFullCacheDropsWhatWasUsedLongestAgo() async throws {

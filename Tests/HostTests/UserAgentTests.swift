@@ -34,7 +34,8 @@ struct UserAgentTests {
         let item = try await device.item("one")
         _ = try await device.host.articles.article(of: item)
         _ = try await device.host.episodes.download(item)
-        _ = try await device.host.browserPictures.picture(at: "http://cdn.test/a.svg", for: .text, namedBy: feed.key)
+        _ = try await device.host.browserPictures.picture(
+            at: "http://cdn.test/a.svg", for: .text, from: PictureProvenance(feed: feed.key))
         #expect(requests.map { $0.headers["user-agent"] } == Array(repeating: Self.agent, count: 4))
         #expect(requests.count { $0.headers["X-Key"] != nil } == 1)
     }

@@ -13,6 +13,8 @@ import Testing
 struct PictureTests {
     private static let address = "https://art.test/a.png"
     private static let picture = "<img src='\(address)' alt='A cat' title='The joke'>"
+    private static let need = PictureNeed(.text, of: Driver.story(0))
+    private static let fetch = PictureRequest.fetch(address: address, need)
     private static let filler = String(repeating: "<p>Some words to fill a line of the text.</p>", count: 30)
 
     private func reading(_ html: String) -> Driver {
@@ -66,21 +68,30 @@ struct PictureTests {
         var driver = reading(Self.filler + Self.filler + Self.picture)
         #expect(driver.state.pictures.gallery.requests.isEmpty)
         driver.press("G")
-        #expect(driver.effects.contains(.loadPictures([.fetch(address: Self.address, .text)])))
+        #expect(driver.effects.contains(.loadPictures([Self.fetch])))
         driver.press("g")
         #expect(driver.effects.last == .loadPictures([]))
 
         driver = reading("<details class='spoiler'><summary>End</summary>\(Self.picture)</details>")
         #expect(driver.state.pictures.gallery.requests.isEmpty)
         driver.press("z")
-        #expect(driver.state.pictures.gallery.requests == [.fetch(address: Self.address, .text)])
+        #expect(driver.state.pictures.gallery.requests == [Self.fetch])
     }
 
     @Test func aContentWarningFoldsPicturesUntilSpoilersAreShown() {
         var driver = reading("<p><b>CW: injury</b></p>" + Self.picture)
         #expect(driver.state.pictures.gallery.requests.isEmpty && driver.screen.contains("content warning"))
         driver.press("z")
-        #expect(driver.state.pictures.gallery.requests == [.fetch(address: Self.address, .text)])
+        #expect(driver.state.pictures.gallery.requests == [Self.fetch])
+    }
+
+    @Test func aPictureInADataAddressIsDrawnButIsNoLink() {
+        let address = "data:image/jpeg;base64,AAAA"
+        var driver = reading("<img src='\(address)' alt=Rain>" + Self.filler)
+        #expect(driver.state.pictures.gallery.requests == [.fetch(address: address, Self.need)])
+        #expect(driver.screen.contains("[image: Rain]") && driver.state.story.reading?.bodyLayout.links == [])
+        driver.press("i", "o")
+        #expect(driver.screen.contains("no address to open"))
     }
 
     @Test func withoutADecoderPicturesAreOnlyDescribed() {

@@ -39,9 +39,21 @@ struct PictureTests {
         site.serve(Self.address, file)
         let response = try await site.send("GET", source(in: site), headers: ["accept": "text/html,*/*"])
         let page = try Document.fragment(response.text)
-        #expect(try page.values(of: "href", in: "image").map { DataURL($0)?.bytes } == [file])
+        #expect(try page.values(of: "src", in: "img").map { DataURL($0)?.bytes } == [file])
         #expect(page.first("script") == nil && response.headers["Vary"] == "Accept")
         #expect(response.headers["Content-Security-Policy"]?.hasSuffix("; sandbox") == true)
+    }
+
+    @Test(arguments: [(Site.feed, true), (Site.feed + "?token=k3Jd8sLq02mZx7Vb", false)])
+    func aHostThatWantsAReferrerLearnsOnlyAPublicItemsSite(feed: String, isPublic: Bool) async throws {
+        let site = try await Site()
+        let file = try Fixtures.picture("flag.png")
+        site.network.answer(Self.address) { request in
+            HTTPResponse(url: "", status: request.headers["Referer"] == "https://blog.example/" ? 200 : 403, body: file)
+        }
+        #expect(try await site.get(source(in: site, feed: feed)).status == (isPublic ? .ok : .badGateway))
+        let referrers = site.network.requests.compactMap { $0.headers["Referer"] }
+        #expect(referrers == ["https://art.example/"] + (isPublic ? ["https://blog.example/"] : []))
     }
 
     @Test(arguments: [401, 403, 500])

@@ -53,6 +53,7 @@ enum WebPromises {
         }
         let written = texts.map { TextWriter.html(of: $0, scope: "a", addresses: TextWriter.Addresses()) }
         for html in written { try checkInert(html.text) }
+        for picture in texts.flatMap(\.media).compactMap(\.embedded) { try checkInert(picture) }
         return written.contains { !$0.isEmpty }
     }
 
@@ -104,6 +105,19 @@ enum WebPromises {
         try checkInert(String(decoding: response.body, as: UTF8.self))
     }
 
+    /// Reads a drawing as a browser would if it were opened as a page.
+    private static func checkInert(_ picture: EmbeddedPicture) throws {
+        guard let file = DataURL(picture.address), file.type == "image/svg+xml" else { return }
+        for element in try Document.fragment(String(decoding: file.bytes, as: UTF8.self)).descendants {
+            let isActive = ["script", "iframe", "link", "a", "img", "set", "animate"].contains(element.name)
+            try require(!isActive, "No element of a drawing runs or fetches anything")
+            try require(!element.attributes.contains { $0.name.hasPrefix("on") }, "No attribute of a drawing runs")
+            let reference = element["href"] ?? "#"
+            let isLocal = ["#", "data:image/"].contains { reference.removingPrefix($0) != nil }
+            try require(isLocal, "A drawing refers only to its own parts")
+        }
+    }
+
     /// Reads the markup as a browser would.
     private static func checkInert(_ markup: String) throws {
         for element in try Document.fragment(markup).descendants {
@@ -113,6 +127,7 @@ enum WebPromises {
             for attribute in element.attributes {
                 try require(!attribute.name.hasPrefix("on") && attribute.name != "style", "No attribute runs or styles")
                 guard ["href", "src", "action"].contains(attribute.name) else { continue }
+                if element.name == "img", attribute.value.hasPrefix("data:image/") { continue }
                 let isSafe = ["/", "#", "http://", "https://", "mailto:"].contains {
                     attribute.value.removingPrefix($0) != nil
                 }

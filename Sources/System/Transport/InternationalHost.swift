@@ -7,7 +7,7 @@ extension WebAddress {
     ///
     /// libcurl would convert it too, but by the process's locale, and only after cookies, credentials and pauses had
     /// been judged by another spelling.
-    func withASCIIHost() throws -> WebAddress {
+    package func withASCIIHost() throws -> WebAddress {
         let isIPv6 = host.utf8.first == UInt8(ascii: "[")
         let isPlain = host.utf8.allSatisfy { $0 < 0x80 && $0 != "%" }
         if isPlain || isIPv6 { return self }

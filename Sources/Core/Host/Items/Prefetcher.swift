@@ -1,6 +1,7 @@
 import AggKit
 import Markup
 import Model
+import Parsing
 import Support
 
 /// Stores articles, threads and pictures for reading offline.
@@ -103,10 +104,11 @@ package struct Prefetcher: Sendable {
         let texts = bodies.map { RichText($0, base: item.item.url).illustrated(by: item.item) }
         var addresses = Set(texts.flatMap { $0.pictureAddresses.prefix(Pictures.mostInOneText) })
         if pictures.isOn(for: .thumbnail), let thumbnail = item.item.image { addresses.insert(thumbnail) }
+        let ofItem = pictures.from(PictureProvenance(of: item))
         var report = Report()
-        for address in addresses.sorted() {
+        for address in addresses.sorted() where !DataURL.hasScheme(address) {
             do {
-                report.bytesByPicture[address] = try await pictures.forFeed(item.feed.key).keep(pictureAt: address)
+                report.bytesByPicture[address] = try await ofItem.keep(pictureAt: address)
             } catch let error as AggError {
                 report.failures.append(Failure(item: item, error: error))
             }

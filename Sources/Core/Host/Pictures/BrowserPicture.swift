@@ -29,14 +29,8 @@ package struct BrowserPicture: Sendable {
         self.format = format
     }
 
-    /// An SVG file that shows this one as a picture, for a browser that opens it as a page.
-    ///
-    /// A picture can do nothing. A page has working links and can connect to other hosts, whatever its content policy.
-    package var framed: [UInt8] {
-        let address = DataURL(type: format.rawValue, bytes: file).text
-        let image = #"<image width="100%" height="100%" href="\#(address)"/>"#
-        return Array(#"<svg xmlns="http://www.w3.org/2000/svg">\#(image)</svg>"#.utf8)
-    }
+    /// The file as a `data:` address.
+    package var dataAddress: String { DataURL(type: format.rawValue, bytes: file).text }
 
     private static func format(of file: [UInt8]) -> Format? {
         if file.starts(with: [0x89] + "PNG".utf8) { return .png }

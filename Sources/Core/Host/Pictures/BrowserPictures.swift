@@ -29,56 +29,63 @@ package struct BrowserPictures: Sendable {
     let pictures: Pictures
     let decoder: PictureDecoder
 
-    /// - Parameter key: The feed that named the address.
-    package func picture(at text: String, for purpose: Purpose, namedBy key: FeedKey) async throws -> BrowserPicture {
+    /// What a request may say, and where it may go.
+    private struct Terms {
+        let provenance: PictureProvenance
+        let addressPolicy: AddressPolicy
+    }
+
+    package func picture(at text: String, for purpose: Purpose, from provenance: PictureProvenance) async throws
+        -> BrowserPicture
+    {
         try pictures.require(purpose == .text ? .text : .thumbnail)
         let address = try Pictures.requireAnonymous(text)
-        let feed = try await library.read { try $0.feeds.feed(key) }
+        let feed = try await library.read { try $0.feeds.feed(provenance.feed) }
         let ownIcon = purpose == .icon ? feed?.icon(forLinkTo: address) : nil
         let name = "\(purpose.rawValue) \(ownIcon ?? address)"
         if let kept = try await pictures.keptPicture(at: name).flatMap({ BrowserPicture(file: $0.file) }) {
             return kept
         }
+        let terms = Terms(provenance: provenance, addressPolicy: feed?.address.addressPolicy ?? .internetOnly)
         let fitted =
             purpose == .icon
-            ? try await icon(at: ownIcon, orOf: address, for: feed)
-            : try await fit(file(at: address, for: feed), for: purpose)
+            ? try await icon(at: ownIcon, orOf: address, on: terms)
+            : try await fit(file(at: address, on: terms), for: purpose)
         // A picture that cannot be cached is still shown, and is fetched again next time.
         try? await pictures.store(Picture(size: purpose.box, file: fitted.file), at: name)
         return fitted
     }
 
-    private func fetch(_ address: String, accepting types: String = Pictures.formats, for feed: Feed?) async throws
+    private func fetch(_ address: String, accepting types: String = Pictures.formats, on terms: Terms) async throws
         -> HTTPResponse
     {
-        let addressPolicy = feed?.address.addressPolicy ?? .internetOnly
-        return try await pictures.forFeed(feed?.key).fetch(address, accepting: types, addressPolicy: addressPolicy)
+        try await pictures.from(terms.provenance).fetch(address, accepting: types, addressPolicy: terms.addressPolicy)
     }
 
-    private func file(at address: String, for feed: Feed?) async throws -> BrowserPicture {
+    private func file(at address: String, on terms: Terms) async throws -> BrowserPicture {
         let kept = try await pictures.keptPicture(at: address)
-        let file = if let kept { kept.file } else { try await fetch(address, for: feed).body }
+        let file = if let kept { kept.file } else { try await fetch(address, on: terms).body }
         guard let picture = BrowserPicture(file: file) else { throw AggError(.unreadable, "That is not a picture.") }
         return picture
     }
 
     /// The icon that the feed names or, if it names none that works, the site's.
-    private func icon(at address: String?, orOf site: String, for feed: Feed?) async throws -> BrowserPicture {
-        if let address, let own = try? await fit(file(at: address, for: feed), for: .icon) { return own }
-        return try await fit(icon(of: site, for: feed), for: .icon)
+    private func icon(at address: String?, orOf site: String, on terms: Terms) async throws -> BrowserPicture {
+        if let address, let own = try? await fit(file(at: address, on: terms), for: .icon) { return own }
+        return try await fit(icon(of: site, on: terms), for: .icon)
     }
 
     /// The icon at the usual place or, failing that, the first that the site's front page names.
-    private func icon(of site: String, for feed: Feed?) async throws -> BrowserPicture {
+    private func icon(of site: String, on terms: Terms) async throws -> BrowserPicture {
         do {
-            return try await file(at: WebAddress.resolve("/favicon.ico", against: site), for: feed)
+            return try await file(at: WebAddress.resolve("/favicon.ico", against: site), on: terms)
         } catch let error as AggError where error.kind != .unreachable && error.kind != .throttled {
-            let front = try await fetch(site, accepting: "text/html", for: feed)
+            let front = try await fetch(site, accepting: "text/html", on: terms)
             let links = try Document.page(front.body, charset: nil).all("link")
             let icons = links.filter { $0["rel"]?.lowercased().split(separator: " ").contains("icon") == true }
             guard let named = icons.first?["href"] else { throw error }
             return try await file(
-                at: Pictures.requireAnonymous(WebAddress.resolve(named, against: front.url)), for: feed)
+                at: Pictures.requireAnonymous(WebAddress.resolve(named, against: front.url)), on: terms)
         }
     }
 

@@ -1,6 +1,7 @@
 import AggKit
 import Imaging
 import Model
+import Parsing
 import Platform
 import Support
 import Transport
@@ -27,8 +28,10 @@ package struct Pictures: Sendable {
 
     /// The longest timeout for a picture, in seconds. A picture is not worth as long a wait as a feed.
     private static let longestWait: Double = 15
-    /// The `Accept` header. It names only formats that can be decoded, so that servers choose no other.
-    static let formats = "image/webp, image/png, image/jpeg, image/gif"
+    /// The `Accept` header. Servers are to choose a format that can be decoded if they have one.
+    static let formats = "image/webp, image/png, image/jpeg, image/gif, */*;q=0.1"
+    /// The statuses with which a host turns away a request that names no page.
+    private static let refusals = [401, 403]
 
     let cache: PictureCache
     let decoder: PictureDecoder
@@ -37,13 +40,12 @@ package struct Pictures: Sendable {
     let settings: SettingsStore
     let clock: any WallClock
     let feedSecrets: FeedSecretStore
-    /// The feed whose User-Agent the requests carry.
-    var feed: FeedKey?
+    var provenance: PictureProvenance?
 
-    /// The service for the pictures of one feed's items.
-    package func forFeed(_ feed: FeedKey?) -> Pictures {
+    /// The service for the pictures that one item shows.
+    package func from(_ provenance: PictureProvenance) -> Pictures {
         var pictures = self
-        pictures.feed = feed
+        pictures.provenance = provenance
         return pictures
     }
 
@@ -62,9 +64,10 @@ package struct Pictures: Sendable {
         }
     }
 
-    /// The kept picture, or else the one at its site.
+    /// The picture in a `data:` address, or the kept picture, or else the one at its site.
     package func picture(at address: String, for use: Use) async throws -> Picture {
         try require(use)
+        if let embedded = DataURL(address) { return try await decoder.picture(in: embedded.bytes) }
         let address = try Self.requireAnonymous(address)
         if let kept = try await keptPicture(at: address) { return kept }
         let picture = try await download(address)
@@ -143,14 +146,26 @@ package struct Pictures: Sendable {
         -> HTTPResponse
     {
         guard !sources.isOffline else { throw AggError.offline }
-        let userAgent = try feed.flatMap(feedSecrets.userAgent(of:))
+        let userAgent = try provenance.flatMap { try feedSecrets.userAgent(of: $0.feed) }
         var policy = try sources.openWeb(addressPolicy: addressPolicy, siteSecrets: userAgent).policy
         // With no host of its own, a request neither carries cookies nor stores any.
         policy.cookies = .own([], guarding: [])
         policy.sizeLimit = min(policy.sizeLimit, PictureLimits.fileBytes)
         policy.timeout = min(policy.timeout, Self.longestWait)
-        let request = HTTPRequest(address, headers: ["Accept": types])
-        return try await transport.send(request, policy: policy).requiringSuccess()
+        var response = try await transport.send(HTTPRequest(address, headers: ["Accept": types]), policy: policy)
+        // A redirect to another host would drop the referrer, so the one that refused is asked directly.
+        let refused = response.url
+        for referrer in referrers(for: refused) where Self.refusals.contains(response.status) {
+            let request = HTTPRequest(refused, headers: ["Accept": types, "Referer": referrer])
+            response = try await transport.send(request, policy: policy)
+        }
+        return try response.requiringSuccess()
+    }
+
+    /// What to name to a host that refuses a request without a referrer. Its own front page comes first, as that
+    /// tells it nothing.
+    private func referrers(for address: String) -> [String] {
+        [WebAddress(address)?.asReferrer, provenance?.site].compactMap(\.self).distinct
     }
 
     static func requireAnonymous(_ text: String) throws -> String {

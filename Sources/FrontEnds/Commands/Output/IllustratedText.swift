@@ -14,7 +14,7 @@ struct IllustratedText {
     private static let timeout: Double = 8
 
     private let call: Invocation
-    private let feed: FeedKey
+    private let provenance: PictureProvenance
     private let header: [Line]
     private let text: RichText
     private let screenRows = Descriptor.output.terminalSize?.rows ?? 24
@@ -23,7 +23,7 @@ struct IllustratedText {
     init?(_ item: StoredItem, body: Body?, for call: Invocation) {
         guard call.console.showsColor, call.host.pictures.isOn(for: .text) else { return nil }
         self.call = call
-        feed = item.feed.key
+        provenance = PictureProvenance(of: item)
         text = RichText(body, of: item).illustrated(by: item.item)
         header = call.formatter.header(item, width: call.textWidth, breaksWords: false)
         if text.pictureAddresses.isEmpty { return nil }
@@ -39,7 +39,7 @@ struct IllustratedText {
         }
         guard let best = try bestDisplay(), let blocks = display(.blocks, on: .current) else { return nil }
         let wanted = lines(on: best, outcomes: [:]).pictureAreas.map(\.box.address)
-        let fetched = await call.host.pictures.forFeed(feed).pictures(
+        let fetched = await call.host.pictures.from(provenance).pictures(
             at: Array(wanted.prefix(Pictures.mostInOneText)), within: Self.timeout,
             progress: call.console.progress("Pictures"))
         var outcomes = Dictionary(uniqueKeysWithValues: wanted.map { ($0, PictureOutcome.omitted) })

@@ -13,17 +13,18 @@ extension EffectPerformer {
         case .checkDecoder:
             let check = await result { try await pictures.checkDecoder() }
             if let check { send(.picture(.decoderChecked(failure: check.failure))) }
-        case .fetch(let address, let use):
+        case .fetch(let address, let need):
             await report(on: address) {
                 if let size = try await pictures.keptSizes(ofPicturesAt: [address])[address] {
                     return .learned(address: address, .measured(size))
                 }
                 try await host.clock.sleep(seconds: Self.pauseBeforeFetching)
-                return .learned(address: address, .measured(try await pictures.picture(at: address, for: use).size))
+                let picture = try await pictures.from(need.provenance).picture(at: address, for: need.use)
+                return .learned(address: address, .measured(picture.size))
             }
-        case .draw(let box, let use, let display):
+        case .draw(let box, let need, let display):
             await report(on: box.address) {
-                let picture = try await pictures.picture(at: box.address, for: use)
+                let picture = try await pictures.from(need.provenance).picture(at: box.address, for: need.use)
                 let drawing = try await pictures.draw(picture, as: display.rendition(of: picture.size, in: box))
                 return .drawn(box, DrawnPicture(drawing, on: display), on: display)
             }

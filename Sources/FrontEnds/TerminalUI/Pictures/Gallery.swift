@@ -1,13 +1,25 @@
 import AggKit
 import Host
 import Imaging
+import Model
 import Rendering
+
+/// Why a picture is wanted, and for which item.
+struct PictureNeed: Sendable, Hashable {
+    let use: Pictures.Use
+    let provenance: PictureProvenance
+
+    init(_ use: Pictures.Use, of story: StoredItem) {
+        self.use = use
+        provenance = PictureProvenance(of: story)
+    }
+}
 
 /// A piece of work towards showing a picture.
 enum PictureRequest: Sendable, Hashable {
     case checkDecoder
-    case fetch(address: String, Pictures.Use)
-    case draw(PictureBox, Pictures.Use, on: PictureDisplay)
+    case fetch(address: String, PictureNeed)
+    case draw(PictureBox, PictureNeed, on: PictureDisplay)
 }
 
 /// What came of a ``PictureRequest``.
@@ -40,13 +52,13 @@ struct Gallery: Sendable {
     }
 
     /// Makes `requests` the work that these boxes still need, and drops the drawings of all others.
-    mutating func want(_ boxes: [PictureBox: Pictures.Use], on newDisplay: PictureDisplay?) {
+    mutating func want(_ boxes: [PictureBox: PictureNeed], on newDisplay: PictureDisplay?) {
         drawings = newDisplay == display ? drawings.filter { boxes[$0.key] != nil } : [:]
         display = newDisplay
         let addresses = Set(boxes.keys.map(\.address))
         // Failures are remembered, so that scrolling past a bad picture does not ask its site again and again.
         outcomes = outcomes.filter { addresses.contains($0.key) || $0.value.failure != nil }
-        requests = Set(boxes.compactMap { request(for: $0.key, use: $0.value) })
+        requests = Set(boxes.compactMap { request(for: $0.key, need: $0.value) })
     }
 
     mutating func forgetFailures() { outcomes = outcomes.filter { $0.value.failure == nil } }
@@ -63,12 +75,12 @@ struct Gallery: Sendable {
         }
     }
 
-    private func request(for box: PictureBox, use: Pictures.Use) -> PictureRequest? {
+    private func request(for box: PictureBox, need: PictureNeed) -> PictureRequest? {
         guard let display, drawings[box] == nil else { return nil }
         guard decoder == .working else { return .checkDecoder }
         return switch outcomes[box.address] {
-        case nil: .fetch(address: box.address, use)
-        case .measured(let size) where !size.isIcon: .draw(box, use, on: display)
+        case nil: .fetch(address: box.address, need)
+        case .measured(let size) where !size.isIcon: .draw(box, need, on: display)
         default: nil
         }
     }

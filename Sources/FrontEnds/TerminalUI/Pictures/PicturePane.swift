@@ -51,16 +51,19 @@ struct PicturePane: Sendable {
         return PictureDisplay(settings[.pictureProtocol], theme: settings[.theme], terminal: gallery.terminal)
     }
 
-    private func wantedPictures(list: ListPane, reading: Reading?, in context: Context) -> [PictureBox: Pictures.Use] {
-        if let box = viewer?.box { return [box: .text] }
-        var wanted: [PictureBox: Pictures.Use] = [:]
+    private func wantedPictures(list: ListPane, reading: Reading?, in context: Context) -> [PictureBox: PictureNeed] {
+        let inText = reading.map { PictureNeed(.text, of: $0.story) }
+        if let box = viewer?.box, let inText { return [box: inText] }
+        var wanted: [PictureBox: PictureNeed] = [:]
         if list.showsThumbnails, context.layout.shows(.list) {
-            for area in StoryRows(list, in: context).visibleLines.map(\.line).pictureAreas {
-                wanted[area.box] = .thumbnail
+            for (index, line) in StoryRows(list, in: context).visibleLines {
+                for area in [line].pictureAreas {
+                    wanted[area.box] = PictureNeed(.thumbnail, of: list.current.rows[index])
+                }
             }
         }
         if context.layout.shows(.story) {
-            for box in reading?.nearbyPictures ?? [] { wanted[box] = .text }
+            for box in reading?.nearbyPictures ?? [] { wanted[box] = inText }
         }
         return wanted
     }

@@ -17,7 +17,7 @@ struct ItemPane {
     private var story: StoredItem { model.story }
 
     private var addresses: TextWriter.Addresses {
-        var addresses = context.links.addresses(inTextOf: story.feed.key, beside: context.place)
+        var addresses = context.links.addresses(inTextOf: story, beside: context.place)
         addresses.playbackPositions = page.positions
         return addresses
     }

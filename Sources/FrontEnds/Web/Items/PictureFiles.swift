@@ -30,7 +30,7 @@ struct PictureFiles: Handlers {
     private func response(to order: Links.PictureOrder) async throws -> ServerResponse {
         let pictures = context.host.browserPictures
         guard order.purpose != .text else {
-            return response(with: try await pictures.picture(at: order.address, for: .text, namedBy: order.feed))
+            return response(with: try await pictures.picture(at: order.address, for: .text, from: order.provenance))
         }
         switch await context.reader.rowPictures.picture(order, from: pictures) {
         case .ready(let picture): return response(with: picture)
@@ -42,12 +42,25 @@ struct PictureFiles: Handlers {
 
     private func response(with picture: BrowserPicture) -> ServerResponse {
         let isOpenedAsPage = context.request.headers["accept"]?.contains("text/html") == true
-        let file = picture.format == .svg && isOpenedAsPage ? picture.framed : picture.file
-        var response = ServerResponse(file, type: picture.format.rawValue)
+        var response =
+            picture.format == .svg && isOpenedAsPage
+            ? Self.page(showing: picture) : ServerResponse(picture.file, type: picture.format.rawValue)
         response.headers["Cache-Control"] = "private, max-age=604800"
         response.headers["Content-Security-Policy"] = Self.contentPolicy
         if picture.format == .svg { response.headers["Vary"] = "Accept" }
         return response
+    }
+
+    /// A page around an SVG that is opened by itself.
+    ///
+    /// As a picture, an SVG can do nothing. As a page it has working links and can connect to other hosts, whatever
+    /// its content policy.
+    private static func page(showing picture: BrowserPicture) -> ServerResponse {
+        let page = """
+            <!doctype html><meta name="viewport" content="width=device-width"><title>Picture</title>\
+            <img src="\(picture.dataAddress)" alt="" style="max-width: 100%">
+            """
+        return ServerResponse(text: page, type: "text/html; charset=utf-8")
     }
 
     /// An icon for a site that has none, in a colour of its own.

@@ -10,7 +10,7 @@ struct Links: Sendable {
     /// What a signed address asks for.
     struct PictureOrder: Sendable, Hashable {
         let purpose: BrowserPictures.Purpose
-        let feed: FeedKey
+        let provenance: PictureProvenance
         let address: String
     }
 
@@ -22,27 +22,29 @@ struct Links: Sendable {
 
     func thumbnail(of story: StoredItem) -> Href? {
         guard settings[.thumbnails], let image = story.item.image else { return nil }
-        return picture(PictureOrder(purpose: .thumbnail, feed: story.feed.key, address: image))
+        return picture(PictureOrder(purpose: .thumbnail, provenance: PictureProvenance(of: story), address: image))
     }
 
     func icon(ofSiteOf link: String?, namedBy feed: FeedKey) -> Href? {
         guard settings[.thumbnails], let address = link.flatMap({ WebAddress($0) }) else { return nil }
-        return picture(PictureOrder(purpose: .icon, feed: feed, address: "\(address.scheme)://\(address.authority)/"))
+        let site = "\(address.scheme)://\(address.authority)/"
+        return picture(PictureOrder(purpose: .icon, provenance: PictureProvenance(feed: feed), address: site))
     }
 
     /// The address that shows any web page in the web reader.
     func page(_ link: String) -> Href { signed("page", [link]) }
 
     /// Maps the links and pictures in a story's text to our own addresses, as the settings ask.
-    func addresses(inTextOf feed: FeedKey, beside place: Place?) -> TextWriter.Addresses {
+    func addresses(inTextOf story: StoredItem, beside place: Place?) -> TextWriter.Addresses {
         var addresses = TextWriter.Addresses()
         let readsLinks = settings[.openLinks] == .reader
         addresses.link = { link in
             let isReadHere = WebAddress(link) != nil && (readsLinks || host.itemResolver.mayLinkThread(link))
             return isReadHere ? page(link).beside(place) : Href(external: link)
         }
+        let provenance = PictureProvenance(of: story)
         addresses.picture = { address in
-            settings[.pictures] ? picture(PictureOrder(purpose: .text, feed: feed, address: address)) : nil
+            settings[.pictures] ? picture(PictureOrder(purpose: .text, provenance: provenance, address: address)) : nil
         }
         addresses.showsEmbeddedPictures = settings[.pictures]
         return addresses
@@ -52,17 +54,19 @@ struct Links: Sendable {
 
     func pictureOrder(at segments: [String]) async throws -> PictureOrder {
         let parts = try verified(segments)
-        guard parts.count == 3, let purpose = BrowserPictures.Purpose(rawValue: parts[0]) else {
+        guard (3...4).contains(parts.count), let purpose = BrowserPictures.Purpose(rawValue: parts[0]) else {
             throw AggError.unsigned
         }
-        return PictureOrder(
-            purpose: purpose, feed: try await host.subscriptions.key(named: parts[1]), address: parts[2])
+        let feed = try await host.subscriptions.key(named: parts[1])
+        let provenance = PictureProvenance(feed: feed, page: parts.dropFirst(3).first)
+        return PictureOrder(purpose: purpose, provenance: provenance, address: parts[2])
     }
 
     func pageLink(at segments: [String]) throws -> String { try verified(segments).joined() }
 
     private func picture(_ order: PictureOrder) -> Href {
-        signed("picture", [order.purpose.rawValue, order.feed.alias, order.address])
+        let parts = [order.purpose.rawValue, order.provenance.feed.alias, order.address, order.provenance.site]
+        return signed("picture", parts.compactMap(\.self))
     }
 
     private func signed(_ kind: String, _ parts: [String]) -> Href {

@@ -23,7 +23,7 @@ actor RowPictures {
     init(clock: any WallClock) { self.clock = clock }
 
     func picture(_ order: Links.PictureOrder, from pictures: BrowserPictures) async -> State {
-        let name = StableHash(order.purpose.rawValue, order.feed.description, order.address).hex
+        let name = StableHash(order.purpose.rawValue, order.provenance.feed.description, order.address).hex
         if let failed = failures[name], clock.now < failed + Self.pauseAfterFailure { return .missing }
         let fetch = fetches[order] ?? begin(order, named: name, from: pictures)
         return switch await clock.result(of: fetch, within: Self.timeout) {
@@ -39,7 +39,7 @@ actor RowPictures {
         let fetch = Task {
             defer { fetches[order] = nil }
             do {
-                return try await pictures.picture(at: order.address, for: order.purpose, namedBy: order.feed)
+                return try await pictures.picture(at: order.address, for: order.purpose, from: order.provenance)
             } catch {
                 failures.keep(clock.now, as: name)
                 throw error

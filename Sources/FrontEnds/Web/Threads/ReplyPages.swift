@@ -70,7 +70,7 @@ struct ReplyPages: Handlers {
         let thread = try await host.threads.keptThread(parent)
         guard let story = thread?.story ?? parent.stored else { return nil }
         let comment = thread?.entries.first { $0.key == parent.key }?.comment
-        let addresses = context.links.addresses(inTextOf: story.feed.key, beside: context.place)
+        let addresses = context.links.addresses(inTextOf: story, beside: context.place)
         let text = RichText(comment?.body ?? story.item.body, base: story.item.discussionURL)
         return Sheet.section(story.heading) {
             HTML.p(.class("hint")) { Prose.name(comment?.author ?? story.item.author) }
