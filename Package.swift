@@ -198,8 +198,8 @@ let testSupport: [Target] = [
         "Fuzzing",
         [
             "AccessControl", "AggKit", "AppAPI", "Archives", "ArticleFinder", "HackerNews", "Host", "HTTPServer",
-            "Hypertext", "ImportFormats", "Markup", "Model", "Parsing", "Platform", "PluginKit", "Preferences",
-            "Rendering", "Support", "Syndication", "Transport", "Web",
+            "Hypertext", "Imaging", "ImportFormats", "Markup", "Model", "Parsing", "Platform", "PluginKit",
+            "Preferences", "Rendering", "Support", "Syndication", "Transport", "Web",
         ]),
     Floor.development.program("agg-source-board", in: "BoardPlugin", ["PluginKit"]),
 ]

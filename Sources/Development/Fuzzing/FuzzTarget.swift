@@ -13,7 +13,7 @@ import Syndication
 /// The parsers of outside data. Each may refuse any input, but must not trap, hang or break a promise about what
 /// it reads.
 package enum FuzzTarget: String, Sendable, CaseIterable {
-    case feeds, dates, pages, text, selectors, queries, messages, html, requests, lists, imports
+    case feeds, dates, pages, text, selectors, queries, messages, html, requests, lists, imports, pictures
 
     package enum Verdict: Sendable, Equatable {
         case read, refused
@@ -53,6 +53,9 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
                 "<math><mmultiscripts><mi>C</mi><mn>1</mn><none/><mprescripts/><mn>6</mn><mn>14</mn></mmultiscripts></math>",
                 "<figure><picture><source srcset='a 1x,b 2x'><img data-src=c title=t></picture><figcaption>c</figure>",
                 "<details><summary>s</summary><video><source src=v></video><p style=white-space:pre>a\n b<iframe src=i/>",
+                "<svg><style>g{fill:url(#a)}</style><a><text>t</text></a><use href=#a /><foreignObject><p>l</svg>",
+                "<img src='data:image/svg+xml,%3Csvg><text>t'><img src='data:image/gif;base64,R0lGODlhQABAAA'>",
+                "<a href=#b>a</a><h2 id=b dir=rtl>Tea שלום</h2><table><tr id=c><th>d<th><a href=#c>e</table>",
                 "- *a* [b](c) ~~d~~ e^2^ {f|g} !h@i.example <j>[^k]\n\n[^k]: l\n::: spoiler m\n|a|b|\n|-|-|\n|1||\n:::",
             ]
         case .selectors: ["div.a > p:nth-child(2n+1), a[href^='x']:not(.b) ~ *:has(i) + #c"]
@@ -63,6 +66,7 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
                 #"{"a.b":[{"id":1e3,"title":"t","url":"/1","date":1790000000123,"body":["x",null]}]}"#,
             ]
         case .imports: ImportPromises.seeds
+        case .pictures: PicturePromises.seeds
         case .queries: [#"a OR -"b c"* title:d* site:e.org score:>=1 since:2d is:read 漢字 C++"#]
         case .requests:
             [
@@ -110,6 +114,7 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
             return true
         case .messages: return try Self.parseMessage(bytes)
         case .imports: return try ImportPromises.check(bytes)
+        case .pictures: return try PicturePromises.check(bytes)
         case .html: return try WebPromises.checkWriting(of: text)
         case .requests: return try await WebPromises.checkAnswers(to: text)
         }
