@@ -5,7 +5,7 @@ import Support
 /// What the parts of a forum's post are.
 extension Element {
     private static let trimmingWords: WordSet = """
-        signature signatures sig postedit lastedit edited reactions controls actions toolbar
+        signature signatures postsignature sig postedit lastedit edited reactions controls actions toolbar
         """
     private static let trimmingPhrases = [["last", "edit"], ["expand", "link"], ["shrink", "link"]]
     private static let quotationWords: WordSet = "quote quotebox quotecontent"
