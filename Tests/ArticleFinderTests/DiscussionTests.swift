@@ -45,6 +45,13 @@ struct DiscussionTests {
             <div><time>2026-03-01</time><div itemprop=author><a href=/users/1>\(author)</a> 301 points</div></div></div>
             """
         },
+        Forum("the one who is answered before the author") { author, text in
+            "<div class=post>In reply to <a href=/u/eve>eve</a> <a class=user href=/u/1>\(author)</a>"
+                + "<time>2026-03-01</time><div class=text>\(text)</div></div>"
+        },
+        Forum("posts that are all called comments") { author, text in
+            "<div class=comment><a href=/u/1>\(author)</a><time>2026-03-01</time><div class=text>\(text)</div></div>"
+        },
         Forum("authors in a plain list", before: "<link rel=canonical href=/viewtopic.php?id=4>") { author, text in
             "<div class=post><h2>#1 <a href=#p>2026-03-01 10:59</a></h2><dl><dt>\(author)<dd>Member</dl><div class=msg>\(text)</div></div>"
         },
@@ -85,7 +92,7 @@ struct DiscussionTests {
             Self.comment(by: "ben", "One", replies: Self.comment(by: "cy", "Two") + Self.comment(by: "di", "Three"))
             + Self.comment(by: "eve", "Four")
         let page = try SamplePage(
-            "<h1>Flood</h1><a href=/u/ann>ann</a><div>\(SamplePage.prose(1, "Opening"))</div><ul class=comments>\(replies)</ul>"
+            "<h1>Flood</h1><a href=/u/ann>ann</a><b class=score>7</b><div>\(SamplePage.prose(1, "Opening"))</div><ul class=comments>\(replies)</ul>"
         )
         let starts = Self.lines(of: page).map { $0.prefix { $0 != "." && $0 != "·" } }
         #expect(starts == ["ann", "Opening", "ben ", "One", "cy → ben ", "Two", "di → ben ", "Three", "eve ", "Four"])
@@ -111,6 +118,39 @@ struct DiscussionTests {
         #expect(page.article.sections.count == 3)
     }
 
+    private static func post(by author: String, _ text: String) -> String {
+        "<div class=post><a href=/u/\(author)>\(author)</a><time>2026-03-01</time><div class=text>\(text)</div></div>"
+    }
+
+    @Test(arguments: [
+        "<p>Wanted <a href=/u/ann>ann</a> <a href=/u/cy>cy</a></p><p>2026-03-01 10:15 up</p><p>2026-03-01 10:16 down</p>",
+        "<pre><span class=signature>Wanted</span></pre>",
+    ])
+    func noPostIsLostForWhatItSays(text: String) throws {
+        let posts =
+            Self.post(by: "ann", Self.sentence) + Self.post(by: "x", text) + Self.post(by: "李", "Too. " + Self.sentence)
+        let page = try SamplePage(Self.declaration + "<h1>Flood</h1><div>\(posts)</div>")
+        #expect(page.has("Wanted") && page.has("<strong>x<") && page.has("<strong>李<"))
+    }
+
+    @Test func aTopicMayHaveOnlyShortPosts() throws {
+        let posts = Self.post(by: "ann", "Which gate?") + Self.post(by: "ben", "The low one")
+        #expect(try SamplePage(Self.declaration + "<h1>Flood</h1><div>\(posts)</div>").article.sections.count == 2)
+    }
+
+    @Test func aQuestionInAnotherTemplateIsKept() throws {
+        let question = "<div><a href=/u/ann>ann</a><div class=asked>\(SamplePage.prose(1, "Wanted"))</div></div>"
+        let answers = ["ben", "cy", "di"].map { Self.post(by: $0, SamplePage.prose(4, $0)) }.joined()
+        let page = try SamplePage("<link rel=canonical href=/forum/7><h1>Flood</h1>\(question)<div>\(answers)</div>")
+        #expect(page.has("Wanted") && page.article.author == "ann" && page.article.sections.count == 4)
+    }
+
+    @Test func anOnlyPostMayBeCalledAComment() throws {
+        #expect(
+            try SamplePage("<h1>Flood</h1><div class=comment><time>Today</time>\(SamplePage.prose(2))</div>").has(
+                "Well"))
+    }
+
     @Test func aNameStaysText() throws {
         let forum = Forum("", before: Self.declaration) { author, text in
             "<div class=post><a href=/u/1>&lt;b&gt;\(author)</a><div class=text>\(text)</div></div>"
@@ -120,7 +160,8 @@ struct DiscussionTests {
 
     @Test(arguments: [
         ("", "/author/", "https://elsewhere.example/people/"),
-        ("", "/author/", "/u/"),
+        ("", "/author/", "/u/"), ("", "/u/", "/u/"),
+        ("<link rel=canonical href=/blog/threads/flood/>", "/author/", "/u/"),
         (#"<script type="application/ld+json">{"@type":"BlogPosting"}</script>"#, "/u/", "/u/"),
     ])
     func aBlogsCommentsStayOut(head: String, ownProfile: String, profiles: String) throws {

@@ -26,6 +26,32 @@ struct DocumentTests {
         #expect(Article(plainText: " \n\n").body == nil)
     }
 
+    @Test(arguments: [
+        "// The gate is opened here, before the river has had time to rise\nopen(the_gate_on_the_lower_meadow, at_dawn, and_not_later);",
+        "2026-03-01 the gauge was read at dawn and the reading was low\n2026-03-02 the gauge was read at dawn and the reading was high",
+        "day,gauge,level,reader,weather,wind,remarks,checked,signed\nMonday,upper,0.4,Ann,fog,none,nothing to report,yes,yes",
+        "> The river rose in the night, and by morning it was a lake\nIt did, and the gate stood in the middle of it all day long",
+    ])
+    func linesOfCodeDataAndMailStayApart(text: String) {
+        #expect(Article(plainText: text).sections == ["<pre>\(text.escapedForMarkup)</pre>"])
+    }
+
+    @Test func textBetweenRulesIsNoFrontMatter() throws {
+        #expect(
+            try Article(markdown: "---\nNote: wet\n\n---\nEnd", address: Self.address).sections.joined().contains("wet")
+        )
+    }
+
+    @Test func headingsAndSumsAtTheEdgeOfEachPageAreKept() throws {
+        let pages = (1...3).map { number in
+            Self.block("Article \(number)", y: 20, size: 18)
+                + Self.block("The gate is to be left open at night.", y: 100)
+                + Self.block("Total due: \(number * 70)", y: 750)
+        }
+        let html = try Self.pdf(pages: pages).sections.joined()
+        #expect(html.contains("Article 3") && html.contains("Total due: 140"))
+    }
+
     @Test func markdownKeepsItsHTMLAndLosesItsFrontMatter() throws {
         let text = "---\ntitle: \"High water\"\nauthor: Ann\n---\n<img src=a.png>\n\nSee [this](../b) and 2^3^."
         let article = try Article(markdown: text, address: Self.address)
@@ -52,7 +78,8 @@ struct DocumentTests {
     }
 
     private static func pdf(pages: [String], pageLimit: Int = 10) throws -> Article {
-        let layout = "<html><body><doc>\(pages.map { "<page><flow>\($0)</flow></page>" }.joined())</doc></body></html>"
+        let layout =
+            "<html><body><doc>\(pages.map { "<page height='800'><flow>\($0)</flow></page>" }.joined())</doc></body></html>"
         return try Article(pdfLayout: Array(layout.utf8), address: address, pageLimit: pageLimit)
     }
 

@@ -43,7 +43,7 @@ struct OpeningTests {
         "<div class=side>\(prose)</div><main><h1>Flood</h1><img src=a.png></main>",
         "<main><h1>Flood</h1></main><div class=left-sidebar>\(prose)</div>",
         "<h1>One moment</h1><div><p>Checking your browser. \(SamplePage.sentence * 2)</p></div>",
-        "<h1>Back soon</h1><div><p>We are closed for maintenance. \(SamplePage.sentence * 2)</p></div>",
+        "<article><h1>Back soon</h1><p>We are closed for maintenance. \(SamplePage.sentence * 2)</p></article>",
         "<div><p>We and our partners use cookies. \(SamplePage.sentence * 9)</p><button>Agree</button></div>",
     ])
     func aSidebarOrANoticeIsNoArticle(body: String) throws {
@@ -52,7 +52,8 @@ struct OpeningTests {
 
     @Test(arguments: [
         "<article><h1>Flood</h1><p>The lock is closed for maintenance. \(SamplePage.sentence * 2)</p></article>",
-        "<h1>Flood</h1><div><p>Well, cookies need consent. \(SamplePage.sentence * 3)</p></div>",
+        "<h1>Flood</h1><button>Menu</button><div><p>Well, cookies need consent. \(SamplePage.sentence * 3)</p></div>",
+        "<h1>Fixing Access denied</h1><div><p>\(SamplePage.sentence * 3)</p></div>",
         "<h1>Flood</h1><div><p>Enable JavaScript, they say.</p>\(prose)</div>",
     ])
     func anArticleMayBeAboutSuchThings(body: String) throws {
@@ -65,6 +66,12 @@ struct OpeningTests {
         let own = "<p>Wanted. I read it in <a href=https://list.example.com/>a newsletter</a>.</p>"
         let page = try SamplePage("<article>\(above)\(Self.prose)\(below)\(own)\(SamplePage.prose(1))</article>")
         #expect(page.has("Wanted") && !page.has("Stray"))
+    }
+
+    @Test func anotherArticlesStructuredDataIsNotRead() throws {
+        let data = #"{"headline":"A dry year","articleBody":"Stray. \#(SamplePage.sentence * 9)"}"#
+        let head = "<title>Flood</title><script type=application/ld+json>\(data)</script>"
+        #expect(try SamplePage("<article>\(SamplePage.prose(1))</article>", head: head).has("Well"))
     }
 
     @Test func textThatIsStreamedInIsRead() throws {

@@ -23,6 +23,8 @@ struct PaginationTests {
             "/t/flood/7/5", "<link rel=canonical href=/t/flood/7><link rel=next href=/t/flood/7?page=2>",
             "/t/flood/7?page=2"
         ),
+        ("/item?id=7", "<a rel=next href='?id=7&p=2'>More</a>", "/item?id=7&p=2"),
+        ("/blog?p=1", "<a rel=next href=?p=2>Next</a>", nil),
         ("/flood", "<link rel=next href=/drought>", nil),
         ("/posts/1", "<a rel=next href=/posts/2>Next</a>", nil),
         ("/flood", "<a href=/flood-2>The sequel</a>", nil),

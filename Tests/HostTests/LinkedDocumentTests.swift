@@ -39,7 +39,7 @@ struct LinkedDocumentTests {
 
     private func servePage(_ number: Int, saying words: String? = nil) {
         let html =
-            "<article><p>\(words ?? "Part \(number).") \(Self.prose)</p></article><a href=/post/\(number + 1) rel=next>On</a>"
+            "<article><p>\(words ?? "Part \(number).") \(Self.prose)</p><p>Seen \(number) times</p></article><a href=/post/\(number + 1) rel=next>On</a>"
         serve(number == 1 ? "/post" : "/post/\(number)", Array(html.utf8))
     }
 
@@ -62,6 +62,27 @@ struct LinkedDocumentTests {
     @Test func aPageThatFailsIsLinkedTo() async throws {
         servePage(1)
         #expect(try await article(at: "/post").contains(#"continues at <a href="http://docs.test/post/2">"#))
+    }
+
+    private func redirect(_ path: String, to target: String) {
+        device.web.network.answer("http://docs.test" + path) { _ in
+            HTTPResponse(url: "", status: 302, headers: ["Location": target])
+        }
+    }
+
+    @Test func aPageThatLeadsElsewhereIsNotJoinedOn() async throws {
+        servePage(1)
+        redirect("/post/2", to: "/offer")
+        serve("/offer", Array("<article><p>Offer. \(Self.prose)</p></article>".utf8))
+        let html = try await article(at: "/post")
+        #expect(html.contains("continues at") && !html.contains("Offer"))
+    }
+
+    @Test func aPDFsSignedAddressIsNotKept() async throws {
+        redirect("/paper", to: "/signed-secret")
+        serve("/signed-secret", Array(Self.pdf(saying: "Moss grows.").utf8))
+        let html = try await article(at: "/paper")
+        #expect(html.contains("http://docs.test/paper") && !html.contains("secret"))
     }
 
     @Test func aPageThatRepeatsTheArticleEndsIt() async throws {

@@ -13,6 +13,9 @@ package struct Article: Sendable {
     /// The text as HTML: one section for an article, and one for each post of a discussion.
     package private(set) var sections: [String]
 
+    /// The longest paragraph of each page, by which a page that repeats the article is known.
+    private var keyParagraphs: Set<String> = []
+
     /// `nil` when the page has no article.
     package var body: Body? { sections.isEmpty ? nil : .html("<div>\(sections.joined())</div>") }
 
@@ -31,8 +34,10 @@ package struct Article: Sendable {
         if let thread = ForumThread(in: survey) {
             self.init(title: metadata.title, author: thread.author, sections: thread.sections(base: base))
         } else {
-            let html = Self.html(of: survey, base: base)
+            let text = Self.mainText(in: survey)
+            let html = Self.declaredHTML(in: metadata, replacing: text, base: base) ?? text?.html(base: base)
             self.init(title: metadata.title, author: metadata.author, sections: html.map { [$0] } ?? [])
+            keyParagraphs = Set([text?.paragraphs.max { $0.length < $1.length }?.text].compactMap(\.self))
         }
     }
 
@@ -40,6 +45,8 @@ package struct Article: Sendable {
     ///
     /// - Returns: Whether there was anything new.
     package mutating func append(_ next: Article) -> Bool {
+        guard keyParagraphs.isDisjoint(with: next.keyParagraphs) else { return false }
+        keyParagraphs.formUnion(next.keyParagraphs)
         let known = Set(sections)
         let added = next.sections.filter { !known.contains($0) }
         sections += added
@@ -52,15 +59,16 @@ package struct Article: Sendable {
         sections.append("<hr><p><em>This is not the end. It continues at <a href=\"\(link)\">\(link)</a></em></p>")
     }
 
-    private static func html(of survey: PageSurvey, base: LinkBase?) -> String? {
-        let text = MainText(in: survey).flatMap { text in
-            text.length >= shortestLength && !Impostor.isTakenForArticle(text, in: survey) ? text : nil
-        }
-        let declared = survey.metadata.structuredData.articleBody ?? ""
-        let declaredLength = Paragraph.length(of: ArraySlice(declared.utf8))
-        guard declaredLength >= max(shortestLength, summaryFactor * (text?.length ?? 0)) else {
-            return text?.html(base: base)
-        }
+    private static func mainText(in survey: PageSurvey) -> MainText? {
+        guard let text = MainText(in: survey), text.length >= shortestLength else { return nil }
+        return Impostor.isTakenForArticle(text, in: survey) ? nil : text
+    }
+
+    /// The text in the page's structured data, if the page itself shows at most a summary of it.
+    private static func declaredHTML(in metadata: PageMetadata, replacing text: MainText?, base: LinkBase?) -> String? {
+        guard let declared = metadata.structuredData.articleBody else { return nil }
+        let length = Paragraph.length(of: ArraySlice(declared.utf8))
+        guard length >= max(shortestLength, summaryFactor * (text?.length ?? 0)) else { return nil }
         return StructuredData.html(ofBody: declared, base: base)
     }
 }

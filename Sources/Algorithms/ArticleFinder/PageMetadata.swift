@@ -14,8 +14,8 @@ struct PageMetadata {
     let structuredData: StructuredData
     /// Whether the page says that it is an article.
     let isArticle: Bool
-    /// The parts of the page's actual and canonical addresses.
-    let addressWords: [String]
+    /// The page's actual and canonical addresses.
+    let addresses: [WebAddress]
     /// The first letters of each summary.
     private let descriptionOpenings: [[Character]]
     /// The hosts of the page's actual and canonical addresses, which differ for a mirror.
@@ -29,13 +29,13 @@ struct PageMetadata {
         titles = [meta("og:title"), windowTitle, meta("twitter:title")].compactMap(\.self)
         title = titles.first ?? page.first("h1")?.text.singleLine.nonBlank
         author = meta("author")
-        structuredData = StructuredData(of: page)
+        structuredData = StructuredData(of: page, titles: titles)
         isArticle = structuredData.kind == .article || meta("og:type") == "article"
         descriptionOpenings = [meta("og:description"), meta("description")].compactMap { $0.map(Self.opening) }
         let canonical = page.first("link") { $0["rel"] == "canonical" }?["href"]
-        let addresses = [address, canonical, meta("og:url")].compactMap(\.self)
-        hosts = Set(addresses.compactMap(Self.host))
-        addressWords = addresses.flatMap { $0.split { "/.?".contains($0) } }.map(String.init)
+        let references = [address, canonical, meta("og:url")].compactMap(\.self)
+        hosts = Set(references.compactMap(Self.host))
+        addresses = references.compactMap { WebAddress(WebAddress.resolve($0, against: address)) }
     }
 
     /// Whether the page's summary begins as `text` does. It is often the article's first words.

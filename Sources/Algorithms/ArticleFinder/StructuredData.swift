@@ -14,12 +14,13 @@ struct StructuredData {
         enum CodingKeys: String, CodingKey {
             case type = "@type"
             case graph = "@graph"
-            case mainEntity, articleBody
+            case mainEntity, headline, articleBody
         }
 
         @Lenient var type: OneOrMany<String>?
         @Lenient var graph: OneOrMany<Thing>?
         @Lenient var mainEntity: OneOrMany<Thing>?
+        @Lenient var headline: String?
         @Lenient var articleBody: String?
 
         /// Itself, and the things that it says the page is about.
@@ -42,13 +43,19 @@ struct StructuredData {
     /// The text of the page's article. Some sites give it as HTML.
     let articleBody: String?
 
-    init(of page: Element) {
+    /// - Parameter titles: The page's titles. It may describe other articles too.
+    init(of page: Element, titles: [String]) {
         let scripts = page.all("script").filter { $0["type"] == "application/ld+json" }
         let documents = scripts.compactMap {
             try? JSONDecoder().decode(OneOrMany<Thing>.self, from: Data($0.textBytes))
         }
         let things = documents.flatMap(\.values).flatMap(\.subjects)
-        articleBody = things.lazy.compactMap { $0.articleBody?.nonBlank }.first
+        let titleWords = Set(titles.flatMap(\.plainWords))
+        let own = things.filter { thing in
+            let words = thing.headline?.plainWords ?? []
+            return 2 * words.count(where: titleWords.contains) >= words.count
+        }
+        articleBody = own.lazy.compactMap { $0.articleBody?.nonBlank }.first
 
         let addresses = things.flatMap { $0.type?.values ?? [] } + page.descendants.compactMap { $0["itemtype"] }
         let types = addresses.compactMap { $0.split(separator: "/").last.map(String.init) }

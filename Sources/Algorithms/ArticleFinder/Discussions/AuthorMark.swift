@@ -3,11 +3,12 @@ import Parsing
 
 /// An element that names a person as the writer of something on the page.
 struct AuthorMark {
-    private static let nameLengths = 2...40
+    private static let longestName = 40
     /// The most text in a box about an author, with their rank, place and number of posts.
     private static let longestBox = 400
-    /// How many of a box's elements are searched for the name.
-    private static let searchedElements = 60
+    /// The most elements in such a box, and in the name itself.
+    private static let largestBox = 120
+    private static let largestName = 12
     private static let personWords: WordSet = "user username author poster creator member nickname person profile"
     /// The words that may follow one of `personWords`, as in `user-name` and `authorLink`.
     private static let nameWords: WordSet = "name link listing info details"
@@ -23,12 +24,14 @@ struct AuthorMark {
 
     init?(_ element: Element, in survey: PageSurvey) {
         let tally = survey.tallies[element]
-        guard tally.length > 1, tally.length <= Self.longestBox else { return nil }
+        guard (1...Self.longestBox).contains(tally.length), element.descendantCount <= Self.largestBox else {
+            return nil
+        }
         isDeclared = element.hasProperty("author") || element.hasProperty("creator")
         let isSuggested = tally.proseLength == 0 && (Self.isNamedAsPerson(element) || Self.linksToProfile(element))
         guard isDeclared || isSuggested else { return nil }
 
-        let parts = [element] + element.descendants.prefix(Self.searchedElements)
+        let parts = [element] + element.descendants
         let declared = parts.filter { $0.hasProperty("name") }
         let links = parts.filter { $0.name == "a" }
         let named = parts.dropFirst().filter { !$0.hasChildren && Self.isNamedAsPerson($0) }
@@ -49,10 +52,13 @@ struct AuthorMark {
     }
 
     private static func holdsName(_ element: Element) -> Bool {
-        guard !isAvatar(element), element.first("time") == nil else { return false }
+        guard element.descendantCount <= largestName, !isAvatar(element), element.first("time") == nil else {
+            return false
+        }
         let text = element.visibleText(omitting: isAvatar)
-        let isWord = text.contains(where: \.isLetter) || element.hasProperty("name")
-        return nameLengths.contains(text.count) && isWord && !text.hasHour && !text.hasSuffix(":")
+        let isWord = text.contains(where: \.isLetter) || (element.hasProperty("name") && !text.isEmpty)
+        let isInitial = text.utf8.count == 1 && element["href"]?.hasSuffix("/" + text) != true
+        return isWord && !isInitial && text.count <= longestName && !text.hasHour && !text.hasSuffix(":")
     }
 
     /// The `/u/` of `/u/ann`, or the `user?id=` of `user?id=ann`.

@@ -5,11 +5,17 @@ struct Byline {
     let author: AuthorMark?
     let date: DateMark?
 
+    var name: String { author?.name ?? "Anonymous" }
+
     var isComplete: Bool { author != nil && date != nil }
 }
 
-/// The authors and dates that a page shows outside its quotations, in document order.
+/// The authors and dates that a page shows outside its quotations and code, in document order.
 struct Bylines {
+    private static let otherRoles = StockPhrase.phrases("edited, modified, reply to, replying to, response to")
+    /// How many bytes before a name may say what the person did.
+    private static let longestLeadIn = 600
+
     private var authors: [AuthorMark] = []
     /// What may be authors, on a post that has a date and no better sign of one.
     private var terms: [AuthorMark] = []
@@ -18,7 +24,7 @@ struct Bylines {
     init(in survey: PageSurvey) {
         var quotation: Element?
         for element in survey.elements where quotation?.holds(element) != true {
-            if element.isQuotation {
+            if element.isQuotation || element.name == "pre" {
                 quotation = element
             } else if let date = DateMark(element, in: survey), dates.last?.element.holds(element) != true {
                 dates.append(date)
@@ -40,11 +46,25 @@ struct Bylines {
     func byline(of text: Element, in frame: Element) -> Byline {
         let ranges = [frame.index..<text.index, text.end..<frame.end]
         let names = ranges.flatMap(authors(in:))
-        let author = names.first(where: \.isDeclared) ?? names.first
+        let author = names.first(where: \.isDeclared) ?? Self.firstWriter(among: names, around: text, in: frame)
         let distance = { (date: DateMark) in abs(date.element.index - (author?.element ?? frame).index) }
         let date = ranges.flatMap(dates(in:)).min { ($0.evidence, distance($0)) < ($1.evidence, distance($1)) }
         let term = date == nil ? nil : terms.slice(in: ranges[0], by: \.element.index).first
         return Byline(author: author ?? term, date: date)
+    }
+
+    /// The first of the people who is not introduced as an editor or as the one who is answered.
+    private static func firstWriter(among names: [AuthorMark], around text: Element, in frame: Element) -> AuthorMark? {
+        var start = frame.textRange.lowerBound
+        let writer = names.first { name in
+            let place = name.element.textRange
+            if text.precedes(name.element) { start = max(start, text.textRange.upperBound) }
+            let leadIn = frame.documentText(
+                in: min(max(start, place.lowerBound - longestLeadIn), place.lowerBound)..<place.lowerBound)
+            start = place.upperBound
+            return !StockPhrase.isAny(of: otherRoles, among: leadIn.plainWords)
+        }
+        return writer ?? names.first
     }
 
     /// The last byline among the elements with these indexes.

@@ -10,6 +10,7 @@ struct DateMark {
     }
 
     private static let longestLine = 80
+    private static let mostParts = 12
     private static let dateWords: WordSet = "date time timestamp timeago age postdate"
     /// The words beside a post's other dates: when its author joined, and when it was changed.
     private static let otherEvents: WordSet = "join joined registered since edit edited modified"
@@ -19,7 +20,9 @@ struct DateMark {
     let evidence: Evidence
 
     init?(_ element: Element, in survey: PageSurvey) {
-        guard survey.tallies[element].length <= Self.longestLine else { return nil }
+        guard survey.tallies[element].length <= Self.longestLine, element.descendantCount <= Self.mostParts else {
+            return nil
+        }
         let hasNumber = element.textBytes.contains(where: \.isDigit) || element["title"]?.hasYear == true
         let isDeclared = element.hasProperty("datePublished") || element.hasProperty("dateCreated")
         if element.name == "time" || (isDeclared && element.name != "meta") {

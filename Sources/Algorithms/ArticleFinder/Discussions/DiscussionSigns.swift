@@ -1,11 +1,15 @@
+import AggKit
 import Parsing
 
 /// Tells a discussion from other pages with signed texts: an article with comments, or a list of articles.
 struct DiscussionSigns {
     /// More prose than this above the posts is an article, and not a forum's notice.
     private static let longestNotice = 400
-    private static let forumWords: WordSet = "forum forums thread threads viewtopic showthread discussions"
+    private static let forumWords: WordSet = "forum forums viewtopic showthread"
+    /// What a discussion's number follows in its address.
+    private static let threadWords: WordSet = "thread threads topic discussions issues questions"
     private static let titleTags: WordSet = "h1 h2 h3"
+    private static let voteWords: WordSet = "vote votes voters upvote upvoter votelinks score points karma"
 
     let posts: [ForumPost]
     /// The prose between the headline and the first post.
@@ -13,24 +17,25 @@ struct DiscussionSigns {
     let bylines: Bylines
     let survey: PageSurvey
 
-    /// Whether it is worth looking for posts. Some forums call their topics articles, for the sake of search engines.
-    static func mayBeDiscussion(_ metadata: PageMetadata) -> Bool {
-        metadata.structuredData.kind != .article || forumWords.contains(anyOf: metadata.addressWords)
+    /// Whether the page says that it is a discussion, in its structured data or by its address.
+    static func isAnnounced(by metadata: PageMetadata) -> Bool {
+        metadata.structuredData.kind == .discussion || metadata.addresses.contains(where: isOfForum)
     }
 
     var showDiscussion: Bool {
         if survey.metadata.structuredData.kind == .discussion { return true }
-        guard haveAuthors, !haveTitles else { return false }
-        if Self.forumWords.contains(anyOf: survey.metadata.addressWords) { return true }
-        if (textAbove?.length ?? 0) > Self.longestNotice || arePostsComments { return isOpenedByMember }
-        return holdBestText
+        let lookLikePosts = haveAuthors && !haveTitles
+        return lookLikePosts && (Self.isAnnounced(by: survey.metadata) || areAllThereIs || answerAMember)
     }
 
-    /// Whether the page calls its first post a comment.
-    var arePostsComments: Bool {
-        guard let text = posts.first?.text else { return false }
-        let wrappers = [text] + text.ancestors.prefix { !survey.holdsHeadline($0) }
-        return wrappers.contains { survey.hints[$0] == .comments }
+    private static func isOfForum(_ address: WebAddress) -> Bool {
+        let folders = address.segments.dropLast()
+        let script = address.segments.last?.cut(at: ".")?.before
+        let names = address.host.split(separator: ".").map(String.init) + folders + [script].compactMap(\.self)
+        let hasNumberedThread = zip(folders, address.segments.dropFirst()).contains { folder, name in
+            threadWords.contains(folder) && name.contains(where: \.isNumber)
+        }
+        return forumWords.contains(anyOf: names) || hasNumberedThread
     }
 
     /// Whether most posts name their authors in the same markup.
@@ -54,20 +59,36 @@ struct DiscussionSigns {
         return Set(titles).count > max(2, posts.count / 2)
     }
 
-    /// Whether the page's own author has a profile beside those of the people who reply. A blog's author does not.
-    private var isOpenedByMember: Bool {
-        let folders = posts.compactMap { $0.byline.author?.profileFolder }
-        guard let first = posts.first, let folder = folders.first, survey.metadata.isOnSite(folder) else {
-            return false
+    /// Whether the page has no other text than the posts. A photograph's comments do not count.
+    private var areAllThereIs: Bool {
+        guard (textAbove?.length ?? 0) <= Self.longestNotice else { return false }
+        guard !areComments else {
+            let isOnlyMembers = opener == nil || opener?.name == posts.first?.byline.author?.name
+            return textAbove == nil && isOnlyMembers && profileFolder != nil && !survey.metadata.isArticle
         }
-        guard 2 * folders.count(where: { $0 == folder }) > posts.count else { return false }
-        // A forum may call its opening post a comment too, and then nobody is named above it.
-        let opener = bylines.lastByline(in: 0..<first.frame.index).author
-        return opener?.profileFolder == folder
-    }
-
-    private var holdBestText: Bool {
         guard let core = CoreFinder(survey: survey).core else { return false }
         return posts.contains { $0.frame.holds(core) || core.holds($0.frame) }
+    }
+
+    /// Whether a member opened the page, and others reply and vote. On a blog with accounts nobody votes.
+    private var answerAMember: Bool {
+        guard let profileFolder, opener?.profileFolder == profileFolder else { return false }
+        return survey.elements.contains { Self.voteWords.contains(anyOf: ElementNames(of: $0).phrases.flatMap(\.self)) }
+    }
+
+    /// Whether the page calls its first post a comment.
+    var areComments: Bool {
+        guard let text = posts.first?.text else { return false }
+        let wrappers = [text] + text.ancestors.prefix { !survey.holdsHeadline($0) }
+        return wrappers.contains { survey.hints[$0] == .comments }
+    }
+
+    /// The person who is named above the first post.
+    private var opener: AuthorMark? { bylines.lastByline(in: 0..<(posts.first?.frame.index ?? 0)).author }
+
+    /// Where on this site most of the authors have their profiles.
+    private var profileFolder: String? {
+        let folders = Dictionary(grouping: posts.compactMap(\.byline.author?.profileFolder)) { $0 }
+        return folders.first { 2 * $0.value.count > posts.count && survey.metadata.isOnSite($0.key) }?.key
     }
 }

@@ -1,6 +1,4 @@
-import AggKit
 import Parsing
-import Support
 
 /// What the parts of a forum's post are.
 extension Element {
@@ -12,7 +10,7 @@ extension Element {
 
     /// Whether the forum adds the element to a post: a signature, a note of an edit, or a row of buttons.
     var isPostTrimming: Bool {
-        guard isBlock || name == "span" else { return false }
+        guard isBlock, name != "pre", parent?.name != "pre", parent?.name != "code" else { return false }
         return ElementNames(of: self).phrases.contains { phrase in
             phrase.last.map(Self.trimmingWords.contains) == true || Self.trimmingPhrases.contains(phrase.suffix(2))
         }
@@ -30,21 +28,5 @@ extension Element {
         guard name != "blockquote", isQuotation, parent?.isQuotation != true else { return false }
         let searchedElements = 12
         return !descendants.prefix(searchedElements).contains { $0.name == "blockquote" }
-    }
-
-    func hasProperty(_ property: String) -> Bool { self["itemprop"]?.tokens.contains(property) ?? false }
-
-    /// The text that a reader sees in the element, on one line.
-    func visibleText(omitting isOmitted: (Element) -> Bool = { _ in false }) -> String {
-        var bytes: [UInt8] = []
-        walk { event in
-            switch event {
-            case .text(let text): bytes += text
-            case .open(let element): return !element.isUnread && !isOmitted(element)
-            case .close: break
-            }
-            return true
-        }
-        return String(decoding: bytes, as: UTF8.self).singleLine
     }
 }

@@ -7,6 +7,18 @@ struct ForumThread {
     private struct OpeningPost {
         let text: MainText
         let byline: Byline
+
+        init(text: MainText, bylines: Bylines) {
+            self.text = text
+            let firstLine = text.paragraphs.first(where: \.isProse)?.position ?? text.core.index
+            byline = bylines.lastByline(in: 0..<firstLine + 1)
+        }
+
+        /// Whether it is someone's post, and not the forum's rules or an invitation to register.
+        func isSignedOrDescribed(in survey: PageSurvey) -> Bool {
+            let isSigned = byline.author.map { author in survey.headline?.precedes(author.element) ?? false } ?? false
+            return isSigned || byline.isComplete || text.paragraphs.contains { survey.metadata.describes($0.text) }
+        }
     }
 
     private let opening: OpeningPost?
@@ -16,27 +28,37 @@ struct ForumThread {
 
     /// Returns `nil` if the page is not a discussion.
     init?(in survey: PageSurvey) {
-        guard DiscussionSigns.mayBeDiscussion(survey.metadata) else { return nil }
+        // Some forums call their topics articles, for the sake of search engines.
+        let isAnnounced = DiscussionSigns.isAnnounced(by: survey.metadata)
+        guard isAnnounced || survey.metadata.structuredData.kind != .article else { return nil }
         let bylines = Bylines(in: survey)
-        posts = PostFinder(survey: survey, bylines: bylines).posts
+        let found = PostFinder(survey: survey, bylines: bylines).posts
+        let mayAllBeShort = found.isEmpty && isAnnounced
+        posts = mayAllBeShort ? PostFinder(survey: survey, bylines: bylines, countsFragments: true).posts : found
         guard let first = posts.first else { return nil }
 
         let textAbove = Self.text(above: first, in: survey)
         let signs = DiscussionSigns(posts: posts, textAbove: textAbove, bylines: bylines, survey: survey)
         guard signs.showDiscussion else { return nil }
 
-        let opensWithReply = signs.arePostsComments && !survey.metadata.describes(first.text.visibleText())
-        let text = opensWithReply ? textAbove : nil
-        opening = text.map { OpeningPost(text: $0, byline: bylines.lastByline(in: 0..<$0.core.index)) }
+        // If the first post is known to open the topic, what stands above it is the forum's notice.
+        let isFirstPostDescribed = survey.metadata.describes(first.text.visibleText())
+        let above = isFirstPostDescribed ? nil : textAbove.map { OpeningPost(text: $0, bylines: bylines) }
+        opening = signs.areComments || above?.isSignedOrDescribed(in: survey) == true ? above : nil
         // All posts answer the opening one, which goes without saying.
-        parents = PostNesting.parents(of: posts, in: survey).map { $0 == 0 && !opensWithReply ? nil : $0 }
+        let isFirstPostOpening = opening == nil && !signs.areComments
+        parents = PostNesting.parents(of: posts, in: survey).map { $0 == 0 && isFirstPostOpening ? nil : $0 }
     }
 
-    var author: String? { (opening?.byline ?? posts.first?.byline)?.author?.name }
+    var author: String? { opening?.byline.author?.name ?? posts.first?.byline.author?.name }
 
     /// Each post as HTML, under its byline.
     func sections(base: LinkBase?) -> [String] {
-        let first = opening.map { Self.section($0.text.html(base: base), by: $0.byline, answering: nil) }
+        let first = opening.map { opening in
+            let html = opening.text.html(base: base)
+            return opening.byline.author == nil
+                ? "<div>\(html)</div>" : Self.section(html, by: opening.byline, answering: nil)
+        }
         let rest = zip(posts, parents).map { post, parent in
             Self.section(post.html(base: base), by: post.byline, answering: parent.map { posts[$0].byline })
         }
@@ -51,8 +73,8 @@ struct ForumThread {
     }
 
     private static func section(_ html: String, by byline: Byline, answering parent: Byline?) -> String {
-        let author = "<strong>\((byline.author?.name ?? "Anonymous").escapedForMarkup)</strong>"
-        let addressee = parent?.author.map { " → " + $0.name.escapedForMarkup } ?? ""
+        let author = "<strong>\(byline.name.escapedForMarkup)</strong>"
+        let addressee = parent.map { " → " + $0.name.escapedForMarkup } ?? ""
         let date = byline.date.map { " · " + $0.text.escapedForMarkup } ?? ""
         return "<section><hr><p>\(author)\(addressee)\(date)</p><div>\(html)</div></section>"
     }

@@ -28,7 +28,8 @@ struct PostFinder {
     /// The length of each element's prose, without trimmings.
     private var proseLengths: ElementTable<Int>
 
-    init(survey: PageSurvey, bylines: Bylines) {
+    /// - Parameter countsFragments: Whether lines that are too short for prose count as prose.
+    init(survey: PageSurvey, bylines: Bylines, countsFragments: Bool = false) {
         self.survey = survey
         self.bylines = bylines
         isTrimming = ElementTable(for: survey.page, filledWith: false)
@@ -36,7 +37,8 @@ struct PostFinder {
         for element in survey.elements where !survey.holdsHeadline(element) {
             isTrimming[element] = element.parent.map { isTrimming[$0] } == true || element.isPostTrimming
         }
-        for paragraph in survey.paragraphs where paragraph.isProse && !isTrimming[paragraph.owner] {
+        for paragraph in survey.paragraphs where !isTrimming[paragraph.owner] {
+            guard paragraph.isProse || (countsFragments && !paragraph.isLink) else { continue }
             proseLengths[paragraph.owner] += paragraph.length
         }
         for element in survey.elements.reversed() {
@@ -69,7 +71,6 @@ struct PostFinder {
         let tally = survey.tallies[element]
         let hasContent = tally.length > 0 || tally.pictures > 0 || tally.exhibits > 0
         return isBox && hasContent && !isTrimming[element] && !survey.isInSidebar[element]
-            && !bylines.areSeveral(in: element)
     }
 
     /// The element's classes, id and microdata, without their digits. If it has none, its parent's signature.
@@ -83,7 +84,7 @@ struct PostFinder {
 
     private func candidate(of elements: [Element]) -> Candidate? {
         guard elements.contains(where: { proseLengths[$0] > 0 }) else { return nil }
-        let all = ForumPost.posts(with: Self.outermost(elements), bylines: bylines)
+        let all = ForumPost.posts(with: Self.outermost(withoutWrappers(elements)), bylines: bylines)
         guard 3 * all.count(where: \.isSigned) >= 2 * all.count else { return nil }
         let posts = withoutCopies(withoutStrays(all))
         let signed = posts.filter(\.isSigned)
@@ -92,6 +93,18 @@ struct PostFinder {
             posts: posts, proseLength: proseLength(of: signed),
             length: all.reduce(0) { $0 + survey.tallies[$1.text].length },
             merit: posts.count { $0.byline.author != nil } - (all.count - signed.count))
+    }
+
+    /// Leaves out the elements that hold several posts. A post may name people and dates too, but then it has the
+    /// markup of the other posts, and none of them is inside it.
+    private func withoutWrappers(_ elements: [Element]) -> [Element] {
+        func markup(of element: Element) -> [String] { [parentSignature(of: element), element["class"] ?? ""] }
+        let plainMarkups = Set(elements.filter { !bylines.areSeveral(in: $0) }.map(markup))
+        return elements.enumerated().compactMap { number, element in
+            guard bylines.areSeveral(in: element) else { return element }
+            let holdsAnother = elements.dropFirst(number + 1).first.map(element.holds) ?? false
+            return !holdsAnother && plainMarkups.contains(markup(of: element)) ? element : nil
+        }
     }
 
     /// Leaves out texts that share a name with the posts but stand elsewhere, such as a list of other topics.
@@ -114,13 +127,21 @@ struct PostFinder {
     /// Keeps each post once. A forum repeats the best answer under the question, and a post above each reply to it.
     private func withoutCopies(_ posts: [ForumPost]) -> [ForumPost] {
         var seen: Set<[String?]> = []
+        let opening = posts.first.map(wording)
         return posts.filter { post in
             let length = survey.tallies[post.text].length
-            let start = post.text.textBytes.lazy.filter { !$0.isSpace }.prefix(Self.comparedBytes)
-            // Several people may write the same few words.
-            let byline = length < Self.shortestUniqueText ? [post.byline.author?.name, post.byline.date?.text] : []
-            return length == 0 || seen.insert(byline + ["\(length)", String(decoding: start, as: UTF8.self)]).inserted
+            let isShort = length < Self.shortestUniqueText
+            let wording = wording(of: post)
+            // A copy of the opening post may stand under any name. Otherwise two people may write the same.
+            let author = wording == opening && !isShort ? nil : post.byline.author?.name
+            return length == 0 || seen.insert([wording, author, isShort ? post.byline.date?.text : nil]).inserted
         }
+    }
+
+    /// Equal for posts with the same text.
+    private func wording(of post: ForumPost) -> String {
+        let start = post.text.textBytes.lazy.filter { !$0.isSpace }.prefix(Self.comparedBytes)
+        return "\(survey.tallies[post.text].length) " + String(decoding: start, as: UTF8.self)
     }
 
     /// Adds the posts that microdata declares and another template wrote, such as the comments on an answer.
@@ -131,7 +152,7 @@ struct PostFinder {
             for element in post.text.ancestors.prefix(while: { !isTaken[$0] }) { isTaken[element] = true }
         }
         let declared = survey.elements.filter { $0.hasProperty("text") && !isTaken[$0] && mayHoldText($0) }
-        let texts = (posts.map(\.text) + Self.outermost(declared)).sorted { $0.index < $1.index }
+        let texts = (posts.map(\.text) + Self.outermost(withoutWrappers(declared))).sorted { $0.index < $1.index }
         return withoutCopies(ForumPost.posts(with: texts, bylines: bylines))
     }
 

@@ -18,11 +18,18 @@ extension Article {
         self.init(title: title, author: frontMatter["author"], sections: body.nonBlank.map { [$0] } ?? [])
     }
 
+    /// Whether the line could be YAML: a field with a name in lower case, or the rest of one.
+    private static func isFrontMatter(_ line: String) -> Bool {
+        guard let first = line.first, !" -#".contains(first) else { return true }
+        return first.isLowercase && line.cut(at: ":")?.before.contains(" ") == false
+    }
+
     /// Takes off the fields between two lines of `---`, with which the source of a static site's page begins.
     private static func splitFrontMatter(of text: String) -> (fields: [String: String], rest: String) {
         let lines = text.lines
         guard lines.first == "---", let end = lines.dropFirst().firstIndex(of: "---") else { return ([:], text) }
-        guard lines[1].contains(":") else { return ([:], text) }
+        // The same lines are also horizontal rules, with ordinary text between them.
+        guard lines[1..<end].allSatisfy(isFrontMatter) else { return ([:], text) }
         var fields: [String: String] = [:]
         for field in lines[1..<end].compactMap({ $0.cut(at: ":") }) {
             let value = field.after.trimmed

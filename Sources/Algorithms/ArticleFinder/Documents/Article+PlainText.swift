@@ -34,6 +34,9 @@ private struct TextBlock {
     private static let slack = 8
     private static let layoutMarks = Set("|{}=\t".unicodeScalars)
 
+    /// What begins a comment in code, or a quotation in mail.
+    private static let lineMarks = ["#", "//", "/*", ">"]
+
     let lines: [String]
 
     /// Whether it is a single line without layout, such as a heading.
@@ -44,24 +47,33 @@ private struct TextBlock {
         let margin = lines.map(\.count).max() ?? 0
         let indents = Set(lines.dropFirst().map { $0.prefix(while: \.isWhitespace).count })
         guard margin >= Self.narrowestColumn, indents.count <= 1, !hasLayout else { return false }
-        guard lines.count(where: Self.beginsEntry) < 2 else { return false }
+        guard lines.count(where: Self.beginsEntry) < 2, isMostlyWords else { return false }
         return zip(lines, lines.dropFirst()).allSatisfy { line, next in
             let nextWord = next.trimmed.prefix { !$0.isWhitespace }
             return line.count + nextWord.count + Self.slack >= margin
         }
     }
 
-    /// Whether the line begins with a bullet or a number, as in `- ` and `2. `.
+    /// Whether the line begins with a bullet or a number, as an entry of a list or a log does.
     private static func beginsEntry(_ line: String) -> Bool {
-        let word = line.trimmed.prefix { !$0.isWhitespace }
-        return !word.contains(where: \.isLetter) && word.last?.isNumber == false
+        !line.trimmed.prefix { !$0.isWhitespace }.contains(where: \.isLetter)
+    }
+
+    /// Whether few of its words have digits or punctuation inside, as those of data and code do.
+    private var isMostlyWords: Bool {
+        let words = lines.flatMap(\.tokens)
+        let plain = words.count {
+            $0.dropFirst().dropLast(2).allSatisfy { $0.isLetter || !$0.isASCII || "'-".contains($0) }
+        }
+        return 4 * plain >= 3 * words.count
     }
 
     private var hasLayout: Bool {
         lines.contains { line in
             let words = line.trimmed.tokens.filter { !$0.contains("://") }
             let hasMarks = words.contains { $0.unicodeScalars.contains(where: Self.layoutMarks.contains) }
-            return hasMarks || line.trimmed.contains("   ") || line.trimmed.contains("\t") || line.hasPrefix("#")
+            return hasMarks || line.trimmed.contains("   ") || line.trimmed.contains("\t")
+                || Self.lineMarks.contains(where: line.trimmed.hasPrefix)
         }
     }
 }

@@ -9,7 +9,7 @@ struct PrintedBlock {
     private static let widestListing = 200.0
 
     private(set) var lines: [PrintedLine] = []
-    /// Whether nothing is above it on its page, or nothing below.
+    /// Whether it is the highest or the lowest text in a margin of its page.
     var isAtEdge = false
 
     init?(_ element: Element) {

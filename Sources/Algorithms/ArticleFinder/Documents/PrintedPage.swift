@@ -2,6 +2,9 @@ import Parsing
 
 /// Puts the blocks of a PDF's page together again where Poppler took a table or a listing apart.
 enum PrintedPage {
+    /// The share of a page's height, at its top and at its bottom, in which running heads stand.
+    private static let margin = 0.2
+
     /// The blocks of a page in reading order.
     static func blocks(on page: Element) -> [PrintedBlock] {
         var blocks: [PrintedBlock] = []
@@ -9,10 +12,13 @@ enum PrintedPage {
             let isAbsorbed = !blocks.isEmpty && blocks[blocks.count - 1].absorb(block)
             if !isAbsorbed { blocks.append(block) }
         }
+        let height = page["height"].flatMap(Double.init) ?? 0
         let highestBottom = blocks.map(\.bottom).min() ?? 0
         let lowestTop = blocks.map(\.top).max() ?? 0
         for (index, block) in blocks.enumerated() {
-            blocks[index].isAtEdge = block.top < highestBottom || block.bottom > lowestTop
+            let isAtTop = block.top < highestBottom && block.top < margin * height
+            let isAtBottom = block.bottom > lowestTop && block.bottom > (1 - margin) * height
+            blocks[index].isAtEdge = isAtTop || isAtBottom
         }
         return blocks
     }
@@ -35,8 +41,4 @@ enum PrintedPage {
         }
         return joined
     }
-}
-
-extension [Double] {
-    var median: Double { isEmpty ? 0 : sorted()[count / 2] }
 }

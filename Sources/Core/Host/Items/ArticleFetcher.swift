@@ -25,7 +25,8 @@ struct ArticleFetcher {
         let address = response.url.withoutCredentials
         switch try Self.format(of: response) {
         case .pdf:
-            return try await PDFConverter().article(in: response.body, at: address)
+            // A download often redirects to an address that is signed, and that soon expires.
+            return try await PDFConverter().article(in: response.body, at: url.withoutCredentials)
         case .markdown:
             return try Article(markdown: Self.text(of: response), address: address)
         case .plainText:
@@ -48,17 +49,23 @@ struct ArticleFetcher {
         guard article.body != nil else { return article }
         var next = Pagination.next(after: firstPage, at: firstAddress, pageCount: 1)
         for pageCount in 2...Self.mostPages {
-            guard let address = next, let response = try? await fetch(address) else { break }
-            guard let page = try? Self.page(of: response) else { break }
-            let part = Article(page: page, address: response.url)
+            guard let address = next, let page = try? await furtherPage(at: address) else { break }
+            let part = Article(page: page, address: address)
             guard part.body != nil else { break }
             // A page that repeats the article has only further comments.
             let goesOn = article.append(part)
-            next = goesOn ? Pagination.next(after: page, at: response.url, pageCount: pageCount) : nil
+            next = goesOn ? Pagination.next(after: page, at: address, pageCount: pageCount) : nil
         }
         try Task.checkCancellation()
         if let next { article.noteContinuation(at: next) }
         return article
+    }
+
+    /// Returns `nil` if the site answers with something else, such as an offer to subscribe.
+    private func furtherPage(at address: String) async throws -> Element? {
+        let response = try await fetch(address)
+        guard Pagination.isSamePage(address, response.url), try Self.format(of: response) == .page else { return nil }
+        return try Self.page(of: response)
     }
 
     private func fetch(_ url: String) async throws -> HTTPResponse {
