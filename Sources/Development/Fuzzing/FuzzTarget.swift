@@ -13,7 +13,7 @@ import Syndication
 /// The parsers of outside data. Each may refuse any input, but must not trap, hang or break a promise about what
 /// it reads.
 package enum FuzzTarget: String, Sendable, CaseIterable {
-    case feeds, dates, pages, text, selectors, queries, messages, html, requests, lists, imports, pictures
+    case feeds, dates, pages, text, selectors, queries, messages, html, requests, lists, imports, pictures, articles
 
     package enum Verdict: Sendable, Equatable {
         case read, refused
@@ -66,6 +66,7 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
                 #"{"a.b":[{"id":1e3,"title":"t","url":"/1","date":1790000000123,"body":["x",null]}]}"#,
             ]
         case .imports: ImportPromises.seeds
+        case .articles: ArticlePromises.seeds
         case .pictures: PicturePromises.seeds
         case .queries: [#"a OR -"b c"* title:d* site:e.org score:>=1 since:2d is:read 漢字 C++"#]
         case .requests:
@@ -113,6 +114,7 @@ package enum FuzzTarget: String, Sendable, CaseIterable {
             _ = Excerpt(of: try Query(text), in: text)
             return true
         case .messages: return try Self.parseMessage(bytes)
+        case .articles: return try ArticlePromises.check(bytes)
         case .imports: return try ImportPromises.check(bytes)
         case .pictures: return try PicturePromises.check(bytes)
         case .html: return try WebPromises.checkWriting(of: text)
