@@ -109,7 +109,7 @@ struct PageSurvey {
         }
         switch element.name {
         case "a": openLinks.removeLast()
-        case "img": tallies[element].pictures += 1
+        case "img", "svg": tallies[element].pictures += 1
         case "li", "dt", "dd", "td": tallies[element].entries += 1
         case "time": tallies[element].times += 1
         default: break

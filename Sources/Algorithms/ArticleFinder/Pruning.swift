@@ -23,7 +23,7 @@ struct Pruning {
     var keptParagraphs: [Paragraph] { survey.paragraphs.filter { keeps($0.owner) } }
 
     private var lastKeptPicture: Element? {
-        survey.elements.last { keeps($0) && ($0.name == "img" || $0.isPlayer || $0.isFormula) }
+        survey.elements.last { keeps($0) && ($0.name == "img" || $0.isDrawing || $0.isPlayer || $0.isFormula) }
     }
 
     private func keeps(_ element: Element) -> Bool { root.holds(element) && !isOmitted[element] }

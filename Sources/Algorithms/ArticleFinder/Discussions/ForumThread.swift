@@ -15,9 +15,10 @@ struct ForumThread {
         }
 
         /// Whether it is someone's post, and not the forum's rules or an invitation to register.
-        func isSignedOrDescribed(in survey: PageSurvey) -> Bool {
-            let isSigned = byline.author.map { author in survey.headline?.precedes(author.element) ?? false } ?? false
-            return isSigned || byline.isComplete || text.paragraphs.contains { survey.metadata.describes($0.text) }
+        func isPost(like reply: ForumPost, in survey: PageSurvey) -> Bool {
+            let folder = byline.author?.profileFolder
+            let isByMember = folder != nil && folder == reply.byline.author?.profileFolder
+            return isByMember || byline.isComplete || text.paragraphs.contains { survey.metadata.describes($0.text) }
         }
     }
 
@@ -44,7 +45,7 @@ struct ForumThread {
         // If the first post is known to open the topic, what stands above it is the forum's notice.
         let isFirstPostDescribed = survey.metadata.describes(first.text.visibleText())
         let above = isFirstPostDescribed ? nil : textAbove.map { OpeningPost(text: $0, bylines: bylines) }
-        opening = signs.areComments || above?.isSignedOrDescribed(in: survey) == true ? above : nil
+        opening = signs.areComments || above?.isPost(like: first, in: survey) == true ? above : nil
         // All posts answer the opening one, which goes without saying.
         let isFirstPostOpening = opening == nil && !signs.areComments
         parents = PostNesting.parents(of: posts, in: survey).map { $0 == 0 && isFirstPostOpening ? nil : $0 }
