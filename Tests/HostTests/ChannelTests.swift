@@ -66,8 +66,55 @@ struct ChannelTests {
 
     @Test func aNewAddressThatIsDownIsTriedAgainAlthoughTheFeedIsUnchanged() async throws {
         publish("old", head: moved(to: "new"), [1])
-        device.web.fail("new", status: 500)
-        #expect(try await follow().state.validators == nil)
+        try await follow()
+        for status in [404, 500] {
+            device.web.fail("new", status: status)
+            try await device.refresh()
+            #expect(try await device.feeds().map { $0.state.validators == nil } == [true])
+        }
+    }
+
+    @Test func anAddressThatTheUserGivesIsKept() async throws {
+        publish("old", head: moved(to: "new"), [1])
+        publish("new", [2, 1])
+        let feed = try await follow()
+        #expect(try await address() == Publishers.address(of: "old"))
+        try await device.refresh()
+        #expect(try await address() == Publishers.address(of: "new"))
+        let change = AddressChanges.Change(address: Publishers.address(of: "old"))
+        try await device.host.addressChanges.changeAddress(feed.key, change)
+        #expect(try await address() == Publishers.address(of: "old"))
+    }
+
+    @Test(arguments: [
+        ("https://old.test/feed?m=71", "https://new.test/feed", false),
+        ("https://old.test/feed?m=71", "https://new.test/feed?m=71", true),
+        ("https://old.test/feed", "http://new.test/feed", false),
+    ])
+    func aMoveKeepsTheQueryAndTheEncryption(old: String, new: String, moves: Bool) async throws {
+        let head = "<itunes:new-feed-url>\(new)</itunes:new-feed-url>"
+        device.web.network.answerOthers { _ in .ok("<rss><channel>\(head)\(Post("one").xml)</channel></rss>") }
+        try await follow(old)
+        try await device.refresh()
+        #expect(try await address() == (moves ? new : old))
+    }
+
+    @Test func aMoveIsJudgedByTheEpisodes() {
+        func show(_ title: String, _ episodes: KeyValuePairs<String, Double>) -> Page {
+            let items = episodes.map { name, week in
+                Item(
+                    id: title + name, title: name, published: FakeClock.defaultStart + week * 7 * day,
+                    enclosure: "http://cdn.test/\(title)/\(name).mp3")
+            }
+            return Page(title: title, items: items)
+        }
+        let open = show("Kilns", ["Glaze": 3, "Intro": 1])
+        #expect(ShowComparison(old: show("Kilns", ["Glaze": 3, "Extra": 2, "Intro": 1]), new: open).losesEpisode)
+        #expect(ShowComparison(old: show("Kilns", ["Extra": 4, "Glaze": 3, "Intro": 1]), new: open).losesEpisode)
+        #expect(!ShowComparison(old: show("Kilns", ["Farewell": 4, "Intro": 1]), new: open).losesEpisode)
+        #expect(!ShowComparison(old: show("Looms", ["Intro": 2]), new: open).areSame)
+        #expect(ShowComparison(old: show("Pots", ["Intro": 1]), new: open).areSame)
+        #expect(ShowComparison(old: show("Kilns in Ogg", ["Glaze": 3, "Intro": 1]), new: open).mayBeEditions)
     }
 
     @Test func aPrivateFeedDoesNotMoveToAPublicOne() async throws {
@@ -86,6 +133,7 @@ struct ChannelTests {
         let head = "<itunes:new-feed-url>\(new)</itunes:new-feed-url>"
         device.web.network.answerOthers { _ in .ok("<rss><channel>\(head)\(Post("one").xml)</channel></rss>") }
         let addition = try await device.host.subscriptions.add(old)
+        try await device.refresh()
         #expect(try await address() == (moves ? new : old))
         #expect(addition.notice?.contains(token) == false)
     }
@@ -101,6 +149,16 @@ struct ChannelTests {
         for _ in 1...3 { _ = try await device.host.refresher.fetchMore(for: .feed(feed.key)) }
         #expect(try await device.titles() == ["Show1", "Show2", "Show3", "Show4"])
         #expect(device.web.requestCount("third") == 1)
+    }
+
+    @Test(arguments: [404, 410])
+    func aMissingOlderPageIsNotBlamedOnTheFeed(status: Int) async throws {
+        publish("old", head: next("second"), [2])
+        device.web.fail("second", status: status)
+        let feed = try await follow()
+        let report = try await device.host.refresher.fetchMore(for: .feed(feed.key))
+        #expect(report.outcomes.values.map { $0.failure?.remedy } == ["Look for them on its site."])
+        #expect(try await device.feeds().map(\.state.isGone) == [false])
     }
 
     @Test func pagesInACircleEnd() async throws {

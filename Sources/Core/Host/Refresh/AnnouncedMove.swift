@@ -1,5 +1,4 @@
 import AggKit
-import FoundationEssentials
 import Model
 import Support
 
@@ -7,74 +6,122 @@ import Support
 ///
 /// Feeds often name a dead address, another show or themselves, so the new address is tried first.
 struct AnnouncedMove {
+    /// Why the subscription stays where it is.
+    private enum Obstacle {
+        case givenAddress, privateFeed, possiblyPrivateFeed, unencrypted, otherShow, otherEdition, missingEpisode
+        case failure(AggError)
+
+        var explanation: String {
+            switch self {
+            case .givenAddress: "you gave this one."
+            case .privateFeed: "this feed is private, and that one may not be."
+            case .possiblyPrivateFeed:
+                "this feed may be private, and that one not. If both are public, use `agg edit FEED --public`."
+            case .unencrypted: "it is not encrypted."
+            case .otherShow: "it has another show."
+            case .otherEdition: "it has another title and nothing newer, so it may be another edition."
+            case .missingEpisode: "it lacks a recent episode."
+            case .failure(let error): "it does not work. \(error.problem)"
+            }
+        }
+
+        /// Whether it can go away while the old feed stays unchanged.
+        var mayPass: Bool {
+            switch self {
+            case .possiblyPrivateFeed, .failure: true
+            default: false
+            }
+        }
+    }
+
+    /// The feed as it was stored.
+    let feed: Feed
     /// The address that was asked for.
     let address: FeedAddress
-    let isPrivate: Bool
+    let hasSecrets: Bool
     let fetch: (_ address: String) async throws -> Page
 
     /// The page at the new address, marked as moved, or else `page` with a notice that says why not.
     func follow(from page: Page) async throws -> Page {
-        let current = [address.description, page.movedTo, page.canonicalFeed].compactMap { $0?.linkKey }
-        func isCurrent(_ other: String?) -> Bool { other.map { current.contains($0.linkKey) } ?? false }
-        guard let announced = page.announcedAddress, WebAddress(announced) != nil, !isCurrent(announced) else {
+        guard let announced = page.announcedAddress, WebAddress(announced) != nil, !isCurrent(announced, for: page)
+        else { return page }
+        func staying(because obstacle: Obstacle) -> Page {
+            var page = page
+            let notice = "The podcast names a new address, \(announced), which was not taken: \(obstacle.explanation)"
+            page.addNotice(notice.maskingSecrets)
+            // Without validators the next refresh reads the announcement again, and so tries again.
+            if obstacle.mayPass { page.validators = nil }
             return page
         }
-        // A members' edition often repeats the public edition's address, and moving there would lose the token.
-        // Public addresses can look as if they had a token, so it must be the same one.
-        let reached = (page.movedTo ?? page.canonicalFeed).map(FeedAddress.init) ?? address
-        let hasNewToken = reached.hasToken(notIn: address)
-        let keepsToken = reached.hasToken && !reached.hasToken(notIn: FeedAddress(announced))
-        guard keepsToken || !(isPrivate || hasNewToken) else {
-            return page.staying(despite: announced, because: "this feed is private, and that one may not be.")
-        }
+        if let obstacle = obstacle(toLeaving: page, for: announced) { return staying(because: obstacle) }
 
-        var moved: Page
+        let moved: Page
         do {
             moved = try await fetch(announced)
         } catch let error as AggError {
-            var page = page.staying(despite: announced, because: "it does not work. \(error.problem)")
-            // Without validators the next refresh reads the announcement again, and so tries again.
-            if ![.notFound, .gone, .unreadable].contains(error.kind) { page.validators = nil }
-            return page
+            return staying(because: .failure(error))
         }
-        if isCurrent(moved.movedTo) || isCurrent(moved.announcedAddress) { return page }
-        guard moved.continues(page) else {
-            return page.staying(despite: announced, because: "it has another show, or lacks the latest episode.")
-        }
+        let leadsBack = isCurrent(moved.movedTo, for: page) || isCurrent(moved.announcedAddress, for: page)
+        guard !leadsBack else { return page }
         let destination = moved.movedTo ?? announced
-        let announcesFurtherMove = moved.announcedAddress.map { $0.linkKey != destination.linkKey } ?? false
-        if announcesFurtherMove { moved.validators = nil }
-        moved.movedTo = destination
-        moved.canonicalFeed = page.canonicalFeed
-        moved.addNotice("The podcast has moved to \(destination.maskingSecrets).")
-        return moved
+        let found = obstacle(toLeaving: page, for: destination) ?? Self.obstacle(toReplacing: page, with: moved)
+        return found.map { staying(because: $0) } ?? moved.replacing(page, at: destination)
+    }
+
+    private func isCurrent(_ other: String?, for page: Page) -> Bool {
+        guard let other else { return false }
+        return [address.description, page.movedTo, page.canonicalFeed].contains { $0?.linkKey == other.linkKey }
+    }
+
+    /// What the two addresses alone say against the move.
+    private func obstacle(toLeaving page: Page, for destination: String) -> Obstacle? {
+        // An address is fetched without a subscription when the user adds it, changes to it or looks at it.
+        guard feed.isSubscribed else { return .givenAddress }
+        let reached = (page.movedTo ?? page.canonicalFeed).map(FeedAddress.init) ?? address
+        if mayLoseAccess(from: reached, to: destination) {
+            return feed.options.isPrivate == nil && !hasSecrets ? .possiblyPrivateFeed : .privateFeed
+        }
+        return reached.site?.scheme == "https" && WebAddress(destination)?.scheme != "https" ? .unencrypted : nil
+    }
+
+    /// Whether the move may lead from a members' edition to the public one, whose address it often repeats.
+    private func mayLoseAccess(from reached: FeedAddress, to destination: String) -> Bool {
+        // A token may be too short to recognise, so any parameter may be one.
+        let dropsQuery = !reached.description.parameters.isSubset(of: destination.parameters)
+        if dropsQuery, feed.options.isPrivate != false { return true }
+        // Public addresses can look as if they had a token, so it must be the same one.
+        let keepsToken = reached.hasToken && !reached.hasToken(notIn: FeedAddress(destination))
+        let isPrivate = feed.options.isPrivate ?? (feed.isPrivate || hasSecrets)
+        return !keepsToken && (isPrivate || reached.hasToken(notIn: address))
+    }
+
+    /// What the episodes at the two addresses say against the move.
+    private static func obstacle(toReplacing old: Page, with new: Page) -> Obstacle? {
+        let shows = ShowComparison(old: old, new: new)
+        guard shows.areSame else { return .otherShow }
+        if shows.losesEpisode { return .missingEpisode }
+        return shows.mayBeEditions ? .otherEdition : nil
     }
 }
 
 extension Page {
-    /// Dates may shift by this many seconds when another host takes a show over.
-    private static let dateTolerance: Double = 86_400
-
-    /// Whether this is the same show as `old`, and no older a copy of it.
-    fileprivate func continues(_ old: Page) -> Bool {
-        guard !old.items.isEmpty else { return !items.isEmpty }
-        let ids = Set(old.items.map(\.id))
-        let titles = Set(old.items.compactMap(\.title))
-        let sharesEpisode = items.contains { ids.contains($0.id) || $0.title.map(titles.contains) == true }
-        let sharesTitle = title != nil && title == old.title && !items.isEmpty
-        guard sharesEpisode || sharesTitle else { return false }
-        guard let newest = items.compactMap(\.published).max(), let oldNewest = old.items.compactMap(\.published).max()
-        else { return true }
-        return newest >= oldNewest - Self.dateTolerance
-    }
-
-    fileprivate func staying(despite announced: String, because reason: String) -> Page {
+    /// This page, marked as having taken the place of `old`.
+    fileprivate func replacing(_ old: Page, at destination: String) -> Page {
         var page = self
-        page.addNotice("The podcast names a new address, \(announced), which was not taken: \(reason)".maskingSecrets)
+        let announcesFurtherMove = announcedAddress.map { $0.linkKey != destination.linkKey } ?? false
+        if announcesFurtherMove { page.validators = nil }
+        page.movedTo = destination
+        page.canonicalFeed = old.canonicalFeed
+        page.addNotice("The podcast has moved to \(destination.maskingSecrets).")
         return page
     }
 
     fileprivate mutating func addNotice(_ text: String) {
         notice = [notice, text.singleLine].compactMap(\.self).joined(separator: " ")
     }
+}
+
+extension String {
+    /// The `name=value` pairs of an address's query, without those that only track.
+    fileprivate var parameters: Set<Substring> { Set((linkKey.cut(at: "?")?.after ?? "").split(separator: "&")) }
 }

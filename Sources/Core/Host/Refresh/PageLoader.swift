@@ -60,10 +60,13 @@ struct PageLoader: Sendable {
             // What answered over https may be another site on the same server, such as a hoster's default page.
             siteSecrets.triesHTTPS = false
             page = try await ask(wanted)
+        } catch let error as AggError where request.position == .older && [.notFound, .gone].contains(error.kind) {
+            // The feed's own address still works, so there is nothing for the user to check or remove.
+            throw AggError(
+                .notFound, "Its page of older posts is missing. \(error.problem)", remedy: "Look for them on its site.")
         }
         if request.position == .first, page.announcedAddress != nil {
-            let isPrivate = request.feed.options.isPrivate ?? (request.feed.isPrivate || secrets.areSecret)
-            let move = AnnouncedMove(address: request.address, isPrivate: isPrivate) {
+            let move = AnnouncedMove(feed: request.feed, address: request.address, hasSecrets: secrets.areSecret) {
                 try await ask(PageRequest(feed: $0))
             }
             page = try await move.follow(from: page)
