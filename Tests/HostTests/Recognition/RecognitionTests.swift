@@ -56,6 +56,15 @@ struct RecognitionTests {
 
     init() throws { device = try Device() }
 
+    @Test(arguments: [(700, 2), (500, 1), (0, 1)])
+    func aFileOfAnotherStatedSizeIsAnotherEpisode(size: Int, rows: Int) async throws {
+        for (name, bytes) in [("a", 500), ("b", size)] {
+            let episode = item("Tides", guid: name, day: 1.001, text: "Today's.", audio: name + ".mp3")
+            try await device.fetch(episode.replacing("<enclosure", with: "<enclosure length='\(bytes)'"))
+        }
+        #expect(try await device.items().count == rows)
+    }
+
     @Test(arguments: [
         (item("Frost", text: "Cold."), item("Thaw", day: 2, text: "Mild.")),
         (item("One", text: "Notes.", audio: "1.mp3"), item("Two", day: 2, text: "Notes.", audio: "2.mp3")),
@@ -307,6 +316,7 @@ struct RecognitionTests {
         arguments: [
             ("7.mp3?key=a", "7.mp3?key=b", 1.0, 1), ("a/7.mp3", "b/7.mp3", 1, 1), ("a.mp3", "b.mp3", 1.001, 1),
             ("nine.mp3", "ten.mp3", 1, 2), ("play.php?id=1", "play.php?id=2", 1, 2),
+            ("nine/sound.mp3", "ten/sound.mp3", 1, 2),
         ], ["http://a.test/now", nil])
     func anEpisodeWithANewIDAndAddressIsKnownByItsFileOrTime(
         change: (before: String, after: String, day: Double, rows: Int), link: String?

@@ -46,6 +46,7 @@ extension IncomingPost {
     ///
     /// An hourly bulletin that is dated by the day differs in no more, so the file's name or the time must tie them.
     func isReissue(of post: KnownPost) -> Bool {
+        guard !statesOtherFileSize(than: post) else { return false }
         let keepsFileName = traits.fileName != nil && traits.fileName == post.traits.fileName
         guard hasDate(of: post) else { return keepsFileName && !linksToStandingPage }
         return keepsFileName || hasTimeOfDay
@@ -87,6 +88,11 @@ extension IncomingPost {
     private func hasNearlyDate(of post: KnownPost) -> Bool {
         guard let own = traits.content.published, let other = post.traits.content.published else { return false }
         return abs(own - other) < 60
+    }
+
+    private func statesOtherFileSize(than post: KnownPost) -> Bool {
+        guard let own = traits.fileSize, let other = post.traits.fileSize else { return false }
+        return own > 0 && other > 0 && own != other
     }
 
     private func hasTitle(like post: KnownPost) -> Bool {

@@ -26,15 +26,23 @@ struct PostTraits {
     let text: String?
     /// The address of its attached file.
     let enclosure: String?
+    /// The size in bytes that the feed states for that file. Feeds that do not know it say 0.
+    let fileSize: Int?
 
     /// The id, normalised if it is a link, so that a move from `http` to `https` does not change it.
     var steadyID: String { id.linkKey.nonBlank ?? id }
 
-    /// The name of its attached file, such as `12.mp3`. A script's name, as in `play.php?id=12`, is none.
+    /// The name of its attached file, if that has a number or several words to tie it to one episode, as `12.mp3` has.
+    ///
+    /// Every episode may be called `audio.mp3`, or come from a script such as `play.php?id=12`.
     var fileName: String? {
         guard let name = enclosure.flatMap({ WebAddress($0) })?.segments.last else { return nil }
-        let fileExtension = name.split(separator: ".").last?.lowercased()
-        return fileExtension.flatMap(FileFormat.withExtension) == nil ? nil : name
+        var words = name.lowercased().split { !$0.isLetter && !$0.isNumber }
+        guard let fileExtension = words.popLast(), FileFormat.withExtension(String(fileExtension)) != nil else {
+            return nil
+        }
+        let isDistinctive = words.count >= 3 || words.joined().contains(where: \.isNumber)
+        return isDistinctive ? name : nil
     }
 
     /// The path of an id that is a link, which survives a move to another host.
@@ -64,7 +72,8 @@ struct IncomingPost {
             enclosure: item.enclosure)
         traits = PostTraits(
             key: incoming.key, id: item.id, content: content, isVariant: item.variant != nil,
-            isImported: incoming.isProvisional, text: item.body?.content, enclosure: item.enclosure)
+            isImported: incoming.isProvisional, text: item.body?.content, enclosure: item.enclosure,
+            fileSize: item.episode?.bytes)
         let isNamedByLink = incoming.isProvisional && item.id == item.url
         hasOwnID = item.hasOwnID && item.variant == nil && !isNamedByLink
         linksToStandingPage = (item.url ?? "").isStandingPage(isOnlyLinkOfFeed: feedHasOneLink)
@@ -75,7 +84,7 @@ struct IncomingPost {
 struct KnownPost {
     /// What a query must select from `items i` and `entries e`, beside the columns of its text.
     static let columns: SQL = """
-        i.key, i.guid, i.link, i.title, i.published, i.digest, i.enclosure, i.provisional,
+        i.key, i.guid, i.link, i.title, i.published, i.digest, i.enclosure, i.attachments, i.provisional,
         e.left_at IS NULL AS listed, (SELECT group_concat(key, char(10)) FROM aliases WHERE item = i.id) AS aliases
         """
 
@@ -93,7 +102,8 @@ struct KnownPost {
             digest: row.optionalInteger("digest"), enclosure: row.optionalText("enclosure"))
         traits = PostTraits(
             key: ItemKey(key), id: id, content: content, isVariant: !key.hasSuffix(":" + id.singleLine),
-            isImported: row.flag("provisional"), text: row.storedText, enclosure: row.optionalText("enclosure"))
+            isImported: row.flag("provisional"), text: row.storedText, enclosure: row.optionalText("enclosure"),
+            fileSize: Item.episode(in: row)?.bytes)
         aliases = row.optionalText("aliases")?.lines.map(ItemKey.init) ?? []
         isListed = row.flag("listed")
     }
