@@ -74,6 +74,15 @@ struct DateTests {
         #expect(Date(lenient: written)?.iso8601Text == day.map { $0 + "T00:00:00Z" })
     }
 
+    @Test(arguments: [
+        ("5 Februarie 2026", 2), ("5. februarja 2026", 2), ("5 Tachwedd 2026", nil), ("5 октобра 2026", 10),
+        ("5 Janury 2026", 1), ("5 ΑΠΡΙΛΙΟΥ 2026", 4), ("5 HAZİRAN 2026", 6), ("5 EKİM 2026", 10), ("5 KASIM 2026", 11),
+        ("marraskuun 5. 2026", 11), ("martes 2026-07-05", 7),
+    ])
+    func anUnlistedMonthIsKnownByItsBeginning(written: String, month: Int?) {
+        #expect(Date(lenient: written) == month.flatMap { Date(lenient: "2026-\($0)-5") })
+    }
+
     @Test func onlyDatesThatAgreeShowTheOrderOfDayAndMonth() {
         #expect(DayOrder(shownBy: ["2/3/2026", "1/25/2026 9:00 AM"]) == .monthFirst)
         #expect(DayOrder(shownBy: ["2/3/2026", "25-01-2026"]) == .dayFirst)

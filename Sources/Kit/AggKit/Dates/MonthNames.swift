@@ -1,6 +1,6 @@
 /// Month names in the languages of Europe, and in Turkish and Indonesian.
 ///
-/// Only whole words count, since beginnings mislead: Finnish November is "marraskuu".
+/// Whole words come first, since beginnings mislead: Finnish November is "marraskuu".
 enum MonthNames {
     /// Words for November in Polish and Czech, but for October in Croatian.
     static let sharedWithCroatian: Set = ["lis", "listopad", "listopada"]
@@ -8,17 +8,40 @@ enum MonthNames {
     /// The month, from 1, that a lower-case word names in full or abbreviated.
     static func number(of word: String) -> Int? {
         if let month = numbers[word] { return month }
-        if word.utf8.allSatisfy(\.isLetter) { return nil }
+        if word.utf8.allSatisfy(\.isLetter) { return number(byBeginningOf: word) }
+        // Turkish "İ" leaves its dot behind in lower case.
+        let plain = String(word.unicodeScalars.filter { $0 != "\u{307}" })
         // Punctuation may cling to the name, as in Catalan "d’abril".
-        return word.split { !$0.isLetter }.lazy.compactMap { numbers[String($0)] }.first
+        let parts = plain.split { !$0.isLetter }
+        return parts.lazy.compactMap { numbers[String($0)] }.first ?? number(byBeginningOf: plain)
     }
 
-    private static let numbers: [String: Int] = {
+    /// The month of a name that is inflected, misspelt or from a related language.
+    private static func number(byBeginningOf word: String) -> Int? {
+        guard let month = stems[String(word.prefix(4))] ?? stems[String(word.prefix(3))] else { return nil }
+        return misleadingBeginnings.contains(where: word.hasPrefix) ? nil : month
+    }
+
+    /// How weekdays and other words begin that look like a month, and a name whose month depends on the language.
+    private static let misleadingBeginnings = ["listopad", "maan", "mard", "mark", "marte", "martë", "marţ", "marț"]
+
+    private static let numbers = table(of: names)
+
+    private static let stems = table(of: [
+        "jan ene gen jän sty янв ιαν", "feb fév fev lut фев φεβ", "mar mär mrz mrt maa már мар μάρ μαρ",
+        "apr avr abr ápr kwi апр απρ", "may mai mag mei maj máj мая май μάι μαΐ μαι μαϊ",
+        "jun juin giu jún cze lipa lipn июн ιούν ιουν", "jul juil lug júl lip июл ιούλ ιουλ",
+        "aug aoû aou ago sie авг αύγ αυγ", "sep set szep wrz сен σεπ", "oct okt ott out paź окт οκτ",
+        "nov lis kasi marr ноя νοέ νοε", "dec dez déc dic gru aral дек δεκ",
+    ])
+
+    /// - Parameter names: For each month, its words with spaces between them.
+    private static func table(of names: [String]) -> [String: Int] {
         let pairs = names.enumerated().flatMap { index, names in
             names.split(separator: " ").map { (String($0), index + 1) }
         }
         return Dictionary(pairs) { first, _ in first }
-    }()
+    }
 
     /// Each month's names, alone and as they stand in a date. They follow Unicode's CLDR, with some common variants.
     private static let names = [
