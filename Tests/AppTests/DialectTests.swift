@@ -84,6 +84,7 @@ struct DialectTests {
 
     @Test(arguments: [
         ("＆lsquo;Raku＆rsquo;？", "‘Raku’？"), ("＜b＞Raku＜/b＞ ware", "Raku ware"), ("Kiln＜T＞ ＆ co", "Kiln<T> & co"),
+        ("Life after ＜br＞", "Life after <br>"), ("A stray ＜/p＞ tag", "A stray </p> tag"),
     ])
     func freshRSSsItemsLoseTheirEscapes(sent: String, shown: String) async throws {
         let world = try await World()

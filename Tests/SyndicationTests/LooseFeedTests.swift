@@ -21,6 +21,7 @@ struct LooseFeedTests {
         "It holds for 1<k<n only.", "If a<b and c>d, swap them.", "Returns Vec<T> or Map<K, V>.",
         "So a<b if c=1 holds.",
         "Write to <ann@example.org>.", "See <https://example.org/a?b=c> &amp; more", "Compare x<y",
+        "Turn Set<B> into Bag<I>.", "So x<i>y.", "A <style> or <ul> element.", "Run cp <source> <input>",
     ])
     func aBracketInPlainTextOpensNoTag(text: String) throws {
         #expect(try item(describedAs: text).body?.content == text.replacing("<", with: "&lt;"))
@@ -28,9 +29,27 @@ struct LooseFeedTests {
 
     @Test(arguments: [
         "One<br>two", "<P>One", "One <em>two</em>", "<img alt src=a.png>", "<x-map zoom='2'>", "One<!-- more -->",
-        "<a href=/more", "One<o:p/>", "1 < 2 and 2<3",
+        "<a href=/more", "One<o:p/>", "1 < 2 and 2<3", "<p><b>Cut sh", "<details open><x-y>One</details>",
+        #"<p><img alt="a<b" src="c.png"></p>"#,
     ])
     func htmlIsLeftAsItIs(text: String) throws { #expect(try item(describedAs: text).body?.content == text) }
+
+    @Test(arguments: [
+        ("<p>If $1<q<2$, stop.</p>", "<p>If $1&lt;q<2$, stop.</p>"), ("If m<n.<br>Stop", "If m&lt;n.<br>Stop"),
+        ("Drop <style>.<br>Stop", "Drop &lt;style>.<br>Stop"),
+    ])
+    func eachBracketIsJudgedAlone(text: String, escaped: String) throws {
+        #expect(try item(describedAs: text).body?.content == escaped)
+        let json = #"{"version": "jsonfeed", "items": [{"content_html": "\#(text)"}]}"#
+        #expect(try page(json).items.first?.body?.content == escaped)
+    }
+
+    @Test func anIDDoesNotDependOnTheDatesOfOtherItems() throws {
+        let items = ["3/4/2026", "2/25/2026"].map { "<item><title>Tides</title><pubDate>\($0)</pubDate></item>" }
+        let settled = try #require(try page(rss(items.joined())).items.first)
+        #expect(settled.published != nil)
+        #expect(try settled.id == page(rss(items[0])).items.first?.id)
+    }
 
     @Test func anIDComesFromTheTextAsItWasPublished() throws {
         let json = #"{"version": "jsonfeed", "items": [{"content_text": "Compare x<y"}]}"#

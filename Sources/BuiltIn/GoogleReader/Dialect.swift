@@ -1,5 +1,6 @@
 import AggKit
 import Parsing
+import Support
 import Syndication
 
 /// Undoes what a kind of server does to the names and addresses that it passes on.
@@ -31,7 +32,10 @@ enum Dialect {
 
     /// An item's title as plain text. FreshRSS leaves in it the markup and entities of a feed that escaped them twice.
     func title(from text: String) -> String? {
-        self == .freshRSS ? FeedText.looseTitle(Self.narrowingMarkup(in: text)) : text
+        guard self == .freshRSS else { return text }
+        let title = Self.narrowingMarkup(in: text)
+        // A lone tag is what the title is about, as in "Why <br> is bad".
+        return FeedText.hasPairedTags(title) ? FeedText.looseTitle(title) : Entities.decode(title).singleLine.nonBlank
     }
 
     /// The name of a feed or an author.

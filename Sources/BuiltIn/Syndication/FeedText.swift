@@ -41,6 +41,9 @@ package enum FeedText {
         text.utf8.contains { $0 == "<" } && ["</", "<br", "<img "].contains { text.contains($0) }
     }
 
+    /// Whether some element both starts and ends in the text.
+    package static func hasPairedTags(_ text: String) -> Bool { Bracket.all(in: text).havePairedTags }
+
     static func byline(_ authors: [String]) -> String? { authors.distinct.joined(separator: ", ").nonBlank }
 
     /// A duration written as seconds, `MM:SS` or `HH:MM:SS`.

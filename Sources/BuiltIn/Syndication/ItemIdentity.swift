@@ -8,7 +8,23 @@ enum ItemIdentity {
     ///
     /// - Parameter keepsLatestVersion: Whether entries with one id and link are versions of one entry, as in Atom.
     static func distinguish(_ items: [Item], keepsLatestVersion: Bool = false) -> [Item] {
-        var items = withoutTrackedCopies(items)
+        distinctItems(of: items, keepsLatestVersion: keepsLatestVersion).map(\.item)
+    }
+
+    /// As ``distinguish(_:keepsLatestVersion:)``, and then settles ambiguous dates and protects plain text.
+    ///
+    /// Those come last because some ids are hashed from the date and text, which must not depend on other items.
+    static func finish(_ items: [Item], keepsLatestVersion: Bool = false, writtenDates: (Int) -> [String]) -> [Item] {
+        let distinct = distinctItems(of: items, keepsLatestVersion: keepsLatestVersion)
+        var items = distinct.map(\.item)
+        items.settleAmbiguousDates { writtenDates(distinct[$0].position) }
+        for index in items.indices { items[index].body = items[index].body.map(TaglessText.escapingBrackets) }
+        return items
+    }
+
+    private static func distinctItems(of all: [Item], keepsLatestVersion: Bool) -> [(position: Int, item: Item)] {
+        let positions = positionsWithoutTrackedCopies(in: all)
+        var items = positions.map { all[$0] }
         var groups: [String: [Int]] = [:]
         for index in items.indices {
             if items[index].id.isEmpty {
@@ -17,7 +33,6 @@ enum ItemIdentity {
             }
             groups[items[index].id, default: []].append(index)
         }
-        guard groups.count < items.count else { return items }
         var dropped: Set<Int> = []
         for group in groups.values where group.count > 1 {
             let byLink = Dictionary(grouping: group) { items[$0].url }
@@ -38,7 +53,7 @@ enum ItemIdentity {
                 }
             }
         }
-        return items.indices.filter { !dropped.contains($0) }.map { items[$0] }
+        return items.indices.filter { !dropped.contains($0) }.map { (positions[$0], items[$0]) }
     }
 
     /// The entries that are older than the latest and share its title or its text.
@@ -51,12 +66,13 @@ enum ItemIdentity {
         }
     }
 
-    /// Drops each item that repeats an earlier one but for the tracking parameters of its link.
-    private static func withoutTrackedCopies(_ items: [Item]) -> [Item] {
+    /// Leaves out each item that repeats an earlier one but for the tracking parameters of its link.
+    private static func positionsWithoutTrackedCopies(in items: [Item]) -> [Int] {
         let titles = Dictionary(items.map { ($0.title, 1) }, uniquingKeysWith: +)
-        guard titles.count < items.count else { return items }
+        guard titles.count < items.count else { return Array(items.indices) }
         var seen: Set<Item> = []
-        return items.filter { item in
+        return items.indices.filter { index in
+            let item = items[index]
             guard titles[item.title] != 1, let url = item.url, item.id.isEmpty || item.id == url else { return true }
             var plain = essence(of: item)
             plain.id = ""

@@ -69,9 +69,10 @@ struct JSONFeed: Decodable {
         let looksLikeAFeed = feed.title != nil && entries.allSatisfy { $0.id != nil }
         guard namesTheFormat ?? looksLikeAFeed else { return nil }
         let linkBase = base ?? feed.homePageUrl?.value
-        var items = entries.map { feed.item(from: $0, base: linkBase) }
-        items.settleAmbiguousDates { [entries[$0].datePublished, entries[$0].dateModified].compactMap { $0?.value } }
-        var page = Page(title: feed.title?.value.flatMap(FeedText.looseTitle), items: ItemIdentity.distinguish(items))
+        let items = ItemIdentity.finish(entries.map { feed.item(from: $0, base: linkBase) }) { position in
+            [entries[position].datePublished, entries[position].dateModified].compactMap { $0?.value }
+        }
+        var page = Page(title: feed.title?.value.flatMap(FeedText.looseTitle), items: items)
         page.site = feed.homePageUrl?.value.map { WebAddress.resolve($0, against: base) }
         page.icon = (feed.favicon?.value ?? feed.icon?.value).map { WebAddress.resolve($0, against: linkBase) }
         // A file or a command has no address, and cannot be asked for another page.

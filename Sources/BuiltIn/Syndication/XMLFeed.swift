@@ -46,10 +46,7 @@ struct XMLFeed {
             }
             return item
         }
-        items.settleAmbiguousDates { writtenDates(in: entries[$0]) }
-        items = ItemIdentity.distinguish(items, keepsLatestVersion: isAtom)
-        // This comes after the ids, some of which are hashed from the text as it was published.
-        for index in items.indices { items[index].body = items[index].body.map(TaglessText.escapingBrackets) }
+        items = ItemIdentity.finish(items, keepsLatestVersion: isAtom) { writtenDates(in: entries[$0]) }
 
         var page = Page(title: title(in: fields), items: items)
         let links = XMLLinks(fields: fields, feedAddress: self.base)
