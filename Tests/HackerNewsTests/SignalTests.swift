@@ -66,6 +66,16 @@ struct SignalTests {
         #expect(text == "Pick one.\n\n• Red & coarse — 9 points\n\n• Porcelain — 1 point")
     }
 
+    @Test func aPollKeepsItsCommentsWhenItsOptionsCannotBeFetched() async throws {
+        sites.web.serve("hacker-news.firebaseio.com") { _ in Response("", status: 404) }
+        sites.web.serve("hn.algolia.com") { _ in
+            Response(#"{"id": 5, "type": "poll", "children": [{"id": 6, "text": "Stoneware."}]}"#)
+        }
+        let thread = try await source.thread(ThreadRequest(id: "5", isBulk: true), in: context)
+        #expect(thread.comments.map(\.id) == ["6"])
+        #expect(thread.notice?.contains("options could not be fetched") == true)
+    }
+
     @Test func aSearchForgivesNoTypo() async throws {
         _ = try await HackerNewsSource.family[1].page(PageRequest(feed: "kiln"), in: context)
         #expect(sites.web.requests.map { $0["typoTolerance"] } == ["false"])

@@ -70,13 +70,14 @@ struct Algolia {
         let page = Site.url(ofItem: String(root.id))
         let comments = root.comments
         // Algolia does not give the words and votes of a poll's options.
-        let options = root.type == "poll" ? try await Firebase(http: http).options(ofPoll: String(root.id)) : []
+        let options = root.type == "poll" ? try? await Firebase(http: http).options(ofPoll: String(root.id)) : []
+        try Task.checkCancellation()
         let story = Item(
             id: String(root.id), title: root.title, url: root.url?.nonBlank ?? page, discussionURL: page,
             author: root.author, published: root.createdAtI, score: root.points, comments: comments.count,
-            body: .story(root.text, options: options))
-        return Discussion(
-            item: story, comments: comments, focus: story.id == id ? nil : id,
-            notice: "This thread comes from Algolia: oldest first rather than ranked, perhaps behind, without votes.")
+            body: .story(root.text, options: options ?? []))
+        var notice = "This thread comes from Algolia: oldest first rather than ranked, perhaps behind, without votes."
+        if options == nil { notice += " The poll's options could not be fetched." }
+        return Discussion(item: story, comments: comments, focus: story.id == id ? nil : id, notice: notice)
     }
 }
