@@ -267,6 +267,19 @@ struct ServingTests {
         #expect(listed.map { [$0.htmlUrl, $0.iconUrl] } == [["https://home.example/a", "https://blog.example/i.png"]])
     }
 
+    @Test func anAppIsNotToldAPrivateFeedsIcon() async throws {
+        let world = try await World()
+        let feed = "<rss><channel><atom:icon>/i.png?key=sesame1234</atom:icon></channel></rss>"
+        world.serversLine.publishers.answer(World.address(of: "blog")) { _ in
+            HTTPResponse(url: "", body: Array(feed.utf8))
+        }
+        var edit = FeedEdit()
+        edit.isPrivate = true
+        _ = try await world.server.subscriptions.add(World.address(of: "blog"), with: edit)
+        let listed = try await world.call("subscription/list").decoded(Subscriptions.self).subscriptions
+        #expect(listed.map(\.iconUrl) == [nil])
+    }
+
     @Test func readYousDefaultGroupMeansNoTag() async throws {
         let world = try await World()
         try await world.follow("blog", 1...1, tags: ["a"])

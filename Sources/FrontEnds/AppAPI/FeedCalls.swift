@@ -44,7 +44,8 @@ struct FeedCalls {
             var subscription = Subscription(
                 id: Self.id(of: numbered.number), title: call.title(feed.titleForApps), url: feed.addressForApps)
             subscription.htmlUrl = feed.site ?? ""
-            subscription.iconUrl = feed.state.icon
+            // A private feed's icon may have the token in its address, and apps pass it to caches and proxies.
+            subscription.iconUrl = feed.isPrivate ? nil : feed.state.icon
             subscription.categories = feed.options.tags.map { ["id": StreamName.label($0).description, "label": $0] }
             if call.isFromAgg {
                 subscription.aggRelayed = feed.server != nil
