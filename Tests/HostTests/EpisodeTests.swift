@@ -315,6 +315,13 @@ struct EpisodeTests {
         #expect(try await episodes.download(item).read(limit: 1000) == audio)
     }
 
+    @Test(arguments: ["ID3 tags are missing", "FORM expired"])
+    func aPageThatBeginsLikeAudioIsRefused(text: String) async throws {
+        let item = try await episode()
+        serve(text, headers: ["Content-Type": "text/html"])
+        await #expect(throws: AggError.self) { try await episodes.download(item) }
+    }
+
     @Test func aLoginPageDoesNotCostWhatHasArrived() async throws {
         let item = try await brokenOff()
         serve("Log in", headers: ["Content-Type": "text/html"])

@@ -7,9 +7,9 @@ struct FileOpening {
     private static let pageOpenings = ["<!doctype html", "<html", "<head", "<body", "<script", "<!--"]
     /// How the error documents of APIs and storage services begin.
     private static let dataOpenings = ["<?xml", "<error", "{\""]
-    /// How the containers of sound, video and documents begin.
+    /// How the containers of sound, video and archives begin. Text may begin so too, as "FORMAT ERROR" does.
     private static let signatures =
-        ["ID3", "OggS", "fLaC", "RIFF", "FORM", "%PDF-", "PK\u{3}\u{4}"].map { Array($0.utf8) }
+        ["ID3", "OggS", "fLaC", "RIFF", "FORM", "PK\u{3}\u{4}"].map { Array($0.utf8) }
         + [[0x1A, 0x45, 0xDF, 0xA3], [0x30, 0x26, 0xB2, 0x75]]
 
     private let bytes: ArraySlice<UInt8>
@@ -34,8 +34,11 @@ struct FileOpening {
     /// Whether it is a known kind of audio, video or document.
     var isEnclosure: Bool {
         let isMP4 = bytes.dropFirst(4).starts(with: "ftyp".utf8)
-        return isMP4 || beginsWithAudioFrame || Self.signatures.contains { bytes.starts(with: $0) }
+        let isContainer = hasControlBytes && Self.signatures.contains { bytes.starts(with: $0) }
+        return isMP4 || isContainer || beginsWithAudioFrame || bytes.starts(with: "%PDF-".utf8)
     }
+
+    private var hasControlBytes: Bool { bytes.contains { $0 < 0x09 } }
 
     /// Whether it is MP3 or AAC without a tag: eleven set bits, perhaps after padding. `FF FE` begins UTF-16 instead.
     private var beginsWithAudioFrame: Bool {
@@ -44,7 +47,7 @@ struct FileOpening {
     }
 
     /// Whether it lacks both an MP3's tag and the control bytes that the header of every audio and video format has.
-    var isText: Bool { !bytes.starts(with: "ID3".utf8) && !bytes.contains { $0 < 0x09 } }
+    var isText: Bool { !bytes.starts(with: "ID3".utf8) && !hasControlBytes }
 
     var hasSeveralWords: Bool { text.contains(where: \.isWhitespace) }
 }
