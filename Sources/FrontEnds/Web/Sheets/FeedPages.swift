@@ -37,6 +37,7 @@ struct FeedPages: Handlers {
             }
             for trouble in troubles { Notice(trouble).banner }
             section("Failing", feeds.filter(\.isFailing))
+            feeds.unknownHealthNotice.map { Prose.hint($0) }
             section("Subscribed", feeds.filter { !$0.isFailing })
         }
     }
