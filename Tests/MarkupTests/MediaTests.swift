@@ -37,6 +37,42 @@ struct MediaTests {
         #expect(media(html).map(\.drawableAddress) == ["https://a.example/real.jpg"])
     }
 
+    @Test(arguments: [
+        "<img src=real.jpg width=900 srcset='thumb.jpg 150w'>",
+        "<img src=https://a.example/real.jpg srcset='/moved/wide.jpg 1000w'>",
+        "<picture><source type=image/jxl data-srcset=rare.jxl><img src=real.jpg></picture>",
+        "<picture><source media='(max-width: 20em)' data-srcset=crop.jpg><img src=real.jpg></picture>",
+        "<picture><source media=print srcset=crop.jpg><source srcset=real.jpg><img src=blank-40x30.png></picture>",
+    ])
+    func aRealPictureIsNotSwappedForAWorseOne(html: String) {
+        #expect(media(html).map(\.drawableAddress) == ["https://a.example/real.jpg"])
+    }
+
+    @Test(arguments: ["pixel-art-castle.png", "lazy-river.jpg", "loading-bay-2.jpg"])
+    func anEverydayWordMakesNoPlaceholder(name: String) {
+        let html = "<img src=thumb.jpg data-src=\(name) srcset='tiny.jpg 30w'>"
+        #expect(media(html).map(\.drawableAddress) == ["https://a.example/" + name])
+    }
+
+    @Test(arguments: [
+        ("class=no-lazy data-zoom=big.png", true), ("class=lazyload", true), ("class=lazyload data-big=big.png", false),
+    ])
+    func aLazyDataPictureIsKeptUnlessItNamesAnother(attributes: String, isKept: Bool) {
+        #expect(media("<img \(attributes) src='\(Self.png(side: 200))'>").count == (isKept ? 1 : 0))
+    }
+
+    @Test func aDataPictureIsKnownByItsBytes() {
+        let address = Self.png(side: 200)
+        let untyped = address.replacing("image/png", with: "application/octet-stream")
+        #expect(media("<img src='\(untyped)'>").map(\.drawableAddress) == [address])
+    }
+
+    @Test(arguments: [(320, 1), (20, 0)])
+    func aPlainShapeInADataAddressIsKeptIfItsPictureIsWide(width: Int, count: Int) {
+        let svg = "<svg viewBox='0 0 90 90'>\(Self.blot)</svg>"
+        #expect(media("<img width=\(width) src='data:image/svg+xml,\(svg.percentEncoded)'>").count == count)
+    }
+
     @Test func aPictureInADataAddressIsKeptHoweverItIsWrapped() {
         let address = Self.png(side: 200)
         let wrapped = address.replacing("base64,iVBO", with: "BASE64,iV\n BO").replacing("=", with: "")
@@ -59,6 +95,10 @@ struct MediaTests {
         "<svg width=120 height=120><circle r=50 /></svg>", "<svg><text>Inlet</text></svg>",
         "<svg width=4.1ex height=2ex>\(blot)</svg>", "<figure><svg viewBox='0 0 512 512'>\(blot)</svg></figure>",
         "<svg width=100% viewBox='0 0 640 480'>\(String(repeating: blot, count: 6))</svg>",
+        "<svg width=2in height=1in>\(curve)</svg>", "<svg width=3cm height=3cm>\(curve)</svg>",
+        "<svg width=100% height=40><text>Tides</text></svg>", "<svg width=50 height=18><text>a + b</text></svg>",
+        "<svg width=360 height=300><title>Yield</title>\(blot)</svg>",
+        "<svg width=360 height=300 aria-label=Yield>\(blot)</svg>",
     ])
     func aDrawingIsKept(html: String) {
         #expect(media(html).map(\.kind) == [.drawing] && media(html).first?.embedded != nil)
@@ -70,10 +110,32 @@ struct MediaTests {
         "<svg viewBox='0 0 1440 200'>\(blot)</svg>", "<svg class=siteLogo width=300 height=100>\(curve)</svg>",
         "<i class=icon><svg width=300 height=100>\(curve)</svg></i>", "<svg><use href=#star /></svg>",
         "<svg aria-hidden=true width=300 height=100>\(curve)</svg>",
+        "<svg width=4mm height=4mm><title>Share</title>\(curve)</svg>",
         "<a href=/><svg width=300 height=100>\(curve)</svg></a>",
         "<svg width=300 height=100><symbol id=s><text>a</text></symbol></svg>",
     ])
     func anIconStaysOut(html: String) { #expect(RichText(.html(html)).blocks.isEmpty) }
+
+    @Test func aFormulaWhoseGlyphsAreElsewhereIsOnlyDescribed() {
+        let glyphs = "<svg><defs><path id=n d='M0 0h9v9z'/></defs></svg>"
+        let found = media(glyphs + "<svg height=3ex aria-label=Half><use href=#n /><rect/><use href=#n /></svg>")
+        #expect(found.map(\.description) == ["Half"])
+        #expect(found.map(\.embedded) == [nil])
+    }
+
+    @Test func aDrawingOfOnlyARemotePictureLinksToIt() throws {
+        let drawing = try #require(media("<svg width=400 height=400><image xlink:href=barn.jpg /></svg>").first)
+        #expect(drawing.address == "https://a.example/barn.jpg")
+        #expect(drawing.embedded == nil && drawing.drawableAddress == nil)
+    }
+
+    @Test(arguments: [
+        ("<g stroke='var(--ink)' />", "var(--ink, currentColor)"), ("<g fill='var(--ink, red)' />", "var(--ink, red)"),
+        ("<style>g{stroke:var(--a,var(--b))}</style>", "var(--a,var(--b, currentColor))}"),
+    ])
+    func aColorOfThePageFallsBackToThatOfText(content: String, expected: String) throws {
+        #expect(try file(drawing: content).contains(expected))
+    }
 
     @Test func aDrawingKeepsItsGradientsStylesAndLabels() throws {
         let file = try file(

@@ -43,6 +43,22 @@ struct TextWriterTests {
         #expect(sum.contains("<munderover><mo>∑</mo>") && sum.contains("<msup><mi>x</mi><mn>2</mn></msup>"))
     }
 
+    @Test(arguments: ["<sup><a href=#fn1>1</a></sup>", "<a href=#fn1><sup>1</sup></a>", "<a href=#fn1>[1]</a>"])
+    func aFootnoteMarkIsRaisedOnce(mark: String) throws {
+        let page = try Document.fragment(written("Rye\(mark)<p id=fn1>Or spelt."))
+        #expect(page.all("sup").map(\.text) == ["[1]"])
+    }
+
+    @Test(arguments: [
+        ("<a href=#x>Go</a><details><summary id=x>There</summary>Folded</details>", ["#t-place-1"]),
+        ("<h3><a href=#x>Go</a></h3><h2 id=x>There</h2>", ["#t-place-1"]),
+        ("<h2 id=x>There</h2><h3><a href=#x>Back</a></h3>", ["#t-place-1"]),
+        ("<section id=x> <h2><a href=#x>Here</a></h2></section>", []),
+    ])
+    func aLinkReachesASummaryOrAnotherHeading(html: String, links: [String]) throws {
+        #expect(try Document.fragment(written(html)).values(of: "href", in: "a") == links)
+    }
+
     @Test func aFootnoteAndItsReferenceLeadToEachOther() throws {
         let text = "a<sup><a href=#fn1>1</a></sup><ol><li id=fn1>note <a href=#r>↩</a></ol>"
         let page = try Document.fragment(written(text))
@@ -53,7 +69,8 @@ struct TextWriterTests {
 
     @Test(arguments: [
         ("<p dir=rtl>Ubuntu Server LTS שוחרר</p>", "rtl"), ("<div style=direction:rtl><p>Ubuntu 26.04</div>", "rtl"),
-        ("<p>Firefox متصفح حر وسريع</p>", "rtl"), ("<p>שלום is a greeting and a farewell</p>", "ltr"),
+        ("<p>Firefox متصفح حر وسريع</p>", "rtl"), ("<p>שלום is a greeting and a farewell</p>", nil),
+        ("<div dir=ltr><p>جربت متصفح Firefox أمس</div>", nil), ("<p>شرح Raspberry Pi Zero Two</p>", nil),
         ("<p dir=ltr>Sing שלום עליכם חברים</p>", nil), ("<div dir=ltr><p>שלום עליכם</div>", nil),
         ("<p>The word سلام means peace</p>", nil), ("<p>שוחרר Ubuntu Server</p>", nil),
         ("<p><code>git commit --amend</code> משנה הכול</p>", "rtl"), ("<div dir=rtl><p dir=auto>Hello</div>", nil),

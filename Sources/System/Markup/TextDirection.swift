@@ -18,26 +18,25 @@ package enum TextDirection: Sendable {
         if self == Self.ofFirstLetter(in: spans) { return nil }
     }
 
-    /// The direction that the author stated, or else that of most words.
+    /// From the right if the author or the first letter says so. Otherwise as the author stated, or as most words run.
     ///
-    /// Editors put `dir="ltr"` around everything, so that does not count for a text with no words from the left.
+    /// Editors put `dir="ltr"` around everything, and Arabic or Hebrew often has many names in Latin letters. So
+    /// neither overrules a first letter from the right.
     init(of spans: [RichText.Span]) {
         let stated = spans.first?.direction
         guard stated != .rightToLeft, spans.contains(where: Self.hasScriptFromRight) else {
             self = stated ?? .leftToRight
             return
         }
+        guard Self.ofFirstLetter(in: spans) == .leftToRight else {
+            self = .rightToLeft
+            return
+        }
         let words = Self.directionsOfWords(in: spans)
         let fromLeft = words.count { $0 == .leftToRight }
         let fromRight = words.count - fromLeft
-        if stated == .leftToRight, fromLeft > 0 {
-            self = .leftToRight
-        } else if Self.ofFirstLetter(in: spans) == .rightToLeft {
-            // Such a text often has many names and terms in Latin letters.
-            self = fromRight * 3 >= words.count ? .rightToLeft : .leftToRight
-        } else {
-            self = fromRight > fromLeft ? .rightToLeft : .leftToRight
-        }
+        let isStatedFromLeft = stated == .leftToRight && fromLeft > 0
+        self = !isStatedFromLeft && fromRight > fromLeft ? .rightToLeft : .leftToRight
     }
 
     /// The direction of the first letter, which a browser goes by.

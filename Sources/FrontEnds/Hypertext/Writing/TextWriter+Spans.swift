@@ -10,7 +10,8 @@ extension TextWriter {
     ]
 
     /// - Parameter isAlone: Whether the one span is all of its paragraph.
-    mutating func write(_ spans: [RichText.Span], isAlone: Bool = false) -> HTML {
+    /// - Parameter isRaised: Whether the spans are in a superscript.
+    mutating func write(_ spans: [RichText.Span], isAlone: Bool = false, isRaised: Bool = false) -> HTML {
         var parts: [HTML] = []
         var rest = spans[...]
         while let first = rest.first {
@@ -18,7 +19,8 @@ extension TextWriter {
             let run = rest.prefix { $0.link == first.link && $0.linkedAnchor == first.linkedAnchor }
             rest = rest.dropFirst(run.count)
             let address = destination(of: first)
-            let content = HTML(joining: run.map { write($0, isAlone: isAlone, isInLink: address != nil) })
+            let written = run.map { write($0, isAlone: isAlone, isInLink: address != nil, isRaised: isRaised) }
+            let content = HTML(joining: written)
             parts.append(address.map { Self.link(to: $0, content) } ?? content)
         }
         return HTML(joining: parts)
@@ -37,18 +39,18 @@ extension TextWriter {
         HTML.a(.href(address), .newTab(address.isExternal)) { content }
     }
 
-    private mutating func write(_ span: RichText.Span, isAlone: Bool, isInLink: Bool) -> HTML {
+    private mutating func write(_ span: RichText.Span, isAlone: Bool, isInLink: Bool, isRaised: Bool) -> HTML {
         let content =
             switch span.content {
             case .text(let text) where isInLink && text == span.link:
                 HTML(text: text.shortened(to: Self.longestAddress))
             case .text(let text): Self.lines(of: text)
-            case .raised(let spans): HTML.sup { write(inner: spans, isInLink: isInLink) }
-            case .lowered(let spans): HTML.sub { write(inner: spans, isInLink: isInLink) }
+            case .raised(let spans): HTML.sup { write(inner: spans, isInLink: isInLink, isRaised: true) }
+            case .lowered(let spans): HTML.sub { write(inner: spans, isInLink: isInLink, isRaised: false) }
             case .ruby(let base, let reading): Self.ruby(base, reading: reading)
             case .formula(let formula): formula.html(isBlock: isAlone)
             case .media(let media): write(media, isInLink: isInLink)
-            case .noteReference(let label): reference(toNote: label, isInLink: isInLink)
+            case .noteReference(let label): reference(toNote: label, isInLink: isInLink, isRaised: isRaised)
             }
         return anchoring(Self.styled(content, as: span.look), at: span.anchors)
     }
@@ -61,12 +63,15 @@ extension TextWriter {
     }
 
     /// Writes nested spans. Inside a link their own links are dropped, since anchors cannot nest.
-    private mutating func write(inner spans: [RichText.Span], isInLink: Bool) -> HTML {
-        isInLink ? HTML(joining: spans.map { write($0, isAlone: false, isInLink: true) }) : write(spans)
+    private mutating func write(inner spans: [RichText.Span], isInLink: Bool, isRaised: Bool) -> HTML {
+        guard isInLink else { return write(spans, isRaised: isRaised) }
+        return HTML(joining: spans.map { write($0, isAlone: false, isInLink: true, isRaised: isRaised) })
     }
 
-    private mutating func reference(toNote label: String, isInLink: Bool) -> HTML {
-        HTML.sup(claim(id(ofReferenceTo: label))) {
+    /// A footnote's mark, which is raised unless the author has raised it already.
+    private mutating func reference(toNote label: String, isInLink: Bool, isRaised: Bool) -> HTML {
+        let element = isRaised ? HTML.span : HTML.sup
+        return element(claim(id(ofReferenceTo: label))) {
             if isInLink { "[\(label)]" } else { HTML.a(.href(Href(fragment: id(ofNote: label)))) { "[\(label)]" } }
         }
     }

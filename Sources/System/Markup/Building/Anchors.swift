@@ -20,9 +20,7 @@ struct Anchors {
             let names = [fragment, fragment.percentDecoded, Self.sanitizerPrefix + fragment.percentDecoded]
             guard let target = names.lazy.compactMap({ targets[$0] }).first else { continue }
             let belongsToNote = footnotes.reference(at: link) != nil || footnotes.isSignpost(link)
-            // A heading links to itself so that its address can be copied.
-            let isPermalink = link == target || link.ancestors.prefix(3).contains(where: \.isHeading)
-            guard !belongsToNote, !isPermalink else { continue }
+            guard !belongsToNote, !Self.isPermalink(link, to: target, in: root) else { continue }
             let anchor = byTarget[target] ?? RichText.Anchor(number: byTarget.count + 1)
             byTarget[target] = anchor
             byLink[link] = anchor
@@ -33,6 +31,14 @@ struct Anchors {
     func anchor(at element: Element) -> RichText.Anchor? { byTarget.isEmpty ? nil : byTarget[element] }
 
     func anchor(linkedBy link: Element) -> RichText.Anchor? { byLink[link] }
+
+    /// Whether a link leads to where it stands, as a heading's does so that its address can be copied.
+    private static func isPermalink(_ link: Element, to target: Element, in root: Element) -> Bool {
+        guard let heading = link.ancestors.prefix(3).first(where: \.isHeading) else { return link == target }
+        guard target.index < heading.index else { return heading.holds(target) }
+        // The id may be on the heading's section, or on an empty anchor before it.
+        return root.textBytes[target.textRange.lowerBound..<heading.textRange.lowerBound].allSatisfy(\.isSpace)
+    }
 
     /// What follows the `#` of a link to the text's own page. Many feeds write that page's whole address before it.
     private static func fragment(of link: Element, base: LinkBase) -> String? {

@@ -102,7 +102,11 @@ private struct Box {
         return most.map { max($0, style.pixels("min-" + name) ?? 0) }
     }
 
-    private func attribute(_ name: String) -> Double? { element[name].flatMap(Length.pixels(inAttribute:)) }
+    /// A `width` or `height` in pixels. That of an `svg` is a CSS length, so its unit counts.
+    private func attribute(_ name: String) -> Double? {
+        guard let length = element[name]?.trimmed.lowercased() else { return nil }
+        return element.name == "svg" ? Length.pixels(inStyle: length) : Length.pixels(inAttribute: length)
+    }
 
     /// Whether `overflow` crops the content. A frame that gets its height from padding or a ratio does not count.
     private var cropsContent: Bool {

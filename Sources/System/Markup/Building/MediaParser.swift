@@ -59,7 +59,10 @@ struct MediaParser {
         let title = svg.children.first { $0.name == "title" }?.text.singleLine.nonBlank
         let labels = svg.descendants.filter { $0.name == "text" || $0.name == "foreignobject" }
         let lettering = labels.compactMap { $0.shortText?.nonBlank }.joined(separator: " ").nonBlank
-        var media = RichText.Media(kind: .drawing, address: nil, embedded: EmbeddedPicture(svg: svg))
+        let embedded = EmbeddedPicture(svg: svg)
+        // A drawing that is only a frame around a picture on the web becomes a link to that.
+        let address = embedded == nil ? base.webAddress(svg.first("image")?["href"]) : nil
+        var media = RichText.Media(kind: .drawing, address: address, embedded: embedded)
         media.description = label(of: svg) ?? title ?? lettering?.shortened(to: Self.longestLettering)
         return .media(media)
     }

@@ -3,52 +3,55 @@ import Parsing
 
 /// Finds where an `img` really comes from. A page that loads its pictures late shows a placeholder until then.
 struct PictureSource {
-    private static let placeholderNames = [
-        "blank", "spacer", "placeholder", "transparent", "pixel", "1x1", "lazy", "loading",
-    ]
+    /// The formats that every front end can show.
+    private static let commonTypes: WordSet = "image/jpeg image/png image/gif image/webp"
+    private static let pictureEndings = [".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif", ".svg"]
 
     let image: Element
     let base: LinkBase
 
-    /// Its address on the web.
+    /// Its address on the web. The order of choice is:
+    ///
+    /// 1. Its own address, which is the one that a script would load, such as `data-src`, or else `src`.
+    /// 2. If that is missing or a placeholder, the best picture of the first set that offers a real one.
+    /// 3. Whatever there is, since a real picture can have a placeholder's name.
+    ///
+    /// A browser would prefer a set. But in a feed a set often lists only thumbnails, or keeps the relative addresses
+    /// of a page, while the publisher has made sure that `src` works.
     var address: String? {
-        if let lazyAddress, !Self.isPlaceholder(lazyAddress) { return lazyAddress }
-        if let fromLazySet = best(inSetsNamed: LinkBase.lazySourceSetAttributes) { return fromLazySet }
-        let own = lazyAddress ?? base.webAddress(image["src"])
-        if let own, !Self.isPlaceholder(own), !isReplacedBySet(own) { return own }
-        return best(inSetsNamed: ["srcset"]) ?? own
+        let own = (LinkBase.lazyAttributes + ["src"]).lazy.compactMap { base.webAddress(image[$0]) }.first
+        if let own, !PlaceholderName.matches(own) { return own }
+        let offered = sets.compactMap { base.webAddress($0.best) }
+        return offered.first { !PlaceholderName.matches($0) } ?? offered.first ?? own
     }
 
     /// The picture in its `data:` address, unless a script was to replace that.
     var embedded: EmbeddedPicture? {
         guard let file = image["src"].flatMap({ DataURL($0) }), !awaitsScript else { return nil }
-        return EmbeddedPicture(file)
+        return EmbeddedPicture(file, width: image["width"].flatMap(Length.pixels(inAttribute:)))
     }
 
-    private var lazyAddress: String? { LinkBase.lazyAttributes.lazy.compactMap { base.webAddress(image[$0]) }.first }
+    /// The sets of the `img` and of each `source` beside it. Those for some screens or in a rare format come last.
+    private var sets: [SourceSet] {
+        let picture = image.parent.flatMap { $0.name == "picture" ? $0 : nil }
+        let sources: [Element] = picture?.descendants.prefix(10).filter { $0.name == "source" } ?? []
+        let offers = [image] + sources.filter(Self.suitsEveryone) + sources.filter { !Self.suitsEveryone($0) }
+        return offers.flatMap { offer in LinkBase.sourceSetAttributes.compactMap { offer[$0] } }.map(SourceSet.init)
+    }
 
     /// Whether the real picture is in an attribute that is not known here, or in a copy for browsers without scripts.
     private var awaitsScript: Bool {
         let hasCopy = image.nextSibling.map { $0.name == "noscript" && $0.descendants.first?.name == "img" } == true
-        return hasCopy || image.classNames.contains { $0.contains("lazy") }
+        let isLazy = ElementNames(of: image).phrases.joined().contains { $0.hasPrefix("lazy") }
+        return hasCopy || (isLazy && image.attributes.contains(where: Self.namesPictureForScript))
     }
 
-    private func isReplacedBySet(_ address: String) -> Bool {
-        guard let set = image["srcset"].map(SourceSet.init), set.replacesSource else { return false }
-        return !set.addresses.contains { base.webAddress($0) == address }
+    private static func suitsEveryone(_ source: Element) -> Bool {
+        !source.has("media") && source["type"].map(commonTypes.contains(_:)) != false
     }
 
-    /// The best picture of the first set that has one, on the `img` or on a `source` beside it.
-    private func best(inSetsNamed names: [String]) -> String? {
-        let picture = image.parent.flatMap { $0.name == "picture" ? $0 : nil }
-        let offers = [image] + (picture?.descendants.prefix(10).filter { $0.name == "source" } ?? [])
-        let sets = offers.flatMap { offer in names.compactMap { offer[$0] } }
-        let addresses = sets.compactMap { base.webAddress(SourceSet($0).best) }
-        return addresses.first { !Self.isPlaceholder($0) } ?? addresses.first
-    }
-
-    private static func isPlaceholder(_ address: String) -> Bool {
-        let fileName = WebAddress(address)?.segments.last?.lowercased() ?? ""
-        return placeholderNames.contains { fileName.contains($0) }
+    private static func namesPictureForScript(_ attribute: Element.Attribute) -> Bool {
+        let path = (attribute.value.cut(at: "?")?.before ?? attribute.value).lowercased()
+        return attribute.name.hasPrefix("data-") && pictureEndings.contains(where: path.hasSuffix)
     }
 }

@@ -58,6 +58,7 @@ extension RichTextBuilder {
     private mutating func addDisclosure(_ element: Element) {
         let summary = element.children.first { $0.name == "summary" }
         let shownSummary = summary?.isShown == true ? summary : nil
+        if let shownSummary { addAnchor(at: shownSummary) }
         let disclosure = RichText.Disclosure(
             summary: shownSummary.map { content(of: $0).inline } ?? [], blocks: content(of: element, skipping: summary),
             isSpoiler: element.hasClass("spoiler"))
@@ -67,7 +68,10 @@ extension RichTextBuilder {
     private mutating func addTable(_ element: Element) -> Bool {
         let parser = TableParser(element)
         guard !parser.isForLayout else { return false }
-        if let caption = parser.caption { add(caption, as: Block.caption) }
+        if let caption = parser.caption {
+            addAnchor(at: caption)
+            add(caption, as: Block.caption)
+        }
         let table = parser.table { content(ofCell: $0) }
         add([.table(table)])
         return true

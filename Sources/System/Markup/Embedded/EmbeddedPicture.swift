@@ -11,22 +11,26 @@ package struct EmbeddedPicture: Sendable, Hashable {
     package let address: String
     let isVector: Bool
 
-    init(svg: Element) {
+    /// Fails for a drawing that would be mostly blank, since its parts are kept elsewhere.
+    init?(svg: Element) {
+        guard SVGWriter.keepsMostParts(of: svg) else { return nil }
         address = DataURL(type: Self.vectorType, bytes: Array(SVGWriter.file(of: svg).utf8)).text
         isVector = true
     }
 
     /// Fails for a file that is no picture, or that is not worth showing.
-    init?(_ file: DataURL) {
+    ///
+    /// - Parameter width: What its `img` states, in pixels.
+    init?(_ file: DataURL, width: Double?) {
         if file.type == Self.vectorType {
             // Markup that cannot be parsed leaves the picture's description.
             let page = try? Document.fragment(String(decoding: file.bytes, as: UTF8.self))
-            guard let svg = page?.first("svg"), svg.isDrawing else { return nil }
+            guard let svg = page?.first("svg"), svg.isDrawing(inPictureOfWidth: width) else { return nil }
             self.init(svg: svg)
         } else {
-            guard file.isRaster, !file.bytes.isEmpty else { return nil }
-            if let side = Self.longestSide(of: file.bytes), side <= Self.largestIcon { return nil }
-            self.init(raster: file)
+            guard let raster = file.asRaster, !raster.bytes.isEmpty else { return nil }
+            if let side = Self.longestSide(of: raster.bytes), side <= Self.largestIcon { return nil }
+            self.init(raster: raster)
         }
     }
 
@@ -50,6 +54,16 @@ extension DataURL {
     private static let rasterTypes = Set(
         ["png", "apng", "jpeg", "jpg", "gif", "webp", "avif", "bmp"].map { "image/" + $0 })
 
-    /// Whether its type is that of a picture made of pixels, which a browser never takes for a page.
-    var isRaster: Bool { Self.rasterTypes.contains(type) }
+    /// The file under the type of a picture made of pixels, which a browser never takes for a page, if it is one.
+    var asRaster: DataURL? {
+        Self.rasterTypes.contains(type) ? self : typeBySignature.map { DataURL(type: $0, bytes: bytes) }
+    }
+
+    /// A browser goes by a picture's first bytes, so a page gets away with a type such as `application/octet-stream`.
+    private var typeBySignature: String? {
+        if bytes.starts(with: [0x89] + "PNG".utf8) { return "image/png" }
+        if bytes.starts(with: [0xFF, 0xD8, 0xFF]) { return "image/jpeg" }
+        if bytes.starts(with: "GIF8".utf8) { return "image/gif" }
+        return bytes.starts(with: "RIFF".utf8) && bytes.dropFirst(8).starts(with: "WEBP".utf8) ? "image/webp" : nil
+    }
 }

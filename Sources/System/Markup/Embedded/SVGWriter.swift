@@ -34,6 +34,9 @@ struct SVGWriter {
     private static let htmlAttributes: WordSet = "class style colspan rowspan"
     /// These would change the language of an element, or what its references are relative to.
     private static let refusedAttributes: WordSet = "xmlns base"
+    private static let partNames: WordSet = """
+        path rect circle ellipse line polyline polygon text foreignobject use image
+        """
 
     private var file = ""
     private var open: [OpenElement] = []
@@ -53,6 +56,20 @@ struct SVGWriter {
         }
         writer.end()
         return writer.file
+    }
+
+    /// Whether the file would show at least half of the drawing. It lacks other files and the shapes of other drawings.
+    static func keepsMostParts(of svg: Element) -> Bool {
+        let ownTargets = Set(svg.descendants.compactMap { $0["id"] }.map { "#" + $0 })
+        let parts = Array(svg.descendants).filter { partNames.contains($0.name) }
+        let kept = parts.count { part in
+            switch part.name {
+            case "use": ownTargets.contains(part["href"] ?? "")
+            case "image": reference(part["href"] ?? "", of: part) != nil
+            default: true
+            }
+        }
+        return kept > 0 && kept * 2 >= parts.count
     }
 
     private var isInStyleSheet: Bool { open.last?.name == "style" }
@@ -77,7 +94,7 @@ struct SVGWriter {
 
     private mutating func end() {
         if isInStyleSheet {
-            file += InertCSS.text(of: styleSheet).escapedForMarkup
+            file += Self.style(styleSheet).escapedForMarkup
             styleSheet = ""
         }
         if let closed = open.popLast() { file += "</\(closed.name)>" }
@@ -100,9 +117,22 @@ struct SVGWriter {
         var kept: [String: String] = [:]
         for attribute in element.attributes where isAllowed(attribute.name, in: language) {
             let value = attribute.value.fitForXML
-            kept[attribute.name] = attribute.name == "href" ? reference(value, of: element) : InertCSS.text(of: value)
+            kept[attribute.name] = attribute.name == "href" ? reference(value, of: element) : style(value)
         }
         return kept
+    }
+
+    private static func style(_ css: String) -> String { InertCSS.text(of: addingFallbackColor(to: css)) }
+
+    /// Gives each `var()` without a fallback the colour of text. A line in one of the page's colours would be unseen.
+    private static func addingFallbackColor(to css: String) -> String {
+        guard css.utf8.contains(where: { $0 == "(" }) else { return css }
+        let pieces = css.split(separator: ")", omittingEmptySubsequences: false).map { piece -> String in
+            let call = piece.split(separator: "(", omittingEmptySubsequences: false).suffix(2)
+            let isBareVariable = call.count == 2 && call.first?.hasSuffix("var") == true
+            return String(piece) + (isBareVariable && call.last?.contains(",") == false ? ", currentColor" : "")
+        }
+        return pieces.joined(separator: ")")
     }
 
     private static func isAllowed(_ attribute: String, in language: Language) -> Bool {
@@ -116,7 +146,7 @@ struct SVGWriter {
     /// An `href`, if it names a part of the drawing or holds the pixels of an `image`.
     private static func reference(_ value: String, of element: Element) -> String? {
         guard element.name == "image" else { return value.utf8.first == UInt8(ascii: "#") ? value : nil }
-        return DataURL(value).flatMap { $0.isRaster ? $0.text : nil }
+        return DataURL(value)?.asRaster?.text
     }
 }
 

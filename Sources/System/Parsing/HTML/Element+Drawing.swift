@@ -2,7 +2,12 @@ import AggKit
 
 extension Element {
     /// Whether it is an `svg` that says something, such as a chart or a formula, rather than an icon or an ornament.
-    package var isDrawing: Bool { name == "svg" && DrawingSigns(svg: self).isDrawing }
+    package var isDrawing: Bool { isDrawing(inPictureOfWidth: nil) }
+
+    /// As ``isDrawing``, for the file of an `img` that may state a width in pixels.
+    package func isDrawing(inPictureOfWidth width: Double?) -> Bool {
+        name == "svg" && DrawingSigns(svg: self, pictureWidth: width).isDrawing
+    }
 }
 
 /// What tells a drawing from an icon. A page's style sheet sets the size of most icons, so size alone cannot.
@@ -12,7 +17,6 @@ private struct DrawingSigns {
     private static let ornamentWords: WordSet = "icon icons logo avatar emoji spinner loader divider separator"
     /// In pixels, either way.
     private static let largestIcon: Double = 64
-    private static let pixelsPerEm: Double = 16
     /// Icon sets are drawn on nearly square grids of at least this size, which some state as their size too.
     private static let smallestIconGrid: Double = 256
     /// The ratios of width to height that those grids have.
@@ -24,12 +28,12 @@ private struct DrawingSigns {
     private static let sampleSize = 200
 
     let svg: Element
+    let pictureWidth: Double?
 
     var isDrawing: Bool {
         guard svg.children.contains(where: { !Self.undrawnNames.contains($0.name) }) else { return false }
-        if isTypesetFormula { return true }
+        if isTypesetFormula || hasLettering || isLargePicture || (isLarge && isDescribed) { return true }
         if isSmall || isNamedAsOrnament { return false }
-        if hasLettering { return true }
         let isDecorative = svg["aria-hidden"] == "true" || isInside("button")
         guard !isDecorative, shapeCount > 0, let size, max(size.width, size.height) > Self.largestIcon else {
             return false
@@ -40,9 +44,15 @@ private struct DrawingSigns {
     /// MathJax and the like give a formula's size in `ex`, so that it matches the letters around it.
     private var isTypesetFormula: Bool { svg["height"]?.hasSuffix("ex") == true && !isNamedAsOrnament }
 
-    private var isSmall: Bool {
-        let sides = ["width", "height"].compactMap(statedSide)
-        return !sides.isEmpty && sides.allSatisfy { $0 <= Self.largestIcon }
+    private var isSmall: Bool { !statedSides.isEmpty && !isLarge }
+
+    private var isLarge: Bool { statedSides.contains { $0 > Self.largestIcon } }
+
+    private var isLargePicture: Bool { pictureWidth.map { $0 > Self.largestIcon } ?? false }
+
+    private var isDescribed: Bool {
+        svg["aria-label"]?.nonBlank != nil || svg.has("aria-labelledby")
+            || svg.children.contains { $0.name == "title" && !$0.isBlank }
     }
 
     private var isNamedAsOrnament: Bool {
@@ -53,10 +63,10 @@ private struct DrawingSigns {
 
     private func looksLikeOrnament(_ size: (width: Double, height: Double)) -> Bool {
         let ratio = size.width / size.height
-        let isSizedByPage = statedSide("width") == nil && statedSide("height") == nil
+        let isSizedByPage = statedSides.isEmpty
         let isOnIconGrid = Self.iconRatios.contains(ratio) && (isSizedByPage || size.height >= Self.smallestIconGrid)
         let isStrip = Self.stripRatios.contains(ratio) && (isSizedByPage || size.height <= Self.largestIcon)
-        let isSilhouette = shapeCount <= Self.mostShapesInIcon && !hasLines
+        let isSilhouette = shapeCount <= Self.mostShapesInIcon && !hasLines && !sample.contains { $0.name == "image" }
         return (isOnIconGrid || isStrip) && isSilhouette
     }
 
@@ -86,14 +96,13 @@ private struct DrawingSigns {
         return (statedSide("width") ?? statedSide("height")).map { ($0, $0) }
     }
 
+    private var statedSides: [Double] { ["width", "height"].compactMap(statedSide) }
+
     /// The width or height in pixels, by the style or else the attribute. It is `nil` for a percentage.
     private func statedSide(_ name: String) -> Double? {
         let declarations = svg["style"]?.split(separator: ";").compactMap { String($0).cut(at: ":") } ?? []
         let styled = declarations.last { $0.before.trimmed == name }?.after
         guard let length = (styled ?? svg[name])?.trimmed, !length.hasSuffix("%") else { return nil }
-        let number = Double(length.prefix { $0.isNumber || $0 == "." })
-        let isInPixels = length.last?.isNumber == true || length.hasSuffix("px") || length.hasSuffix("pt")
-        // The other units are longer, and an icon is sized in `em` if in any of them.
-        return isInPixels ? number : number.map { $0 * Self.pixelsPerEm }
+        return Length.pixels(inStyle: length.lowercased())
     }
 }

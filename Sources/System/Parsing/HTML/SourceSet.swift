@@ -33,14 +33,9 @@ package struct SourceSet {
         }
     }
 
-    package var addresses: [String] { candidates.map(\.address) }
-
     /// The smallest picture that is wide enough for any screen, or else the largest.
     package var best: String? {
         let ascending = candidates.sorted { $0.scale < $1.scale }
         return (ascending.first { $0.scale >= Self.ampleWidth } ?? ascending.last)?.address
     }
-
-    /// Whether a browser ignores the `src` beside it. That is shown only if the set is of nothing but denser copies.
-    package var replacesSource: Bool { candidates.contains { $0.size.hasSuffix("w") || $0.scale == 1 } }
 }

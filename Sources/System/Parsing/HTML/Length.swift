@@ -1,7 +1,7 @@
 import AggKit
 
 /// Reads the lengths of HTML and CSS as pixels on a phone's screen.
-enum Length {
+package enum Length {
     private static let pixelsPerUnit: [String: Double] = [
         "": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "q": 96 / 101.6,
         "em": 16, "rem": 16, "ic": 16, "lh": 20, "rlh": 20, "cap": 11, "ex": 8, "ch": 8,
@@ -10,14 +10,14 @@ enum Length {
     private static let pixelsPerPercent: Double = 4
 
     /// The value of `width` or `height`. A browser reads its digits, and no unit but `%`.
-    static func pixels(inAttribute text: String) -> Double? {
+    package static func pixels(inAttribute text: String) -> Double? {
         let digits = text.trimmed.prefix { $0.isNumber || $0 == "." }
         let isPercentage = text.trimmed[digits.endIndex...].hasPrefix("%")
         return Double(digits).map { isPercentage ? $0 * pixelsPerPercent : $0 }
     }
 
     /// A CSS length in pixels. For a formula such as `calc()` it is an upper bound, or `nil` if that is unknown.
-    static func pixels(inStyle text: String) -> Double? {
+    package static func pixels(inStyle text: String) -> Double? {
         guard let (function, _) = text.cut(at: "(") else { return pixels(inDimension: text[...]) }
         let terms = text.split { "(), ".contains($0) }.filter {
             !["calc", "min", "max", "clamp", "+", "-"].contains($0)
@@ -29,7 +29,7 @@ enum Length {
     }
 
     /// A number or a percentage, as `opacity` and `scale` take.
-    static func factor(in text: String) -> Double? {
+    package static func factor(in text: String) -> Double? {
         text.hasSuffix("%") ? Double(text.dropLast()).map { $0 / 100 } : Double(text)
     }
 
