@@ -57,10 +57,10 @@ enum TableFile {
     {
         var contents = ImportContents()
         for row in table.rows.dropFirst(start) { layout.add(row, to: &contents) }
-        if table.hasOpenQuote {
-            contents.warn(
-                "\(file.name) has a quotation mark that is never closed, so the rows from there on are missing.",
-                remedy: "Export it again, and import that.")
+        for line in table.brokenLines {
+            contents.skip(
+                line, because: "Rows with a quotation mark that is never closed",
+                remedy: "Mend them in \(file.name), and import it again.")
         }
         return contents
     }
