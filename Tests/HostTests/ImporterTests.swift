@@ -26,6 +26,16 @@ struct ImporterTests {
         """
     }
 
+    /// The saved items that reach another device through the sync folder.
+    private func syncedTitles() async throws -> [String] {
+        let other = try device.neighbour()
+        for each in [device, other] {
+            try each.host.sync.setFolder(device.folder / "sync")
+            _ = try await each.host.sync.run()
+        }
+        return try await other.titles(.saved)
+    }
+
     @Test func savedLinksKeepTheirOrderAndStayOutOfTheTimeline() async throws {
         try await device.importText(Self.readingList(["old", "middle", "new"], status: "archive"))
         let saved = try await device.items(.saved)
@@ -53,14 +63,9 @@ struct ImporterTests {
 
     @Test(arguments: [("http://a.test/feed", ["essay"]), ("http://a.test/feed?token=hush-hush-hush", [])])
     func aStarIsSearchedAndSyncedUnlessItsFeedIsPrivate(feed: String, synced: [String]) async throws {
-        let other = try device.neighbour()
         try await device.importText(Self.stars(from: feed))
         #expect(try await device.titles(.found("bees")) == ["essay"])
-        for each in [device, other] {
-            try each.host.sync.setFolder(device.folder / "sync")
-            _ = try await each.host.sync.run()
-        }
-        #expect(try await other.titles(.saved) == synced)
+        #expect(try await syncedTitles() == synced)
     }
 
     @Test func importedArticlesComeAFewAtATimeAndHoldUpNoOther() async throws {
@@ -83,6 +88,73 @@ struct ImporterTests {
         try await device.importText("title,url,time_added\nReset,http://posts.test/reset?token=hush-hush-hush,1\n")
         #expect(try await device.host.savedArticles.fetchImported() == 0 && device.web.network.requests.isEmpty)
         #expect(try await device.titles(.saved) == ["Reset"])
+    }
+
+    @Test(arguments: ["http://posts.test/essay", "http://a.test/long-gone"])
+    func aPrivateFeedsPostStaysHereThoughTheFileNamesNoFeed(link: String) async throws {
+        var edit = FeedEdit()
+        edit.isPrivate = true
+        try await device.follow("a", "essay", edit: edit)
+        try await device.importText(#"[{"title": "Paid", "content": "Bees", "url": "\#(link)", "published": 1}]"#)
+        #expect(try await device.titles(.saved) == ["Paid"])
+        #expect(try await syncedTitles() == [])
+        #expect(try await !device.importText(Self.readingList(["essay"])).awaitsArticles)
+    }
+
+    @Test func aLinkWithASecretIsNotSynced() async throws {
+        let list = Self.readingList(["open"]) + "Shut,http://posts.test/a?token=hush-hush-hush,1\n"
+        #expect(try await device.importText(list).notices.count == 1)
+        #expect(try await syncedTitles() == ["open"])
+    }
+
+    @Test(arguments: [
+        ("http://127.0.0.1:8080/status", false), ("http://ada:sesame@posts.test/", false),
+        ("http://posts.test/s/Qm7xT2pLw9Rk4Zb8Vn3c", false), ("http://posts.test/log_out.php", false),
+        ("http://posts.test/list?do=confirmEmail", false), ("http://posts.test/how-to-delete-a-branch", true),
+    ])
+    func onlyAHarmlessLinkIsFetchedUnasked(link: String, isFetched: Bool) async throws {
+        let report = try await device.importText("title,url,time_added\nA,\(link),1\n")
+        #expect(report.saved == 1 && report.awaitsArticles == isFetched)
+    }
+
+    @Test(arguments: [
+        "<!DOCTYPE NETSCAPE-Bookmark-file-1><DL><DT><A HREF='http://posts.test/a'>A</A></DL>",
+        #"{"roots": {"bookmark_bar": {"children": [{"name": "A", "url": "http://posts.test/a"}]}}}"#,
+    ])
+    func aBrowsersBookmarksAreNotFetched(export: String) async throws {
+        let report = try await device.importText(export)
+        #expect(report.saved == 1 && !report.awaitsArticles)
+    }
+
+    @Test func anImportedLinkCannotRedirectToThisMachine() async throws {
+        let target = "http://127.0.0.1:8080/status"
+        device.web.network.answer(Post("hop").link) { _ in
+            HTTPResponse(url: "", status: 302, headers: ["Location": target])
+        }
+        try await device.importText(Self.readingList(["hop"]))
+        #expect(try await device.host.savedArticles.fetchImported() == 0)
+        #expect(device.web.network.requests.map(\.url) == [Post("hop").link])
+    }
+
+    @Test(arguments: [("", "Ferry"), ("http://posts.test/Ferry", "Ferry"), ("Mine", "Mine")])
+    func aLinkWithoutATitleGetsItsArticles(given: String, title: String) async throws {
+        device.web.publishPage("Ferry", about: "honey")
+        try await device.importText("title,url,time_added\n\(given),\(Post("Ferry").link),1\n")
+        _ = try await device.host.savedArticles.fetchImported()
+        #expect(try await device.titles(.saved) == [title])
+        #expect(try await syncedTitles() == [title])
+    }
+
+    @Test func aMailAddressIsNoFeed() async throws {
+        let report = try await device.importText(#"<opml><outline xmlUrl="mailto:ada@posts.test"/></opml>"#)
+        #expect(report.added == 0 && report.skipped.count == 1)
+    }
+
+    @Test func aRestoredBackupCountsItsSavedItems() async throws {
+        try await device.importText(Self.readingList(["one", "two"]))
+        let backup = try await device.host.backupText()
+        let other = try device.neighbour()
+        #expect(try await other.importText(backup).additions == "2 saved items")
     }
 
     @Test func starsAreNotTakenForAFeed() async throws {

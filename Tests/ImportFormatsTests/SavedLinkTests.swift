@@ -112,6 +112,64 @@ struct SavedLinkTests {
         #expect(found.links.count == 1 && found.skipped.map { $0.problem.contains("never closed") } == [true])
     }
 
+    @Test(arguments: ["\n", "\r\n"])
+    func aStrayQuoteCostsNoOtherRow(lineBreak: String) throws {
+        let lines = [
+            "title,url,time_added", #""Wet "clay,https://clay.example/1,1"#, #"A 5" pot,https://clay.example/2,2"#, "",
+            #""The "best" kiln",https://clay.example/3,3"#, #""Slip,"#, #"glaze",https://clay.example/4,4"#,
+        ]
+        let found = try contents(of: lines.joined(separator: lineBreak))
+        #expect(found.links.map(\.item.title) == [#"A 5" pot"#, #"The "best" kiln"#, "Slip,\(lineBreak)glaze"])
+        #expect(found.skipped.map { $0.problem.contains("Wet") } == [true])
+    }
+
+    @Test func everyQuoteFromOnePageIsKeptOnce() throws {
+        let rows = ["Knead.", "Rest.", "Knead."].map { "\(Self.link),Clay,\($0)\n" }
+        let links = try contents(of: "URL,Title,Selection\n" + rows.joined()).links.identified()
+        #expect(links.map(\.item.body) == [.text("Knead.\n\nRest.")])
+    }
+
+    @Test func postsWithOneLinkAndTitleKeepTheirOwnTexts() throws {
+        let entries = ["May", "June"].map {
+            #"{"title": "News", "content": "\#($0)", "url": "\#(Self.link)", "published": 1}"#
+        }
+        let links = try contents(of: "[\(entries.joined(separator: ","))]").links.identified()
+        #expect(links.map(\.item.body) == [.html("May"), .html("June")])
+    }
+
+    @Test(arguments: [("bookmarks.csv", 1), ("file", 5)])
+    func mastodonsBookmarksAreNeverFeeds(name: String, count: Int) throws {
+        let paths = ["post/kiln", "users/a/statuses/01J9KQ", "notes/9xk2m", "objects/7c1e-42", "p/ada/7781"]
+        let found = try contents(of: paths.prefix(count).map { "https://toots.example/\($0)\n" }.joined(), named: name)
+        #expect(found.links.count == count && found.feeds.isEmpty)
+    }
+
+    @Test func whatALinkLosesIsToldButNotAsSkipped() throws {
+        let found = try contents(
+            of: """
+                <!DOCTYPE NETSCAPE-Bookmark-file-1><DL><DT><A HREF="ftp://clay.example/pub">Files</A><DD>Old
+                <DT><A HREF="https://ada:sesame@clay.example/shop">Shop</A></DL>
+                """)
+        let notices = found.notices.map(\.problem)
+        try #require(notices.count == 2)
+        #expect(notices[0].contains("ftp://clay.example/pub") && notices[1].contains("password"))
+        #expect(!notices[1].contains("sesame") && found.links.count == 2 && found.skipped.isEmpty)
+    }
+
+    @Test func googleReadersNotesAreKeptAndItsTitlesDecoded() throws {
+        let export = """
+            {"id": "user/7/state/com.google/starred", "items": [{"title": "Clay &amp; air",
+            "alternate": [{"href": "\(Self.link)"}], "annotations": [{"content": "1 < 2"}], "summary": {"content": "Hi"}}]}
+            """
+        let item = try #require(try contents(of: export).links.first).item
+        #expect(item.title == "Clay & air" && item.body == .html("<blockquote>Note: 1 &lt; 2</blockquote>Hi"))
+    }
+
+    @Test func eightDigitsAreADay() throws {
+        let found = try contents(of: "title,url,time_added\nA,\(Self.link),20220415\n")
+        #expect(found.links.map { $0.savedAt?.unixTime } == [1_649_980_800])
+    }
+
     @Test func aThousandBadRowsMakeOneShortReport() throws {
         let rows = (1...1000).map { "Row \($0),about:blank,1\n" }.joined()
         let skipped = try contents(of: "title,url,time_added\n" + rows).skipped

@@ -11,7 +11,9 @@ package struct ImportContents: Sendable {
     private var omissions: [Omission] = []
 
     /// What was left out, with one error for each reason.
-    package var skipped: [AggError] { omissions.map(\.error) }
+    package var skipped: [AggError] { omissions.filter { !$0.isPartial }.map(\.error) }
+    /// What was imported without a part of it, likewise.
+    package var notices: [AggError] { omissions.filter(\.isPartial).map(\.error) }
 
     var isEmpty: Bool { feeds.isEmpty && links.isEmpty }
 
@@ -19,11 +21,27 @@ package struct ImportContents: Sendable {
     mutating func add(_ link: SavedLink) {
         var link = link
         let given = link.item.url
-        link.item.url = given.flatMap { WebAddress($0.singleLine) }?.description
-        guard link.item.url != nil || link.item.body != nil else {
+        let address = given.flatMap { WebAddress($0.singleLine) }
+        link.item.url = address?.description
+        guard address != nil || link.item.body != nil else {
             return skip(link.item.title ?? given, because: "Entries without a web address")
         }
+        if address == nil, let given {
+            notice(given, about: "Notes that are saved without their address, which is not on the web")
+        }
+        if address?.credentials != nil {
+            notice(link.item.url, about: "Links that are saved without their user name and password")
+        }
         links.append(link)
+    }
+
+    /// Notes something that is imported without a part of it.
+    ///
+    /// - Parameter reason: Describes all things that are imported like it.
+    mutating func notice(_ name: String?, about reason: String) {
+        var omission = Omission(reason: reason, remedy: nil, isPartial: true)
+        omission.add(name)
+        add(omission)
     }
 
     /// Notes something that is left out.
@@ -59,6 +77,8 @@ private struct Omission {
 
     let reason: String
     let remedy: String?
+    /// Whether only a part of each thing was left out.
+    var isPartial = false
     private(set) var count = 0
     private(set) var names: [String] = []
 

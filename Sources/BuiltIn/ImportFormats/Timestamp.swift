@@ -10,7 +10,9 @@ struct Timestamp: Decodable {
     let date: Date?
 
     init(_ text: String) {
-        if let count = Int(text.trimmed) {
+        if let day = Self.day(inDigits: text.trimmed) {
+            self.init(date: day)
+        } else if let count = Int(text.trimmed) {
             self.init(sinceEpoch: Double(count))
         } else {
             self.init(date: Date(lenient: text))
@@ -31,4 +33,10 @@ struct Timestamp: Decodable {
     }
 
     private init(date: Date?) { self.date = date }
+
+    /// Reads `20230403`. As seconds, eight digits would be a time before 1974.
+    private static func day(inDigits text: String) -> Date? {
+        guard text.count == 8, text.allSatisfy(\.isNumber) else { return nil }
+        return Date(lenient: "\(text.prefix(4))-\(text.dropFirst(4).prefix(2))-\(text.suffix(2))")
+    }
 }

@@ -31,7 +31,9 @@ enum ImportPromises {
             try require(hasSubstance, "A saved link has a web address, or else a text")
         }
         try require(contents.feeds.allSatisfy(\.address.isInert), "A listed feed's address has no controls")
-        try require(contents.skipped.allSatisfy(\.problem.isInert), "A report of what was skipped has no controls")
+        try require(
+            (contents.skipped + contents.notices).allSatisfy(\.problem.isInert),
+            "A report of what was skipped has no controls")
         return !links.isEmpty || !contents.feeds.isEmpty
     }
 

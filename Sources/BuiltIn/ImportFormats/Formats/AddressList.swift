@@ -15,7 +15,9 @@ enum AddressList {
         var contents = ImportContents()
         var found = 0
         var missed = 0
-        for line in try lines(of: utf8, in: file) {
+        let lines = try Self.lines(of: utf8, in: file)
+        let listsPosts = Self.listsPosts(lines, in: file)
+        for line in lines {
             let words = line.split(separator: " ").map(unwrapped)
             let links = words.filter(isLink)
             let mayBeShortForm = takesShortForms && words.count == 1 && links.isEmpty
@@ -28,7 +30,7 @@ enum AddressList {
             }
             found += 1
             if let shortForm { contents.feeds.append(OPML.Entry(address: shortForm)) }
-            for link in links { add(link, to: &contents) }
+            for link in links { add(link, amongPosts: listsPosts, to: &contents) }
             if shortForm == nil, words.count > links.count {
                 contents.skip(
                     words.filter { !isLink($0) }.joined(separator: " "), because: "Words beside an address",
@@ -55,9 +57,24 @@ enum AddressList {
 
     private static func isLink(_ word: String) -> Bool { word.hasPrefix("feed:") || WebAddress(word) != nil }
 
-    private static func add(_ link: String, to contents: inout ImportContents) {
-        // Mastodon exports its bookmarks as a bare list of posts.
-        if let path = WebAddress(link)?.segments, path.dropLast().last == "statuses", Int(path.last ?? "") != nil {
+    /// Whether the file is Mastodon's bookmarks: a bare list of posts, whose servers each shape their links differently.
+    private static func listsPosts(_ lines: [String], in file: ImportFile) -> Bool {
+        file.name.lowercased().hasSuffix("bookmarks.csv") || lines.count(where: isPost) * 2 > lines.count
+    }
+
+    /// Whether the link has the shape of a post's on Mastodon, GoToSocial, Misskey, Pleroma or Pixelfed.
+    private static func isPost(_ link: String) -> Bool {
+        guard let path = WebAddress(link)?.segments, let id = path.last, let folder = path.dropLast().last else {
+            return false
+        }
+        let namesFeed = id.contains(".") || ["atom", "feed", "rss"].contains(where: id.hasPrefix)
+        guard id.contains(where: \.isNumber), !namesFeed else { return false }
+        if ["notes", "notice", "objects", "statuses"].contains(folder) { return true }
+        return id.allSatisfy(\.isNumber) && (folder.hasPrefix("@") || (path.count == 3 && path[0] == "p"))
+    }
+
+    private static func add(_ link: String, amongPosts: Bool, to contents: inout ImportContents) {
+        if isPost(link) || (amongPosts && WebAddress(link) != nil) {
             return contents.add(SavedLink(url: link, title: nil, savedAt: nil))
         }
         contents.feeds.append(OPML.Entry(address: WellKnownFeeds.address(for: link) ?? link))

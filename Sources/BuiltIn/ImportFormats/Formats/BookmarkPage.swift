@@ -63,7 +63,8 @@ struct BookmarkPage {
         let tags = (anchor["tags"] ?? "").split(separator: ",").map(String.init)
         var link = SavedLink(url: anchor["href"], title: title, savedAt: savedAt, tags: folder + tags)
         if let next = anchor.parent?.nextSibling, next.name == "dd" { link.item.body = .text(next.ownText.trimmed) }
-        if anchor.parent?.name == "li", let section { link.file(inReadingListFolder: section) }
+        link.isForReading = anchor.parent?.name == "li"
+        if link.isForReading, let section { link.file(inReadingListFolder: section) }
         contents.add(link)
     }
 }

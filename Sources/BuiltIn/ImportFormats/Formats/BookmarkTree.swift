@@ -57,7 +57,9 @@ struct BookmarkTree: Decodable {
         if let address = uri ?? url {
             let folder = path.isEmpty ? [] : [path.prefix(Self.deepestPath).joined(separator: "/")]
             let ownTags = (tags ?? "").split(separator: ",").map(String.init)
-            contents.add(SavedLink(url: address, title: label, savedAt: savedAt, tags: folder + ownTags))
+            var link = SavedLink(url: address, title: label, savedAt: savedAt, tags: folder + ownTags)
+            link.isForReading = false
+            contents.add(link)
         }
         let innerPath = path + [label?.nonBlank].compactMap(\.self)
         for child in children ?? [] { child.add(to: &contents, under: innerPath) }

@@ -21,7 +21,7 @@ struct ReadingList: TableLayout {
     func add(_ row: [String], to contents: inout ImportContents) {
         let savedAt = row[cell: time].flatMap { Timestamp($0).date }
         if savedAt == nil, let written = row[cell: time], written != "0" {
-            contents.skip(written, because: "Dates that cannot be read", remedy: "Their links are saved without one.")
+            contents.notice(written, about: "Links that are saved without their date, which cannot be read")
         }
         var link = SavedLink(
             url: row[cell: url], title: row[cell: title], savedAt: savedAt, tags: Self.tags(in: row[cell: tags]))

@@ -49,6 +49,9 @@ struct StarredEntry: Decodable {
     @Lenient private var categories: [String]?
     @Lenient private var timestampUsec: Timestamp?
 
+    // Google Reader
+    @Lenient private var annotations: [Text]?
+
     // Inoreader
     @Lenient private var starred: Timestamp?
 
@@ -74,7 +77,7 @@ struct StarredEntry: Decodable {
         streams.contains(.state(.starred)) || (tags ?? []).contains { $0.id?.hasSuffix("/global.saved") == true }
     }
 
-    /// - Parameter hasEscapedTitle: Whether the title and the author are HTML, as FreshRSS stores them.
+    /// - Parameter hasEscapedTitle: Whether the title and the author are HTML, as in Google Reader's format.
     func savedLink(hasEscapedTitle: Bool) -> SavedLink {
         func line(_ text: String?) -> String? { hasEscapedTitle ? text.map(Entities.decode) : text }
         let links: [String?] = [canonical?.first?.href, canonicalUrl, alternate?.first?.href, url, originId]
@@ -83,13 +86,19 @@ struct StarredEntry: Decodable {
         var link = SavedLink(url: address, title: line(title), savedAt: savedAt, tags: labels)
         link.item.author = line(author)
         link.item.published = published?.date ?? savedAt
-        link.item.body = .html(content?.html?.nonBlank ?? summary?.html)
+        link.item.body = .html(notes + (content?.html?.nonBlank ?? summary?.html ?? ""))
         link.item.attachments = (enclosure ?? []).compactMap { file in
             file.href.map { Item.Attachment(url: $0, type: file.type?.nonBlank) }
         }
         link.isRead = unread == false || streams.contains(.state(.read))
-        link.feed = origin?.feedUrl?.nonBlank ?? origin?.streamId?.removingPrefix("feed/")
+        if let feed = origin?.feedUrl?.nonBlank ?? origin?.streamId?.removingPrefix("feed/") { link.feeds = [feed] }
         return link
+    }
+
+    /// The user's notes, as HTML to go above the text.
+    private var notes: String {
+        let texts = (annotations ?? []).compactMap { $0.html?.nonBlank }
+        return texts.map { "<blockquote>Note: \(Entities.decode($0).escapedForMarkup)</blockquote>" }.joined()
     }
 
     private var streams: [StreamName] { (categories ?? []).compactMap(StreamName.init) }

@@ -48,7 +48,7 @@ struct StarredItems: Decodable {
 
     private func contents(takingAll takesAll: Bool) -> ImportContents {
         var contents = ImportContents()
-        let isEscaped = stream?.contains("/state/org.freshrss/") == true
+        let isEscaped = ["/state/", "/label/"].contains { stream?.contains($0) == true }
         for entry in entries.map(\.wrappedValue) {
             guard let entry else {
                 contents.skip(nil, because: "Entries that are not items")

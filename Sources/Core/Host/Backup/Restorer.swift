@@ -21,6 +21,7 @@ struct Restorer {
 
     mutating func run() async throws -> ImportReport {
         let subscribedBefore = Set(try await library.read { try $0.feeds.subscriptions() }.map(\.key))
+        let savedBefore = try await library.read { try $0.bookmarks.count() }
         // Items come before choices, so that saved marks find their items and rules do not treat the items as new.
         let itemCount = try await restoreItems()
         try await restoreChoices()
@@ -29,6 +30,7 @@ struct Restorer {
 
         let subscriptions = try await library.read { try $0.feeds.subscriptions() }
         report.added = subscriptions.count { !subscribedBefore.contains($0.key) }
+        report.saved = max(0, try await library.read { try $0.bookmarks.count() } - savedBefore)
         report.switchedOff = subscriptions.filter { !$0.isEnabled && $0.address.isLocal }.map(\.key)
         let rules = try await library.read { try $0.rules.statuses() }
         report.switchedOffRules = rules.filter { !$0.isEnabled && programRules.contains($0.rule.name) }.map(\.rule)

@@ -10,6 +10,8 @@ package struct ImportReport: Sendable {
     package var alreadySubscribed = 0
     package var saved = 0
     package var alreadySaved = 0
+    /// Whether refreshes will fetch the articles of imported items.
+    package var awaitsArticles = false
     /// The files of an archive that something was taken from.
     package var files: [String] = []
     /// Feeds that run a command or read a file, which stay off until the user enables them.
@@ -20,6 +22,8 @@ package struct ImportReport: Sendable {
     package var kept: [String] = []
     /// What was left out, and why.
     package var skipped: [AggError] = []
+    /// What the user should know about things that were imported.
+    package var notices: [String] = []
 
     /// What is new, such as `2 feeds and 30 saved items`.
     package var additions: String {

@@ -27,6 +27,10 @@ package struct Importer: Sendable {
 
     private static let largestUnstreamedFile = 1_000_000_000
     private static let openingSize = 65_536
+    /// Schemes whose addresses have the form of a plugin's id.
+    private static let otherSchemes: Set = [
+        "about", "data", "javascript", "magnet", "mailto", "sms", "tel", "urn", "xmpp",
+    ]
 
     let library: Library
     let settings: SettingsStore
@@ -91,9 +95,9 @@ package struct Importer: Sendable {
         var report = try await subscribe(to: listed).report
         report.files = contents.files
         report.skipped += contents.skipped
-        let links = contents.links.identified()
-        report.saved = try await SavedLinkImporter(library: library).save(links, progress: progress)
-        report.alreadySaved = links.count - report.saved
+        report.notices += contents.notices.map(\.problem)
+        try await SavedLinkImporter(library: library).save(
+            contents.links.identified(), report: &report, progress: progress)
         return report
     }
 
@@ -186,6 +190,7 @@ package struct Importer: Sendable {
         if let parts = text.cut(at: ":"), !parts.after.hasPrefix("//"),
             parts.before.utf8.allSatisfy({ $0.isAlphanumeric || $0 == "-" || $0 == "_" })
         {
+            if Self.otherSchemes.contains(parts.before.lowercased()), !registry.isID(text) { return nil }
             // Refuse `name:password@host/path`, which is an address without its scheme and not a plugin's id.
             let afterAt = text.cut(at: "@")?.after ?? ""
             let looksLikeLogin = text.hasStrayCredentials && afterAt.contains("/") && !registry.isID(text)

@@ -23,19 +23,27 @@ package struct Articles: Sendable {
     /// The item's article. It is kept, so it is fetched only once.
     ///
     /// - Parameter rateLimits: Seconds between requests, by host.
-    package func article(of item: StoredItem, rateLimits: [String: Double] = [:]) async throws -> Body {
+    /// - Parameter isInternetOnly: Whether to refuse a private network even for the user at this machine.
+    package func article(of item: StoredItem, rateLimits: [String: Double] = [:], isInternetOnly: Bool = false)
+        async throws -> Body
+    {
         let kept = try await library.read { snapshot in
             // A text post links to its own thread, and its body is all the article there is.
             try snapshot.articles.article(of: item.key) ?? (item.isTextPost ? snapshot.items.body(of: item.key) : nil)
         }
         if let kept { return kept }
-        let body = try await fetchArticle(of: item, rateLimits: rateLimits)
+        let (body, title) = try await fetchArticle(of: item, rateLimits: rateLimits, isInternetOnly: isInternetOnly)
         // If the library is locked, the article is still shown, and is fetched again next time.
-        _ = try await Library.unlessLocked { try await library.write { try $0.articles.store(body, of: item.key) } }
+        _ = try await Library.unlessLocked {
+            try await library.write { transaction -> Reversal in
+                try transaction.savedLinks.offerTitle(title, to: item.key)
+                return try transaction.articles.store(body, of: item.key)
+            }
+        }
         return body
     }
 
-    /// As ``article(of:rateLimits:)``, for an item that the user has not picked out.
+    /// As ``article(of:rateLimits:isInternetOnly:)``, for an item that the user has not picked out.
     ///
     /// - Returns: `nil` if none is kept, and the item is too private for its link's site to be asked.
     func unaskedArticle(of item: StoredItem, rateLimits: [String: Double] = [:]) async throws -> Body? {
@@ -49,7 +57,7 @@ package struct Articles: Sendable {
     /// - Returns: The article, and the undo step that gives a saved item its earlier article back.
     package func refetch(_ item: StoredItem) async throws -> (article: Body, undo: UndoOffer?) {
         guard !item.isTextPost else { return (try await article(of: item), nil) }
-        let body = try await fetchArticle(of: item, rateLimits: [:])
+        let body = try await fetchArticle(of: item, rateLimits: [:], isInternetOnly: false).body
         let undo = try await library.write { transaction in
             let reversal = try transaction.articles.store(body, of: item.key)
             return try transaction.undo.record(reversal, summary: "replacing the saved article of \(item.title)")
@@ -85,12 +93,17 @@ package struct Articles: Sendable {
         return StoredPage(item: stored, problem: problem)
     }
 
-    private func fetchArticle(of item: StoredItem, rateLimits: [String: Double]) async throws -> Body {
+    private func fetchArticle(of item: StoredItem, rateLimits: [String: Double], isInternetOnly: Bool) async throws -> (
+        body: Body, title: String?
+    ) {
         guard let url = item.item.url else { throw AggError(.failed, "The item has no link to fetch an article from.") }
         let addressPolicy = try await library.read { try $0.addressPolicy(of: item.feed.key) }
         let userAgent = try feedSecrets.userAgent(of: item.feed.key)
-        let web = try sources.openWeb(rateLimits: rateLimits, addressPolicy: addressPolicy, siteSecrets: userAgent)
-        return try Self.body(of: await ArticleFetcher(web: web).article(at: url), at: url)
+        let web = try sources.openWeb(
+            rateLimits: rateLimits, addressPolicy: addressPolicy, isInternetOnly: isInternetOnly, siteSecrets: userAgent
+        )
+        let article = try await ArticleFetcher(web: web).article(at: url)
+        return (try Self.body(of: article, at: url), article.title)
     }
 
     private static func body(of article: Article, at url: String) throws -> Body {

@@ -57,7 +57,9 @@ package struct SavedArticles: Sendable {
                 let due = try await library.write(isFlushed: false) {
                     try $0.articles.claimDue(in: .imported, limit: 1)
                 }
-                for item in due { try await fetch(item, secondsApart: Self.secondsBetweenImported) }
+                for item in due {
+                    try await fetch(item, secondsApart: Self.secondsBetweenImported, isInternetOnly: true)
+                }
             }
             lock.release()
         }
@@ -85,10 +87,11 @@ package struct SavedArticles: Sendable {
         try await library.read { try $0.articles.hasDue(in: queue) }
     }
 
-    private func fetch(_ item: StoredItem, secondsApart: Double) async throws {
+    private func fetch(_ item: StoredItem, secondsApart: Double, isInternetOnly: Bool = false) async throws {
         let host = item.item.url.flatMap { WebAddress($0) }?.host
         do {
-            _ = try await articles.article(of: item, rateLimits: host.map { [$0: secondsApart] } ?? [:])
+            _ = try await articles.article(
+                of: item, rateLimits: host.map { [$0: secondsApart] } ?? [:], isInternetOnly: isInternetOnly)
         } catch let error as AggError {
             let isFinal = error.reason == .noArticle || error.reason == .forbiddenAddress || error.reason == .tooLarge
             if isFinal { try await library.write(isFlushed: false) { try $0.articles.stopWanting(item.key) } }

@@ -185,11 +185,14 @@ package final class Sources: Sendable {
     /// A client for any page on the web.
     ///
     /// - Parameter rateLimits: Seconds between requests, by host, where no source declares that.
+    /// - Parameter isInternetOnly: Whether to refuse a private network whoever the caller is.
     func openWeb(
-        rateLimits: [String: Double] = [:], addressPolicy: AddressPolicy, siteSecrets: SiteSecrets? = nil
+        rateLimits: [String: Double] = [:], addressPolicy: AddressPolicy, isInternetOnly: Bool = false,
+        siteSecrets: SiteSecrets? = nil
     ) throws -> SourceClient {
         var policy = policy(
             cookies: .openWeb(guarding: try sessionHosts()), rateLimitedBy: [], addressPolicy: addressPolicy)
+        if isInternetOnly { policy.addressPolicy = .internetOnly }
         policy.secrets = siteSecrets
         policy.rateLimits.merge(rateLimits.mapValues { RateLimit($0) }) { declared, _ in declared }
         return SourceClient(transport: transport, policy: policy, isOffline: isOffline, cache: nil, isLoggingIn: false)

@@ -58,13 +58,24 @@ extension BookmarkTable where Access == ReadWrite {
     }
 
     /// Puts an article that has just been kept into the item's bookmark, if it has one.
-    ///
-    /// Its stamp and origin stay as they are, so that this cannot beat a removal on another device.
     func attach(_ article: Body, to key: ItemKey) throws {
-        guard var choice = try standing(for: key), var bookmark = try choice.bookmark, bookmark.article != article
+        guard let choice = try standing(for: key), var bookmark = try choice.bookmark, bookmark.article != article
         else { return }
         if bookmark.article != nil { bookmark.articleChosenAt = stamp(after: bookmark) }
         bookmark.article = article
+        try rewrite(choice, as: bookmark)
+    }
+
+    /// Puts a title that has just been learnt into the item's bookmark, if it has one.
+    func retitle(_ key: ItemKey, to title: String) throws {
+        guard let choice = try standing(for: key), var bookmark = try choice.bookmark else { return }
+        bookmark.item.title = title
+        try rewrite(choice, as: bookmark)
+    }
+
+    /// Keeps the choice's stamp and origin, so that the change cannot beat a removal on another device.
+    private func rewrite(_ choice: Choice, as bookmark: Bookmark) throws {
+        var choice = choice
         choice.value = try bookmark.jsonText()
         let origin = try database.text("SELECT origin FROM choices WHERE key = \(choice.key) AND kind = 'saved'")
         try tables.choices.write(choice, from: origin.flatMap(ChoiceOrigin.init) ?? .user)

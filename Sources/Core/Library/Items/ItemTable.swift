@@ -27,6 +27,13 @@ package struct ItemTable<Access>: Table {
     /// Those of the items that are still stored, without their bodies.
     package func items(at refs: [Ref]) throws -> [StoredItem] { try refs.compactMap { try load($0.id) } }
 
+    /// Whether any private item has that link.
+    package func hasPrivateItem(linkingTo url: String) throws -> Bool {
+        let items: SQL =
+            "SELECT \(sql: StoredItem.privacyColumns) FROM items i WHERE i.link = \(IncomingItem.linkHash(url))"
+        return try database.exists("SELECT 1 FROM (\(sql: items)) WHERE private OR in_private_feeds")
+    }
+
     package func count() throws -> Int { try database.integer("SELECT count(*) FROM items") ?? 0 }
 
     /// The highest ref so far. An item with a higher one is stored later.

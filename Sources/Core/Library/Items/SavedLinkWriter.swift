@@ -10,16 +10,15 @@ package struct SavedLinkWriter: Table {
         fileprivate var incoming: IncomingItem
         fileprivate let savedAt: Date?
         fileprivate let isRead: Bool
+        fileprivate let wantsArticle: Bool
 
-        package init(_ item: Item, savedAt: Date?, isRead: Bool) {
+        package init(_ item: Item, savedAt: Date?, isRead: Bool, wantsArticle: Bool) {
             incoming = IncomingItem(item, namespace: "web", authority: .partial)
             incoming.packText()
             self.savedAt = savedAt
             self.isRead = isRead
+            self.wantsArticle = wantsArticle
         }
-
-        /// Whether the link holds a secret. Requesting such a link may use it up, or do something in the user's name.
-        fileprivate var hasSecret: Bool { !Tokens.findNamed(inParametersOf: incoming.item.url ?? "").isEmpty }
     }
 
     private static let label = FeedLabel(key: .webPages, title: "Web")
@@ -44,10 +43,22 @@ package struct SavedLinkWriter: Table {
         return unsaved.count
     }
 
+    /// Gives a web page the title of its article, if it has had only a made-up one.
+    package func offerTitle(_ title: String?, to key: ItemKey) throws {
+        guard let stored = try tables.items.item(key), stored.feed.key == Self.label.key,
+            stored.item.title == stored.item.madeUpTitle, let title = Item(id: "", title: title).cleaned.title
+        else { return }
+        try database.run("UPDATE items SET title = \(title) WHERE key = \(key)")
+        try tables.bookmarks.retitle(key, to: title)
+        try tables.texts.reindex(key)
+    }
+
     /// Whether the page is saved, by its link or as a feed's item. A post with a text of its own must match in title.
     private func isSaved(_ incoming: IncomingItem) throws -> Bool {
-        let isSamePost: SQL =
-            "link = \(incoming.link) AND (\(incoming.digest == nil) OR title = \(incoming.item.title))"
+        // Imported posts may share a link and a title, whereas a feed may just have edited its text.
+        let hasSameText: SQL = "(digest IS NULL OR digest = \(incoming.digest) OR key NOT GLOB 'web:*')"
+        let matches: SQL = "title = \(incoming.item.title) AND \(sql: hasSameText)"
+        let isSamePost: SQL = "link = \(incoming.link) AND (\(incoming.digest == nil) OR (\(sql: matches)))"
         return try database.exists("SELECT 1 FROM items WHERE key = \(incoming.key) AND +saved_at IS NOT NULL")
             || database.exists("SELECT 1 FROM items WHERE \(sql: isSamePost) AND +saved_at IS NOT NULL")
     }
@@ -74,7 +85,7 @@ package struct SavedLinkWriter: Table {
         var bookmark = Bookmark(stored, article: try tables.articles.article(of: key))
         if let removed = try tables.bookmarks.removedBookmark(of: key) { bookmark = bookmark.joined(with: removed) }
         bookmark.savedAt = link.savedAt.map { min($0, now).unixMilliseconds }
-        if !link.hasSecret { try tables.articles.want(for: stored, in: .imported) }
+        if link.wantsArticle { try tables.articles.want(for: stored, in: .imported) }
 
         guard try tables.choices.choice(.saved, key.description) == nil, bookmark.article == nil else {
             try tables.choices.choose(.saved, key.description, value: bookmark.jsonText(), by: .imported)

@@ -48,6 +48,7 @@ extension Command {
         if let sources = report.sources { call.console.say(sources) }
         if !report.kept.isEmpty { call.console.say("Kept \(report.kept.joined(separator: ", ")).") }
         for omission in report.skipped { call.console.warn(omission, after: "Skipped:") }
+        for notice in report.notices { call.console.warn(notice) }
         for key in report.switchedOff {
             call.console.warn("Off until you allow it: agg edit \(ShellWords.join([key.masked])) --enable")
         }
@@ -58,9 +59,9 @@ extension Command {
             call.console.hint("If that is Newsboat's file, `agg import --newsboat` also brings its tags and marks.")
         }
         if report.added > 0 { call.console.hint("`agg refresh` fetches the feeds.") }
-        if report.saved > 0 {
-            call.console.hint("`agg list --saved` shows the saved items. Each refresh fetches a few of their articles.")
-        }
+        if report.saved > 0 { call.console.hint("`agg list --saved` shows the saved items.") }
+        if report.awaitsArticles { call.console.hint("Each refresh fetches a few of the imported items' articles.") }
+        if report.added + report.saved > 0 { call.console.hint("`agg undo` does not take an import back.") }
     }
 
     static let export = Command(

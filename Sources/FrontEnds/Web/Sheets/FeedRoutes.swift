@@ -71,6 +71,7 @@ struct FeedRoutes: Handlers {
         let known = report.alreadySubscribed + report.alreadySaved
         if known > 0 { sentences.append("You had \(known) already.") }
         if let sources = report.sources { sentences.append(sources) }
+        sentences += report.notices
         var skips = report.skipped.prefix(Self.mostSkipsTold).map { "Skipped: " + $0.description }
         let untold = report.skipped.count - skips.count
         if untold > 0 { skips.append("Skipped \(untold) more.") }
