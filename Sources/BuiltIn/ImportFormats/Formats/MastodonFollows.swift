@@ -1,7 +1,7 @@
 import Syndication
 
 /// Mastodon's `following_accounts.csv`.
-struct MastodonFollows: TableLayout {
+struct MastodonFollows: TableFormat {
     static let isRecognizedByHeader = true
 
     private let handle: Int?

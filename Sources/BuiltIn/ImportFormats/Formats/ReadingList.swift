@@ -2,7 +2,7 @@ import AggKit
 import Support
 
 /// The CSV of Pocket, `title,url,time_added,tags,status`, or of Instapaper, `URL,Title,Selection,Folder,Timestamp,Tags`.
-struct ReadingList: TableLayout {
+struct ReadingList: TableFormat {
     static let isRecognizedByHeader = true
 
     private let url, title, time, tags, folder, selection: Int?

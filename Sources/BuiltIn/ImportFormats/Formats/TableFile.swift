@@ -3,7 +3,7 @@ import CSV
 import Support
 
 /// What the rows of one service's CSV mean.
-protocol TableLayout {
+protocol TableFormat {
     /// Returns `nil` unless the table is this service's, and its content begins at `row` or below it.
     init?(recognizing row: [String])
 
@@ -15,7 +15,7 @@ protocol TableLayout {
 
 /// A service's CSV, as it was exported or as a spreadsheet saved it again.
 enum TableFile {
-    private static var layouts: [any TableLayout.Type] {
+    private static var layouts: [any TableFormat.Type] {
         [ReadingList.self, MastodonFollows.self, YouTubeChannels.self]
     }
     private static let delimiters = Array(",;\t".utf8)
@@ -42,7 +42,7 @@ enum TableFile {
     }
 
     /// The table's layout, and the position of its first row of content.
-    private static func layout(of rows: [[String]]) -> (layout: any TableLayout, start: Int)? {
+    private static func layout(of rows: [[String]]) -> (layout: any TableFormat, start: Int)? {
         for (position, row) in rows.enumerated() {
             for kind in layouts {
                 guard let layout = kind.init(recognizing: row) else { continue }
@@ -52,7 +52,7 @@ enum TableFile {
         return nil
     }
 
-    private static func contents(of table: CSVRows, from start: Int, as layout: any TableLayout, of file: ImportFile)
+    private static func contents(of table: CSVRows, from start: Int, as layout: any TableFormat, of file: ImportFile)
         -> ImportContents
     {
         var contents = ImportContents()

@@ -2,7 +2,7 @@ import AggKit
 import Syndication
 
 /// YouTube's `subscriptions.csv` from Google Takeout: each channel's id, address and title.
-struct YouTubeChannels: TableLayout {
+struct YouTubeChannels: TableFormat {
     /// The header is in the account's language.
     static let isRecognizedByHeader = false
 
