@@ -46,12 +46,12 @@ struct ArticleFetcher {
     /// Follows the article from page to page. If that has to stop early, the text ends with a link to the rest.
     private func wholeArticle(beginningWith firstPage: Element, at firstAddress: String) async throws -> Article {
         var article = Article(page: firstPage, address: firstAddress)
-        guard article.body != nil else { return article }
+        guard !article.sections.isEmpty else { return article }
         var next = Pagination.next(after: firstPage, at: firstAddress, pageCount: 1)
         for pageCount in 2...Self.mostPages {
             guard let address = next, let page = try? await furtherPage(at: address) else { break }
             let part = Article(page: page, address: address)
-            guard part.body != nil else { break }
+            guard !part.sections.isEmpty else { break }
             // A page that repeats the article has only further comments.
             let goesOn = article.append(part)
             next = goesOn ? Pagination.next(after: page, at: address, pageCount: pageCount) : nil
@@ -75,7 +75,7 @@ struct ArticleFetcher {
 
     private static func format(of response: HTTPResponse) throws -> Format {
         if PDFConverter.recognizes(response.body) { return .pdf }
-        let type = response.headers["content-type"]?.lowercased().split(separator: ";").first.map { String($0).trimmed }
+        let type = response.headers["content-type"]?.bareMediaType.nonBlank
         let beginsWithTag = response.body.first { !$0.isSpace } == UInt8(ascii: "<")
         if type?.contains("html") ?? beginsWithTag { return .page }
 

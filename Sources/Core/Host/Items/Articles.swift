@@ -14,8 +14,6 @@ package struct Articles: Sendable {
         let problem: AggError?
     }
 
-    private static let webPages = FeedLabel(key: .webPages, title: "Web")
-
     let library: Library
     let sources: Sources
     let feedSecrets: FeedSecretStore
@@ -86,7 +84,7 @@ package struct Articles: Sendable {
         }
         let incoming = IncomingItem(item, namespace: "web", authority: .partial)
         let stored = try await library.write { [body] transaction in
-            let stored = try transaction.entries.storeOutsideFeed(one: incoming, under: Self.webPages)
+            let stored = try transaction.entries.storeOutsideFeed(one: incoming, under: .webPages)
             if let body { try transaction.articles.store(body, of: stored.key) }
             return stored
         }

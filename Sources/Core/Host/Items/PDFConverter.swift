@@ -41,7 +41,7 @@ struct PDFConverter: Sendable {
         guard outcome.ending == .exited(0) else { throw Self.failure(of: outcome) }
 
         let article = try Article(pdfLayout: outcome.output, address: address, pageLimit: Self.pageLimit)
-        guard article.body != nil else {
+        guard !article.sections.isEmpty else {
             throw AggError(.unreadable, "The PDF holds no text. It may be a scan.", reason: .noArticle)
         }
         return article

@@ -40,13 +40,13 @@ package struct BrowserPictures: Sendable {
     {
         try pictures.require(purpose == .text ? .text : .thumbnail)
         let address = try Pictures.requireAnonymous(text)
-        let feed = try await library.read { try $0.feeds.feed(provenance.feed) }
-        let ownIcon = purpose == .icon ? feed?.icon(forLinkTo: address) : nil
+        let ownIcon = purpose == .icon ? try await iconAddress(of: provenance.feed, forLinkTo: address) : nil
         let name = "\(purpose.rawValue) \(ownIcon ?? address)"
         if let kept = try await pictures.keptPicture(at: name).flatMap({ BrowserPicture(file: $0.file) }) {
             return kept
         }
-        let terms = Terms(provenance: provenance, addressPolicy: feed?.address.addressPolicy ?? .internetOnly)
+        let addressPolicy = try await library.read { try $0.addressPolicy(of: provenance.feed) }
+        let terms = Terms(provenance: provenance, addressPolicy: addressPolicy)
         let fitted =
             purpose == .icon
             ? try await icon(at: ownIcon, orOf: address, on: terms)
@@ -67,6 +67,10 @@ package struct BrowserPictures: Sendable {
         let file = if let kept { kept.file } else { try await fetch(address, on: terms).body }
         guard let picture = BrowserPicture(file: file) else { throw AggError(.unreadable, "That is not a picture.") }
         return picture
+    }
+
+    private func iconAddress(of feed: FeedKey, forLinkTo site: String) async throws -> String? {
+        try await library.read { try $0.feeds.feed(feed)?.icon(forLinkTo: site) }
     }
 
     /// The icon that the feed names or, if it names none that works, the site's.

@@ -69,8 +69,7 @@ package struct EntryWriter: Table {
     /// Stores items met outside a fetch, such as search results, so that they have refs. They count as just seen.
     @discardableResult
     package func storeOutsideFeed(_ items: [IncomingItem], under label: FeedLabel) throws -> [StoredItem] {
-        let feed = try tables.feeds.makeID(of: label.key)
-        try database.run("UPDATE feeds SET title = \(label.title) WHERE id = \(feed) AND title IS NULL")
+        let feed = try makeFeedID(for: label)
         var ids: [Int] = []
         for incoming in items {
             let stored = try tables.itemWriter.store(incoming, feed: feed)
@@ -84,6 +83,13 @@ package struct EntryWriter: Table {
         try tables.feeds.recount(feed)
         try tables.hashedKeys.applyWaitingMarks(to: items.map(\.key))
         return try ids.compactMap { try tables.items.load($0) }
+    }
+
+    /// The id of the label's feed. The feed is made if it is new, and gets the label's title if it has none.
+    func makeFeedID(for label: FeedLabel) throws -> Int {
+        let feed = try tables.feeds.makeID(of: label.key)
+        try database.run("UPDATE feeds SET title = \(label.title) WHERE id = \(feed) AND title IS NULL")
+        return feed
     }
 
     /// Stores one item as ``storeOutsideFeed(_:under:)`` does, and returns it with its body.

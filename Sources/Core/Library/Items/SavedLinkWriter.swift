@@ -21,8 +21,6 @@ package struct SavedLinkWriter: Table {
         }
     }
 
-    private static let label = FeedLabel(key: .webPages, title: "Web")
-
     let tables: Transaction
 
     /// Saves the links, and leaves those that are saved already exactly as they are.
@@ -31,8 +29,7 @@ package struct SavedLinkWriter: Table {
     package func save(_ links: [Link]) throws -> Int {
         let unsaved = try links.filter { try !isSaved($0.incoming) }
         guard !unsaved.isEmpty else { return 0 }
-        let feed = try tables.feeds.makeID(of: Self.label.key)
-        try database.run("UPDATE feeds SET title = \(Self.label.title) WHERE id = \(feed) AND title IS NULL")
+        let feed = try tables.entries.makeFeedID(for: .webPages)
         for link in unsaved {
             try store(link.incoming, in: feed)
             try bookmark(link)
@@ -45,7 +42,7 @@ package struct SavedLinkWriter: Table {
 
     /// Gives a web page the title of its article, if it has had only a made-up one.
     package func offerTitle(_ title: String?, to key: ItemKey) throws {
-        guard let stored = try tables.items.item(key), stored.feed.key == Self.label.key,
+        guard let stored = try tables.items.item(key), stored.feed.key == .webPages,
             stored.item.title == stored.item.madeUpTitle, let title = Item(id: "", title: title).cleaned.title
         else { return }
         try database.run("UPDATE items SET title = \(title) WHERE key = \(key)")
@@ -81,7 +78,7 @@ package struct SavedLinkWriter: Table {
 
     private func bookmark(_ link: Link) throws {
         let key = link.incoming.key
-        let stored = StoredItem(key: key, feed: Self.label, item: link.incoming.item)
+        let stored = StoredItem(key: key, feed: .webPages, item: link.incoming.item)
         var bookmark = Bookmark(stored, article: try tables.articles.article(of: key))
         if let removed = try tables.bookmarks.removedBookmark(of: key) { bookmark = bookmark.joined(with: removed) }
         bookmark.savedAt = link.savedAt.map { min($0, now).unixMilliseconds }
@@ -97,4 +94,9 @@ package struct SavedLinkWriter: Table {
         try tables.choices.write(choice, from: .imported)
         try database.run("UPDATE items SET saved_at = \(bookmark.savedAt ?? choice.stamp) WHERE key = \(key)")
     }
+}
+
+extension FeedLabel {
+    /// The pseudo-feed of the pages that were saved or opened by their address.
+    package static let webPages = FeedLabel(key: .webPages, title: "Web")
 }
