@@ -49,7 +49,7 @@ enum Hint {
         } else if Self.bodyNames.contains(anyOf: names.written) || phrases.contains(where: Self.namesArticleBody) {
             self = .articleBody
         } else if Self.promotionWords.contains(anyOf: words)
-            || (element.name == "a" && phrases.contains(where: Self.pointsOn))
+            || (element.name == "a" && phrases.contains(where: Self.namesReadMoreLink))
         {
             self = .promotion
         } else if Self.captionWords.contains(anyOf: words) {
@@ -65,7 +65,7 @@ enum Hint {
 
     var suggestsClutter: Bool { self != .articleBody && self != .caption }
 
-    private static func pointsOn(_ words: [String]) -> Bool { words.starts(with: ["read", "more"]) }
+    private static func namesReadMoreLink(_ words: [String]) -> Bool { words.starts(with: ["read", "more"]) }
 
     private static func namesArticleBody(_ words: [String]) -> Bool {
         guard let last = words.last, let beforeLast = words.dropLast().last else { return false }

@@ -1,7 +1,7 @@
 import AggKit
 import Parsing
 
-/// Recognises what wins the contest for the main text on a page that has none: a notice, a sidebar or a comment.
+/// Recognises a notice, a sidebar or a comment that was picked as the main text because the page has no article.
 enum Impostor {
     static func isTakenForArticle(_ text: MainText, in survey: PageSurvey) -> Bool {
         isComment(text.core, in: survey) || isMostlySidebar(text, in: survey) || SiteNotice.matches(text, in: survey)

@@ -2,6 +2,10 @@ import Parsing
 
 /// The running text of a page: its best container, with the neighbours that continue it and without clutter.
 struct MainText {
+    let paragraphs: [Paragraph]
+    /// How much text there is, not counting links to the same site.
+    let length: Int
+
     private let extent: ArticleExtent
     private let pruning: Pruning
     private var subtitle: Paragraph?
@@ -11,6 +15,8 @@ struct MainText {
         guard let core = CoreFinder(survey: survey).core else { return nil }
         extent = ArticleExtent(around: core, survey: survey)
         pruning = Pruning(extent, survey: survey)
+        paragraphs = pruning.keptParagraphs
+        length = paragraphs.reduce(0) { $0 + $1.length - $1.siteLinkLength }
         guard let first = paragraphs.first else { return nil }
         subtitle = Opening(before: first.owner, survey: survey)?.subtitle
         // A summary that repeats the first words adds nothing.
@@ -18,11 +24,6 @@ struct MainText {
     }
 
     var core: Element { extent.core }
-
-    var paragraphs: [Paragraph] { pruning.keptParagraphs }
-
-    /// How much text there is, not counting links to the same site.
-    var length: Int { paragraphs.reduce(0) { $0 + $1.length - $1.siteLinkLength } }
 
     var hasProse: Bool { paragraphs.contains(where: \.isProse) }
 

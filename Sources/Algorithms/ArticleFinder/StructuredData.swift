@@ -43,7 +43,7 @@ struct StructuredData {
     /// The text of the page's article. Some sites give it as HTML.
     let articleBody: String?
 
-    /// - Parameter titles: The page's titles. It may describe other articles too.
+    /// - Parameter titles: The page's titles, which tell its own article from others that the data describes.
     init(of page: Element, titles: [String]) {
         let scripts = page.all("script").filter { $0["type"] == "application/ld+json" }
         let documents = scripts.compactMap {
@@ -57,8 +57,8 @@ struct StructuredData {
         }
         articleBody = own.lazy.compactMap { $0.articleBody?.nonBlank }.first
 
-        let addresses = things.flatMap { $0.type?.values ?? [] } + page.descendants.compactMap { $0["itemtype"] }
-        let types = addresses.compactMap { $0.split(separator: "/").last.map(String.init) }
+        let typeNames = things.flatMap { $0.type?.values ?? [] } + page.descendants.compactMap { $0["itemtype"] }
+        let types = typeNames.compactMap { $0.split(separator: "/").last.map(String.init) }
         if Self.discussionTypes.contains(anyOf: types) {
             kind = .discussion
         } else if types.contains(where: { $0.hasSuffix("Article") || $0.hasSuffix("BlogPosting") }) {

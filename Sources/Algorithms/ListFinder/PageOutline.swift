@@ -115,7 +115,7 @@ struct PageOutline {
         // A wrapper is often named after the sidebar beside it, and a post or a heading after its subject.
         if element.isHeading || Self.contentTags.contains(element.name) || facts[element].holdsMain { return false }
         if Self.appendixNames.contains(anyOf: names) { return true }
-        // Whatever it is called, the bulk of a post or of the main column is not beside the point.
+        // An element that holds most of its post or of the main column is content, whatever its name.
         let isBulk = facts[element].length * 2 > facts[facts[element].scope ?? page].length
         // Page builders have `widget` within the name of every block.
         return !isBulk && (Self.peripheralNames.contains(anyOf: names) || element.hasClass("widget"))

@@ -7,6 +7,8 @@ struct Byline {
 
     var name: String { author?.name ?? "Anonymous" }
 
+    var isEmpty: Bool { author == nil && date == nil }
+
     var isComplete: Bool { author != nil && date != nil }
 }
 

@@ -22,10 +22,10 @@ struct DiscussionSigns {
         metadata.structuredData.kind == .discussion || metadata.addresses.contains(where: isOfForum)
     }
 
-    var showDiscussion: Bool {
+    var isDiscussion: Bool {
         if survey.metadata.structuredData.kind == .discussion { return true }
-        let lookLikePosts = haveAuthors && !haveTitles
-        return lookLikePosts && (Self.isAnnounced(by: survey.metadata) || areAllThereIs || answerAMember)
+        let lookLikePosts = postsHaveAuthors && !postsHaveTitles
+        return lookLikePosts && (Self.isAnnounced(by: survey.metadata) || isOnlyPosts || isMembersThread)
     }
 
     private static func isOfForum(_ address: WebAddress) -> Bool {
@@ -39,14 +39,14 @@ struct DiscussionSigns {
     }
 
     /// Whether most posts name their authors in the same markup.
-    private var haveAuthors: Bool {
+    private var postsHaveAuthors: Bool {
         let authors = posts.compactMap(\.byline.author?.element)
         let mostAlike = Dictionary(grouping: authors) { survey.signatures[$0] }.values.map(\.count).max() ?? 0
         return mostAlike > 1 && 2 * mostAlike > posts.count
     }
 
     /// Whether most posts have titles of their own, as the entries of a blog's front page do.
-    private var haveTitles: Bool {
+    private var postsHaveTitles: Bool {
         let titles = posts.compactMap { post in
             let marks = [post.byline.author?.element, post.byline.date?.element].compactMap(\.self)
             let title = post.frame.descendants.first { element in
@@ -60,9 +60,9 @@ struct DiscussionSigns {
     }
 
     /// Whether the page has no other text than the posts. A photograph's comments do not count.
-    private var areAllThereIs: Bool {
+    private var isOnlyPosts: Bool {
         guard (textAbove?.length ?? 0) <= Self.longestNotice else { return false }
-        guard !areComments else {
+        guard !arePostsComments else {
             let isOnlyMembers = opener == nil || opener?.name == posts.first?.byline.author?.name
             return textAbove == nil && isOnlyMembers && profileFolder != nil && !survey.metadata.isArticle
         }
@@ -71,13 +71,13 @@ struct DiscussionSigns {
     }
 
     /// Whether a member opened the page, and others reply and vote. On a blog with accounts nobody votes.
-    private var answerAMember: Bool {
+    private var isMembersThread: Bool {
         guard let profileFolder, opener?.profileFolder == profileFolder else { return false }
         return survey.elements.contains { Self.voteWords.contains(anyOf: ElementNames(of: $0).phrases.flatMap(\.self)) }
     }
 
     /// Whether the page calls its first post a comment.
-    var areComments: Bool {
+    var arePostsComments: Bool {
         guard let text = posts.first?.text else { return false }
         let wrappers = [text] + text.ancestors.prefix { !survey.holdsHeadline($0) }
         return wrappers.contains { survey.hints[$0] == .comments }

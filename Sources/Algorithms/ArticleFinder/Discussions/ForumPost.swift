@@ -20,7 +20,7 @@ struct ForumPost {
             let frame = wrappers.last ?? text
             var byline = bylines.byline(of: text, in: frame)
             // A table has the byline in the row above, and a nested thread has it beside the frame.
-            if byline.author == nil, byline.date == nil, let parent = frame.parent {
+            if byline.isEmpty, let parent = frame.parent {
                 let start = max(parent.index, posts.last?.frame.end ?? 0)
                 byline = bylines.lastByline(in: start..<max(start, frame.index))
             }
@@ -36,5 +36,5 @@ struct ForumPost {
             wrapping: { $0.isUnmarkedQuotation ? "blockquote" : nil })
     }
 
-    var isSigned: Bool { byline.author != nil || byline.date != nil }
+    var isSigned: Bool { !byline.isEmpty }
 }

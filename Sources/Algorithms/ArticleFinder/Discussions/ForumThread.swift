@@ -3,7 +3,7 @@ import Parsing
 
 /// A discussion on a page: a forum's topic, a question with its answers, or an issue.
 struct ForumThread {
-    /// An opening post that another template wrote than the replies.
+    /// An opening post whose markup differs from that of the replies.
     private struct OpeningPost {
         let text: MainText
         let byline: Byline
@@ -40,14 +40,14 @@ struct ForumThread {
 
         let textAbove = Self.text(above: first, in: survey)
         let signs = DiscussionSigns(posts: posts, textAbove: textAbove, bylines: bylines, survey: survey)
-        guard signs.showDiscussion else { return nil }
+        guard signs.isDiscussion else { return nil }
 
         // If the first post is known to open the topic, what stands above it is the forum's notice.
         let isFirstPostDescribed = survey.metadata.describes(first.text.visibleText())
         let above = isFirstPostDescribed ? nil : textAbove.map { OpeningPost(text: $0, bylines: bylines) }
-        opening = signs.areComments || above?.isPost(like: first, in: survey) == true ? above : nil
+        opening = signs.arePostsComments || above?.isPost(like: first, in: survey) == true ? above : nil
         // All posts answer the opening one, which goes without saying.
-        let isFirstPostOpening = opening == nil && !signs.areComments
+        let isFirstPostOpening = opening == nil && !signs.arePostsComments
         parents = PostNesting.parents(of: posts, in: survey).map { $0 == 0 && isFirstPostOpening ? nil : $0 }
     }
 

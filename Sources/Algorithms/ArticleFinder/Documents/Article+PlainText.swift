@@ -32,7 +32,7 @@ private struct TextBlock {
     private static let narrowestColumn = 50
     /// A line of prose may end this far short of the margin, beyond the room that the next word needs.
     private static let slack = 8
-    private static let layoutMarks = Set("|{}=\t".unicodeScalars)
+    private static let layoutMarks = Set("|{}=".unicodeScalars)
 
     /// What begins a comment in code, or a quotation in mail.
     private static let lineMarks = ["#", "//", "/*", ">"]

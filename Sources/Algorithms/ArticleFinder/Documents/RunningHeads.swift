@@ -5,12 +5,15 @@ enum RunningHeads {
     private static let mostLines = 2
     private static let mostWords = 30
 
-    /// The blocks of all pages in order, without those.
+    /// The blocks of all pages in order, without page numbers and running heads.
     static func removed(from pages: [[PrintedBlock]]) -> [PrintedBlock] {
         let textHeight = pages.joined().flatMap(\.words).map(\.height).median
         let blocks = pages.enumerated().flatMap { number, page in
             page.map {
-                (block: $0, wordings: mayBeOne($0, textHeight: textHeight) ? wordings(of: $0, onPage: number + 1) : [])
+                (
+                    block: $0,
+                    wordings: mayBeRunningHead($0, textHeight: textHeight) ? wordings(of: $0, onPage: number + 1) : []
+                )
             }
         }
         var counts: [[String]: Int] = [:]
@@ -21,7 +24,7 @@ enum RunningHeads {
         return kept.map(\.block)
     }
 
-    private static func mayBeOne(_ block: PrintedBlock, textHeight: Double) -> Bool {
+    private static func mayBeRunningHead(_ block: PrintedBlock, textHeight: Double) -> Bool {
         let isShort = block.lines.count <= mostLines && block.words.count <= mostWords
         return block.isAtEdge && isShort && !block.isLarger(than: textHeight)
     }

@@ -15,7 +15,7 @@ protocol TableFormat {
 
 /// A service's CSV, as it was exported or as a spreadsheet saved it again.
 enum TableFile {
-    private static var layouts: [any TableFormat.Type] {
+    private static var formats: [any TableFormat.Type] {
         [ReadingList.self, MastodonFollows.self, YouTubeChannels.self]
     }
     private static let delimiters = Array(",;\t".utf8)
@@ -28,8 +28,8 @@ enum TableFile {
         var unknownHeader: [String]?
         for delimiter in delimiters where opening.contains(delimiter) {
             let rows = try CSVRows(opening, delimiter: delimiter).rows
-            if let (layout, start) = layout(of: rows) {
-                return contents(of: try CSVRows(utf8[...], delimiter: delimiter), from: start, as: layout, of: file)
+            if let (format, start) = format(of: rows) {
+                return contents(of: try CSVRows(utf8[...], delimiter: delimiter), from: start, as: format, of: file)
             }
             unknownHeader = unknownHeader ?? rows.first.flatMap { namesLinks($0) ? $0 : nil }
         }
@@ -41,22 +41,22 @@ enum TableFile {
             remedy: "For saved links, name them url, title and time_added. For feeds, give one address on each line.")
     }
 
-    /// The table's layout, and the position of its first row of content.
-    private static func layout(of rows: [[String]]) -> (layout: any TableFormat, start: Int)? {
+    /// The table's format, and the position of its first row of content.
+    private static func format(of rows: [[String]]) -> (format: any TableFormat, start: Int)? {
         for (position, row) in rows.enumerated() {
-            for kind in layouts {
-                guard let layout = kind.init(recognizing: row) else { continue }
-                return (layout, kind.isRecognizedByHeader ? position + 1 : position)
+            for kind in formats {
+                guard let format = kind.init(recognizing: row) else { continue }
+                return (format, kind.isRecognizedByHeader ? position + 1 : position)
             }
         }
         return nil
     }
 
-    private static func contents(of table: CSVRows, from start: Int, as layout: any TableFormat, of file: ImportFile)
+    private static func contents(of table: CSVRows, from start: Int, as format: any TableFormat, of file: ImportFile)
         -> ImportContents
     {
         var contents = ImportContents()
-        for row in table.rows.dropFirst(start) { layout.add(row, to: &contents) }
+        for row in table.rows.dropFirst(start) { format.add(row, to: &contents) }
         for line in table.brokenLines {
             contents.skip(
                 line, because: "Rows with a quotation mark that is never closed",
