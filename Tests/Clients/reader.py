@@ -39,6 +39,17 @@ class Reader:
         for key in keys:
             self.page.keyboard.press(key)
 
+    def drag(self, start: tuple[float, float], end: tuple[float, float]) -> None:
+        """Moves a finger across the screen. Playwright itself can only tap."""
+        steps = 10
+        session = self.page.context.new_cdp_session(self.page)
+        for step in range(steps + 1):
+            x, y = (first + (last - first) * step / steps for first, last in zip(start, end))
+            kind = "touchMove" if step else "touchStart"
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        session.detach()
+
     def check_access(self) -> None:
         for scheme in ("dark", "light"):
             self.page.emulate_media(color_scheme=scheme)

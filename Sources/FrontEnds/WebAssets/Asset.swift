@@ -6,17 +6,37 @@ package struct Asset: Sendable {
 
     /// In the order in which they apply. They are sent as one file.
     private static let styles = [
-        Files.base_css, Files.controls_css, Files.icons_css, Files.layout_css, Files.places_css, Files.rows_css,
-        Files.text_css, Files.thread_css, Files.sheets_css,
+        Files.base_css,
+        Files.controls_css,
+        Files.icons_css,
+        Files.layout_css,
+        Files.places_css,
+        Files.rows_css,
+        Files.text_css,
+        Files.thread_css,
+        Files.sheets_css,
     ]
 
     private static let scripts = [
-        "actions.js": Files.actions_js, "dom.js": Files.dom_js, "drafts.js": Files.drafts_js,
-        "resume.js": Files.resume_js, "forms.js": Files.forms_js, "keys.js": Files.keys_js,
-        "list.js": Files.list_js, "live.js": Files.live_js, "main.js": Files.main_js, "media.js": Files.media_js,
-        "navigation.js": Files.navigation_js, "notices.js": Files.notices_js, "places.js": Files.places_js,
-        "reply.js": Files.reply_js, "server.js": Files.server_js, "story.js": Files.story_js,
-        "thread.js": Files.thread_js, "toggles.js": Files.toggles_js,
+        "actions.js": Files.actions_js,
+        "dom.js": Files.dom_js,
+        "drafts.js": Files.drafts_js,
+        "forms.js": Files.forms_js,
+        "keys.js": Files.keys_js,
+        "list.js": Files.list_js,
+        "live.js": Files.live_js,
+        "main.js": Files.main_js,
+        "media.js": Files.media_js,
+        "navigation.js": Files.navigation_js,
+        "notices.js": Files.notices_js,
+        "places.js": Files.places_js,
+        "reply.js": Files.reply_js,
+        "resume.js": Files.resume_js,
+        "server.js": Files.server_js,
+        "story.js": Files.story_js,
+        "swipe.js": Files.swipe_js,
+        "thread.js": Files.thread_js,
+        "toggles.js": Files.toggles_js,
     ]
 
     private static let others = [

@@ -1,15 +1,6 @@
 import Hypertext
 import Preferences
 
-/// The small pictures on buttons. Each has a rule in icons.css.
-enum Icon: String {
-    case add, alert, back, clock, comment, dot, down, download, external, eye, feed, filter, folder, heart, help, inbox
-    case list, menu, more, next, refresh, reply, search, settings, star, up, user
-    case readAll = "readall"
-
-    var className: String { "i i-" + rawValue }
-}
-
 /// Something to press, which follows a link or sends a form.
 struct Button {
     enum Style: String {

@@ -4,11 +4,22 @@ import Host
 /// A method and a path, and what answers them.
 struct Route: Sendable {
     static let all = [
-        ListPages.routes, ItemPages.routes, PictureFiles.routes, StaticFiles.routes, LiveUpdates.routes,
-        MarkRoutes.routes, ListRoutes.routes, ReplyPages.routes, FeedPages.routes,
-        FeedRoutes.routes, FilterPages.routes, RulePages.routes, SitePages.routes, SettingsPages.routes,
+        FeedPages.routes,
+        FeedRoutes.routes,
+        FilterPages.routes,
+        ItemPages.routes,
+        ListPages.routes,
+        ListRoutes.routes,
+        LiveUpdates.routes,
+        MarkRoutes.routes,
+        PictureFiles.routes,
+        ReplyPages.routes,
+        RulePages.routes,
+        SettingsPages.routes,
         SharePages.routes,
         SignInPages.routes,
+        SitePages.routes,
+        StaticFiles.routes,
     ].flatMap { $0 }
 
     let isPost: Bool
