@@ -27,6 +27,7 @@ package struct Asset: Sendable {
         "live.js": Files.live_js,
         "main.js": Files.main_js,
         "media.js": Files.media_js,
+        "menus.js": Files.menus_js,
         "navigation.js": Files.navigation_js,
         "notices.js": Files.notices_js,
         "places.js": Files.places_js,

@@ -1,6 +1,6 @@
 // Sending forms in place, and showing what came of them.
 
-import { all, around, one } from "./dom.js";
+import { one } from "./dom.js";
 import { finishDraft, forgetDraft } from "./drafts.js";
 import { extendList } from "./list.js";
 import { applyLook, syncMarks } from "./live.js";
@@ -24,12 +24,6 @@ export function startForms() {
   });
   document.addEventListener("change", (event) => {
     if (event.target instanceof HTMLSelectElement) event.target.form?.requestSubmit();
-  });
-  document.addEventListener("click", (event) => {
-    const toggled = around(event.target, ".menu > summary")?.parentElement;
-    for (const menu of all(".menu[open]")) {
-      if (menu !== toggled) menu.removeAttribute("open");
-    }
   });
 }
 

@@ -2,6 +2,7 @@
 
 import { perform } from "./actions.js";
 import { around, one } from "./dom.js";
+import { closeMenus } from "./menus.js";
 import { reporting } from "./notices.js";
 
 /** @type {Record<string, string>} Where our name for a key is not the browser's in lower case. */
@@ -40,11 +41,10 @@ function belongsToControl(key, target) {
 
 /** @returns {boolean} Whether there was a menu, a picture or a field to get out of. */
 function dismiss() {
-  const menu = one(".menu[open]");
+  const hadMenu = closeMenus();
   const picture = one("img.enlarged");
   const field = around(document.activeElement, "input, textarea, select");
-  menu?.removeAttribute("open");
   picture?.classList.remove("enlarged");
   field?.blur();
-  return Boolean(menu ?? picture ?? field);
+  return hadMenu || Boolean(picture ?? field);
 }

@@ -6,6 +6,7 @@ import { startKeys } from "./keys.js";
 import { startList } from "./list.js";
 import { startLiveUpdates } from "./live.js";
 import { startMedia } from "./media.js";
+import { startMenus } from "./menus.js";
 import { startNavigation } from "./navigation.js";
 import { startNotices } from "./notices.js";
 import { startPlaces } from "./places.js";
@@ -15,6 +16,7 @@ import { startStories } from "./story.js";
 import { startThreads } from "./thread.js";
 
 startNotices();
+startMenus();
 startKeys();
 startPlaces();
 startList();
