@@ -13,7 +13,6 @@ struct ItemPages: Handlers {
         get("item", threadByNumber),
         get("page/*/*", linkedPage),
         post("item/*/opened", noteOpened),
-        post("item/*/position", keepPosition),
         post("playback", notePlayback),
     ]
 
@@ -52,21 +51,7 @@ struct ItemPages: Handlers {
     private func noteOpened() async throws -> RouteResult {
         let story = try await host.itemLoader.item(context.target())
         try await host.history.noteOpened(story)
-        guard let key = context["thread"], let thread = try await host.threads.keptThread(ItemTarget(key: ItemKey(key)))
-        else { return .done(PageUpdate()) }
-        // Comments are marked seen only if the stored thread is still the copy that the page showed.
-        if thread.version == context["version"] { try await host.marks.noteShown(thread) }
-        return .done(PageUpdate())
-    }
-
-    /// Keeps where the user is in a thread.
-    private func keepPosition() async throws -> RouteResult {
-        var position = ThreadPosition()
-        position.top = context["top"].map { ItemKey($0) }
-        position.selected = context["selected"].map { ItemKey($0) }
-        position.folded = Set(context.fields.values(of: "folded").map { ItemKey($0) })
-        position.unfolded = Set(context.fields.values(of: "unfolded").map { ItemKey($0) })
-        try await host.threads.remember(position, in: context.target().key)
+        try await ThreadRoutes(context: context).noteOpened()
         return .done(PageUpdate())
     }
 
@@ -85,14 +70,5 @@ struct ItemPages: Handlers {
         let html = ItemPane(page: page, context: context).html
         return .screen(
             PaneContent(pane: .detail, title: page.model.story.heading, html: html, place: context.place ?? .timeline))
-    }
-}
-
-extension StoredThread {
-    /// A hash of the comments' keys, which tells this copy of the thread from a copy with other comments.
-    var version: String {
-        var hash = StableHash()
-        for entry in entries { hash.combine(entry.key.description) }
-        return hash.hex
     }
 }

@@ -101,9 +101,7 @@ struct ItemPane {
     /// The footer, whose form marks the item read. The script sends it at once; without the script, the user does.
     @HTMLBuilder private var end: HTML {
         let form = Form(Href(item: story, "opened"), ["thread": model.thread?.story.key.description])
-        form.adding("version", model.thread?.version).inline(.data("opened", "")) {
-            Button(model.thread == nil ? "Mark as read" : "Mark as read, with its comments").submit
-        }
+        form.inline(.data("opened", "")) { Button("Mark as read").submit }
         if model.thread == nil, let link = story.externalLink {
             Button("Open the original", icon: .external).link(to: link)
         }

@@ -20,6 +20,7 @@ struct Route: Sendable {
         SignInPages.routes,
         SitePages.routes,
         StaticFiles.routes,
+        ThreadRoutes.routes,
     ].flatMap { $0 }
 
     let isPost: Bool
