@@ -76,7 +76,7 @@ struct HelpTests {
     }
 
     @Test(arguments: [
-        ("agg undo --l", ["--list"]), ("agg --unr", ["--unread"]), ("agg list --sort ", ["mix", "new", "top"]),
+        ("agg undo --l", ["--list"]), ("agg --unr", ["--unread"]), ("agg list --sort ", ["mix", "new", "old", "top"]),
         ("agg search --sort ", ["popular", "recent"]), ("agg list hn:as", ["ask"]), ("agg list --limit ", []),
     ])
     func bashCompletesByWhatCameBefore(line: String, offers: [String]) async throws {

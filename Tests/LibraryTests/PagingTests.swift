@@ -59,6 +59,16 @@ struct PagingTests {
         #expect(try await pages(of: selection) { _ in } == whole)
     }
 
+    @Test(arguments: ["a", "ranked"], [Query.all([]), .marked(.unread)])
+    func oldestFirstIsNewestFirstReversed(feed: String, query: Query) async throws {
+        var selection = Selection(.feeds([FeedKey(feed)]))
+        selection.conditions = [query]
+        selection.order = .new
+        let newest = try await test.page(selection).items.map(\.key)
+        selection.order = .old
+        #expect(try await pages(of: selection) { _ in } == newest.reversed())
+    }
+
     @Test(arguments: selections)
     func readingEachPageSkipsNothingOnTheNext(selection: Selection) async throws {
         var selection = selection

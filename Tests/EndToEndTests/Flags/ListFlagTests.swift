@@ -56,6 +56,7 @@ struct ListFlagTests {
             try await box.agg("add", "http://\(name).example/")
         }
         #expect(try await box.titles(["find", "note", "--sort", "new"]) == ["note 1", "note 2", "note 3"])
+        #expect(try await box.titles(["find", "note", "--sort", "old"]) == ["note 3", "note 2", "note 1"])
         #expect(try await box.titles(["find", "note", "--sort", "mix"]) == ["note 1", "note 3", "note 2"])
     }
 

@@ -83,6 +83,11 @@ package struct Timeline: Sendable {
         try await library.read { try $0.timeline.excerpts(of: query, in: items) }
     }
 
+    /// The first words of each item's text, for the items that have any to show.
+    package func openingWords(of items: [StoredItem]) async throws -> [ItemKey: String] {
+        try await library.read { try $0.timeline.openingWords(of: items) }
+    }
+
     func unreadCounts(includesDropped: Bool) async throws -> UnreadCounts {
         try await answer(Selection(.subscriptions), indexing: nil) { snapshot in
             try UnreadCounts(in: snapshot, includesDropped: includesDropped)

@@ -41,4 +41,9 @@ extension SQL {
     static func isOlder(than position: Cursor.Position, time: SQL, id: SQL) -> SQL {
         "\(sql: time) <= \(position.time) AND (\(sql: time) < \(position.time) OR \(sql: id) > \(position.id))"
     }
+
+    /// Whether a row comes after `position` in order of rising time, then falling id.
+    static func isNewer(than position: Cursor.Position, time: SQL, id: SQL) -> SQL {
+        "\(sql: time) >= \(position.time) AND (\(sql: time) > \(position.time) OR \(sql: id) < \(position.id))"
+    }
 }

@@ -47,7 +47,7 @@ private struct Planner<Access>: Table {
     func plan(for wanted: Query) throws -> Plan {
         guard !selection.conditions.isEmpty, !hasSmallScope else { return .readInOrder }
         let limit = try gatheringLimit()
-        if wanted.isOnlyOfUnread, try database.hasAtMost(limit, rowsIn: .unreadItems) { return .gatherUnread }
+        if wanted.isOnlyOfUnread, try hasFewUnread(limit: limit) { return .gatherUnread }
         if try hasAtMost(selection.limit == nil ? nil : limit, matching: wanted) { return .gatherMatches }
         return wanted.isOnlyOfUnread && selection.limit == nil ? .gatherUnread : .readInOrder
     }
@@ -62,6 +62,12 @@ private struct Planner<Access>: Table {
     private func gatheringLimit() throws -> Int {
         let factor = selection.isMixed ? 12.0 : 3.0
         return Int(factor * Double(try tables.texts.lastID()).squareRoot())
+    }
+
+    /// The unread items are mostly the newest, so a listing that begins with the oldest would first pass all the rest.
+    private func hasFewUnread(limit: Int) throws -> Bool {
+        let most = selection.order == .old ? max(limit, try tables.texts.lastID() / 10) : limit
+        return try database.hasAtMost(most, rowsIn: .unreadItems)
     }
 
     /// Whether an index leads to the query's matches and, if there is a limit, to no more than about that many.

@@ -4,7 +4,7 @@ import SQLite
 /// Lists a selection in one order over all its feeds.
 struct SortedListing<Access>: Table {
     enum Order {
-        case newest, newestBookmark, lastOpened, highestScore
+        case newest, oldest, newestBookmark, lastOpened, highestScore
     }
 
     /// One query's worth of the order. Scored and unscored items take two, as they are in different indexes.
@@ -91,6 +91,9 @@ struct SortedListing<Access>: Table {
         switch order {
         case .newest:
             return [Pass(order: byTime) { .isOlder(than: $0, time: time, id: id) }]
+        case .oldest:
+            // The exact reverse, so that the same indexes serve.
+            return [Pass(order: "\(sql: time), \(sql: id) DESC") { .isNewer(than: $0, time: time, id: id) }]
         case .newestBookmark:
             return [Pass(order: "i.saved_at DESC, i.id DESC") { "(i.saved_at, i.id) < (\($0.savedAt), \($0.id))" }]
         case .lastOpened:

@@ -65,6 +65,21 @@ package struct TimelineQuery<Access>: Table {
         return excerpts
     }
 
+    /// The first words of each item's text, for the items that have any to show.
+    package func openingWords(of items: [StoredItem]) throws -> [ItemKey: String] {
+        let byKey = Dictionary(items.map { ($0.key, $0) }) { first, _ in first }
+        let ids = items.compactMap(\.ref?.id)
+        var words: [ItemKey: String] = [:]
+        try database.forEach(
+            "SELECT t.*, i.key, i.base FROM items i JOIN texts t ON t.id = i.text WHERE i.id IN \(boundList: ids)"
+        ) { row in
+            guard var stored = byKey[ItemKey(row.text("key"))] else { return }
+            stored.item.body = Body(ofItem: row)?.unlessDamaged
+            words[stored.key] = OpeningWords.of(stored.item, masking: stored.masking)
+        }
+        return words
+    }
+
     private func excerptsOfComments(matching query: Query, in items: [StoredItem]) throws -> [ItemKey: Excerpt] {
         let words = Query.any(query.soughtInComments)
         guard let expression = words.matchExpression else { return [:] }
@@ -90,6 +105,7 @@ package struct TimelineQuery<Access>: Table {
             switch (selection.order, selection.scope) {
             case (.top, _): .highestScore
             case (.new, _): .newest
+            case (.old, _): .oldest
             case (_, .saved): .newestBookmark
             case (_, .history): .lastOpened
             default: .newest

@@ -14,7 +14,7 @@ package struct Selection: Sendable, Hashable {
     }
 
     package enum Order: String, Sendable, CaseIterable {
-        case mix, new, top
+        case mix, new, old, top
     }
 
     package var scope: Scope

@@ -16,7 +16,7 @@ enum ListOptions {
     static let saved = Option("saved", help: "Only saved items, the last saved first")
     static let tag = Option("tag", "TAG", "Only feeds with this tag", completion: .tags)
     static let since = Option("since", "TIME", "Only items newer than 12h, 2d, 3w… or a date")
-    static let sort = Option("sort", oneOf: Selection.Order.self, "Interleave feeds, or order by time or points")
+    static let sort = Option("sort", oneOf: Selection.Order.self, "Interleaved, newest, oldest or by points")
     static let query = Option("where", "QUERY", "Only items that match a query")
     static let count = Option("count", help: "Print only how many items match, up to --limit")
 

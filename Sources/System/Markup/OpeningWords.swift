@@ -1,0 +1,103 @@
+import AggKit
+import Parsing
+import Support
+
+/// The first words of an item's text, for a list to show under its title.
+///
+/// Only the beginning of the body is parsed. Nothing is taken from behind a content warning or a spoiler.
+package enum OpeningWords {
+    /// In characters, which is enough for two lines of a wide list.
+    private static let length = 160
+    /// How many bytes are parsed. The second try is for a body that begins with much markup and few words.
+    private static let attempts = [1200, 12_000]
+    /// How a title or a paragraph begins if it warns of what follows, in lower case.
+    private static let warnings = ["cw:", "tw:", "content warning", "content note", "trigger warning", "filtered"]
+    /// Words in a title or a category that warn of the whole text.
+    private static let labels = ["spoiler", "nsfw"]
+
+    /// - Parameter masking: Hides secrets. It is applied before the words are cut short, which could split one.
+    /// - Returns: `nil` if the text says nothing that the title has not.
+    package static func of(_ item: Item, masking: (String) -> String = { $0 }) -> String? {
+        guard let body = item.body, !isCovered(item) else { return nil }
+        var line = ""
+        for size in attempts {
+            let opening = opening(of: body, size: size)
+            let words = paragraphs(in: RichText(opening.body).blocks).joined(separator: " ")
+            line = removing(item.title ?? "", from: masking(words))
+            if line.count >= length || !opening.isCut { break }
+        }
+        return line.nonBlank?.shortened(to: length)
+    }
+
+    private static func isCovered(_ item: Item) -> Bool {
+        let names = ([item.title ?? ""] + item.categories).map { $0.lowercased() }
+        return names.contains { name in isWarning(name) || labels.contains { name.contains($0) } }
+    }
+
+    private static func isWarning(_ text: String) -> Bool {
+        let start = text.prefix(20).lowercased()
+        return warnings.contains { start.hasPrefix($0) }
+    }
+
+    /// The body up to `size` bytes, or up to the word "spoiler". Sites mark spoilers up in many ways, but name them so.
+    private static func opening(of body: Body, size: Int) -> (body: Body, isCut: Bool) {
+        let bytes = Array(body.content.utf8.prefix(size))
+        var isCut = body.content.utf8.count > size
+        var end = bytes.count
+        if let spoiler = bytes.map(\.lowercased).find("spoiler", from: 0) {
+            // The tag or the line that has the word goes too.
+            let boundary = UInt8(ascii: body.format == .html ? "<" : "\n")
+            end = bytes[..<spoiler].lastIndex(of: boundary) ?? 0
+            isCut = false
+        } else if isCut {
+            // Half of a word, an entity or a secret must not be left.
+            end = bytes.lastIndex { $0 == " " || $0 == "<" } ?? end
+        }
+        return (Body(String(decoding: bytes[..<end], as: UTF8.self), format: body.format), isCut)
+    }
+
+    /// The prose up to the first warning or rule. Mastodon's feeds put a rule after a warning in any language.
+    private static func paragraphs(in blocks: [RichText.Block]) -> [String] {
+        var texts: [String] = []
+        for block in blocks.flatMap(\.unnested) {
+            if block == .rule, !texts.isEmpty { break }
+            var part = RichText()
+            part.blocks = [block]
+            guard let text = part.plainText.singleLine.nonBlank else { continue }
+            if isWarning(text) { break }
+            if block.isProse { texts.append(text) }
+        }
+        return texts
+    }
+
+    /// Drops the title from the start of the text. A title that was cut from the text is carried on.
+    private static func removing(_ title: String, from text: String) -> String {
+        guard title.hasSuffix("…") else {
+            let isRepeated = text == title || text.hasPrefix(title + " ")
+            return isRepeated ? String(text.dropFirst(title.count)).trimmed : text
+        }
+        let shown = title.dropLast()
+        guard text.hasPrefix(shown) else { return text }
+        let wholeWords = shown.lastIndex(of: " ").map { shown[...$0] } ?? shown
+        return "…" + String(text.dropFirst(wholeWords.count)).trimmed
+    }
+}
+
+extension RichText.Block {
+    /// The blocks inside a quotation or a list, or else the block itself.
+    fileprivate var unnested: [RichText.Block] {
+        switch self {
+        case .quote(let blocks), .definition(let blocks): blocks.flatMap(\.unnested)
+        case .list(let items): items.flatMap(\.blocks).flatMap(\.unnested)
+        default: [self]
+        }
+    }
+
+    /// Whether it is a paragraph that is not mostly links, as "Comments" and "Read more" are.
+    fileprivate var isProse: Bool {
+        guard case .paragraph(let spans) = self else { return false }
+        let total = spans.compactMap(\.text).joined().utf8.count
+        let linked = spans.filter { $0.link != nil }.compactMap(\.text).joined().utf8.count
+        return linked * 2 <= total
+    }
+}
