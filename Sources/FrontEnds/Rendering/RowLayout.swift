@@ -52,9 +52,9 @@ package struct RowLayout {
             isRoomy || width < Self.narrowestSingleLine ? stacked(story, width: room) : [columns(story, width: room)]
         if !story.also.isEmpty { lines.append((Line("↳ ", .muted) + formatter.copies(story)).truncated(to: room)) }
         if let excerpt {
-            let line =
-                Line(excerpt.before, .muted) + Line(excerpt.match, Style(ink: .warning, isBold: true))
-                + Line(excerpt.after, .muted)
+            let line = excerpt.parts(of: excerpt.text).reduce(Line()) { line, part in
+                line + Line(part.text, part.isMatch ? Style(ink: .warning, isBold: true) : .muted)
+            }
             lines.append(line.truncated(to: room))
         }
         return lines.hanging(from: lead) + (isRoomy ? [Line()] : [])
