@@ -117,6 +117,12 @@ struct FeedTests {
                 == ["1", "1#talk", "1.png", "1.mp3"].map { "https://example.org/" + $0 })
     }
 
+    @Test(arguments: [(30, false), (72, true)])
+    func aPictureTheSizeOfAnIconIsNoThumbnail(side: Int, isThumbnail: Bool) throws {
+        let item = #"<item><title>One</title><media:thumbnail url="/me" width="\#(side)" height="\#(side)"/></item>"#
+        #expect((try #require(items(rss(item).utf8).first).image != nil) == isThumbnail)
+    }
+
     @Test func aPictureOfOnePixelIsNeitherThumbnailNorAttachment() throws {
         let item = """
             <item><title>One</title><media:thumbnail url="/pixel" width="2" height="2"/>\

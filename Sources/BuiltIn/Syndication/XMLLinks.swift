@@ -60,7 +60,7 @@ struct XMLLinks {
             medium(of: $0) == "image"
         }
         let candidates = fields.all("thumbnail", in: .media) + pictures + fields.all("image", in: .itunes)
-        return candidates.lazy.filter { !Self.isPixel($0) }.compactMap(address(of:)).first
+        return candidates.lazy.filter { !Self.isPixel($0) && !Self.isIcon($0) }.compactMap(address(of:)).first
     }
 
     var attachments: [Item.Attachment] {
@@ -121,6 +121,13 @@ struct XMLLinks {
     private static func isPixel(_ picture: Element) -> Bool {
         let sides = ["width", "height"].compactMap { picture[$0].flatMap { Int($0.trimmed) } }.filter { $0 > 0 }
         return sides.contains(1) || sides.max().map { $0 <= 4 } == true
+    }
+
+    /// Whether a picture says that it is only the size of an icon, as the authors' avatars in GitHub's feeds do.
+    private static func isIcon(_ picture: Element) -> Bool {
+        ["width", "height"].allSatisfy { side in
+            picture[side].flatMap { Int($0.trimmed) }.map((1...48).contains) == true
+        }
     }
 
     private func medium(of element: Element) -> String {
