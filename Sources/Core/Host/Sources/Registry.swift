@@ -54,9 +54,11 @@ package struct Registry: Sendable {
         return Set(sources.flatMap(\.capabilities))
     }
 
-    /// A source's display name. A plugin gets its capitalised name, since asking for its title would start it.
+    /// A source's display name. Asking starts no plugin, so one that has never run gets its capitalised name.
     package func title(ofSource name: String) -> String {
-        builtIn.first { $0.descriptor.name == name }?.descriptor.title ?? name.withCapital
+        let given = builtIn.first { $0.descriptor.name == name }?.descriptor.title ?? plugins.rememberedTitle(of: name)
+        guard let title = given?.singleLine.nonBlank, title != name else { return name.withCapital }
+        return title
     }
 
     /// The source that a thread is on, or else its site.
