@@ -84,6 +84,23 @@ struct MarksTests {
         #expect(try await host.filters.mutes() == ["word0"])
     }
 
+    @Test func readingWhatIsOlderSparesTheRest() async throws {
+        device.clock.advance(by: 8 * day)
+        let old = try await device.titles(.found("before:1w"))
+        try await device.follow("c", "four")
+        #expect(try await host.marks.readAll(in: ShownList(.timeline), before: .weekAgo).changed == 3)
+        #expect(try await device.titles(.found("is:read")) == old)
+    }
+
+    @Test func readingSomeRowsIsOneStepThatSparesThoseAlreadyRead() async throws {
+        let one = try await device.item("one")
+        let rows = try await [one, device.item("two"), device.item("three")].compactMap(\.ref)
+        try await host.marks.set(.read, on: [one.key])
+        #expect(try await host.marks.read(rows: rows).changed == 2)
+        _ = try await host.undoHistory.undo()
+        #expect(try await device.titles(.found("is:read")) == ["one"])
+    }
+
     @Test func readingAllSparesWhatHasNotBeenShown() async throws {
         _ = try await host.marks.readAll(in: ShownList(.timeline, withheld: [device.item("two").key]))
         #expect(try await device.titles(.found("is:unread")) == ["two"])

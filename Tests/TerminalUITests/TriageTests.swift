@@ -57,6 +57,25 @@ struct TriageTests {
         #expect(reader.state.item?.key == ItemKey("hn:3"))
     }
 
+    @Test mutating func theRowsAboveTheCursorAreMarkedReadAtOnce() {
+        reader.list([1, 2])
+        reader.press("^")
+        #expect(reader.actions == [])
+        reader.press("j", "^")
+        #expect(reader.state.list.current.rows.map(\.isRead) == [true, false])
+    }
+
+    @Test mutating func whatIsOlderIsMarkedReadInTheChosenOrder() {
+        reader.press("O", "O")
+        reader.list([1, 2])
+        reader.press("<")
+        guard case .readOlder(let list, let moment)? = reader.actions.last else {
+            Issue.record("Nothing was marked.")
+            return
+        }
+        #expect(list.order == .old && moment == .weekAgo)
+    }
+
     @Test mutating func keysWaitForTheRowsThatTheyAreMeantFor() {
         reader.press(":")
         reader.type("bugle")

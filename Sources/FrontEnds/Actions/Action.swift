@@ -13,6 +13,10 @@ package enum Action: Sendable, Hashable {
 
     case item(ItemAction, isOn: Bool, Items)
     case readAll(ShownList)
+    /// Marks read the list's items from before a moment.
+    case readOlder(ShownList, before: Moment)
+    /// Marks some rows read, such as those above the cursor.
+    case readRows([Ref])
     case readEverything
     case postReply(Draft)
 

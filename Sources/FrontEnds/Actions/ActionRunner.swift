@@ -27,6 +27,8 @@ package struct ActionRunner: Sendable {
         switch action {
         case .item(let action, let isOn, let named): outcome = try await items.set(action, isOn: isOn, on: named)
         case .readAll(let list): outcome = try await items.readAll(in: list)
+        case .readOlder(let list, let moment): outcome = try await items.readAll(in: list, before: moment)
+        case .readRows(let rows): outcome = try await items.read(rows: rows)
         case .readEverything: outcome = try await items.readEverything()
         case .postReply(let draft): outcome = try await items.post(draft)
         case .subscribe(let text, let edit, let secrets): outcome = try await feeds.add(text, edit, secrets: secrets)

@@ -23,6 +23,8 @@ package enum ScreenAction: String, Sendable, CaseIterable {
     case reply, login
     case readNext = "read-next"
     case readAll = "read-all"
+    case readAbove = "read-above"
+    case readOlder = "read-older"
     case readEverything = "read-everything"
     case mute, undo, redo
     case unreadOnly = "unread-only"
@@ -75,6 +77,8 @@ package enum ScreenAction: String, Sendable, CaseIterable {
         case .login: both(.threads, "I", "Log in")
         case .readNext: both(.marking, ".", "Mark read or unread, and move down")
         case .readAll: both(.marking, "A", "Mark this list read")
+        case .readAbove: both(.marking, "^", "Mark the rows above read")
+        case .readOlder: both(.marking, "<", "Mark read if over a week old")
         case .readEverything: both(.marking, "C", "Mark every feed read")
         case .mute: both(.marking, "M", "Mute the site or channel")
         case .undo: both(.marking, "u", "Undo")

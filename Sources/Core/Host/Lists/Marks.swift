@@ -77,16 +77,26 @@ package struct Marks: Sendable {
     }
 
     /// Marks a whole list read, except for what has arrived since the user last saw it.
-    package func readAll(in list: ShownList) async throws -> Result {
-        guard let unread = try await timeline.selection(for: list.place, unreadOnly: true) else {
+    ///
+    /// - Parameter moment: Spares the items from then on.
+    package func readAll(in list: ShownList, before moment: Moment? = nil) async throws -> Result {
+        guard var unread = try await timeline.selection(for: list.place, unreadOnly: true) else {
+            guard moment == nil else { throw AggError(.misuse, "A site's search cannot be marked read by age.") }
             // The library does not know what a site's search lists, beyond the rows on screen.
-            let shown = try await timeline.items(at: Array(list.rows))
-            return try await set(.read, on: shown.map(\.key), step: .large)
+            return try await read(rows: Array(list.rows))
         }
+        unread.order = list.order
+        if let moment { unread.conditions.append(.before(moment)) }
         let keys = try await timeline.keys(of: unread)
         // Asked second, so that it includes whatever arrived while the list was being read.
         let unseen = try await list.withheld.union(arrivals(since: list))
         return try await set(.read, on: keys.filter { !unseen.contains($0) }, step: .large)
+    }
+
+    /// Marks rows of a list read, as one step to undo.
+    package func read(rows: [Ref]) async throws -> Result {
+        let unread = try await timeline.items(at: rows).filter { !$0.isRead }
+        return try await set(.read, on: unread.map(\.key).distinct, step: .large)
     }
 
     /// Notes that items have been shown in a list, which marks them read.

@@ -7,6 +7,8 @@ package struct ShownList: Sendable, Hashable {
     package let rows: Set<Ref>
     /// Items that belong to the list, but that the screen is keeping back until the user asks for them.
     package let withheld: Set<ItemKey>
+    /// The order that it was shown in, if not its own. An order by time or points also lists what has left a ranking.
+    package var order: Selection.Order?
 
     package init(_ place: Place, lastRef: Ref? = nil, rows: Set<Ref> = [], withheld: Set<ItemKey> = []) {
         self.place = place

@@ -8,6 +8,9 @@ package enum Moment: Sendable, Hashable {
     case ago(seconds: Double)
     case at(Date)
 
+    package static let dayAgo = Moment.ago(seconds: 86_400)
+    package static let weekAgo = Moment.ago(seconds: 7 * 86_400)
+
     package static let examples = "a time such as 12h, 2d or 3w, or a date such as 2026-03-02"
 
     /// Reads a span, or a day, month or year, which stands for its beginning in the user's time zone.

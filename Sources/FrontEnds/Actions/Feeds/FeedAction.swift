@@ -41,7 +41,7 @@ package enum FeedAction: String, Sendable, CaseIterable {
                     }))
         case .pin:
             Declaration(
-                title: "Pin to the top", key: "*", help: "Pin or unpin the feed",
+                title: "Pin to top", key: "*", help: "Pin or unpin the feed",
                 input: .toggle(
                     Toggle(
                         state: \.options.isPinned, edit: \.isPinned,
@@ -49,7 +49,7 @@ package enum FeedAction: String, Sendable, CaseIterable {
                         off: Flag("unpin", "Take it from the top of the sidebars", "unpinning") { "Unpinned \($0)." })))
         case .hide:
             Declaration(
-                title: "Hide from the timeline", key: "-", help: "Hide it from the timeline, or not",
+                title: "Hide from timeline", key: "-", help: "Hide it from the timeline, or not",
                 input: .toggle(
                     Toggle(
                         state: \.options.isHidden, edit: \.isHidden, extent: .rows,

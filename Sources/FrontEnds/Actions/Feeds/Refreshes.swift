@@ -68,6 +68,9 @@ extension RefreshReport {
     package func summary(isOffline: Bool) -> String {
         if isOffline { return "Offline, so nothing was fetched." }
         guard !isIdle else { return "No feed is due." }
+        if newItems == 0, failures.isEmpty, heldBack.isEmpty {
+            return "Fetched \(succeeded.counting("feed")). Up to date."
+        }
         let failed = failures.isEmpty ? "" : "; \(failures.count) failed"
         return "Fetched \(succeeded.counting("feed")): \(newItems.counting("new item"))\(failed)."
     }

@@ -24,6 +24,14 @@ struct ItemChanges {
         outcome(ofReading: try await host.marks.readAll(in: list))
     }
 
+    func readAll(in list: ShownList, before moment: Moment) async throws -> Outcome {
+        outcome(ofReading: try await host.marks.readAll(in: list, before: moment), orElse: "Nothing so old is unread.")
+    }
+
+    func read(rows: [Ref]) async throws -> Outcome {
+        outcome(ofReading: try await host.marks.read(rows: rows), orElse: "Those items are read already.")
+    }
+
     func readEverything() async throws -> Outcome {
         outcome(ofReading: try await host.marks.set(.read, where: .marked(.unread)))
     }
@@ -79,8 +87,8 @@ struct ItemChanges {
         return author.map { "the comment by \($0.singleLine)" } ?? key.description
     }
 
-    private func outcome(ofReading result: Marks.Result) -> Outcome {
-        guard result.undo != nil else { return Outcome("Nothing here is unread.") }
+    private func outcome(ofReading result: Marks.Result, orElse noChange: String = "All caught up.") -> Outcome {
+        guard result.undo != nil else { return Outcome(noChange) }
         return Wording(declaration: ItemAction.read.declaration, isOn: true).outcome(of: result)
     }
 }

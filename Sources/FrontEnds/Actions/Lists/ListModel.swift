@@ -25,7 +25,7 @@ package struct ListRequest: Sendable, Hashable {
     /// - Parameter mutedCount: How many items the user's mutes hide from the list.
     package func emptyMessage(mutedCount: Int) -> String {
         if mutedCount > 0 { return "Your mutes hide \(mutedCount.counting("item")) here." }
-        if isUnreadOnly { return "Nothing here is unread." }
+        if isUnreadOnly { return "All caught up." }
         switch place {
         case .saved: return "Nothing is saved yet. What you save is kept here for good."
         case .history: return "You have opened nothing yet."

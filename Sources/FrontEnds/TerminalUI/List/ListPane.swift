@@ -40,6 +40,13 @@ struct ListPane: Sendable {
 
     func request(in context: Context) -> ListRequest { ListRequest(place, as: context.uiState, limit: current.limit) }
 
+    /// The list as the user sees it, for marking it read.
+    func shown(in context: Context) -> ShownList {
+        var list = current.shown
+        list.order = request(in: context).order
+        return list
+    }
+
     // MARK: Keys and clicks
 
     mutating func perform(_ action: ScreenAction, in context: inout Context) -> Navigation? {

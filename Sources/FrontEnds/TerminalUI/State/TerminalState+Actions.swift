@@ -42,6 +42,13 @@ extension TerminalState {
         perform(action, showing: PendingChanges.Change(action: .read, isOn: true, keys: keys, isSweeping: true))
     }
 
+    mutating func markRowsAboveRead() {
+        let rows = list.current.rows.prefix(list.cursor)
+        guard !rows.isEmpty else { return context.say("There are no rows above this one.") }
+        let change = PendingChanges.Change(action: .read, isOn: true, keys: Set(rows.map(\.key)))
+        perform(.readRows(rows.compactMap(\.ref)), showing: change)
+    }
+
     mutating func offerMutes() {
         guard let offers = item.map(MuteOffer.offers(for:)) else { return }
         switch offers.count {

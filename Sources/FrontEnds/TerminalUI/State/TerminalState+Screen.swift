@@ -45,7 +45,9 @@ extension TerminalState {
         case .readNext:
             toggle(.read)
             list.move(to: list.cursor + 1, in: &context)
-        case .readAll: markAllRead(by: .readAll(list.current.shown))
+        case .readAll: markAllRead(by: .readAll(list.shown(in: context)))
+        case .readAbove: markRowsAboveRead()
+        case .readOlder: perform(.readOlder(list.shown(in: context), before: .weekAgo))
         case .readEverything: markAllRead(by: .readEverything)
         case .mute: offerMutes()
         case .undo: perform(Action.undo())
