@@ -67,6 +67,7 @@ struct LivedInHome {
         position.folded = [ItemKey("toy:c1")]
         try await host.marks.noteShown(host.threads.thread(Self.thread))
         try await host.threads.remember(position, in: Self.thread.key)
+        try await host.history.noteProgress(0.25, in: .article, of: Self.thread.key)
         _ = try await host.watches.watch(Self.thread)
         device.toy.change { $0.comments.append(Comment(id: "c2", parent: "c1", body: .text("Second"))) }
         try await device.refresh()
@@ -117,6 +118,7 @@ struct LivedInHome {
             "rules": "\(try await host.rules.all())",
             "settings": "\(host.settings.current.chosen.sorted(by: <))",
             "playback": "\(try await host.playback.positions(in: [episode]))",
+            "progress": "\(try await host.history.progress(in: thread.key) as Any)",
             "place": "\(try await host.places.remembered() as Any)",
             "draft": try await host.replies.draft(replyingTo: thread).text() ?? "",
         ]

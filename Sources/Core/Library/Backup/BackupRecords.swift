@@ -81,6 +81,7 @@ package struct BackupRecords<Access>: Table {
             entries: entries, item: item, time: row.integer("time"),
             awaitedTime: row.optionalInteger("awaited_time"), firstSeen: row.optionalInteger("first_seen"),
             story: row.optionalInteger("story"), isRead: row.flag("read"), openedAt: row.optionalInteger("opened_at"),
+            progress: ReadingProgress(row),
             aliases: row.optionalText("aliases")?.lines.map(ItemKey.init), article: row.optionalText("article"),
             thread: try thread(of: id), isImported: row.flag("imported") ? true : nil,
             isProvisional: row.flag("provisional") ? true : nil, awaitsArticle: row.flag("wanted") ? true : nil)

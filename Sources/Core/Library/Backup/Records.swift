@@ -60,6 +60,7 @@ package struct ItemRecord: Sendable, Codable {
     let isRead: Bool
     /// In milliseconds.
     let openedAt: Int?
+    let progress: ReadingProgress?
     let aliases: [ItemKey]?
     let article: String?
     let thread: ThreadRecord?
@@ -69,7 +70,7 @@ package struct ItemRecord: Sendable, Codable {
     let awaitsArticle: Bool?
 
     private enum CodingKeys: String, CodingKey {
-        case id, ref, feed, entries, item, time, story, aliases, article, thread
+        case id, ref, feed, entries, item, time, story, progress, aliases, article, thread
         case awaitedTime = "awaited_time"
         case firstSeen = "first_seen"
         case isRead = "read"

@@ -19,7 +19,7 @@ package struct OpeningLog: Table {
         let copies = try keys.map { key in
             try database.integers(
                 """
-                UPDATE items SET opened_at = NULL WHERE opened_at IS NOT NULL
+                UPDATE items SET opened_at = NULL, progress = NULL WHERE opened_at IS NOT NULL
                     AND (key = \(key) OR story = (SELECT story FROM items WHERE key = \(key)))
                 RETURNING id
                 """)

@@ -24,6 +24,7 @@ package struct Tables<Access> {
     package var items: ItemTable<Access> { ItemTable(tables: self) }
     package var threads: ThreadTable<Access> { ThreadTable(tables: self) }
     package var watches: WatchTable<Access> { WatchTable(tables: self) }
+    package var progress: ProgressTable<Access> { ProgressTable(tables: self) }
     package var articles: ArticleTable<Access> { ArticleTable(tables: self) }
     package var bookmarks: BookmarkTable<Access> { BookmarkTable(tables: self) }
     package var choices: ChoiceLog<Access> { ChoiceLog(tables: self) }
