@@ -36,11 +36,21 @@ package struct StoryLoader: Sendable {
         try await describe(&model)
         do {
             try await load(side, focus: target.focus, isFresh: request.wantsFreshThread, into: &model)
+            try await resume(&model, maySwitchSides: side == .best)
         } catch let error as AggError {
             model.failure = error
             model.show(try await host.itemLoader.storedText(of: story))
         }
         return model
+    }
+
+    /// Adds where the text was left. An article that was left half read takes the place of the feed's text.
+    private func resume(_ model: inout StoryModel, maySwitchSides: Bool) async throws {
+        guard model.thread == nil, let progress = try await host.history.progress(in: model.story.key) else { return }
+        model.progress = progress
+        let isArticleHalfRead = progress.side == .article && progress.fraction > 0
+        guard maySwitchSides, model.side == .text, isArticleHalfRead else { return }
+        try await load(.article, focus: nil, isFresh: false, into: &model)
     }
 
     private func resolve(_ request: StoryRequest) async throws -> (ItemTarget, StoryRequest.Side) {

@@ -49,6 +49,8 @@ package struct StoryModel: Sendable {
     /// The keys of the story's threads, its own first.
     package var discussions: [ItemKey] = []
     package var hasOwnText = false
+    /// Where the user left the item's text or its article, which may not be the side on show.
+    package var progress: ReadingProgress?
     /// What the sources of the story, or of the thread on show, can do.
     package var capabilities: Set<Capability> = []
     package var notices: [Notice] = []
@@ -68,6 +70,16 @@ package struct StoryModel: Sendable {
         let isAboveThread = story.isTextPost && !discussions.isEmpty
         let hasText = side == .text || (hasOwnText && !isAboveThread)
         return (hasText ? [.text] : []) + (story.hasArticle ? [.article] : []) + discussions.map(Side.thread)
+    }
+
+    /// Which of the item's texts is on show, or `nil` for a thread or a side that could not be had.
+    package var textSide: ReadingProgress.Side? {
+        guard failure == nil else { return nil }
+        return switch side {
+        case .text: .text
+        case .article: .article
+        case .thread: nil
+        }
     }
 
     /// The position of the thread on show among ``discussions``.

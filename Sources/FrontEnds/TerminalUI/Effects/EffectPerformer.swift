@@ -55,6 +55,8 @@ struct EffectPerformer: Sendable {
             try await host.places.remember(uiState, after: earlier)
         case .keepPosition(let position, let story):
             try await host.threads.remember(position, in: story)
+        case .keepProgress(let fraction, let side, let story):
+            try await host.history.noteProgress(fraction, in: side, of: story)
         case .loadPlaces(let order):
             send(.placesLoaded(try await host.places.rows(order: order)))
         case .list(let ticket, let request, let keys):

@@ -38,7 +38,7 @@ struct EffectRunner {
             case .findSources: replace(.sources, with: effect)
             case .visit, .compose: replace(.other, with: effect)
             case .describe: _ = start(effect)
-            case .remember, .keep, .keepPosition: lastNote = start(effect, after: lastNote)
+            case .remember, .keep, .keepPosition, .keepProgress: lastNote = start(effect, after: lastNote)
             case .perform(.undo, _, _), .perform(.redo, _, _):
                 // The step to undo may be one that a site has yet to confirm.
                 lastChange = start(effect, after: lastChange, lastSiteAction)

@@ -14,6 +14,7 @@ enum Effect: Sendable, Hashable {
     case remember(Place)
     case keep(UIState, after: UIState)
     case keepPosition(ThreadPosition, story: ItemKey)
+    case keepProgress(Double, side: ReadingProgress.Side, story: ItemKey)
     case set(SettingDefinition, String?)
 
     case loadPlaces(Selection.Order?)

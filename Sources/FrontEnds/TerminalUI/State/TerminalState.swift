@@ -60,7 +60,9 @@ struct TerminalState: Sendable {
         takeKeys()
         let isTick = if case .tick = event { true } else { false }
         let hasLeft = wasReading && context.focus != .story
-        story.keepPosition(of: reading, isPausing: isTick || hasLeft || context.isQuitting, in: &context)
+        let isPausing = isTick || hasLeft || context.isQuitting
+        story.keepPosition(of: reading, isPausing: isPausing, in: &context)
+        story.keepProgress(of: reading, isPausing: isPausing, in: &context)
         return settle()
     }
 

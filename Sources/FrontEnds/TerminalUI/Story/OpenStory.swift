@@ -42,6 +42,9 @@ struct OpenStory: Sendable {
         let model = loaded.model
         var next = Reading(story: model.thread?.story ?? model.story, body: model.text, thread: model.thread)
         next.pictureOutcomes = loaded.pictureSizes.mapValues(PictureOutcome.measured)
+        if let side = model.textSide, !isPreview {
+            next.keptProgress = (side, model.progress.flatMap { $0.side == side ? $0.fraction : nil } ?? 0)
+        }
         if let reading, model.side == self.model?.side { next.resume(from: reading) }
         if case .link = request.subject { request.subject = .item(ItemTarget(model.story)) }
         if !isPreview { request.side = StoryRequest.Side(model.side) }

@@ -39,6 +39,8 @@ struct Reading: Sendable {
     var top = Position()
     var folded: Set<Int> = [] { didSet { findHidden() } }
     var search: Search?
+    /// Where the text was last left. It is `nil` for a thread and for a preview, which keep no such place.
+    var keptProgress: (side: ReadingProgress.Side, fraction: Double)?
     /// What the boxes of pictures are sized by. A picture that has arrived is not among these until that is safe.
     var pictureOutcomes: [String: PictureOutcome] = [:]
     private(set) var bodyLayout = BodyLayout()
@@ -96,6 +98,7 @@ struct Reading: Sendable {
 
     private mutating func place() {
         jump(to: cursor)
+        if let keptProgress { return scroll(by: line(atFraction: keptProgress.fraction)) }
         guard let earlierTop, shownBlock(for: earlierTop.block) == earlierTop.block else { return }
         let cursorAtTop = top
         top = Position(block: earlierTop.block, line: min(earlierTop.line, lines(of: earlierTop.block).count - 1))

@@ -220,4 +220,15 @@ struct StoryPane: Sendable {
         positions[key] = position
         context.emit(.keepPosition(position, story: key))
     }
+
+    /// Has the progress in a text stored at the same moments as the position in a thread, if the user has moved.
+    mutating func keepProgress(of earlier: Reading?, isPausing: Bool, in context: inout Context) {
+        guard let earlier, let kept = earlier.keptProgress else { return }
+        let isStillOpen = reading?.story.key == earlier.story.key && reading?.keptProgress?.side == kept.side
+        guard isPausing || !isStillOpen, earlier.top.line != earlier.line(atFraction: kept.fraction) else { return }
+        let fraction = earlier.fractionRead
+        guard fraction != kept.fraction else { return }
+        if isStillOpen { current?.reading?.keptProgress?.fraction = fraction }
+        context.emit(.keepProgress(fraction, side: kept.side, story: earlier.story.key))
+    }
 }

@@ -1,0 +1,28 @@
+import Model
+import Rendering
+
+extension Reading {
+    /// The share of the text's characters that is above the screen, or 0 once its end is in sight.
+    var fractionRead: Double {
+        let lengths = lineLengths
+        let above = lengths.prefix(max(top.line - firstLineOfText, 0)).reduce(0, +)
+        return isAtEnd || above == 0 ? 0 : Double(above) / Double(lengths.reduce(0, +))
+    }
+
+    /// The line of the story's block that holds the character at that share of the text.
+    func line(atFraction fraction: Double) -> Int {
+        guard fraction > 0 else { return 0 }
+        let lengths = lineLengths
+        var remaining = Int((fraction * Double(lengths.reduce(0, +))).rounded())
+        for (index, length) in lengths.enumerated() {
+            remaining -= length
+            if remaining < 0 { return firstLineOfText + index }
+        }
+        return 0
+    }
+
+    private var firstLineOfText: Int { headerLines.count + 1 }
+
+    /// Spaces are not counted, since wrapping and indenting change them.
+    private var lineLengths: [Int] { bodyLayout.lines.map { line in line.text.utf16.count { $0 != 0x20 } } }
+}
