@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import Browser, Page, expect
+from publisher import Publisher, publishing
 from reader import Reader
 from rig import Agg, chromium, device, sign_in
 
@@ -22,6 +23,13 @@ def browser() -> Iterator[Browser]:
 @pytest.fixture
 def agg(tmp_path: Path) -> Agg:
     return Agg(shutil.copytree(os.environ["AGG_HOME"], tmp_path / "home"))
+
+
+@pytest.fixture
+def publisher(agg: Agg) -> Iterator[Publisher]:
+    """Name it before the reader, whose server must start after it."""
+    with publishing(agg) as server:
+        yield server
 
 
 def visit(browser: Browser, agg: Agg, is_phone: bool, has_script: bool = True) -> Iterator[Reader]:

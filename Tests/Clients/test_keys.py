@@ -38,7 +38,7 @@ def test_keys_move_through_a_thread_and_fold_it(desktop: Reader) -> None:
     desktop.press("Escape", "d")
     expect(desktop.detail.locator(".tabs [aria-current]")).to_contain_text("Lobsters")
     desktop.press("a")
-    expect(desktop.detail.locator(".tabs [aria-current]")).to_have_text("Article")
+    expect(desktop.detail.locator(".tabs [aria-current]")).to_have_text("Full page")
 
 
 def test_keys_go_to_other_places(desktop: Reader) -> None:

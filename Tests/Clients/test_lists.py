@@ -24,8 +24,8 @@ def test_more_rows_load_and_back_returns_to_the_same_one(reader: Reader) -> None
     row.locator(".title").click()
     expect(reader.detail.locator("h1")).to_be_visible()
     expect(reader.list).to_be_visible(visible=not reader.is_phone)
-    reader.detail.get_by_role("link", name="Article").click()
-    expect(reader.detail.locator(".tabs [aria-current]")).to_have_text("Article")
+    reader.detail.get_by_role("link", name="Full page").click()
+    expect(reader.detail.locator(".tabs [aria-current]")).to_have_text("Full page")
     reader.page.go_back()
     expect(row).to_have_class(READ)
     assert row.bounding_box() == place

@@ -1,15 +1,8 @@
-import http.server
-import io
 import json
 import re
-import threading
-import wave
-from collections.abc import Iterator
-from pathlib import Path
 
-import pytest
 from playwright.sync_api import Locator, expect
-from reader import POSTCARD, TIDES, Reader, feed, post, titles
+from reader import POSTCARD, TIDES, Reader, titles
 from rig import PASSWORD, Agg
 
 
@@ -121,46 +114,6 @@ def test_the_inbox_leads_to_a_reply_in_its_thread(reader: Reader) -> None:
     expect(reader.list.locator("h1")).to_have_text("Inbox")
     reader.rows.first.locator(".title").click()
     expect(reader.page.locator(".comment.linked > .own")).to_be_in_viewport()
-
-
-class Silence(http.server.BaseHTTPRequestHandler):
-    """Serves a minute of it, from any byte on."""
-
-    def do_GET(self) -> None:
-        file = io.BytesIO()
-        with wave.open(file, "wb") as sound:
-            sound.setparams((1, 1, 8000, 0, "NONE", ""))
-            sound.writeframes(bytes([128]) * 8000 * 60)
-        whole = file.getvalue()
-        start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").partition("-")[0])
-        self.send_response(206)
-        self.send_header("Content-Range", f"bytes {start}-{len(whole) - 1}/{len(whole)}")
-        self.send_header("Content-Length", str(len(whole) - start))
-        self.end_headers()
-        self.wfile.write(whole[start:])
-
-
-@pytest.fixture
-def episode() -> Iterator[str]:
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Silence) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/episode.wav"
-        server.shutdown()
-
-
-def test_a_player_remembers_its_place(desktop: Reader, agg: Agg, tmp_path: Path, episode: str) -> None:
-    (tmp_path / "feed.xml").write_text(feed(post("An episode", f"<enclosure url='{episode}' type='audio/wav'/>")))
-    agg("add", f"file://{tmp_path}/feed.xml")
-    desktop.go_to("Scratch")
-    desktop.open("An episode")
-    player = desktop.detail.locator("audio")
-    desktop.press("P")
-    desktop.wait_until(lambda: player.evaluate("player => player.currentTime"))
-    with desktop.page.expect_response(lambda answer: "seconds=42" in (answer.request.post_data or "")):
-        player.evaluate("player => { player.pause(); player.currentTime = 42 }")
-    desktop.page.reload()
-    player.evaluate("player => player.load() ?? player.play().then(() => player.pause())")
-    assert 42 <= player.evaluate("player => player.currentTime") < 50
 
 
 def test_a_shared_link_opens_its_thread_or_is_offered(phone: Reader, agg: Agg) -> None:

@@ -7,14 +7,18 @@ import Support
 package struct StoryFormatter: Sendable, Hashable {
     private struct AgeUnit {
         let suffix: String
+        let noun: String
         let minutes: Int
         /// The smallest count that is shown in this unit: with 2 for months, 45 days is `45d` and not `1mo`.
         var least = 1
     }
 
     private static let ageUnits = [
-        AgeUnit(suffix: "y", minutes: 525_600), AgeUnit(suffix: "mo", minutes: 43_200, least: 2),
-        AgeUnit(suffix: "d", minutes: 1440), AgeUnit(suffix: "h", minutes: 60), AgeUnit(suffix: "m", minutes: 1),
+        AgeUnit(suffix: "y", noun: "year", minutes: 525_600),
+        AgeUnit(suffix: "mo", noun: "month", minutes: 43_200, least: 2),
+        AgeUnit(suffix: "d", noun: "day", minutes: 1440),
+        AgeUnit(suffix: "h", noun: "hour", minutes: 60),
+        AgeUnit(suffix: "m", noun: "minute", minutes: 1),
     ]
 
     package var now: Date
@@ -28,9 +32,18 @@ package struct StoryFormatter: Sendable, Hashable {
     /// How long ago, in two to four cells: `now`, `5m`, `3h`, `12d`, `7mo`, `2y`.
     package func age(_ date: Date?) -> String? {
         guard let date else { return nil }
+        return elapsed(since: date).map { "\($0.count)\($0.unit.suffix)" } ?? "now"
+    }
+
+    /// How long ago, in words: `just now`, `3 hours ago`.
+    package func ageInWords(_ date: Date) -> String {
+        elapsed(since: date).map { $0.count.counting($0.unit.noun) + " ago" } ?? "just now"
+    }
+
+    /// The time since `date` in the largest unit that suits it, or `nil` if it is under a minute.
+    private func elapsed(since date: Date) -> (count: Int, unit: AgeUnit)? {
         let minutes = (now.unixTime - date.unixTime) / 60
-        guard let unit = Self.ageUnits.first(where: { minutes >= $0.minutes * $0.least }) else { return "now" }
-        return "\(minutes / unit.minutes)\(unit.suffix)"
+        return Self.ageUnits.first { minutes >= $0.minutes * $0.least }.map { (minutes / $0.minutes, $0) }
     }
 
     /// The age as a phrase: `just now`, `3h ago`.

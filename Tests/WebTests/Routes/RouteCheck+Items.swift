@@ -33,6 +33,12 @@ extension RouteCheck {
             await site.post("/item/hn:101/watch", ["on": "false"])
             #expect(try await site.stories().filter(\.isWatched) == [])
         },
+        RouteCheck("POST /item/*/progress") { site async throws in
+            let page = try await site.publish()
+            await site.post(page + "/opened")
+            await site.post(page + "/progress", ["side": "text", "fraction": "0.4"])
+            #expect(try await site.progress(at: page)?.fraction == 0.4)
+        },
         RouteCheck("POST /playback") { site async throws in
             let file = "https://blog.example/one.mp3"
             await site.post("/playback", ["file": file, "seconds": "95"])

@@ -13,6 +13,13 @@ extension TextWriter {
             .source(source), .controls, .noPreloading, .data("file", address.text))
     }
 
+    /// Whether a paragraph begins with a picture, other than an icon, and goes straight on with words.
+    static func leadsWithPicture(_ spans: [RichText.Span]) -> Bool {
+        guard spans.first?.media?.drawableAddress != nil else { return false }
+        let next = spans.dropFirst().first { $0.text?.allSatisfy(\.isWhitespace) != true }
+        return next?.text != nil
+    }
+
     func write(_ media: RichText.Media, isInLink: Bool) -> HTML {
         if let embedded = media.embedded, addresses.showsEmbeddedPictures {
             return picture(media, from: .source(embedded), isInLink: isInLink)

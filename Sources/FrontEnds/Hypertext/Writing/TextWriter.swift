@@ -61,7 +61,9 @@ package struct TextWriter: Sendable {
     private mutating func write(_ block: RichText.Block) -> HTML {
         switch block {
         case .paragraph(let spans):
-            HTML.p(.direction(of: spans)) { write(spans, isAlone: spans.count == 1) }
+            HTML.p(.class(Self.leadsWithPicture(spans) ? "illustrated" : nil), .direction(of: spans)) {
+                write(spans, isAlone: spans.count == 1)
+            }
         case .heading(let level, let spans):
             heading(atLevel: level)(.direction(of: spans)) { write(spans) }
         case .code(let spans):

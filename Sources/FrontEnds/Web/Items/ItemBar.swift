@@ -16,26 +16,43 @@ struct ItemBar {
         model.thread == nil ? ItemAction.onSite.filter { $0.isOffered(with: model.capabilities) } : []
     }
 
+    /// Every side of every item has the same buttons in the same places, so that a thumb can learn them.
     var html: HTML {
-        HTML.header(.class("bar tools")) {
+        HTML.header(.class("bar tools item-bar")) {
             Sheet.backButton(to: place ?? .timeline)
-            RowMarkup.toggles(for: story)
-            if siteActions.contains(.vote) { ItemAction.vote.button(for: story, style: .icon) }
-            story.externalLink.map {
-                Button("Open the original", icon: .external, style: .icon, keys: [.browser]).link(to: $0)
-            }
+            Self.scripted("Hide the lists", icon: .sidebar, action: "hide-panes")
+            HTML.span(.class("running-title"), .aria("hidden", "true"), .data("title", story.heading))
+            ItemAction.save.button(for: story, style: .icon)
+            Self.scripted("Share", icon: .share, action: "share")
             menu
-            // This button needs the script, which alone knows the rows that are on screen.
-            HTML.button(
-                .class("button icon scripted", Icon.next.className), .data("action", "next-story"),
-                .aria("label", "Next unread item"), .title("Next unread item"))
+            Self.scripted("Previous item", icon: .previous, action: "previous-story")
+            Self.scripted("Next unread item", icon: .next, action: "next-story")
+        }
+    }
+
+    /// A button that does nothing without the script, and is hidden then.
+    private static func scripted(_ label: String, icon: Icon, action: String) -> HTML {
+        HTML.button(
+            .class("button icon scripted", icon.className), .data("action", action), .aria("label", label),
+            .title(label))
+    }
+
+    /// The style sheet shows the label that fits the button's state.
+    private var readToggle: HTML {
+        Form(Href(item: story, ItemAction.read.rawValue), ["on": String(!story.isRead)]).inline {
+            HTML.button(.class("button two-faced"), .keys([.item(.read)]), .aria("pressed", String(story.isRead))) {
+                HTML.span { "Mark as read" }
+                HTML.span { "Mark as unread" }
+            }
         }
     }
 
     private var menu: HTML {
         Button("More", icon: .more, style: .icon).menu {
-            HTML.button(.class("button scripted"), .data("action", "copy")) { "Copy the link" }
-            for action in siteActions where action != .vote { action.button(for: story, style: .plain) }
+            readToggle
+            story.externalLink.map { Button("Open the original", keys: [.browser]).link(to: $0) }
+            HTML.button(.class("button scripted"), .data("action", "copy-shared")) { "Copy the link" }
+            for action in siteActions { action.button(for: story, style: .plain) }
             if model.thread == nil, model.capabilities.contains(.replies) {
                 Button("Reply", keys: [.reply]).link(to: Href(item: story, "reply").beside(place))
             }

@@ -23,6 +23,7 @@ struct ItemPages: Handlers {
         return switch context["side"] {
         case "text": .text
         case "article": .article
+        case "preview": .preview
         default: .best
         }
     }

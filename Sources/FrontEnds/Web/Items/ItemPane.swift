@@ -1,5 +1,6 @@
 import Actions
 import AggKit
+import FoundationEssentials
 import Host
 import Hypertext
 import Markup
@@ -25,78 +26,48 @@ struct ItemPane {
     var html: HTML {
         HTML.section(
             .id(PagePane.detail.rawValue), .aria("label", "Item"), .data("title", story.heading),
-            .data("ref", story.ref?.description), .data("link", story.externalLink?.text)
+            .data("ref", story.ref?.description), .data("link", story.externalLink?.text),
+            .data("share", story.shareableLink?.text), .data("share-title", story.masking(story.heading))
         ) {
             ItemBar(model: model, place: context.place).html
             HTML.article {
-                header
-                SideTabs(model: model, place: context.place, registry: context.host.sources.registry).html
+                ItemHeading(model: model, context: context).html
+                if !page.isPreview {
+                    SideTabs(model: model, place: context.place, registry: context.host.sources.registry).html
+                }
                 for notice in model.notices { notice.banner }
                 model.failure.map { Notice($0).banner }
-                for file in story.files { attachment(file) }
+                ItemMedia(story: story, addresses: addresses).html
                 text
                 model.thread.map {
                     ThreadSection(thread: $0, model: model, addresses: addresses, context: context).html
                 }
-                HTML.footer(.class("end")) { end }
+                HTML.footer(.class("end")) { if page.isPreview { openButton } else { end } }
             }
         }
-    }
-
-    private var header: HTML {
-        let item = story.item
-        let date = item.published.map { date in HTML.time(.dateTime(date.iso8601Text)) { date.localText } }
-        let categories = item.categories.isEmpty ? nil : item.categories.joined(separator: ", ")
-        return HTML.header(.class("heading")) {
-            HTML.div(.class("origin")) {
-                context.links.icon(ofSiteOf: story.iconSite, namedBy: story.feed.key).map {
-                    HTML.img(.class("favicon"), .source($0), .alternative(""))
-                }
-                Prose.facts(Prose.name(item.url.flatMap { WebAddress($0)?.site }), Prose.name(feedName))
-            }
-            HTML.h1(.direction(of: story.heading)) {
-                if let link = story.externalLink {
-                    HTML.a(.href(link), .newTab()) { story.heading }
-                } else {
-                    story.heading
-                }
-            }
-            HTML.p(.class("byline")) {
-                Prose.facts(
-                    Prose.name(story.stateLabel), Prose.name(item.isPrivate ? "private" : nil), Prose.name(item.author),
-                    date, Prose.name(categories))
-            }
-        }
-    }
-
-    private var feedName: String? {
-        let isPseudoFeed = story.feed.key.pseudoFeed != nil || story.feed.key == .webPages
-        return story.feed.hasTitle && !isPseudoFeed ? story.feed.title : nil
     }
 
     private var text: HTML? {
         guard !model.text.blocks.isEmpty else {
-            let isBare = model.thread == nil && model.notices.isEmpty && model.failure == nil && story.files.isEmpty
-            return isBare ? Prose.hint("The feed gives no text for this item.") : nil
+            let hasMedia = !story.files.isEmpty || story.videoStill != nil
+            let isBare = model.thread == nil && model.notices.isEmpty && model.failure == nil && !hasMedia
+            return isBare && !page.isPreview ? Prose.hint("The feed gives no text for this item.") : nil
         }
-        return HTML.div(.class("text")) { TextWriter.html(of: model.text, scope: "text", addresses: addresses) }
+        return HTML.div(.class("text"), .data("progress", try? progress?.jsonText())) {
+            TextWriter.html(of: model.text, scope: "text", addresses: addresses)
+        }
     }
 
-    private func attachment(_ file: Item.Attachment) -> HTML? {
-        guard let address = Href(external: file.url) else { return nil }
-        let name = WebAddress(file.url)?.segments.last.map(story.masking) ?? "Attachment"
-        let facts = [file.bytes.map(StoryFormatter.size), file.seconds.map(StoryFormatter.duration)]
-        return HTML.div(.class("attachment")) {
-            if file.isPlayable {
-                TextWriter.player(of: file.url, isVideo: file.likelyKind == "video", from: page.positions[file.url])
-            }
-            Button(
-                ([name.shortened(to: 40)] + facts).compactMap { $0 }.joined(separator: " · "), icon: .download,
-                style: .quiet, keys: [.download]
-            )
-            .link(to: address)
-        }
+    /// Where the text was left, which the script compares with what the browser remembers.
+    private var progress: ReadingProgress? {
+        guard let side = model.textSide, story.ref != nil, !page.isPreview else { return nil }
+        if let kept = model.progress, kept.side == side { return kept }
+        // An item that is not in the history is at its top as of now, so clearing the history overrules the browser.
+        let time = story.openedAt == nil ? context.host.clock.now.unixTime * 1000 : 0
+        return ReadingProgress(side: side, fraction: 0, time: time)
     }
+
+    private var openButton: HTML { Button("Open").link(to: Href(item: story).beside(context.place)) }
 
     /// The footer, whose form marks the item read. The script sends it at once; without the script, the user does.
     @HTMLBuilder private var end: HTML {

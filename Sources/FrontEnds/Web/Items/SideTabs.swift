@@ -21,8 +21,8 @@ struct SideTabs {
 
     private func tab(_ side: StoryModel.Side) -> HTML {
         switch side {
-        case .text: link(to: side, at: page.with("side", "text"), keys: [.text]) { "Text" }
-        case .article: link(to: side, at: page.with("side", "article"), keys: [.article]) { "Article" }
+        case .text: link(to: side, at: page.with("side", "text"), keys: [.text]) { "Feed text" }
+        case .article: link(to: side, at: page.with("side", "article"), keys: [.article]) { "Full page" }
         case .thread(let key): threadTab(key)
         }
     }

@@ -10,6 +10,8 @@ struct StoryPage {
     var model: StoryModel
     /// Seconds played, by address.
     var positions: [String: Int] = [:]
+    /// Whether it is only shown beside the selected row, and has not been opened.
+    var isPreview = false
 }
 
 /// Loads a side of an item. Unlike a terminal, a page cannot show a cached thread first and a fresh one later.
@@ -22,12 +24,12 @@ struct StoryPageLoader {
 
     func page(for request: StoryRequest) async throws -> StoryPage {
         var model = try await model(for: request)
-        if model.side != .article, !model.text.hasContentWarning {
+        if model.side != .article, !model.text.hasContentWarning, model.story.videoStill == nil {
             model.text = model.text.illustrated(by: (model.thread?.story ?? model.story).item)
         }
         let players = model.text.media.filter { $0.kind != .image }.compactMap(\.address)
         let positions = try await host.playback.positions(in: players + model.story.files.map(\.url))
-        return StoryPage(model: model, positions: positions)
+        return StoryPage(model: model, positions: positions, isPreview: request.side == .preview)
     }
 
     private func model(for request: StoryRequest) async throws -> StoryModel {

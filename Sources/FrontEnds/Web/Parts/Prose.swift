@@ -21,9 +21,26 @@ enum Prose {
     /// Text from outside, isolated so that its writing direction does not affect the words around it.
     static func name(_ text: String?) -> HTML? { text.map { text in HTML.bdi { text } } }
 
+    // The script, in times.js, keeps these three current and puts them in the browser's time zone.
+
+    /// A short age, such as `3h`, for rows and comments.
     static func age(_ date: Date?, by formatter: StoryFormatter) -> HTML? {
         guard let date else { return nil }
-        return HTML.time(.dateTime(date.iso8601Text), .title(date.localText)) { formatter.age(date) }
+        return HTML.time(.dateTime(date.iso8601Text), .title(date.zonedText)) { formatter.age(date) }
+    }
+
+    /// An age in words, such as `3 hours ago`.
+    static func ago(_ date: Date?, by formatter: StoryFormatter) -> HTML? {
+        guard let date else { return nil }
+        return HTML.time(.class("ago"), .dateTime(date.iso8601Text), .title(date.zonedText)) {
+            formatter.ageInWords(date)
+        }
+    }
+
+    /// A day and a time, such as `2 Mar 2026, 09:30 CET`.
+    static func date(_ date: Date?) -> HTML? {
+        guard let date else { return nil }
+        return HTML.time(.class("date"), .dateTime(date.iso8601Text)) { date.zonedText }
     }
 
     /// Short facts in a row, which the style sheet parts with dots.

@@ -13,6 +13,7 @@ struct Route: Sendable {
         LiveUpdates.routes,
         MarkRoutes.routes,
         PictureFiles.routes,
+        ProgressRoutes.routes,
         ReplyPages.routes,
         RulePages.routes,
         SettingsPages.routes,

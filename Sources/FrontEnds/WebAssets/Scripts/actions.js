@@ -2,11 +2,15 @@
 
 import { all, isShown, one, pane, scrollerOf } from "./dom.js";
 import { findUnread, moveSelection, openRow, rows, selectedRow, selectRow } from "./list.js";
-import { togglePicture, togglePlayer } from "./media.js";
 import { go, shownPane } from "./navigation.js";
 import { say } from "./notices.js";
+import { openLeftItem, openPrevious } from "./paging.js";
 import { askForPlace, findPlace } from "./places.js";
+import { togglePlayer } from "./player.js";
+import { copyLink, copySharedLink, shareItem } from "./share.js";
+import { togglePanes } from "./story.js";
 import * as thread from "./thread.js";
+import { viewPicture } from "./viewer.js";
 
 /** Pixels. */
 const line = 80;
@@ -14,12 +18,16 @@ const rowsInPage = 6;
 
 /** @type {Record<string, () => unknown>} */
 const anywhere = {
-  "next-story": () => openUnread(1),
+  "next-story": () => openLeftItem() ?? openUnread(1),
+  "previous-story": openPrevious,
   "next-feed": () => goToPlace(1),
   "previous-feed": () => goToPlace(-1),
   "read-next": () => press("read") && (shownPane() === "list" ? moveSelection(1) : openUnread(1)),
   jump: askForPlace,
-  copy: copyLink,
+  copy: () => copyLink(currentLink()),
+  "copy-shared": copySharedLink,
+  share: shareItem,
+  "hide-panes": togglePanes,
   browser: () => currentLink() && open(currentLink(), "_blank", "noreferrer"),
 };
 
@@ -58,7 +66,7 @@ const inDetail = {
   "next-new": thread.goToNextNew,
   link: () => one(".text a", thread.selectedComment() ?? pane("detail"))?.focus(),
   spoilers: () => all(".spoiler", pane("detail")).map((spoiler) => spoiler.toggleAttribute("open")),
-  picture: togglePicture,
+  picture: viewPicture,
   play: togglePlayer,
 };
 
@@ -158,13 +166,4 @@ function currentLink() {
   if (shownPane() !== "detail") return one(".title", selectedRow())?.dataset.link;
   const isByKey = document.activeElement?.matches("[data-action]") === false;
   return (isByKey ? thread.selectedComment()?.dataset.link : undefined) ?? pane("detail").dataset.link;
-}
-
-async function copyLink() {
-  const link = currentLink();
-  if (!link) return say("There is no link to copy.");
-  // A page that came without TLS is given no clipboard.
-  if (!navigator.clipboard) return prompt("Copy the link:", link);
-  await navigator.clipboard.writeText(link);
-  return say("The link is copied.");
 }

@@ -4,6 +4,7 @@ import { isShown, pane, scrollerOf } from "./dom.js";
 import { hasPassed, loadRows, rows } from "./list.js";
 import { currentStep, onLeaving } from "./navigation.js";
 import { reporting } from "./notices.js";
+import { hasResumed } from "./progress.js";
 import { hasComments } from "./thread.js";
 
 /**
@@ -45,8 +46,9 @@ function note() {
 
 /** @param {Bookmark} bookmark */
 async function resume(bookmark) {
-  // A thread's place is kept by the server.
-  if (bookmark.detailScroll > 0 && !hasComments()) scrollerOf(pane("detail")).scrollTop = bookmark.detailScroll;
+  // The place in a thread or a long text is kept by the server.
+  const isPlaced = hasComments() || hasResumed();
+  if (bookmark.detailScroll > 0 && !isPlaced) scrollerOf(pane("detail")).scrollTop = bookmark.detailScroll;
   const list = pane("list");
   await loadRows(bookmark.rowCount + rowsKept);
   if (!list.isConnected || !isShown(list)) return;
