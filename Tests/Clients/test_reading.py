@@ -97,7 +97,7 @@ def test_swipes_go_on_and_back_and_the_list_stays_one_step_away(publisher: Publi
     for swipe, title in ((on, "Two"), (back, "One"), (on, "Two"), (on, "Three")):
         phone.drag(*swipe)
         expect(phone.detail.locator("h1")).to_have_text(title)
-    phone.page.get_by_role("button", name="Previous item").click()
+    phone.page.get_by_role("button", name="Previous item").tap()
     expect(phone.detail.locator("h1")).to_have_text("Two")
     phone.page.go_back()
     expect(phone.list).to_be_visible()

@@ -62,6 +62,11 @@ function track(press, target, begin) {
   };
 
   document.addEventListener("pointermove", move, options);
+  // Chromium otherwise takes a quick swipe for a fling, and swallows the next tap to stop it.
+  document.addEventListener("touchmove", (event) => follower && event.cancelable && event.preventDefault(), {
+    ...options,
+    passive: false,
+  });
   document.addEventListener("pointerup", lift, options);
   document.addEventListener("pointercancel", () => finish(0), options);
 }
