@@ -39,6 +39,8 @@ def test_an_episode_plays_on_while_other_things_are_read(publisher: Publisher, r
     expect(player.get_by_role("button", name="Play", exact=True)).to_be_visible()
     player.get_by_role("button", name="Close the player").click()
     expect(player).to_have_count(0)
+    reader.page.go_back()
+    expect(reader.detail.locator("h1")).to_have_count(0)
 
 
 def test_the_player_skips_seeks_and_keeps_its_speed_and_place(publisher: Publisher, desktop: Reader) -> None:

@@ -156,15 +156,30 @@ def test_keys_preview_a_row_without_marking_it(publisher: Publisher, desktop: Re
     assert {"One", "Two", "Three"} & set(titles(agg, "--unread")) == {"One", "Three"}
 
 
-def test_the_lists_can_be_hidden_for_reading(publisher: Publisher, desktop: Reader) -> None:
-    publish_three(desktop, publisher)
-    desktop.open("One")
+def test_the_lists_can_be_hidden_and_come_back_as_they_were(publisher: Publisher, desktop: Reader) -> None:
+    publisher.publish(desktop, *(publisher.item(f"Post {age}.", date=1_700_000_000 - age) for age in range(30)))
+    desktop.open("Post 25.")
     desktop.page.get_by_role("button", name="Hide the lists").click()
     desktop.page.get_by_role("button", name="Next unread item").click()
-    expect(desktop.detail.locator("h1")).to_have_text("Two")
+    expect(desktop.detail.locator("h1")).to_have_text("Post 26.")
     expect(desktop.list).to_be_hidden()
     desktop.page.go_back()
-    expect(desktop.list).to_be_visible()
+    expect(desktop.row("Post 26.")).to_be_in_viewport()
+
+
+def test_a_fresh_pane_moves_a_stored_one_until_the_user_scrolls(publisher: Publisher, phone: Reader) -> None:
+    announce = """fraction => {
+        const fresh = document.querySelector('#detail').cloneNode(true)
+        fresh.querySelector('.text').dataset.progress = JSON.stringify({side: 'text', fraction, time: Date.now()})
+        document.dispatchEvent(new CustomEvent('freshpane', {detail: fresh}))
+    }"""
+    publisher.publish(phone, publisher.item("A walk", LONG))
+    phone.open("A walk")
+    phone.page.evaluate(announce, 0.5)
+    expect_at(phone.page, "Part 40")
+    read_down_to(phone, "Part 10")
+    phone.page.evaluate(announce, 0.8)
+    expect_at(phone.page, "Part 10")
 
 
 def test_times_are_in_the_browsers_zone_and_stay_current(publisher: Publisher, phone: Reader) -> None:

@@ -22,7 +22,11 @@ export function openPrevious() {
   if (position > 0) return go(trail[position - 1].address, { replaces: true });
   const selected = selectedRow();
   const above = selected && rows()[rows().indexOf(selected) - 1];
-  return above ? openRow(above) : say("This is the first item here.");
+  if (!above) return say("This is the first item here.");
+  // The row joins the trail before this item, so that Next leads back here.
+  trail.unshift({ ref: above.dataset.ref ?? "", address: one(".title", above)?.getAttribute("href") ?? "" });
+  position += 1;
+  return openRow(above);
 }
 
 /** @returns {Promise<void> | undefined} The return to the item that Previous has left, if there is one. */
@@ -44,21 +48,10 @@ function noteArrival(detail) {
   if (known !== undefined) {
     position = known;
     trail[position] = visit;
-  } else if (position === 0 && isJustAbove(ref, trail[0].ref)) {
-    trail.unshift(visit);
   } else {
     position += 1;
     trail.splice(position, trail.length, visit);
   }
-}
-
-/**
- * @param {string} ref
- * @param {string} otherRef
- */
-function isJustAbove(ref, otherRef) {
-  const refs = rows().map((row) => row.dataset.ref);
-  return refs[refs.indexOf(otherRef) - 1] === ref;
 }
 
 /**

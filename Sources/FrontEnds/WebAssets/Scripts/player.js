@@ -2,7 +2,7 @@
 
 import { all, around, one, pane } from "./dom.js";
 import { iconButton, make, nameButton } from "./elements.js";
-import { onPane } from "./navigation.js";
+import { go, onPane, shownPane } from "./navigation.js";
 import { reporting, say } from "./notices.js";
 import { post } from "./server.js";
 
@@ -97,7 +97,7 @@ class Player {
     this.element = make(
       "aside",
       { id: "player" },
-      make("a", { href: address, dir: "auto" }, make("span", { textContent: title })),
+      make("a", { href: address, dir: "auto", onclick: returnToItem }, make("span", { textContent: title })),
       iconButton(`Back ${backSkip} seconds`, "i i-back-15", () => this.#skip(-backSkip)),
       this.#toggle,
       iconButton(`Forward ${forwardSkip} seconds`, "i i-forward-30", () => this.#skip(forwardSkip)),
@@ -185,6 +185,16 @@ class Player {
     this.audio.defaultPlaybackRate = speed;
     this.audio.playbackRate = speed;
   }
+}
+
+/**
+ * The episode's item takes the place of the open one, so that Back stays one step from the list.
+ * @param {MouseEvent} event
+ */
+function returnToItem(event) {
+  if (event.ctrlKey || event.metaKey || !(event.currentTarget instanceof HTMLAnchorElement)) return;
+  event.preventDefault();
+  reporting(go(event.currentTarget.href, { replaces: shownPane() === "detail" }));
 }
 
 /** Makes each episode's own button say what pressing it will do. */
