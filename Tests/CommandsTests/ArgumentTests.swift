@@ -110,6 +110,7 @@ struct ArgumentTests {
 
     @Test(arguments: [
         ("refrsh", "refresh"), ("rm", "remove"), ("c22", "show c22"), ("version", "--version"), ("xylophone", nil),
+        ("note", nil), ("ovte", "vote"), ("vot", "vote"),
     ])
     func aWordThatIsNoCommandGetsASuggestion(word: String, suggestion: String?) {
         #expect(Command.guess(for: word) == suggestion)

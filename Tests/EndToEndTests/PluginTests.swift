@@ -8,6 +8,17 @@ import Testing
 
     init() async throws { box = try await Sandbox.withoutDefaults() }
 
+    @Test func aCrashInOneStepOfACheckDoesNotFailTheNext() async throws {
+        let methods = """
+            "thread": lambda _: __import__("sys").exit("the kettle is empty"), "search": lambda _: {"items": []}
+            """
+        try box.writeProbe(
+            page: "return 'one'", describing: #""capabilities": ["threads", "search"]"#, methods: methods)
+        let check = try await box.attempt("plugin", "check", "probe", "--feed", "x")
+        #expect(check.status == 1 && check.output.contains("0 results"))
+        #expect((check.output + check.errors).contains("the kettle is empty"))
+    }
+
     @Test func aGeneratedPluginChecksInstallsAndServes() async throws {
         try await box.agg("plugin", "new", "mine", "--lang", "python")
         try await box.agg("plugin", "check", "./agg-source-mine")

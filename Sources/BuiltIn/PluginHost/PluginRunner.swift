@@ -19,6 +19,8 @@ actor PluginRunner {
     private let denialProbe: DenialProbe?
     private var launch: Task<Running, any Error>?
     private var failedAt: ContinuousClock.Instant?
+    /// What the processes that ``restartIfFailed()`` replaced wrote to stderr.
+    private var earlierComplaints: [String] = []
 
     init(executable: Path, sandbox: PluginSandbox) {
         self.executable = executable
@@ -35,7 +37,18 @@ actor PluginRunner {
     func introduction() async throws -> Wire.Introduction { try await running().introduction }
 
     /// The end of the plugin's stderr, or `nil` if it never started, since the launch error includes it.
-    func complaints() async -> String? { try? await launch?.value.process.complaints.nonBlank }
+    func complaints() async -> String? {
+        let latest = try? await launch?.value.process.complaints
+        return (earlierComplaints + [latest ?? ""]).distinct.joined(separator: "\n").trimmed.nonBlank
+    }
+
+    /// Lets the next call start a new process at once, if the last has ended.
+    func restartIfFailed() async {
+        guard let process = try? await launch?.value.process, await process.failure != nil else { return }
+        earlierComplaints.append(process.complaints)
+        launch = nil
+        failedAt = nil
+    }
 
     /// Fetches a page. After an error or an empty first page, a probe checks whether the sandbox was the cause.
     func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {

@@ -43,6 +43,9 @@ package struct PluginSource: ThreadSource, SearchSource, LinkSource, DiscussionS
     /// The end of the plugin's stderr.
     package func complaints() async -> String? { await runner.complaints() }
 
+    /// Lets the next call start the plugin again at once, if it has crashed or been stopped.
+    func restartIfFailed() async { await runner.restartIfFailed() }
+
     package func feed(for text: String, in context: SourceContext) async throws -> String? {
         let feed = try await runner.call(Wire.resolve, Wire.Text(text), in: context)
         try await vet(feed, in: context)

@@ -84,6 +84,7 @@ package struct Attribute: Sendable {
     package static func value(_ text: String?) -> Self { Self("value", text) }
     package static func placeholder(_ text: String?) -> Self { Self("placeholder", text) }
     package static func autocomplete(_ kind: String) -> Self { Self("autocomplete", kind) }
+    package static func maximum(_ number: Int) -> Self { Self("max", String(number)) }
     package static func rows(_ count: Int) -> Self { Self("rows", String(count)) }
     package static func checked(_ isOn: Bool) -> Self { Self(flag: "checked", isOn) }
     package static func selected(_ isOn: Bool) -> Self { Self(flag: "selected", isOn) }

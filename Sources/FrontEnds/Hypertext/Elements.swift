@@ -85,6 +85,7 @@ extension HTML {
     package static let button = ElementKind("button")
     package static let select = ElementKind("select")
     package static let option = ElementKind("option")
+    package static let progress = ElementKind("progress")
     package static let textarea = ElementKind("textarea")
 
     // MARK: MathML

@@ -10,6 +10,7 @@ package struct ServerResponse: Sendable {
         case forbidden = 403
         case notFound = 404
         case methodNotAllowed = 405
+        case conflict = 409
         case tooLarge = 413
         case misdirected = 421
         case tooManyRequests = 429

@@ -47,6 +47,11 @@ struct SiteFlagTests {
         #expect(try await box.rows("watch").map(\.id) == ["hn:101"])
     }
 
+    @Test func aWatchedThreadInAPipeSaysHowManyCommentsAreNew() async throws {
+        try await box.agg("watch", "hn:101")
+        #expect(try await box.agg("watch").hasSuffix("\t0 new\n"))
+    }
+
     @Test func aLoginsQuestionIsAnsweredByName() async throws {
         try await box.agg("login", "hn", "--answer", "user=ann", "--password-stdin", input: Forum.password)
         #expect(try await box.json("whoami", as: [[String: String]].self) == [["source": "hn", "user": "ann"]])

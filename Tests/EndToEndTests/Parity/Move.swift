@@ -97,9 +97,8 @@ enum Moves {
         let key = Move.Typing.key(.feed(action))
         switch action.declaration.input {
         case .toggle(let toggle):
-            let flag = action == .enabled ? toggle.off : toggle.on
             return Move(
-                command: ["edit", notes, "--" + flag.name], typing: [key],
+                command: ["edit", notes, "--" + toggle.on.name], typing: [key],
                 form: .init(page: feedPage, action: "/feeds/\(action.rawValue)"))
         case .text:
             let (option, field, text) = Self.texts[action] ?? ("--" + action.rawValue, action.rawValue, "text")

@@ -49,7 +49,7 @@ extension RouteCheck {
         toggle("pin") { $0.options.isPinned },
         toggle("hide") { $0.options.isHidden },
         toggle("full-text") { $0.options.wantsFullText },
-        toggle("enabled") { $0.isEnabled },
+        toggle("pause") { !$0.isEnabled },
     ]
 
     private static func toggle(_ name: String, state: @escaping @Sendable (Feed) -> Bool) -> RouteCheck {

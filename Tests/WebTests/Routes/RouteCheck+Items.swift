@@ -25,12 +25,14 @@ extension RouteCheck {
             #expect(position?.selected == ItemKey("hn:202"))
             #expect(position?.folded == [ItemKey("hn:201")])
         },
-        RouteCheck("POST /item/*/watch") { site async throws in
+        RouteCheck("POST /item/*/watch", "GET /watched") { site async throws in
             try site.serveSampleSites()
             _ = try await site.user.subscriptions.add("hn:top")
             await site.post("/item/hn:101/watch", ["on": "true"])
             #expect(try await site.stories().filter(\.isWatched).map(\.key) == [ItemKey("hn:101")])
+            #expect(try await site.titles(at: "/watched").count == 1)
             await site.post("/item/hn:101/watch", ["on": "false"])
+            #expect(try await site.titles(at: "/watched") == [])
             #expect(try await site.stories().filter(\.isWatched) == [])
         },
         RouteCheck("POST /item/*/progress") { site async throws in

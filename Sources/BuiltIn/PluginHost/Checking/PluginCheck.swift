@@ -190,6 +190,8 @@ package struct PluginCheck {
     private mutating func step<Value>(_ name: String, _ work: () async throws -> Value, summary: (Value) -> String)
         async -> Value?
     {
+        // A crash in an earlier step says nothing about this one.
+        for case let plugin as PluginSource in family { await plugin.restartIfFailed() }
         let started = ContinuousClock.now
         defer { findings[findings.count - 1].milliseconds = Int(started.duration(to: .now) / .milliseconds(1)) }
         do {

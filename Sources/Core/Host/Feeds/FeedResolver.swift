@@ -149,7 +149,10 @@ struct FeedResolver: Sendable {
         if case .web = FeedAddress(text), text.contains(":") { return .malformedAddress(text) }
         if text.contains(":") { _ = try await sources.registry.route(to: text) }
         if text.contains("/") || Self.looksLikeFile(text) {
-            guard caller == .user else { return .localFeedRefused }
+            guard caller == .user else {
+                return AggError(
+                    .misuse, "`\(printable(text))` is not an address.", reason: .unknownName(printable(text)))
+            }
             return AggError(
                 .notFound, "There is no file \(printable(text)).", remedy: "Check the path, or give a whole address.")
         }

@@ -57,6 +57,11 @@ package struct Subscriptions: Sendable {
         try await library.read { try keys.map($0.subscription) }
     }
 
+    /// When each subscription last posted, and whether the user reads it.
+    package func activity() async throws -> [FeedKey: FeedActivity] {
+        try await library.read { try $0.feeds.activity() }
+    }
+
     /// Fetches a feed once and, if that works, subscribes to it.
     package func add(_ text: String, with edit: FeedEdit = FeedEdit(), secrets: SecretsEdit = SecretsEdit())
         async throws -> Addition
@@ -119,7 +124,7 @@ package struct Subscriptions: Sendable {
                 try requireRight(to: feed)
                 if edit.isEnabled == false, let server = feed.server {
                     throw AggError(
-                        .misuse, "\(feed.title) comes through the account `\(server)`, so it cannot be switched off.",
+                        .misuse, "\(feed.title) comes through the account `\(server)`, so it cannot be paused.",
                         remedy: "Hide it instead.")
                 }
                 return try apply(edit, to: feed, at: feed.address, in: transaction)

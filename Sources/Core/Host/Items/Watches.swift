@@ -20,7 +20,7 @@ package struct Watches: Sendable {
     let isOffline: Bool
 
     /// The watched stories, newest first.
-    package var selection: Selection {
+    package static var selection: Selection {
         var selection = Selection(.everything)
         selection.search(for: .marked(.watched))
         return selection

@@ -26,10 +26,21 @@ package struct Places: Sendable {
         let views = try await library.read { try $0.filters.views() }
         let isMixed = order == nil || order == .mix
         let counts = try await timeline.unreadCounts(includesDropped: !isMixed)
-        var rows = [PlaceRow(.timeline, unread: counts.ofTimeline), PlaceRow(.saved), try await countedRow(.inbox)]
+        var rows = [PlaceRow(.timeline, unread: counts.ofTimeline), PlaceRow(.saved)]
+        rows += try await conversationRows()
         rows.append(PlaceRow(.history))
         for view in views { rows.append(try await countedRow(.view(view.name))) }
         return rows + Self.tagRows(of: subscriptions, counts: counts) + Self.feedRows(of: subscriptions, counts: counts)
+    }
+
+    /// The inbox and, while any thread is watched, the watched threads. Unlike ``rows(order:)``, it is always quick.
+    package func conversationRows() async throws -> [PlaceRow] {
+        let inbox = try await countedRow(.inbox)
+        guard try await library.read({ try !$0.watches.all().isEmpty }) else { return [inbox] }
+        let stories = try await timeline.page(of: Watches.selection).items
+        var watched = PlaceRow(.watched)
+        watched.newComments = stories.compactMap(\.newComments).reduce(0, +)
+        return [inbox, watched]
     }
 
     /// How many unread rows each feed lists, which is ``Feed/unread`` without what is muted.
@@ -82,6 +93,7 @@ package struct Places: Sendable {
                 case .feed(let key): try snapshot.feeds.feed(key)?.isSubscribed == true
                 case .view(let name): try snapshot.filters.view(named: name) != nil
                 case .tag(let name): try !snapshot.feeds.subscriptions(tagged: name).isEmpty
+                case .watched: try !snapshot.watches.all().isEmpty
                 default: true
                 }
             return exists ? place : nil

@@ -32,6 +32,7 @@ package struct Timeline: Sendable {
         case .timeline: break
         case .saved: request.selection = Selection(.saved)
         case .history: request.selection = Selection(.history)
+        case .watched: request.selection = Watches.selection
         case .inbox: request.selection = Selection(.feeds(try await library.read { try $0.feeds.pseudoFeeds(.inbox) }))
         case .feed(let key): request.selection = Selection(.feeds([key]))
         case .view(let name): request.names = [name]

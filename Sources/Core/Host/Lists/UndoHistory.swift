@@ -12,6 +12,9 @@ package struct UndoneStep: Sendable {
     package var keptFeed: Bool { parts.contains(where: \.keptFeed) }
 }
 
+/// The cause of an error that says why a step cannot be taken back. Nothing has gone wrong in the program.
+package struct UndoRefusal: Error {}
+
 /// Takes back the user's changes. Every front end's undo goes through it.
 package struct UndoHistory: Sendable {
     /// How many large steps are kept, such as a marking of many items or the removal of a feed.
@@ -46,15 +49,15 @@ package struct UndoHistory: Sendable {
     package func takeBack(_ offer: UndoOffer) async throws -> UndoneStep? {
         guard let found = try await library.read({ try $0.undoStep(offer) }) else { return nil }
         if let later = try await library.read({ try $0.laterStep(overlapping: found.offer) }) {
-            throw AggError(
-                .failed, "\(found.wording.withCapital) was not undone, because a later step changed the same thing.",
+            throw Self.refusal(
+                "\(found.wording.withCapital) was not undone, because a later step changed the same thing.",
                 remedy: "First undo \(later.wording). `agg undo --list` gives its number.")
         }
         try await tellSite(undoing: found)
         let parts = try await eraser.restoring(step: found.offer.id) { try await reverse(found.offer) }
         guard let first = parts.first else { return nil }
         guard !first.isIrreversible else {
-            throw AggError(.failed, "\(found.wording.withCapital) cannot be undone.", remedy: Self.nextStepRemedy)
+            throw Self.refusal("\(found.wording.withCapital) cannot be undone.", remedy: Self.nextStepRemedy)
         }
         let losses = Set(parts.flatMap(\.losses))
         let isWhole = losses.isEmpty && !parts.allSatisfy(\.isOutdated)
@@ -118,14 +121,20 @@ package struct UndoHistory: Sendable {
     /// The error for a step whose reversal changed nothing.
     private static func nothingLeft(of step: UndoStep, after losses: Set<Redaction.Loss>) -> AggError {
         if losses.contains(.address) {
-            return AggError(
-                .failed, "That step removed a private feed, which has been erased along with its address.",
+            return refusal(
+                "That step removed a private feed, which has been erased along with its address.",
                 remedy: "Add the feed again. " + nextStepRemedy)
         }
         let problem =
             losses.isEmpty
             ? "\(step.wording.withCapital) can no longer be undone, because of a later change."
             : "That step concerned only what has been erased since."
-        return AggError(.failed, problem, remedy: nextStepRemedy)
+        return refusal(problem, remedy: nextStepRemedy)
+    }
+
+    private static func refusal(_ problem: String, remedy: String) -> AggError {
+        var error = AggError(.failed, problem, remedy: remedy)
+        error.cause = UndoRefusal()
+        return error
     }
 }

@@ -75,7 +75,7 @@ extension FetchState {
 extension Feed {
     /// Why the feed may not be fetched just now, even when that is forced.
     func obstacle(at now: Date) -> AggError? {
-        guard isEnabled else { return AggError(.failed, "The feed is switched off.", reason: .switchedOff) }
+        guard isEnabled else { return AggError(.failed, "The feed is paused.", reason: .switchedOff) }
         return state.pause(at: now).map { .throttled(by: address.host ?? title, until: $0) }
     }
 }

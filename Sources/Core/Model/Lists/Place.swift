@@ -4,7 +4,7 @@ import Support
 
 /// What a reader's list of stories shows. Its coded form is stored, to reopen the reader there.
 package enum Place: Sendable, Hashable, Codable {
-    case timeline, saved, inbox, history
+    case timeline, saved, inbox, watched, history
     case view(String)
     case tag(String)
     case feed(FeedKey)
@@ -17,6 +17,7 @@ package enum Place: Sendable, Hashable, Codable {
         case .timeline: "Timeline"
         case .saved: "Saved"
         case .inbox: "Inbox"
+        case .watched: "Watched"
         case .history: "History"
         case .view(let name): name
         case .feed(let key): key.masked
@@ -70,6 +71,8 @@ package struct PlaceRow: Sendable, Hashable {
     package var title: String
     /// How many unread rows its list has.
     package var unread: Int
+    /// How many comments are new in its threads. Only the watched threads are counted.
+    package var newComments = 0
     /// The subscription, if the place is one.
     package var feed: Feed?
     /// Whether a mute keeps the whole feed out of other lists.

@@ -76,10 +76,12 @@ extension FeedAction {
     }
 
     /// Whether a screen shows the action for a feed. A connected server fetches its own feeds, from its own addresses.
-    package func isOffered(on feed: Feed) -> Bool { feed.server == nil || ![.address, .enabled].contains(self) }
+    package func isOffered(on feed: Feed) -> Bool { feed.server == nil || ![.address, .pause].contains(self) }
 }
 
 extension Feed {
+    package var isPaused: Bool { !isEnabled }
+
     /// The tags as they are typed and shown, with commas between them.
     package var typedTags: String { options.tags.joined(separator: ", ") }
 
@@ -91,6 +93,11 @@ extension FeedEdit {
     /// The edit that leaves a feed with just the tags that were typed.
     package init(tagsOf options: FeedOptions, typed text: String) {
         self.init(from: FeedOptions(tags: options.tags), to: FeedOptions(tags: options.readingTags(in: text)))
+    }
+
+    var isPaused: Bool? {
+        get { isEnabled.map(!) }
+        set { isEnabled = newValue.map(!) }
     }
 
     var changesTags: Bool { tags != nil || !addedTags.isEmpty || !removedTags.isEmpty }

@@ -8,7 +8,7 @@ import Model
 package enum FeedAction: String, Sendable, CaseIterable {
     case rename, tag, address, pin, hide
     case fullText = "full-text"
-    case enabled, remove
+    case pause, remove
 
     package var declaration: Declaration {
         switch self {
@@ -71,16 +71,16 @@ package enum FeedAction: String, Sendable, CaseIterable {
                         off: Flag("no-full-text", "Show the feed's own text by default", "changing") {
                             "Showing the feed's own text for \($0)."
                         })))
-        case .enabled:
+        case .pause:
             Declaration(
-                title: "Fetch new items", key: nil, help: "Stop fetching the feed, or start again",
+                title: "Pause updates", key: nil, help: "Stop fetching the feed, or start again",
                 input: .toggle(
                     Toggle(
-                        state: \.isEnabled, edit: \.isEnabled,
-                        on: Flag("enable", "Fetch it; for an imported command, let it run", "switching on") {
-                            "Switched on \($0)."
-                        },
-                        off: Flag("disable", "Stop fetching it", "switching off") { "Switched off \($0)." })))
+                        state: \.isPaused, edit: \.isPaused,
+                        on: Flag("disable", "Stop fetching it", "pausing") { "Paused \($0)." },
+                        off: Flag("enable", "Fetch it; for an imported command, let it run", "resuming") {
+                            "Resumed \($0)."
+                        })))
         case .remove:
             Declaration(title: "Unsubscribe", key: "X", help: "Unsubscribe, or remove the view", input: .removal)
         }

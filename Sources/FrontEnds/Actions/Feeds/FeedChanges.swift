@@ -5,6 +5,8 @@ import Support
 
 /// Adds, edits and removes subscriptions, and words what came of that.
 struct FeedChanges {
+    private static let mostFeedsNamed = 5
+
     let host: Aggregator
 
     func add(_ text: String, _ edit: FeedEdit, secrets: SecretsEdit) async throws -> Outcome {
@@ -51,7 +53,8 @@ struct FeedChanges {
             return outcome
         }
         let removal = try await host.subscriptions.remove(keys)
-        let titles = removal.feeds.map(\.title).joined(separator: ", ")
+        let isFew = removal.feeds.count <= Self.mostFeedsNamed
+        let titles = isFew ? removal.feeds.map(\.title).joined(separator: ", ") : removal.feeds.titleOrCount
         let notices = try await (removal.notice.map { [Notice(warning: $0)] } ?? []) + QueryChanges(host: host).faults()
         return Outcome("Unsubscribed from \(titles).", undo: removal.undo, extent: .rows, notices: notices)
     }

@@ -28,6 +28,7 @@ package struct ListRequest: Sendable, Hashable {
         if isUnreadOnly { return "All caught up." }
         switch place {
         case .saved: return "Nothing is saved yet. What you save is kept here for good."
+        case .watched: return "No thread is watched."
         case .history: return "You have opened nothing yet."
         case .inbox: return "No replies to you yet."
         case .found(""): return "Search for words, or narrow with `site:`, `author:`, `since:2d` or `score:>100`."

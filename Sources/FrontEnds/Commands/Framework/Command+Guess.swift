@@ -12,6 +12,10 @@ extension Command {
     /// What to type in place of a first word that is no command.
     static func guess(for word: String) -> String? {
         if Ref(word) != nil, word.contains(where: \.isNumber) { return "show " + word }
-        return synonyms[word] ?? Spelling.nearest(to: word, among: all.map(\.name))
+        // A short word that begins differently is another word, as `note` is to `vote`. Its first two may be swapped.
+        let isShort = word.count <= 4
+        let start = word.lowercased().prefix(2)
+        let names = all.map(\.name).filter { !isShort || $0.first.map(start.contains) == true }
+        return synonyms[word] ?? Spelling.nearest(to: word, among: names)
     }
 }

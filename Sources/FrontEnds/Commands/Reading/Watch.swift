@@ -2,6 +2,7 @@ import Actions
 import AggKit
 import Host
 import Model
+import Rendering
 
 extension Command {
     static let watch = Command(
@@ -11,9 +12,8 @@ extension Command {
             + "Its row shows how many comments are new since you last opened it.",
         options: [.json], examples: ["agg watch c22", "agg watch", "agg comments c22 --new"]
     ) { call in
-        let watches = call.host.watches
         guard let name = call.operands.first else {
-            return try await call.printMatches(of: nil, in: watches.selection, ifEmpty: "No thread is watched.")
+            return try await call.printWatched()
         }
         // A link that no stored item has can be watched too, if a site discusses it.
         let thread = try await call.host.threads.discussion(named: name)
@@ -31,4 +31,19 @@ extension Command {
         let outcome = try await call.perform(.item(.watch, isOn: false, .named(call.operands)))
         guard outcome.undo != nil else { throw ExitStatus.failed }
     }
+}
+
+extension Invocation {
+    /// Prints the watched threads. In a pipe, each line has one more field than other lists: how many comments are new.
+    fileprivate func printWatched() async throws {
+        guard !wantsJSON, !console.isTerminal else {
+            return try await printMatches(of: nil, in: Watches.selection, ifEmpty: Self.nothingWatched)
+        }
+        let stories = try await host.timeline.page(of: Watches.selection).items
+        let lines = stories.map { "\(RowLayout.plain($0, formatter: formatter))\t\($0.newComments ?? 0) new\n" }
+        try console.print(lines.joined())
+        if stories.isEmpty { console.hint(Self.nothingWatched) }
+    }
+
+    private static let nothingWatched = "No thread is watched."
 }

@@ -59,6 +59,7 @@ extension ListPane {
             case .found, .searched: (.screen(.search), "searches again")
             case _ where request(in: context).isUnreadOnly: (.screen(.unreadOnly), "shows all")
             case .saved: (.item(.save), "saves an item")
+            case .watched: (.item(.watch), "watches a thread")
             case .history: (.screen(.jump), "goes to a feed")
             case .inbox: (.screen(.refresh), "looks for some")
             case .timeline: (.screen(.add), "subscribes to a site or feed")

@@ -13,7 +13,7 @@ extension SidebarPane {
             let isQuiet = row.feed != nil && (row.unread == 0 || row.feed?.options.isHidden == true)
             let icon = Self.icon(of: entry, openFolders: context.uiState.openFolders)
             let name = Line.spaces(entry.folders.count) + icon + Line(entry.title, isQuiet ? .muted : .plain)
-            let count = Line(row.unread > 0 ? String(row.unread) : "", .muted)
+            let count = Self.count(of: row)
             return Chrome.row(
                 name.spread(to: size.width, trailing: count), width: size.width, isSelected: entry == selected,
                 isFocused: isFocused)
@@ -40,6 +40,12 @@ extension SidebarPane {
         return context.uiState.hidesReadFeeds ? Line("unread", .accent) : Line()
     }
 
+    /// New comments and replies stand out from unread items.
+    private static func count(of row: PlaceRow) -> Line {
+        if row.newComments > 0 { return Line("+\(row.newComments)", .good) }
+        return Line(row.unread > 0 ? String(row.unread) : "", row.place == .inbox ? .good : .muted)
+    }
+
     private static func icon(of entry: OutlineEntry, openFolders: Set<String>) -> Line {
         if let folder = entry.folder { return Line(openFolders.contains(folder) ? "▾ " : "▸ ", .accent) }
         if let feed = entry.row.feed {
@@ -50,6 +56,7 @@ extension SidebarPane {
         return switch entry.row.place {
         case .timeline: Line("≡ ", .accent)
         case .saved: Line("★ ", .accent)
+        case .watched: Line("◉ ", .accent)
         case .history: Line("↺ ", .accent)
         case .inbox: Line("@ ", .accent)
         default: Line("◇ ", .accent)

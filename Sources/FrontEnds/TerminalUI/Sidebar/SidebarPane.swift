@@ -144,19 +144,6 @@ struct SidebarPane: Sendable {
         return match?.place
     }
 
-    /// The places with `text` in their names, the likeliest first, and then the feeds with it in their addresses.
-    func matches(for text: String) -> [PlaceRow] {
-        let words = text.folded.split(separator: " ")
-        let sought = words.joined(separator: " ")
-        let ranked = places.compactMap { row -> (rank: Int, row: PlaceRow)? in
-            let name = row.title.folded
-            let address = row.feed?.maskedAddress.lowercased() ?? ""
-            let tests = [
-                name == sought, name.hasPrefix(sought), words.allSatisfy { name.contains($0) },
-                words.allSatisfy { name.contains($0) || address.contains($0) },
-            ]
-            return tests.firstIndex(of: true).map { ($0, row) }
-        }
-        return ranked.sorted { $0.rank < $1.rank }.map(\.row)
-    }
+    /// The places that `text` may mean, the likeliest first.
+    func matches(for text: String) -> [PlaceRow] { places.matching(text) }
 }

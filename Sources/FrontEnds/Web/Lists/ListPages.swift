@@ -8,7 +8,7 @@ import Preferences
 /// The routes that show a list of items, and the sidebar as a page of its own.
 struct ListPages: Handlers {
     static let routes =
-        ["", "saved", "inbox", "history", "view", "tag", "feed", "search"].map { get($0, list) } + [
+        ["", "saved", "inbox", "watched", "history", "view", "tag", "feed", "search"].map { get($0, list) } + [
             get("places", places)
         ]
 

@@ -112,6 +112,7 @@ struct PlacesPane {
         case .timeline: .list
         case .saved: .star
         case .inbox: .inbox
+        case .watched: .eye
         case .history: .clock
         case .view: .filter
         case .tag: .folder

@@ -31,6 +31,7 @@ extension Place {
         case .timeline: Href()
         case .saved: Href("saved")
         case .inbox: Href("inbox")
+        case .watched: Href("watched")
         case .history: Href("history")
         case .view(let name): Href("view").with("name", name)
         case .tag(let name): Href("tag").with("name", name)
@@ -49,6 +50,7 @@ extension Place {
         case ([], _): self = .timeline
         case (["saved"], _): self = .saved
         case (["inbox"], _): self = .inbox
+        case (["watched"], _): self = .watched
         case (["history"], _): self = .history
         case (["view"], let name?): self = .view(name)
         case (["tag"], let name?): self = .tag(name)

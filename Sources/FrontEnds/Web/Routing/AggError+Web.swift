@@ -1,5 +1,6 @@
 import AggKit
 import HTTPServer
+import Host
 import Rendering
 import Support
 
@@ -23,6 +24,7 @@ extension AggError {
         case .notFound, .gone: .notFound
         case .throttled: .tooManyRequests
         case .unreachable, .unreadable: .badGateway
+        case .failed where cause is UndoRefusal: .conflict
         case .failed: reason == .forbiddenAddress ? .forbidden : .failed
         }
     }
