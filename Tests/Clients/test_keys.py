@@ -55,7 +55,7 @@ def test_the_list_of_keys_follows_the_settings(desktop: Reader, agg: Agg) -> Non
     agg("config", "set", "key.save", "B")
     desktop.page.reload()
     desktop.press("j", "B", "?")
-    expect(desktop.detail.locator("li", has_text="Save or unsave").locator("kbd")).to_have_text(["B"])
+    expect(desktop.page.locator("dialog li", has_text="Save or unsave").locator("kbd")).to_have_text(["B"])
     desktop.wait_until(lambda: titles(agg, "--saved"))
     desktop.check_access()
 

@@ -9,7 +9,7 @@ from rig import Agg
 def test_a_feed_is_added_edited_and_removed(reader: Reader, agg: Agg) -> None:
     agg("remove", "Field Notes")
     reader.go_to("Add a feed")
-    address = reader.page.get_by_label("A site, its feed")
+    address = reader.page.get_by_label("Website or feed address")
     address.fill("exec:date")
     reader.press("Enter")
     expect(reader.notice.locator(".problem")).to_be_visible()
@@ -22,7 +22,7 @@ def test_a_feed_is_added_edited_and_removed(reader: Reader, agg: Agg) -> None:
     reader.check_access()
     reader.page.get_by_role("link", name="Edit this feed").click()
     reader.detail.get_by_label("Name").fill("Notes & <more>")
-    reader.detail.get_by_label("Tags").fill("a/b, c")
+    reader.detail.get_by_label("Folders").fill("a/b, c")
     reader.check_access()
     reader.detail.get_by_role("button", name="Save").click()
     expect(reader.detail.locator("h1")).to_have_text("Notes & <more>")
@@ -44,8 +44,9 @@ def test_feeds_are_exported_and_imported_and_show_their_health(desktop: Reader, 
     desktop.page.get_by_label("A file from another program").set_input_files(tmp_path / "more.opml")
     desktop.page.get_by_role("button", name="Import").click()
     expect(desktop.notice).to_contain_text("Added 1 feed")
-    desktop.page.get_by_role("button", name="Refresh", exact=True).click()
-    expect(desktop.detail.locator("section", has_text="Failing (1)")).to_contain_text("404")
+    desktop.page.get_by_role("link", name="1 failing feed").click()
+    expect(desktop.detail.locator(".entries li")).to_have_count(1)
+    expect(desktop.detail.locator(".entries")).to_contain_text("404")
     desktop.check_access()
 
 

@@ -16,6 +16,12 @@ struct AdmissionTests {
         return site
     }
 
+    @Test func noPasswordIsAskedForUntilOneIsSet() async throws {
+        let site = try await Site(isSignedIn: false)
+        let page = await site.get("/login").text
+        #expect(page.contains("No password is set") && !page.contains("<input"))
+    }
+
     @Test func noRouteButTheDoorAndTheStylesAnswersAStranger() async throws {
         let site = try await Site(isSignedIn: false)
         #expect(Set(Route.all.filter(\.isPublic).map(\.pattern[0])) == ["login", "static", "agg.crt"])

@@ -1,6 +1,7 @@
 import AggKit
 import HTTPServer
 import Host
+import Model
 import Parsing
 import Testing
 
@@ -30,6 +31,22 @@ struct RemovalTests {
         let login = ServerLogin(address: server, user: "ann", password: "p")
         let report = try await site.user.serverSync.sync(site.user.connections.connect("home", with: login))
         try #require(report.failures.isEmpty)
+    }
+
+    @Test func theFeedsPageSaysThatAServersFeedsMayFailUnseen() async throws {
+        let site = try await Site()
+        try await connect(site)
+        let notice = "For 1 feed from home, only the server's own pages show failures."
+        #expect(try await site.texts(of: "#detail .banner", at: "/feeds") == [notice])
+    }
+
+    @Test func unsubscribingSeveralAtOnceAsksToo() async throws {
+        let site = try await Site()
+        try await connect(site)
+        let fields: KeyValuePairs = ["id": try await site.subscription().key.alias, "change": "unsubscribe"]
+        let question = try #require(await site.post("/feeds/batch", fields).location)
+        #expect(await site.get(question).text.contains("may delete 1 star"))
+        #expect(try await site.user.subscriptions.all().count == 1)
     }
 
     @Test func unsubscribingAsksBeforeItDeletesStarsOnAServer() async throws {

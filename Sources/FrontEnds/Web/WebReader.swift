@@ -14,6 +14,8 @@ package final class WebReader: RequestHandler {
     static let uploadLimit = 10_000_000
 
     package let authenticator: Authenticator
+    /// Is notified when feeds have been added unfetched, so that the server need not wait for its next refresh.
+    package let refreshRequests = Notifier()
     let host: Aggregator
     /// Gives the server's certificate. It is `nil` if the server does not speak TLS itself.
     let identity: IdentityProvider?
@@ -22,6 +24,10 @@ package final class WebReader: RequestHandler {
     let rowPictures: RowPictures
     /// The cursors of lists' next pages, by a short name, since a cursor is too large for an address.
     let cursors = Recents<Cursor>(capacity: 200)
+    /// The feeds that a user has yet to agree to unsubscribe from, by a token. An address could not name them all.
+    let pendingRemovals = Recents<[FeedKey]>(capacity: 20)
+    /// Why a password was refused, by a token, for the page that a browser is then sent to.
+    let signInRefusals = Recents<AggError>(capacity: 50)
     let toasts = Recents<Toast>(capacity: 200)
     /// Each sign-in's undo steps, by its digest.
     let undoSessions = Recents<UndoSession>(capacity: 100)

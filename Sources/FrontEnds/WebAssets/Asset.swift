@@ -18,6 +18,7 @@ package struct Asset: Sendable {
         Files.viewer_css,
         Files.thread_css,
         Files.sheets_css,
+        Files.feeds_css,
     ]
 
     private static let scripts = [
@@ -25,10 +26,15 @@ package struct Asset: Sendable {
         "dom.js": Files.dom_js,
         "drafts.js": Files.drafts_js,
         "elements.js": Files.elements_js,
+        "feeds.js": Files.feeds_js,
         "forms.js": Files.forms_js,
+        "help.js": Files.help_js,
+        "icons.js": Files.icons_js,
         "keys.js": Files.keys_js,
+        "landmarks.js": Files.landmarks_js,
         "list.js": Files.list_js,
         "live.js": Files.live_js,
+        "logins.js": Files.logins_js,
         "main.js": Files.main_js,
         "media.js": Files.media_js,
         "menus.js": Files.menus_js,

@@ -4,8 +4,9 @@ import Host
 import Model
 import Platform
 import Support
+import Web
 
-/// Fetches whatever is due, once a minute.
+/// Fetches whatever is due, once a minute and whenever it is asked to.
 struct BackgroundRefresh {
     private static let pause: Double = 60
     /// The seconds to wait for the rules' worker. What fails later is logged after the next refresh.
@@ -13,18 +14,22 @@ struct BackgroundRefresh {
 
     let host: Aggregator
     let api: AppAPI
+    let requests: Notifier
 
     /// Ends only when it is cancelled.
     func run() async throws {
         var told: Set<AggError> = []
         var lastPrepared: Ref?
         while true {
+            // Listening starts first, so that a request made during this refresh leads to another.
+            let asked = requests.notifications()
             let problems = await refresh(lastPrepared: &lastPrepared)
             for problem in problems where !told.contains(problem) { Log.report(problem) }
             told = Set(problems)
             // A refresh needs far more memory than serving does.
             Memory.giveBackUnused()
-            try await host.clock.sleep(seconds: Self.pause)
+            _ = await host.clock.next(of: asked, within: Self.pause)
+            try Task.checkCancellation()
         }
     }
 

@@ -58,7 +58,7 @@ struct Service {
         }
         inBackground { try await banner.show() }
         inBackground { try await reader.relayChanges(onProblem: Log.report) }
-        inBackground { try await BackgroundRefresh(host: host, api: api).run() }
+        inBackground { try await BackgroundRefresh(host: host, api: api, requests: reader.refreshRequests).run() }
         for await _ in stops { break }
         await end()
     }

@@ -10,10 +10,41 @@ extension RouteCheck {
     static let feeds: [RouteCheck] = [
         RouteCheck("GET /feeds") { site async throws in
             try await site.publish()
-            #expect(try await site.detail(at: "/feeds").contains("Subscribed (1)"))
+            #expect(try await site.detail(at: "/feeds").contains("All 1"))
             site.network.answer(Site.feed) { _ in HTTPResponse(url: "", status: 404) }
             await site.post("/refresh", ["in": "/"])
-            #expect(try await site.detail(at: "/feeds").contains("Failing (1)"))
+            #expect(try await site.detail(at: "/feeds").contains("Failing 1"))
+        },
+        RouteCheck("POST /feeds/batch", "GET /feeds/batch/unsubscribe", "POST /feeds/batch/unsubscribe") {
+            site async throws in
+            try await site.publish()
+            let id = try await site.subscription().key.alias
+            await site.post("/feeds/batch", ["id": id, "change": "pin"])
+            #expect(try await site.subscription().options.isPinned)
+
+            // A private feed is erased, so the user is asked first.
+            var edit = FeedEdit()
+            edit.isPrivate = true
+            try await site.user.subscriptions.edit([site.subscription().key], edit)
+            let question = try #require(await site.post("/feeds/batch", ["id": id, "change": "unsubscribe"]).location)
+            #expect(try await site.detail(at: question).contains("Private here: Blog."))
+            try await site.submit("/feeds/batch/unsubscribe", at: question)
+            #expect(try await site.user.subscriptions.all() == [])
+        },
+        RouteCheck("GET /places/icon") { site async throws in
+            try await site.publish()
+            let icon = try await "/places/icon?id=" + site.subscription().key.alias
+            #expect(await site.get(icon).text.hasPrefix("<svg"))
+            await site.post("/settings", ["name": "thumbnails", "value": "false"])
+            #expect(await site.get(icon).status == .notFound)
+            #expect(try await site.page("/places").values(of: "href", in: "[data-icon]") == [])
+        },
+        RouteCheck("GET /places/news") { site async throws in
+            #expect(await site.get("/places/news").text.contains(#""news":"""#))
+            try await site.logIn()
+            let replies = try await site.titles(at: "/inbox").count
+            #expect(await site.get("/places/news").text.contains("Inbox: \(replies) new"))
+            #expect(try await site.texts(of: ".outline .news", at: "/places") == ["\(replies) new"])
         },
         RouteCheck("GET /feeds/add", "POST /feeds/add") { site async throws in
             site.stage("One")

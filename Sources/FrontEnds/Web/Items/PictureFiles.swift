@@ -27,7 +27,7 @@ struct PictureFiles: Handlers {
         }
     }
 
-    private func response(to order: Links.PictureOrder) async throws -> ServerResponse {
+    func response(to order: Links.PictureOrder) async throws -> ServerResponse {
         let pictures = context.host.browserPictures
         guard order.purpose != .text else {
             return response(with: try await pictures.picture(at: order.address, for: .text, from: order.provenance))

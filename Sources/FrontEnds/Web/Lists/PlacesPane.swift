@@ -3,7 +3,6 @@ import Host
 import Hypertext
 import Model
 import Preferences
-import Rendering
 import Support
 
 /// What the sidebar is drawn from: the lists with their counts, and the user's display choices.
@@ -11,10 +10,12 @@ struct WebSidebar: Sendable {
     let uiState: UIState
     let state: ChangeWatcher.State
     let count: PlaceCounts.Count
+    let showsSiteIcons: Bool
 
     init(context: RequestContext, mayBeStale: Bool) async throws {
         uiState = try await context.host.places.uiState()
         state = try await context.host.changes.state()
+        showsSiteIcons = context.settings[.thumbnails]
         let counts = context.reader.counts
         count =
             mayBeStale
@@ -38,105 +39,76 @@ struct PlacesPane {
         self.sought = sought?.trimmed.nonBlank
     }
 
-    var whole: HTML { html(limit: sidebar.count.outline.count) }
+    /// The pane as a page of its own.
+    var whole: HTML { html(limit: sidebar.count.outline.count, brand: HTML.h1(.class("brand")) { "agg" }) }
 
-    var abridged: HTML { html(limit: Self.mostAtFirst) }
-
-    /// The entries to show, with one beyond `limit` if there are more. A search by name gives all its matches.
-    private func entries(limit: Int) -> [OutlineEntry] {
-        guard let sought = sought?.lowercased() else {
-            return Array(sidebar.count.outline.lazy.filter(isListed).prefix(limit + 1))
-        }
-        let matches = sidebar.count.outline.filter { $0.row.title.lowercased().contains(sought) }
-        return matches.distinct(by: \.row.place)
-    }
+    /// The pane beside another, which has the page's heading.
+    var abridged: HTML { html(limit: Self.mostAtFirst, brand: HTML.p(.class("brand")) { "agg" }) }
 
     private func isListed(_ entry: OutlineEntry) -> Bool {
         let isCurrent = entry.row.place == current && entry.folders.allSatisfy(sidebar.uiState.openFolders.contains)
         return isCurrent || entry.isShown(by: sidebar.uiState)
     }
 
-    private func html(limit: Int) -> HTML {
-        let entries = entries(limit: limit)
+    private func html(limit: Int, brand: HTML) -> HTML {
+        let entries = Array(sidebar.count.outline.lazy.filter(isListed).prefix(limit + 1))
         let isCut = entries.count > limit
         let isUnfinished = isCut || sidebar.count.isStale
+        let outline = PlacesOutline(sidebar, current: current)
         return HTML.nav(
             .id(PagePane.places.rawValue), .aria("label", "Lists"), .data("title", "Lists"),
-            .data("unfinished", isUnfinished ? "" : nil)
+            .data("unfinished", isUnfinished ? "" : nil), .data("news", sidebar.count.rows.newsSummary)
         ) {
-            bar
+            bar(with: brand)
             HTML.form(.class("jump"), .action(Href("places")), .role("search"), .aria("label", "Lists")) {
                 HTML.input(
                     .type("search"), .name("name"), .value(sought), .placeholder("Go to…"), .autocomplete("off"),
-                    .aria("label", "Go to a feed, tag or view"))
+                    .aria("label", "Go to a feed, folder or view"))
             }
-            HTML.ul(.class("outline")) {
-                for entry in entries.prefix(limit) { line(for: entry) }
-                if isCut { HTML.li { Button("All feeds", icon: .more).link(to: Href("places")) } }
-                if entries.isEmpty { HTML.li { Prose.hint("Nothing has that name.") } }
-                failures
+            HTML.div(.class("outline")) {
+                if let sought { outline.matches(of: sought) } else { outline.tree(of: Array(entries.prefix(limit))) }
+                if isCut { Button("All feeds", icon: .more).link(to: Href("places")) }
             }
             footer
         }
     }
 
-    private var bar: HTML {
+    private func bar(with brand: HTML) -> HTML {
         HTML.header(.class("bar")) {
-            HTML.h1(.class("brand")) { "agg" }
+            brand
             Button("Add a feed", icon: .add, style: .icon, keys: [.add]).link(to: Href("feeds", "add"))
             Button("Settings", icon: .settings, style: .icon, keys: [.settings]).link(to: Href("settings"))
-        }
-    }
-
-    private func line(for entry: OutlineEntry) -> HTML {
-        let row = entry.row
-        let depth = sought == nil ? min(entry.folders.count, 3) : 0
-        let isQuiet = row.isMuted || row.feed?.isEnabled == false
-        return HTML.li(.class(depth == 0 ? nil : "depth-\(depth)", isQuiet ? "quiet" : nil)) {
             HTML.a(
-                .class(icon(of: row).className), .href(row.place.address),
-                .aria("current", row.place == current ? "page" : nil), .title(row.feed?.state.error)
-            ) {
-                HTML.bdi { sought == nil ? entry.title : row.title }
-                if row.unread > 0 { HTML.span(.class("count")) { StoryFormatter.compact(row.unread) } }
-            }
-            if let folder = entry.folder, sought == nil {
-                Button("Show the feeds in \(entry.title)", icon: .down, style: .icon)
-                    .toggle(Form(Href("folder"), ["name": folder]), isOn: sidebar.uiState.openFolders.contains(folder))
-            }
-        }
-    }
-
-    private func icon(of row: PlaceRow) -> Icon {
-        switch row.place {
-        case .timeline: .list
-        case .saved: .star
-        case .inbox: .inbox
-        case .watched: .eye
-        case .history: .clock
-        case .view: .filter
-        case .tag: .folder
-        case .feed: row.feed?.isFailing == true ? .alert : .feed
-        case .found, .searched: .search
-        }
-    }
-
-    private var failures: HTML? {
-        let failing = sidebar.count.failingFeeds
-        guard failing > 0, sought == nil else { return nil }
-        return HTML.li(.class("failing")) {
-            Button(failing.counting("failing feed"), icon: .alert).link(to: Href("feeds"))
+                .class("button icon close", Icon.close.className), .href((current ?? .timeline).address),
+                .aria("label", "Close"), .title("Close"))
         }
     }
 
     private var footer: HTML {
-        HTML.footer {
-            Button("Hide read feeds", icon: .eye, keys: [.readFeeds])
-                .toggle(Form(Href("hide-read-feeds")), isOn: sidebar.uiState.hidesReadFeeds)
-            Button("Feeds", icon: .feed, keys: [.failing]).link(to: Href("feeds"))
-            Button("Views, mutes and rules", icon: .filter).link(to: Href("filters"))
-            Button("Site logins", icon: .user, keys: [.login]).link(to: Href("sites"))
-            Button("Keys", icon: .help, keys: [.help]).link(to: Href("keys"))
+        let failing = sidebar.count.failingFeeds
+        return HTML.footer {
+            if failing > 0 {
+                HTML.a(.class("failing", Icon.alert.className), .href(FeedFilter(group: .failing).address)) {
+                    failing.counting("failing feed")
+                }
+            }
+            HTML.div {
+                Button("Feeds", icon: .feed, keys: [.failing]).link(to: Href("feeds"))
+                Self.link("Views", named: "Views, mutes and rules", icon: .filter, to: Href("filters"))
+                Self.link("Logins", named: "Site logins", icon: .user, to: Href("sites"), keys: [.screen(.login)])
+                Button("Keys", icon: .help, keys: [.help]).link(to: Href("keys"))
+                Button("Hide read", icon: .check, keys: [.readFeeds])
+                    .toggle(Form(Href("hide-read-feeds")), isOn: sidebar.uiState.hidesReadFeeds)
+            }
+        }
+    }
+
+    /// A link of the footer, which has room for only one word of its name.
+    private static func link(_ word: String, named name: String, icon: Icon, to address: Href, keys: [KeyAction] = [])
+        -> HTML
+    {
+        HTML.a(.class("button", icon.className), .href(address), .aria("label", name), .title(name), .keys(keys)) {
+            word
         }
     }
 }

@@ -23,7 +23,7 @@ struct SearchForm {
                 Field("Where", name: "site").choice(places, chosen: siteSearch?.source ?? "")
                 siteSearch.map(options)
                 if let query, !page.hasFailed {
-                    Button("Keep as a view or a mute").link(to: Href("filters").with("q", query))
+                    Button("Save search or mute").link(to: Href("filters").with("q", query))
                 }
             }
         }

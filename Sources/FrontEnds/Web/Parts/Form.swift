@@ -67,7 +67,7 @@ struct Field {
 
     func checkbox(isOn: Bool) -> HTML {
         HTML.label(.class("check")) {
-            HTML.input(.type("checkbox"), .name(name), .checked(isOn))
+            HTML.input(.type("checkbox"), .name(name), .value("on"), .checked(isOn))
             label
         }
     }

@@ -10,6 +10,7 @@ struct KeyGuide {
     private static let summaries: [KeyAction: String] = [
         .screen(.back): "Back", .screen(.next): "Next unread, or top comment", .screen(.search): "Search the library",
         .screen(.browser): "Open the original", .screen(.link): "Go to the text's first link",
+        .screen(.previous): "Previous unread, or top comment",
         .screen(.picture): "Enlarge a picture", .screen(.login): "Log in to a site",
     ]
 

@@ -18,6 +18,7 @@ struct PageFrame {
             .data("shows", screen.pane.rawValue), .data("since", context.changeToken), .data("keys", keys),
             .data("scopes", scopes)
         ) {
+            HTML.a(.class("skip"), .href(Href(fragment: screen.pane.rawValue))) { "Skip to content" }
             HTML.main {
                 places
                 list

@@ -26,9 +26,13 @@ struct Links: Sendable {
     }
 
     func icon(ofSiteOf link: String?, namedBy feed: FeedKey) -> Href? {
+        iconOrder(ofSiteOf: link, namedBy: feed).map(picture)
+    }
+
+    func iconOrder(ofSiteOf link: String?, namedBy feed: FeedKey) -> PictureOrder? {
         guard settings[.thumbnails], let address = link.flatMap({ WebAddress($0) }) else { return nil }
         let site = "\(address.scheme)://\(address.authority)/"
-        return picture(PictureOrder(purpose: .icon, provenance: PictureProvenance(feed: feed), address: site))
+        return PictureOrder(purpose: .icon, provenance: PictureProvenance(feed: feed), address: site)
     }
 
     /// The address that shows any web page in the web reader.

@@ -4,6 +4,7 @@ import Host
 /// A method and a path, and what answers them.
 struct Route: Sendable {
     static let all = [
+        FeedBatchRoutes.routes,
         FeedPages.routes,
         FeedRoutes.routes,
         FilterPages.routes,
@@ -13,6 +14,7 @@ struct Route: Sendable {
         LiveUpdates.routes,
         MarkRoutes.routes,
         PictureFiles.routes,
+        PlacesRoutes.routes,
         ProgressRoutes.routes,
         ReplyPages.routes,
         RulePages.routes,

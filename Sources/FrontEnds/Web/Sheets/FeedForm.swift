@@ -51,7 +51,7 @@ struct FeedForm: Codable {
     func html(for feed: Feed) throws -> HTML {
         Form(Href("feeds", "edit"), ["id": feed.key.alias, "shown": try jsonText()]).stacked {
             Field("Name", name: "name").text(name, example: feed.state.title)
-            Field("Tags, with commas between them", name: "tags").text(typedTags)
+            Field("Folders, with commas between them", name: "tags").text(typedTags)
             Field("Address", name: "address").text(address, isRequired: true)
             for action in FeedAction.allCases {
                 toggles[action.rawValue].map {

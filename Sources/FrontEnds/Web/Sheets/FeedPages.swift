@@ -29,6 +29,9 @@ struct FeedPages: Handlers {
 
     private func list() async throws -> RouteResult {
         let feeds = try await host.subscriptions.all().sortedByTitle
+        let activity = try await host.subscriptions.activity()
+        let now = host.clock.now
+        let standings = feeds.map { FeedStanding($0, activity: activity[$0.key], now: now) }
         let troubles = try await connectionTroubles()
         return Sheet("Feeds", in: context).screen(following: [.subscriptions, .health]) {
             HTML.div(.class("actions")) {
@@ -36,9 +39,23 @@ struct FeedPages: Handlers {
                 Button("Export as OPML", icon: .download).link(to: Href("feeds", "export"), isDownload: true)
             }
             for trouble in troubles { Notice(trouble).banner }
-            section("Failing", feeds.filter(\.isFailing))
-            feeds.unknownHealthNotice.map { Prose.hint($0) }
-            section("Subscribed", feeds.filter { !$0.isFailing })
+            feeds.unknownHealthNotice.map { Notice($0).banner }
+            firstFetches(of: feeds)
+            if feeds.isEmpty {
+                Prose.hint("You have no subscriptions yet.")
+            } else {
+                FeedList(standings, in: context).html
+            }
+        }
+    }
+
+    /// How far the fetching of new feeds has come, as after an import.
+    private func firstFetches(of feeds: [Feed]) -> HTML? {
+        let waiting = feeds.count(where: \.awaitsFirstFetch)
+        guard waiting > 0, !host.isOffline else { return nil }
+        return HTML.label(.class("banner fetching")) {
+            "Fetching new feeds: \(waiting) to go"
+            HTML.progress(.value(String(feeds.count - waiting)), .maximum(feeds.count))
         }
     }
 
@@ -54,14 +71,10 @@ struct FeedPages: Handlers {
     private func addForm() -> RouteResult {
         Sheet("Add a feed", in: context).screen {
             Form(Href("feeds", "add")).stacked {
-                Field("A site, its feed, or a source's list", name: "address")
+                Field("Website or feed address", name: "address")
                     .text(example: "example.org, or hn:show", isRequired: true, hasFocus: true)
-                Field("Tags, with commas between them", name: "tags").text(example: "blogs, news/local")
+                Field("Folders, with commas between them", name: "tags").text(example: "blogs, news/local")
                 Button("Subscribe", style: .primary).submit
-            }
-            Sheet.section("A page without a feed") {
-                Prose.hint("Any list of posts, a changelog or a JSON API can be read by selectors.")
-                HTML.div(.class("actions")) { Button("Subscribe to a page").link(to: RecipePages.address) }
             }
             Sheet.section("Import") {
                 Form(Href("feeds", "import")).stacked(.multipart) {
@@ -69,8 +82,12 @@ struct FeedPages: Handlers {
                     Prose.hint(
                         "OPML, a list of addresses, starred items, bookmarks, or the export of YouTube, Mastodon, "
                             + "Pocket or Instapaper. It may be zipped, and up to 10 MB.")
-                    Button("Import").submit
+                    Button("Import", icon: .upload).submit
                 }
+            }
+            Sheet.section("A page without a feed") {
+                Prose.hint("Any list of posts, a changelog or a JSON API can be read by selectors.")
+                HTML.div(.class("actions")) { Button("Subscribe to a page").link(to: RecipePages.address) }
             }
         }
     }
@@ -123,19 +140,6 @@ struct FeedPages: Handlers {
         return .response(response)
     }
 
-    private func section(_ title: String, _ feeds: [Feed]) -> HTML? {
-        guard !feeds.isEmpty else { return nil }
-        return Sheet.section("\(title) (\(feeds.count))") {
-            HTML.ul(.class("entries")) { for feed in feeds { Sheet.entry(summary(of: feed)) } }
-        }
-    }
-
-    @HTMLBuilder private func summary(of feed: Feed) -> HTML {
-        HTML.a(.href(Self.address(of: feed))) { Prose.name(feed.title) }
-        HTML.p(.class("hint")) { health(of: feed) }
-        if let error = feed.state.error { HTML.p(.class("hint failure")) { error } }
-    }
-
     private func health(of feed: Feed) -> HTML {
         let fetched = context.formatter.ago(feed.state.fetchedAt)
         let failures = feed.state.failures > 0 ? feed.state.failures.counting("failure") + " in a row" : nil
@@ -144,7 +148,7 @@ struct FeedPages: Handlers {
             Prose.name(feed.typedTags.nonBlank),
             HTML(text: fetched.map { "fetched " + $0 } ?? "never fetched"), Prose.name(failures),
             Prose.name(feed.isPrivate ? "private" : nil),
-            Prose.name(feed.state.isGone ? "gone for good" : nil), Prose.name(feed.isEnabled ? nil : "switched off"))
+            Prose.name(feed.state.isGone ? "gone for good" : nil), Prose.name(feed.isEnabled ? nil : "paused"))
     }
 }
 

@@ -66,8 +66,8 @@ struct FeedRoutes: Handlers {
                 .misuse, "No file came, or it is empty.", remedy: "Choose the file, and import it again.")
         }
         let report = try await host.importer.importFile(file, name: "The file")
+        if report.added > 0 { context.reader.refreshRequests.notify() }
         var sentences = ["Added \(report.additions)."]
-        if report.added > 0, !host.isOffline { sentences.append("The feeds' items come within a minute or two.") }
         let known = report.alreadySubscribed + report.alreadySaved
         if known > 0 { sentences.append("You had \(known) already.") }
         if let sources = report.sources { sentences.append(sources) }

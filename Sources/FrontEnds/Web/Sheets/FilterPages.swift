@@ -62,7 +62,7 @@ struct FilterPages: Handlers {
 
     private func section(ofMutes mutes: [String]) -> HTML {
         Sheet.section("Mutes") {
-            Prose.hint("What a mute matches stays out of every list but searches, Saved and History.")
+            Prose.hint("What a mute matches stays out of every list but searches, Saved, Watched and History.")
             HTML.ul(.class("entries")) {
                 for query in mutes {
                     Sheet.entry(HTML.a(.href(Place.found(query).address)) { query }) {

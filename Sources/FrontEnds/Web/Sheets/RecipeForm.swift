@@ -56,7 +56,8 @@ struct RecipeForm {
                         + "from an item, and may stay empty. With `auto` for the items, all but those that you have just typed are found."
                 )
                 if draft.feed == nil {
-                    Field("Tags, with commas between them", name: "tags").text(draft.tags, example: "blogs, news/local")
+                    Field("Folders, with commas between them", name: "tags").text(
+                        draft.tags, example: "blogs, news/local")
                 }
                 HTML.div(.class("actions")) {
                     // Preview comes first, since Enter presses a form's first button.

@@ -5,6 +5,7 @@ import FoundationEssentials
 import HTTPServer
 import Host
 import Hypertext
+import Secrets
 import Support
 import TLS
 
@@ -57,7 +58,9 @@ struct SignInPages: Handlers {
 
     private func form() async throws -> RouteResult {
         guard context.signIn == nil else { return .redirect(destination) }
-        guard let code = context["code"], context.request.method == "GET" else { return .response(try page()) }
+        guard let code = context["code"], context.request.method == "GET" else {
+            return .response(try page(refusing: context["refusal"].flatMap { context.reader.signInRefusals[$0] }))
+        }
         return try await admit { try authenticator.admit(context.request, code: code) }
     }
 
@@ -92,7 +95,11 @@ struct SignInPages: Handlers {
             response.cookies = [try await check().header(answering: context.request)]
             return .response(response)
         } catch let error as AggError {
-            return .response(try page(refusing: error))
+            // Back cannot return to the answer to a POST, so a browser is sent on to a page that it can load again.
+            let isBrowser = context.request.headers["accept"]?.contains("text/html") == true
+            guard isBrowser, context.request.method == "POST" else { return .response(try page(refusing: error)) }
+            let token = context.reader.signInRefusals.keep(error, as: Secrets.newToken())
+            return .redirect(Href("login").with("next", destination.text).with("refusal", token))
         }
     }
 
@@ -103,8 +110,9 @@ struct SignInPages: Handlers {
                 HTML.img(.source(StaticFiles.address(of: "icon.svg")), .alternative(""), .width(64), .height(64))
                 HTML.h1 { "Sign in to agg" }
                 error.map { Notice($0).banner }
-                Self.passwordForm(then: destination)
-                if !hasPassword {
+                if hasPassword {
+                    Self.passwordForm(then: destination)
+                } else {
                     Prose.hint(
                         "No password is set. Open the link that `agg serve` printed, or run `agg serve password`.")
                 }

@@ -81,6 +81,7 @@ struct SitePages: Handlers {
     /// A site's login state and form. A link to this site gets the form despite a session, which may have expired.
     @HTMLBuilder private func section(for source: String, user: String?, form: LoginForm, home: FeedKey?) -> HTML {
         let isAskedFor = context["source"] == source
+        let step = Form(Href("sites", "step"), ["source": source])
         if let user {
             HTML.ul(.class("entries")) {
                 Sheet.entry(HTML(text: "Logged in as \(user)")) {
@@ -92,15 +93,23 @@ struct SitePages: Handlers {
                 }
             }
         }
-        if user == nil || isAskedFor {
-            let next = isAskedFor ? context.previousPage?.text : nil
-            let step = Form(Href("sites", "step"), ["source": source, "next": next])
-            Self.questions(of: form, in: step)
-            if let alternative = form.alternative {
-                HTML.details {
-                    HTML.summary { "Log in with a \(alternative.questions[0].label.lowercased())" }
-                    Self.questions(of: alternative, in: step.adding("alternative", "yes"))
-                }
+        if isAskedFor {
+            Self.forms(for: form, in: step.adding("next", context.previousPage?.text))
+        } else if user == nil {
+            // Opening one of the elements that share a name closes the others.
+            HTML.details(.class("login"), .name("login")) {
+                HTML.summary(.class("button")) { "Log in to \(form.site)" }
+                Self.forms(for: form, in: step)
+            }
+        }
+    }
+
+    @HTMLBuilder private static func forms(for login: LoginForm, in step: Form) -> HTML {
+        questions(of: login, in: step)
+        if let alternative = login.alternative {
+            HTML.details {
+                HTML.summary { "Log in with a \(alternative.questions[0].label.lowercased())" }
+                questions(of: alternative, in: step.adding("alternative", "yes"))
             }
         }
     }

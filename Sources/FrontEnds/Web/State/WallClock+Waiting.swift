@@ -2,7 +2,7 @@ import Support
 
 extension WallClock {
     /// The stream's next value, or `nil` if none comes in time.
-    func next<Value: Sendable>(of stream: AsyncStream<Value>, within seconds: Double) async -> Value? {
+    package func next<Value: Sendable>(of stream: AsyncStream<Value>, within seconds: Double) async -> Value? {
         await withTaskGroup(of: Value?.self) { group in
             group.addTask { await stream.first { _ in true } }
             group.addTask {

@@ -2,6 +2,7 @@
 
 import { perform } from "./actions.js";
 import { around, one } from "./dom.js";
+import { shownHelp } from "./help.js";
 import { closeMenus } from "./menus.js";
 import { reporting } from "./notices.js";
 
@@ -14,6 +15,9 @@ export function startKeys() {
   document.addEventListener("keydown", (event) => {
     const name = names[event.key] ?? (event.key.length === 1 ? event.key : event.key.toLowerCase());
     const action = actions.get(name);
+    const help = shownHelp();
+    if (action === "help" || action === "back") help?.close();
+    if (help) return;
     const isShortcut = (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
     if (isShortcut || event.isComposing || (name === "escape" && dismiss())) return;
     if (!action || belongsToControl(name, event.target)) return;

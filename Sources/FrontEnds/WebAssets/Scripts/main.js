@@ -1,10 +1,14 @@
 // The pages work without this script. It adds keys, and makes changes in place.
 
 import { startDrafts } from "./drafts.js";
+import { startFeeds } from "./feeds.js";
 import { startForms } from "./forms.js";
+import { startHelp } from "./help.js";
 import { startKeys } from "./keys.js";
+import { startLandmarks } from "./landmarks.js";
 import { startList } from "./list.js";
 import { startLiveUpdates } from "./live.js";
+import { startLogins } from "./logins.js";
 import { startMedia } from "./media.js";
 import { startMenus } from "./menus.js";
 import { startNavigation } from "./navigation.js";
@@ -25,6 +29,10 @@ startNotices();
 startMenus();
 startKeys();
 startPlaces();
+startLandmarks();
+startHelp();
+startFeeds();
+startLogins();
 startList();
 startStories();
 startThreads();

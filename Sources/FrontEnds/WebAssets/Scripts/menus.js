@@ -9,6 +9,7 @@ export function startMenus() {
   // In the capture phase, so that the press is stopped before any link or button sees it.
   document.addEventListener("click", closeOnPressOutside, { capture: true });
   document.addEventListener("click", (event) => {
+    if (around(event.target, ".menu label")) return;
     const toggled = around(event.target, ".menu > summary")?.parentElement;
     closeMenus(toggled);
     if (toggled) requestAnimationFrame(() => fit(toggled));
@@ -41,7 +42,8 @@ function closeOnPressOutside(event) {
  */
 function fit(menu) {
   const panel = one(":scope[open] > div", menu);
-  if (!panel || getComputedStyle(panel).position === "fixed") return;
+  // The style sheet places a menu that does not hang from its own button.
+  if (panel?.offsetParent !== menu) return;
   const button = menu.getBoundingClientRect();
   const above = button.top - margin;
   const below = innerHeight - button.bottom - margin;

@@ -1,25 +1,32 @@
 // The pane of lists, folders and feeds.
 
 import { all, around, isShown, one, pane } from "./dom.js";
-import { go, onPane } from "./navigation.js";
+import { showSiteIcons } from "./icons.js";
+import { go, goBack, onPane } from "./navigation.js";
 import { reporting } from "./notices.js";
-import { fetchPane } from "./server.js";
+import { fetchJSON, fetchPane } from "./server.js";
 
 /** Counts reloads, so that only the last is shown. */
 let turn = 0;
 
-/** Only the list of places is replaced, so that its scrolling and what is typed above it stay. */
+/** @type {WeakMap<Element, string>} Each part of the pane as the server wrote it, before icons were added. */
+const markups = new WeakMap();
+
+/** Only the list of places and the footer are replaced, so that the scrolling and what is typed stay. */
 export async function reloadPlaces() {
-  if (!isShown(pane("places"))) return;
   const ownTurn = ++turn;
+  if (!isShown(pane("places"))) {
+    const { news } = await fetchJSON("/places/news", {});
+    if (ownTurn === turn) showNews(news);
+    return;
+  }
   const query = new URLSearchParams({ in: pane("list").dataset.place ?? "/", name: nameField()?.value ?? "" });
   const { element } = await fetchPane(`/places?${query}`);
-  const old = one(".outline", pane("places"));
-  const fresh = one(".outline", element);
-  if (ownTurn !== turn || !old || !fresh || old.isEqualNode(fresh)) return;
-  const focus = all("a, button", old).findIndex((control) => control.matches(":focus"));
-  old.replaceWith(fresh);
-  all("a, button", fresh)[focus]?.focus({ preventScroll: true });
+  if (ownTurn !== turn) return;
+  replacePart(".outline", element);
+  replacePart("footer", element);
+  showNews(element.dataset.news);
+  showSiteIcons();
 }
 
 /**
@@ -43,7 +50,15 @@ export async function askForPlace() {
 export function startPlaces() {
   const reload = () => reporting(reloadPlaces());
   onPane("places", (element, arrival) => (arrival === "restored" || "unfinished" in element.dataset) && reload());
+  onPane("places", showSiteIcons);
+  onPane("places", (element) => showNews(element.dataset.news));
+  onPane("list", () => showNews(pane("places").dataset.news));
   onPane("list", markCurrent);
+  document.addEventListener("click", (event) => {
+    if (!around(event.target, "#places .close")) return;
+    event.preventDefault();
+    reporting(goBack(pane("list").dataset.place ?? "/"));
+  });
   matchMedia("(min-width: 1100px)").addEventListener("change", reload);
   document.addEventListener("input", (event) => event.target === nameField() && reload());
   document.addEventListener("submit", (event) => {
@@ -51,6 +66,30 @@ export function startPlaces() {
     event.preventDefault();
     reporting(reloadPlaces().then(() => one(".outline a", pane("places"))?.click()));
   });
+}
+
+/**
+ * @param {string} selector
+ * @param {HTMLElement} freshPane
+ */
+function replacePart(selector, freshPane) {
+  const old = one(selector, pane("places"));
+  const fresh = one(selector, freshPane);
+  if (!old || !fresh || fresh.outerHTML === (markups.get(old) ?? old.outerHTML)) return;
+  const focus = all("a, button", old).findIndex((control) => control.matches(":focus"));
+  markups.set(fresh, fresh.outerHTML);
+  old.replaceWith(fresh);
+  all("a, button", fresh)[focus]?.focus({ preventScroll: true });
+}
+
+/**
+ * The style sheet marks the Lists button while the pane has `data-news`.
+ * @param {string | undefined} news What is new in the inbox and in watched threads.
+ */
+function showNews(news) {
+  if (news) pane("places").dataset.news = news;
+  else delete pane("places").dataset.news;
+  one(".to-places")?.setAttribute("aria-description", news ?? "");
 }
 
 function markCurrent() {

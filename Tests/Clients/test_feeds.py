@@ -1,0 +1,78 @@
+"""The Feeds page: filtering, and changing several feeds at once."""
+
+import json
+
+from playwright.sync_api import Locator, expect
+from reader import Reader
+from rig import Agg
+
+
+def tagged(agg: Agg, tag: str) -> list[str]:
+    return sorted(feed["title"] for feed in json.loads(agg("feeds", "--json")) if tag in feed["tags"])
+
+
+def box(reader: Reader, name: str) -> Locator:
+    return reader.detail.get_by_role("checkbox", name=name)
+
+
+def choose(reader: Reader, menu: str, entry: str, folder: str = "") -> None:
+    reader.detail.locator(".batch summary", has_text=menu).click()
+    if folder:
+        reader.detail.get_by_label("Folder's name").click()
+        reader.page.keyboard.type(folder)
+    reader.detail.get_by_role("button", name=entry).click()
+
+
+def test_feeds_are_filtered_as_one_types(reader: Reader) -> None:
+    reader.go_to("Feeds")
+    reader.detail.get_by_label("Filter the feeds").press_sequentially("almanac")
+    expect(reader.detail.locator(".entries a")).to_have_text(["Harbour Almanac"])
+    expect(reader.detail.get_by_label("Filter the feeds")).to_be_focused()
+    reader.detail.get_by_role("link", name="Never read 1").click()
+    expect(reader.detail).to_contain_text("opened or saved none")
+    reader.check_access()
+    reader.detail.get_by_role("link", name="Harbour Almanac").click()
+    expect(reader.detail.locator("h1")).to_have_text("Harbour Almanac")
+    reader.page.go_back()
+    expect(reader.detail.get_by_label("Filter the feeds")).to_have_value("almanac")
+
+
+def test_several_feeds_are_changed_and_one_undo_takes_it_back(reader: Reader, agg: Agg) -> None:
+    reader.go_to("Feeds")
+    expect(reader.detail.locator(".batch")).to_be_hidden()
+    box(reader, "Harbour Almanac").check()
+    box(reader, "Field Notes").check()
+    expect(reader.detail.locator(".batch")).to_contain_text("2 selected")
+    reader.check_access()
+    choose(reader, "Folder", "Move to this folder", folder="outdoors")
+    expect(reader.notice).to_contain_text("2 feeds")
+    assert tagged(agg, "outdoors") == ["Field Notes", "Harbour Almanac"]
+    expect(reader.detail.locator(":checked")).to_have_count(0)
+
+    reader.detail.get_by_label("Filter the feeds").fill("outdoors")
+    box(reader, "Select all 2").check()
+    choose(reader, "Change", "Unsubscribe")
+    expect(reader.detail).to_contain_text("No feed matches")
+    reader.notice.get_by_role("button", name="Undo").click()
+    expect(reader.detail.locator(".entries a")).to_have_count(2)
+
+
+def test_a_selection_outlasts_a_change_made_elsewhere(desktop: Reader, agg: Agg) -> None:
+    desktop.go_to("Feeds")
+    boxes = desktop.detail.locator("[name=id]")
+    boxes.nth(0).click()
+    boxes.nth(2).click(modifiers=["Shift"])
+    agg("edit", "Field Notes", "--disable")
+    expect(desktop.detail.get_by_role("link", name="Paused 1")).to_be_visible()
+    expect(desktop.detail.locator(":checked")).to_have_count(3)
+    expect(desktop.detail.locator(".batch")).to_contain_text("3 selected")
+
+
+def test_several_feeds_are_changed_without_the_script(unscripted: Reader) -> None:
+    unscripted.go_to("Feeds")
+    unscripted.detail.get_by_label("Filter the feeds").fill("almanac")
+    unscripted.press("Enter")
+    box(unscripted, "Select all 1").check()
+    choose(unscripted, "Change", "Pause updates")
+    expect(unscripted.notice).to_contain_text("Paused Harbour Almanac")
+    expect(unscripted.detail.locator(".entries li")).to_contain_text(["paused"])
