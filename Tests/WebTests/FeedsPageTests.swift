@@ -37,7 +37,9 @@ struct FeedsPageTests {
         try await add("crucible", postedDaysAgo: 800)
         #expect(try await names("show=silent") == ["crucible", "anvil"])
         #expect(
-            try await site.texts(of: ".posted", at: "/feeds") == ["posted 3mo ago", "posted 3d ago", "posted 2y ago"])
+            try await site.texts(of: ".posted", at: "/feeds") == [
+                "posted 3 months ago", "posted 3 days ago", "posted 2 years ago",
+            ])
         await site.post("/feeds/pause", ["id": Self.id("anvil"), "on": "true"])
         #expect(try await names("show=silent") == ["crucible"])
         #expect(try await names("show=paused") == ["anvil"])

@@ -103,10 +103,15 @@ struct FeedList {
             Prose.name(states.filter(\.1).map(\.0).joined(separator: ", ").nonBlank))
     }
 
-    private func lastPost(of standing: FeedStanding) -> String? {
-        if let age = formatter.ago(standing.lastPosted) { return "posted " + age }
-        if standing.feed.awaitsFirstFetch { return "not fetched yet" }
-        return standing.isSilent ? "no items" : nil
+    @HTMLBuilder private func lastPost(of standing: FeedStanding) -> HTML {
+        if let age = Prose.ago(standing.lastPosted, by: formatter) {
+            "posted "
+            age
+        } else if standing.feed.awaitsFirstFetch {
+            "not fetched yet"
+        } else if standing.isSilent {
+            "no items"
+        }
     }
 }
 

@@ -124,7 +124,7 @@ struct SettingsPages: Handlers {
         let isOwn = signIn == context.signIn
         let subject = HTML {
             signIn.device + (isOwn ? " (this one)" : "")
-            Prose.hint("Since " + (Date(unixTime: signIn.began).localText ?? ""))
+            Self.hint("Since", at: signIn.began)
         }
         return Sheet.entry(subject) {
             if isOwn {
@@ -148,19 +148,24 @@ struct SettingsPages: Handlers {
     }
 
     private static func entry(_ app: AppToken) -> HTML {
-        let began = app.began.flatMap { Date(unixTime: $0).localText }
-        let lastUsed = app.lastUsed.flatMap { Date(unixTime: $0).localText }
         let subject = HTML {
             Prose.name(app.name)
             if let user = app.user {
                 " as "
                 Prose.name(user)
             }
-            if let began { Prose.hint("Since " + began) }
-            Prose.hint(lastUsed.map { "Last used " + $0 } ?? "No use recorded")
+            if let began = app.began { hint("Since", at: began) }
+            app.lastUsed.map { hint("Last used", at: $0) } ?? Prose.hint("No use recorded")
             if let address = app.address { Prose.hint("Logged in from " + address) }
         }
         return Sheet.entry(subject) { Button("Sign out").post(to: Form(Href("apps", "end"), ["id": app.id])) }
+    }
+
+    private static func hint(_ words: String, at unixTime: Int) -> HTML {
+        HTML.p(.class("hint")) {
+            words + " "
+            Prose.date(Date(unixTime: unixTime))
+        }
     }
 
     private static func section(on identity: Identity) -> HTML {
