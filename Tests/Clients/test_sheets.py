@@ -94,8 +94,9 @@ def test_settings_apply_at_once(reader: Reader, agg: Agg) -> None:
 
 def test_it_all_works_without_the_script(unscripted: Reader, agg: Agg) -> None:
     page = unscripted.page
+    unscripted.row(TIDES).locator("summary").click()
     unscripted.row(TIDES).get_by_role("button", name="Save", exact=True).click()
-    save = unscripted.row(TIDES).get_by_role("button", name="Save", exact=True)
+    save = unscripted.row(TIDES).get_by_role("button", name="Save")
     expect(save).to_have_attribute("aria-pressed", "true")
     unscripted.open(POSTCARD)
     unscripted.comments.first.locator("> summary").click()

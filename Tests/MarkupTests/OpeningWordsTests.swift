@@ -14,6 +14,7 @@ struct OpeningWordsTests {
         ),
         ("<figure><img src='https://a.example/k.png'><figcaption>A kiln</figcaption></figure><p>Hot.</p>", "Hot."),
         ("<p>Title</p><p>Hot.</p><p><a href='https://a.example/'>Read more</a></p>", "Hot."),
+        ("<p>...</p>", nil),
         ("<p>Titles matter.</p>", "Titles matter."),
         ("<p><a href='https://a.example/'>Comments</a></p>", nil),
     ])

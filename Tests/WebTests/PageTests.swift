@@ -170,7 +170,7 @@ struct PageTests {
         let feeds = (1...500).map { "<outline text='Blog number \($0)' xmlUrl='https://blog\($0).example/feed.xml'/>" }
         await site.send("POST", "/feeds/import", body: "<opml><body>\(feeds.joined())</body></opml>")
         #expect(try await site.page("/places").values(of: "href", in: ".outline a").count > 500)
-        #expect(await site.get("/").body.count < 70_000)
+        #expect(await site.get("/").body.count < 100_000)
     }
 
     @Test func aPlaceSurvivesItsAddress() async throws {

@@ -21,7 +21,8 @@ package final class Aggregator: Sendable {
     let library: Library
     let caller: ChoiceOrigin
     let ruleWorker: Program?
-    private let defaultFeeds: [FeedKey]
+    /// What a new library is subscribed to.
+    package let defaultFeeds: [FeedKey]
     let transport: Transport
     let indexer: Indexer
     let feedSecrets: FeedSecretStore

@@ -11,7 +11,8 @@ package enum WebTheme: String, Sendable, CaseIterable {
 }
 
 extension Setting<TextSize> {
-    package static let webTextSize = Self("web-text-size", default: .medium, summary: "Text size in the web reader")
+    package static let webTextSize = Self(
+        "web-text-size", default: .medium, summary: "Default text size in the web reader")
 }
 
 extension Setting<WebTheme> {

@@ -11,6 +11,7 @@ package struct Asset: Sendable {
         Files.icons_css,
         Files.layout_css,
         Files.places_css,
+        Files.list_css,
         Files.rows_css,
         Files.text_css,
         Files.item_css,
@@ -23,6 +24,7 @@ package struct Asset: Sendable {
 
     private static let scripts = [
         "actions.js": Files.actions_js,
+        "days.js": Files.days_js,
         "dom.js": Files.dom_js,
         "drafts.js": Files.drafts_js,
         "elements.js": Files.elements_js,
@@ -45,6 +47,7 @@ package struct Asset: Sendable {
         "player.js": Files.player_js,
         "preview.js": Files.preview_js,
         "progress.js": Files.progress_js,
+        "pull.js": Files.pull_js,
         "reply.js": Files.reply_js,
         "resume.js": Files.resume_js,
         "server.js": Files.server_js,
@@ -55,6 +58,8 @@ package struct Asset: Sendable {
         "thread.js": Files.thread_js,
         "times.js": Files.times_js,
         "toggles.js": Files.toggles_js,
+        "triage.js": Files.triage_js,
+        "unread.js": Files.unread_js,
         "viewer.js": Files.viewer_js,
         "zoom.js": Files.zoom_js,
     ]

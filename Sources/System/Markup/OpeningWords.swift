@@ -26,7 +26,7 @@ package enum OpeningWords {
             line = removing(item.title ?? "", from: masking(words))
             if line.count >= length || !opening.isCut { break }
         }
-        return line.nonBlank?.shortened(to: length)
+        return line.contains(where: \.isLetter) ? line.shortened(to: length) : nil
     }
 
     private static func isCovered(_ item: Item) -> Bool {

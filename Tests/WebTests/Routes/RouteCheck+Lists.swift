@@ -97,6 +97,22 @@ extension RouteCheck {
             await site.post("/read-all", ["in": "/feed?id=" + Site.feed, "through": String(last)])
             #expect(try await site.stories().filter(\.isRead).map(\.title) == ["One"])
         },
+        RouteCheck("POST /read-older") { site async throws in
+            try await site.publish(["One"])
+            site.clock.advance(by: 3 * 86_400)
+            let last = try await site.publish(["Two"], at: "https://other.example/feed").dropFirst("/item/".count)
+            for (age, read) in [("1w", []), ("1d", ["One"])] {
+                await site.post("/read-older", ["in": "/", "through": String(last), "age": age])
+                #expect(try await site.stories().filter(\.isRead).map(\.title) == read)
+            }
+        },
+        RouteCheck("POST /dismiss-welcome") { site async throws in
+            // An empty library has nothing else to show, so its welcome stays.
+            #expect(await site.post("/dismiss-welcome").cookies.count == 1)
+            #expect(try await site.page("/").values(of: "href", in: ".welcome a").first == "/feeds/add")
+            try await site.publish()
+            #expect(try await site.texts(of: ".welcome", at: "/") == [])
+        },
         RouteCheck("POST /read-everything", "POST /undo", "POST /redo") { site async throws in
             try await site.publish(["One", "Two"])
             for (route, isRead) in [("/read-everything", true), ("/undo", false), ("/redo", true)] {

@@ -2,88 +2,77 @@ import Actions
 import Hypertext
 import Model
 import Preferences
+import Rendering
 
 /// A list's title and its buttons.
+///
+/// Beside other panes the bar is too narrow for both, so some buttons are also in a strip below it. The style sheet
+/// shows each in one place or the other.
 struct ListBar {
-    private static let orders: [(order: Selection.Order, label: String)] = [
-        (.mix, "Feeds take turns"), (.new, "Newest first"), (.top, "Most points first"),
-    ]
-
     let page: ListPage
+    let context: RequestContext
 
     private var place: Place { page.place }
-    private var uiState: UIState { page.sidebar.uiState }
 
-    var html: HTML {
+    @HTMLBuilder var html: HTML {
         HTML.header(.class("bar")) {
             HTML.h1(.ownDirection) { page.title }
-            if place.isOfNews {
-                Button("Unread", keys: [.unreadOnly]).toggle(form("unread-only"), isOn: uiState.isUnreadOnly)
-            }
+            if place.isOfNews { filter }
             HTML.div(.class("tools")) {
                 HTML.a(
                     .class("button icon to-places", Icon.menu.className), .href(Href("places").beside(place)),
                     .aria("label", "Lists"))
-                Button("Search", icon: .search, style: .icon, keys: [.search]).link(to: Place.found("").address)
+                search
                 if place.isOfNews {
-                    Button("Refresh", icon: .refresh, style: .icon, keys: [.refresh]).post(to: form("refresh"))
-                    Button("Mark all read", icon: .readAll, style: .icon, keys: [.readAll]).post(to: readAll)
+                    refresh
+                    readAll
                 }
-                Button("More", icon: .more, style: .icon).menu { menu }
+                ListMenu(page: page, context: context).html
             }
         }
-    }
-
-    private var readAll: Form { form("read-all").adding("through", page.list.lastRef?.description).adding("also", "") }
-
-    @HTMLBuilder private var menu: HTML {
         if place.isOfNews {
-            orderChoices
-            HTML.hr()
+            HTML.div(.class("strip")) {
+                filter
+                search
+                refresh
+            }
         }
-        if let feed = page.feed, !feed.address.isLocal {
-            choices(for: feed)
-            HTML.hr()
-        }
-        if case .view(let name) = place {
-            Button("Remove this view", actions: [.feed(.remove)]).post(
-                to: Form(Href("views", "remove"), ["name": name, "leave": ""]))
-        }
-        Button("Search a site", keys: [.searchSite]).link(to: Href("search", "site"))
-        Button("Refresh every feed", keys: [.refreshAll]).post(to: Form(Href("refresh"), ["in": "/"]))
-        Button("Mark every feed read", keys: [.readEverything]).post(to: Form(Href("read-everything")))
-        Button.undoAndRedo
     }
 
-    /// A button for each order. The key is bound to the order after the chosen one, and so cycles through them.
-    private var orderChoices: HTML {
-        let chosen = Self.orders.firstIndex { $0.order == uiState.order } ?? 0
-        return HTML {
-            for (position, choice) in Self.orders.enumerated() {
-                let isNext = position == (chosen + 1) % Self.orders.count
-                Form(Href("order"), ["order": choice.order.rawValue]).inline {
-                    HTML.button(
-                        .class("button"), .aria("pressed", String(position == chosen)),
-                        .keys(isNext ? [.screen(.order)] : [])
-                    ) {
-                        choice.label
-                    }
+    private var search: HTML {
+        Button("Search", icon: .search, style: .icon, keys: [.search]).link(to: Place.found("").address)
+    }
+
+    private var refresh: HTML {
+        Button("Refresh", icon: .refresh, style: .icon, keys: [.refresh])
+            .post(to: Form(Href("refresh"), ["in": place.address.text]))
+    }
+
+    /// In a folder or a feed it also goes on to the next, so that clearing each takes one tap.
+    private var readAll: HTML {
+        guard let next = page.nextUnread else {
+            return Button("Mark all read", icon: .readAll, style: .icon).post(to: page.markingForm("read-all"))
+        }
+        return Button("Mark all read and go to \(next.title)", icon: .readAll, style: .icon)
+            .post(to: page.markingForm("read-all").adding("onward", ""))
+    }
+
+    private var filter: HTML {
+        Form(Href("unread-only")).inline(.data("filter", "")) {
+            HTML.div(.class("choices"), .role("group"), .aria("label", "Show")) {
+                choice(isUnreadOnly: false) { "All" }
+                choice(isUnreadOnly: true) {
+                    "Unread "
+                    HTML.span(.class("count")) { page.unread.map(StoryFormatter.compact) }
                 }
             }
         }
     }
 
-    @HTMLBuilder private func choices(for feed: Feed) -> HTML {
-        let id = feed.key.alias
-        for (action, toggle) in FeedAction.toggles where action.isOffered(on: feed) {
-            Button(action.declaration.title, actions: [.feed(action)])
-                .toggle(Form(Href("feeds", action.rawValue), ["id": id]), isOn: feed[keyPath: toggle.state])
-        }
-        Button("Edit this feed", actions: [.feed(.rename), .feed(.tag), .feed(.address)])
-            .link(to: FeedPages.address(of: feed).beside(place))
-        Button(FeedAction.remove.declaration.title, actions: [.feed(.remove)])
-            .post(to: Form(Href("feeds", "remove"), ["id": id, "leave": ""]))
+    private func choice(isUnreadOnly: Bool, @HTMLBuilder label: () -> HTML) -> HTML {
+        let isChosen = isUnreadOnly == page.request.isUnreadOnly
+        return HTML.button(
+            .name("on"), .value(String(isUnreadOnly)), .aria("pressed", String(isChosen)),
+            .keys(isChosen ? [] : [.screen(.unreadOnly)]), content: label)
     }
-
-    private func form(_ action: String) -> Form { Form(Href(action), ["in": place.address.text]) }
 }

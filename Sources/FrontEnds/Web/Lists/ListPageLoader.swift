@@ -19,8 +19,29 @@ struct ListPage {
     var hasFailed = false
     /// The sources whose sites can be searched.
     var searchable: [String] = []
+    /// The first words of each row's text.
+    var openings: [ItemKey: String] = [:]
+    var welcome: Welcome?
 
     var place: Place { request.place }
+
+    /// How many of the list's rows are unread, if it is a list that is counted.
+    var unread: Int? { sidebar.count.row(for: place)?.unread }
+
+    /// The folder or feed to go on to when this one is read.
+    var nextUnread: PlaceRow? { sidebar.count.outline.nextUnread(after: place) }
+
+    /// Whether the rows are in the order of their dates, so that days can head them.
+    var isChronological: Bool {
+        if let order = request.order { return order == .new || order == .old }
+        if case .view = place { return true }
+        return feed?.state.isRanked == false
+    }
+
+    /// A form that marks some of the list read, but for what has arrived since it was loaded.
+    func markingForm(_ action: String) -> Form {
+        Form(Href(action), ["in": place.address.text, "through": list.lastRef?.description, "also": ""])
+    }
 }
 
 /// Loads the page of a list that a request asks for.
@@ -90,10 +111,26 @@ struct ListPageLoader {
             throw AggError.notSubscribed
         }
         page.list = list
+        // A later page keeps the first one's last ref, since what has arrived meanwhile may belong above it.
+        if page.request.after != nil, let first = context.refs("through").first { page.list.lastRef = first }
+        page.openings = try await host.timeline.openingWords(of: list.rows.filter { list.excerpts[$0.key] == nil })
+        page.welcome = try await welcome(to: page)
         page.version = Self.version(as: sidebar.uiState, in: sidebar.state)
         // The cursor is kept under its own hash, so that reloading one page does not evict other pages' cursors.
         let name = list.next.map { context.reader.cursors.keep($0, as: String($0.hashValue.magnitude, radix: 36)) }
-        page.next = name.map { place.address.with("after", $0) }
+        let through = page.list.lastRef?.description
+        page.next = name.map { place.address.with("after", $0).with("through", through) }
+    }
+
+    private func welcome(to page: ListPage) async throws -> Welcome? {
+        guard place == .timeline, page.request.after == nil else { return nil }
+        // The counts may be stale, so they only spare a large library the closer look.
+        let mayBeNew = page.list.rows.isEmpty || sidebar.count.rows.count { $0.feed != nil } <= host.defaultFeeds.count
+        guard mayBeNew else { return nil }
+        let feeds = try await host.subscriptions.all()
+        guard !feeds.isEmpty else { return .toEmptyLibrary }
+        let isUntouched = feeds.allSatisfy { host.defaultFeeds.contains($0.key) }
+        return isUntouched && context.device.showsWelcome != false ? .toFirstRun : nil
     }
 
     /// - Returns: What went wrong. The stored replies are listed all the same.

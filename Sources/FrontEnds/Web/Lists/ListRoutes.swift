@@ -12,6 +12,7 @@ struct ListRoutes: Handlers {
         post("older", fetchOlder),
         post("unread-only", setUnreadOnly),
         post("order", setOrder),
+        post("dismiss-welcome", dismissWelcome),
         post("hide-read-feeds", setHidesReadFeeds),
         post("folder", setFolderOpen),
         get("search/site", searchUsualSite),
@@ -34,14 +35,18 @@ struct ListRoutes: Handlers {
     }
 
     private func setUnreadOnly() async throws -> RouteResult {
-        try await remember(outdating: [.list]) { $0.isUnreadOnly = try context.wantsOn() }
+        try await context.choose(outdating: [.list]) { $0.isUnreadOnly = try context.wantsOn() }
     }
 
     private func setOrder() async throws -> RouteResult {
         guard let order = Selection.Order(rawValue: try context.required("order")) else {
             throw AggError.incompleteForm(lacking: "order")
         }
-        return try await remember(outdating: [.list, .places]) { $0.order = order == .mix ? nil : order }
+        return try await context.choose(outdating: [.list, .places]) { $0.order = order }
+    }
+
+    private func dismissWelcome() async throws -> RouteResult {
+        try await context.choose(outdating: [.list]) { $0.showsWelcome = false }
     }
 
     private func setHidesReadFeeds() async throws -> RouteResult {

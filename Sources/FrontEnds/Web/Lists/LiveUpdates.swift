@@ -19,6 +19,8 @@ struct LiveUpdates: Handlers {
         /// How many stories the list has gained.
         let fresh: Int
         let rules: String
+        /// How many of the list's rows are unread, if it is a list that is counted.
+        let unread: Int?
     }
 
     /// Asking for marks changes nothing. It is a POST because a long list's refs would not fit in an address.
@@ -30,20 +32,24 @@ struct LiveUpdates: Handlers {
 
     private func changes() async throws -> RouteResult {
         let (topics, token) = await context.reader.changes.changes(since: context["since"] ?? "")
-        let news = News(topics: topics.map(\.rawValue), token: token, look: Appearance(host.settings.current))
+        var look = Appearance(host.settings.current)
+        // The browser may have chosen another text size while this request waited.
+        look.size = nil
+        let news = News(topics: topics.map(\.rawValue), token: token, look: look)
         return .response(try ServerResponse(json: news))
     }
 
     private func marks() async throws -> RouteResult {
         let stories = try await host.timeline.items(at: context.refs("refs"))
-        let uiState = try await host.places.uiState()
+        let uiState = try await context.uiState()
         var toggles = try await threadToggles()
         for story in stories {
             for action in ItemAction.allCases { toggles[Href(item: story, action.rawValue).text] = story[action] }
         }
         let states = States(
             toggles: toggles, fresh: try await freshCount(beyond: stories, as: uiState),
-            rules: ListPageLoader.version(as: uiState, in: try await host.changes.state()))
+            rules: ListPageLoader.version(as: uiState, in: try await host.changes.state()),
+            unread: try await unreadCount(as: uiState))
         return .response(try ServerResponse(json: states))
     }
 
@@ -60,11 +66,18 @@ struct LiveUpdates: Handlers {
         return toggles
     }
 
+    private func unreadCount(as uiState: UIState) async throws -> Int? {
+        guard let place = context.place, place.isOfNews else { return nil }
+        return try await context.reader.counts.current(order: uiState.order).row(for: place)?.unread
+    }
+
     private func freshCount(beyond shown: [StoredItem], as uiState: UIState) async throws -> Int {
         guard let place = context.place, !place.isSearch, let last = context.refs("through").first,
-            let selection = try await ListLoader(host: host).selection(
+            var selection = try await ListLoader(host: host).selection(
                 for: ListRequest(place, as: uiState, limit: Self.mostFresh))
         else { return 0 }
+        // Oldest first, what has arrived is at the far end.
+        if selection.order == .old { selection.order = .new }
         let top = try await host.timeline.page(of: selection).items
         // A story on the page may since have come to be listed under another of its copies.
         let known = Set(shown.flatMap { [$0.key] + $0.also.map(\.key) })

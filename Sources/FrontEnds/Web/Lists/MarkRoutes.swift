@@ -9,8 +9,9 @@ struct MarkRoutes: Handlers {
         ItemAction.allCases.map { action in
             post("item/*/\(action.rawValue)") { routes in { try await routes.set(action) } }
         } + [
-            post("read", readPassed),
+            post("read", readRows),
             post("read-all", readAll),
+            post("read-older", readOlder),
             post("read-everything", readEverything),
             post("undo", undo),
             post("redo", redo),
@@ -26,16 +27,40 @@ struct MarkRoutes: Handlers {
         return .done(update)
     }
 
-    /// Marks read the rows that the user has scrolled past.
-    private func readPassed() async throws -> RouteResult {
-        try await context.host.marks.noteShown(context.host.timeline.items(at: context.refs("refs")))
+    /// Marks rows read. Those that the user has only scrolled past make no step to undo.
+    private func readRows() async throws -> RouteResult {
+        let refs = context.refs("refs")
+        guard context["undoable"] == nil else { return try await context.perform(.readRows(refs)) }
+        try await context.host.marks.noteShown(context.host.timeline.items(at: refs))
         return .done(PageUpdate())
     }
 
+    /// Marks a list read and, if the form asks, goes on to the next that has unread items.
     private func readAll() async throws -> RouteResult {
+        let list = try await shownList()
+        guard context["onward"] != nil else { return try await context.perform(.readAll(list)) }
+        let outcome = try await context.outcome(of: .readAll(list), leaving: list.place)
+        var update = PageUpdate(outcome)
+        // Counted only now, since another folder may have had the same items.
+        let count = try await context.reader.counts.current(order: list.order)
+        guard let next = count.outline.nextUnread(after: list.place) else { return .done(update) }
+        update.destination = next.place.address
+        update.stale = [.places]
+        // That nothing was left to mark would seem to be said of the next list.
+        if outcome.undo == nil { update.toast = nil }
+        return .done(update)
+    }
+
+    private func readOlder() async throws -> RouteResult {
+        guard let moment = Moment(try context.required("age")) else { throw AggError.incompleteForm(lacking: "age") }
+        return try await context.perform(.readOlder(shownList(), before: moment))
+    }
+
+    private func shownList() async throws -> ShownList {
         guard let last = context.refs("through").first else { throw AggError.incompleteForm(lacking: "last item") }
-        return try await context.perform(
-            .readAll(ShownList(context.requiredPlace(), lastRef: last, rows: Set(context.refs("also")))))
+        var list = ShownList(try context.requiredPlace(), lastRef: last, rows: Set(context.refs("also")))
+        if list.place.isOfNews { list.order = try await context.uiState().order }
+        return list
     }
 
     private func readEverything() async throws -> RouteResult { try await context.perform(.readEverything) }

@@ -13,7 +13,7 @@ struct WebSidebar: Sendable {
     let showsSiteIcons: Bool
 
     init(context: RequestContext, mayBeStale: Bool) async throws {
-        uiState = try await context.host.places.uiState()
+        uiState = try await context.uiState()
         state = try await context.host.changes.state()
         showsSiteIcons = context.settings[.thumbnails]
         let counts = context.reader.counts

@@ -5,7 +5,7 @@ import Preferences
 /// The settings that the style sheet and the script go by. They stand on the root element, as `data-` attributes.
 struct Appearance: Sendable, Encodable {
     let theme: String
-    let size: String
+    var size: String?
     let rows: String
     let dims: String
     let marksOnScroll: String

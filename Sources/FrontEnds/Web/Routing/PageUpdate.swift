@@ -40,11 +40,13 @@ struct PageUpdate: Sendable {
 
 extension RequestContext {
     /// Performs an action for whoever is signed in. Each sign-in undoes only its own actions.
-    func outcome(of action: Action) async throws -> Outcome {
+    ///
+    /// - Parameter origin: The list that the action leads away from. Undoing it leads back there.
+    func outcome(of action: Action, leaving origin: Place? = nil) async throws -> Outcome {
         let name = signIn?.digest ?? ""
         let session = reader.undoSessions[name] ?? UndoSession()
         reader.undoSessions.keep(session, as: name)
-        return try await ActionRunner(host: host, session: session).perform(action)
+        return try await ActionRunner(host: host, session: session).perform(action, leaving: origin)
     }
 
     /// Performs an action, and answers with what came of it.

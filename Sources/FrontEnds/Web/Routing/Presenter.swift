@@ -71,7 +71,8 @@ struct Presenter {
     private func report(_ update: PageUpdate, isRefused: Bool) throws -> ServerResponse {
         let report = Report(
             isRefused: isRefused, notice: update.toast?.html.text, stale: update.stale,
-            destination: update.destination?.text, look: Appearance(context.host.settings.current))
+            destination: update.destination?.text,
+            look: Appearance(try context.device.applied(to: context.host.settings.current)))
         return try ServerResponse(json: report)
     }
 

@@ -15,6 +15,8 @@ struct RequestContext: Sendable {
     let request: ServerRequest
     let reader: WebReader
     let signIn: SignIn?
+    var device: DeviceChoices
+    /// The settings as they were when the request arrived, with this browser's own choices.
     let settings: Settings
     let links: Links
     /// The form's fields for a POST, and otherwise the query's.
@@ -29,7 +31,8 @@ struct RequestContext: Sendable {
         self.reader = reader
         changeToken = reader.changes.token
         signIn = try reader.authenticator.signIn(of: request)
-        settings = reader.host.settings.current
+        device = DeviceChoices(request)
+        settings = try device.applied(to: reader.host.settings.current)
         links = Links(key: try reader.authenticator.file.key, settings: settings, host: reader.host)
         fields = request.method == "POST" ? request.form : request.target.query
     }

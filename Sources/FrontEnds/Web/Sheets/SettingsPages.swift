@@ -26,7 +26,7 @@ struct SettingsPages: Handlers {
         (
             "Look",
             [
-                (Setting.webTheme.definition, "Colours"), (Setting.webTextSize.definition, "Text size"),
+                (Setting.webTheme.definition, "Colours"), (Setting.webTextSize.definition, "Text size on this device"),
                 (Setting.webRows.definition, "Rows"), (Setting.dimRead.definition, "Dim read items"),
                 (Setting.thumbnails.definition, "Thumbnails and site icons"),
                 (Setting.pictures.definition, "Pictures in texts"),
@@ -66,10 +66,13 @@ struct SettingsPages: Handlers {
         Sheet("Keys", in: context).screen { KeyGuide(settings: context.settings).html }
     }
 
-    private func set() throws -> RouteResult {
+    private func set() async throws -> RouteResult {
         let name = try context.required("name")
         guard let offer = Self.groups.flatMap(\.offers).first(where: { $0.definition.name == name }) else {
             throw AggError(.misuse, "That setting is changed with `agg config`, on the server's machine.")
+        }
+        if offer.definition == Setting.webTextSize.definition {
+            return try await context.choose(textSize: context.required("value"))
         }
         try host.settings.set(offer.definition, to: context.required("value"), by: .remote)
         let changesRows = offer.definition == Setting.thumbnails.definition

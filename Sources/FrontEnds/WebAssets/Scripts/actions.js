@@ -89,7 +89,7 @@ const scopes = {
 };
 
 /** Actions that change a list, which a stray key in a sheet must not. */
-const notInSheets = ["read-all", "read-everything", "read-next", "unread-only", "order"];
+const notInSheets = ["read-all", "read-above", "read-older", "read-everything", "read-next", "unread-only", "order"];
 
 /** @param {string} action */
 export async function perform(action) {
@@ -126,15 +126,19 @@ function press(action) {
 }
 
 /**
- * At the end of a feed it goes on to the next that has unread stories.
+ * At the end of a folder or a feed it goes on to the next that has unread stories.
  * @param {1 | -1} direction
  */
 async function openUnread(direction) {
   const row = await findUnread(direction);
   if (row) return openRow(row);
+  if (direction > 0) {
+    const next = pane("list").dataset.next;
+    return next ? go(next) : say("All caught up.");
+  }
   const isInFeed = pane("list").dataset.place?.startsWith("/feed?");
-  const next = isInFeed && (await findPlace(direction, "[href^='/feed?']:has(.count)"));
-  return next ? go(next) : say("There is no other unread item here.");
+  const previous = isInFeed && (await findPlace(direction, "[href^='/feed?']:has(.count)"));
+  return previous ? go(previous) : say("There is no earlier unread item here.");
 }
 
 /** @param {1 | -1} direction */

@@ -81,11 +81,13 @@ async function send(form, button) {
  * @param {HTMLFormElement} form
  */
 async function act(report, form) {
+  // Asked first, since the form may be in the notice that is about to be replaced.
+  const hasMovedOn = !form.isConnected;
   applyLook(report.look);
   if (report.notice) showNotice(report.notice);
   else if (report.destination) dismissProblem();
   // Whoever has moved on meanwhile is not called back.
-  if (report.destination && form.isConnected) await go(report.destination, { replaces: true });
+  if (report.destination && !hasMovedOn) await go(report.destination, { replaces: true });
   const isListNew = report.destination && shownPane() === "list";
   const stale = report.stale.filter((part) => part !== "list" || !isListNew);
   await Promise.all(stale.map((part) => updaters[part]()));

@@ -1,10 +1,12 @@
 // The list of stories: growing as it is scrolled, marking what has passed, and the selected row.
 
+import { headDays } from "./days.js";
 import { all, around, isShown, one, pane } from "./dom.js";
 import { go, onPane, shownPane } from "./navigation.js";
-import { reporting, say } from "./notices.js";
+import { reporting, showNotice } from "./notices.js";
 import { fetchPane, post } from "./server.js";
-import { setToggles } from "./toggles.js";
+import { setToggle } from "./toggles.js";
+import { isAllRead } from "./unread.js";
 
 /** More rows are fetched when the end is within so many pixels of the screen. */
 const lookAhead = 1200;
@@ -51,7 +53,8 @@ export async function openRow(row, side = {}) {
 }
 
 /**
- * The nearest unread row after the selected one, or before it. More of the list is fetched if need be.
+ * The nearest unread row after the selected one, or before it. More of the list is fetched if need be, and after the
+ * last row comes the first.
  * @param {1 | -1} direction
  * @returns {Promise<HTMLElement | undefined>}
  */
@@ -59,9 +62,8 @@ export async function findUnread(direction) {
   const ordered = direction > 0 ? rows() : rows().reverse();
   const ahead = ordered.slice(ordered.findIndex((row) => row.matches(".selected")) + 1);
   const found = ahead.find((row) => !row.matches(".read"));
-  const current = one(`#places [aria-current]`);
-  const mayHaveMore = direction > 0 && nextLink() && (!current || one(".count", current));
-  if (found || !mayHaveMore) return found;
+  if (found || direction < 0) return found;
+  if (!nextLink() || isAllRead()) return ordered.find((row) => !row.matches(".read, .selected"));
   await loadMore();
   return findUnread(direction);
 }
@@ -88,6 +90,7 @@ export function startList() {
     event.preventDefault();
     reporting(loadMore());
   });
+  onPane("list", headDays);
   onPane("list", onScroll);
   onPane("detail", (detail, arrival) => {
     const row = rows().find((each) => each.dataset.ref && each.dataset.ref === detail.dataset.ref);
@@ -150,9 +153,7 @@ async function append(list, address) {
   one(".rows", list)?.append(...all(".row", page).filter((row) => !row.dataset.ref || !known.has(row.dataset.ref)));
   one(".end", list)?.replaceChildren(...all(".end > *", page));
   list.dataset.lastPage = address;
-  // They may have been stored since the list was loaded, and marking all read would then spare them.
-  const refs = all(".row", list).map((row) => row.dataset.ref);
-  one("input[name=also]", list)?.setAttribute("value", refs.join());
+  headDays(list);
 }
 
 /** @param {HTMLElement} row */
@@ -163,14 +164,33 @@ export function hasPassed(row) {
 
 /** A row is marked only the first time that it passes, so one that is made unread again stays so. */
 async function markPassed() {
-  const refs = [];
+  const passed = [];
   for (const row of all(".row:not(.passed)", pane("list"))) {
     if (!hasPassed(row)) break;
-    row.classList.add("passed");
-    if (row.dataset.ref && !row.matches(".read")) refs.push(row.dataset.ref);
+    passed.push(row);
   }
-  if (refs.length === 0) return;
-  const report = await post("/read", new URLSearchParams({ refs: refs.join() }));
-  if (report.isRefused) return say("The items that you scrolled past could not be marked read.", true);
-  for (const ref of refs) setToggles(`/item/${ref}/read`, true);
+  for (const row of passed) row.classList.add("passed");
+  await markRead(passed);
+}
+
+/**
+ * Shows rows as read at once, and as they were if the server does not take the change.
+ * @param {HTMLElement[]} candidates
+ * @param {{isUndoable?: boolean}} [options]
+ */
+export async function markRead(candidates, options = {}) {
+  const unread = candidates.filter((row) => row.dataset.ref && !row.matches(".read"));
+  if (unread.length === 0) return;
+  const forms = unread.flatMap((row) => all("form[action^='/item/'][action$='/read']", row));
+  const fields = new URLSearchParams({ refs: unread.map((row) => row.dataset.ref).join() });
+  if (options.isUndoable) fields.set("undoable", "");
+  let isTaken = false;
+  for (const form of forms) setToggle(form, true);
+  try {
+    const report = await post("/read", fields);
+    isTaken = !report.isRefused;
+    if (report.notice) showNotice(report.notice);
+  } finally {
+    for (const form of isTaken ? [] : forms) setToggle(form, false);
+  }
 }

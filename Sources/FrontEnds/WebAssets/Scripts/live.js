@@ -7,10 +7,11 @@ import { reporting } from "./notices.js";
 import { reloadPlaces } from "./places.js";
 import { ask, fetchJSON, pendingChanges } from "./server.js";
 import { setToggle } from "./toggles.js";
+import { showUnread } from "./unread.js";
 
 /**
  * @typedef {{topics: string[], token: string, look: Record<string, string>}} News
- * @typedef {{toggles?: Record<string, boolean>, fresh: number, rules: string}} States
+ * @typedef {{toggles?: Record<string, boolean>, fresh: number, rules: string, unread?: number}} States
  */
 
 /** In milliseconds. */
@@ -40,6 +41,7 @@ export async function syncMarks() {
   });
   if (userActions !== userActionsBefore || !list.isConnected || !states.toggles) return;
   showToggles(states.toggles);
+  showUnread(states.unread);
   const isOutdated = "rules" in list.dataset && list.dataset.rules !== states.rules;
   if (states.fresh === 0 && !isOutdated) return one(".fresh", list)?.remove();
   if (rows().length === 0) return reloadList();
@@ -49,7 +51,7 @@ export async function syncMarks() {
 
 export function startLiveUpdates() {
   document.addEventListener("submit", () => userActions++, { capture: true });
-  onPane("list", (_, arrival) => arrival === "restored" && reporting(syncMarks()));
+  onPane("list", (list, arrival) => (arrival === "restored" || "uncounted" in list.dataset) && reporting(syncMarks()));
   onPane(
     "detail",
     (detail, arrival) => arrival === "restored" && reporting(detail.dataset.follows ? reloadDetail() : syncMarks()),

@@ -1,6 +1,7 @@
 // Buttons that are on or off. One mark may have a button in several places.
 
 import { all, around, one } from "./dom.js";
+import { setRowRead } from "./unread.js";
 
 /**
  * Sets every button of the forms that post to an item's address.
@@ -18,5 +19,6 @@ export function setToggles(address, isOn) {
 export function setToggle(form, isOn) {
   one("button", form)?.setAttribute("aria-pressed", String(isOn));
   one("input[name=on]", form)?.setAttribute("value", String(!isOn));
-  if (form.matches("[action$='/read']")) around(form, ".row")?.classList.toggle("read", isOn);
+  const row = form.matches("[action$='/read']") ? around(form, ".row") : null;
+  if (row) setRowRead(row, isOn);
 }
