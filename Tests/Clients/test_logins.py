@@ -24,7 +24,7 @@ def test_a_pasted_code_leads_to_the_home_timeline(reader: Reader) -> None:
         reader.press("Enter")
         expect(reader.notice).to_contain_text(outcome)
     reader.detail.get_by_role("button", name="Subscribe to your timeline").click()
-    reader.open("Only for friends")
+    reader.row("Only for friends").locator(".title").click()
     expect(reader.detail.locator(".byline").first).to_contain_text("private")
     reader.check_access()
 

@@ -45,6 +45,7 @@ def test_a_reply_marks_the_lists_button_until_it_is_read(phone: Reader, agg: Agg
     button = phone.page.get_by_role("link", name="Lists")
     expect(button).to_have_accessible_description("")
     replies = [line.split("\t")[0] for line in agg("inbox").splitlines()]
+    agg("unread", *replies)
     expect(button).to_have_accessible_description(f"Inbox: {len(replies)} new")
     assert button.evaluate("button => getComputedStyle(button, '::after').content") != "none"
     phone.check_access()

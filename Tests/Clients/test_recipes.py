@@ -7,7 +7,7 @@ CRANE = "The old crane is to be kept"
 
 def test_a_site_without_a_feed_is_offered_followed_and_adjusted(reader: Reader) -> None:
     reader.go_to("Add a feed")
-    reader.page.get_by_label("A site, its feed").fill("harbour.example.org")
+    reader.page.get_by_label("Website or feed address").fill("harbour.example.org")
     reader.press("Enter")
     expect(reader.detail.get_by_text(CRANE)).to_be_visible()
     expect(reader.detail.get_by_label("Items")).to_have_value("a.card")
