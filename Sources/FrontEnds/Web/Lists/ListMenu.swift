@@ -75,22 +75,13 @@ struct ListMenu {
 
     @HTMLBuilder private func choices(for feed: Feed) -> HTML {
         for (action, toggle) in FeedAction.toggles where action.isOffered(on: feed) {
-            Self.button(for: action, of: feed, isOn: feed[keyPath: toggle.state])
+            Button(action.declaration.title, actions: [.feed(action)])
+                .toggle(Form(Href("feeds", action.rawValue), ["id": feed.key.alias]), isOn: feed[keyPath: toggle.state])
         }
         Button("Edit this feed", actions: [.feed(.rename), .feed(.tag), .feed(.address)])
             .link(to: FeedPages.address(of: feed).beside(place))
         Button(FeedAction.remove.declaration.title, actions: [.feed(.remove)])
             .post(to: Form(Href("feeds", "remove"), ["id": feed.key.alias, "leave": ""]))
-    }
-
-    private static func button(for action: FeedAction, of feed: Feed, isOn: Bool) -> HTML {
-        let form = Form(Href("feeds", action.rawValue), ["id": feed.key.alias])
-        guard action == .enabled else {
-            return Button(action.declaration.title, actions: [.feed(action)]).toggle(form, isOn: isOn)
-        }
-        // Nearly every feed is fetched, so a pressed button would make the usual state stand out.
-        return Button(isOn ? "Pause updates" : "Resume updates", actions: [.feed(action)])
-            .post(to: form.adding("on", String(!isOn)))
     }
 }
 
