@@ -8,7 +8,10 @@ import Testing
 
 struct TextReturnTests {
     private func reader(width: Int, at fraction: Double = 0) -> Driver {
-        let paragraphs = (100..<200).map { "<p>Part \($0) \(String(repeating: "goes on and on ", count: 8))</p>" }
+        // The list of links that follows the text in a terminal must not count as a part of it.
+        let words = String(repeating: "goes on and on ", count: 8)
+        let link = "<a href='https://example.org/\(String(repeating: "far/", count: 150))'>there</a>"
+        let paragraphs = (100..<200).map { "<p>Part \($0) \(words) \(link)</p>" }
         var model = StoryModel(story: Driver.story(0), text: RichText(.html(paragraphs.joined())))
         model.progress = ReadingProgress(side: .text, fraction: fraction, time: 0)
         var reader = Driver(width: width, height: 14)

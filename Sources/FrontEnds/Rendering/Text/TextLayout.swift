@@ -23,6 +23,8 @@ package struct TextLayout {
     package var hidesSpoilers = false
     /// Without a plan, a picture is only described.
     package var pictures: PicturePlan?
+    /// How many of the lines that were last laid out are the text itself, above the list of its links.
+    package private(set) var textLineCount = 0
     private let destination: Destination
     private var inlines: InlineLayout
 
@@ -39,6 +41,7 @@ package struct TextLayout {
     package mutating func lines(of text: RichText) -> [Line] {
         inlines.links.begin(text)
         let lines = lines(of: text.blocks, width: width, style: .plain)
+        textLineCount = lines.count
         let list = inlines.links.takeList().flatMap { destination == .reader ? $0.chopped(to: width) : [$0] }
         return list.isEmpty ? lines : lines + [Line()] + list
     }

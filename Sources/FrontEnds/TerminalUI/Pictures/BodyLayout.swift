@@ -7,6 +7,8 @@ struct BodyLayout: Sendable {
     private static let covered = PictureOutcome.failed(reason: "A content warning has folded it as a spoiler.")
 
     private(set) var lines: [Line] = []
+    /// How many of the lines are the text itself, above the list of its links.
+    private(set) var textLineCount = 0
     private(set) var links: [String] = []
     private(set) var pictureAreas: [PictureArea] = []
 
@@ -26,6 +28,7 @@ struct BodyLayout: Sendable {
                 outcomes: outcomes)
         }
         lines = layout.lines(of: text)
+        textLineCount = layout.textLineCount
         links = layout.links
         pictureAreas = lines.pictureAreas
     }

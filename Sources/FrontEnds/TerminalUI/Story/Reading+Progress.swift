@@ -1,12 +1,14 @@
 import Model
 import Rendering
+import Screen
 
 extension Reading {
     /// The share of the text's characters that is above the screen, or 0 once its end is in sight.
     var fractionRead: Double {
         let lengths = lineLengths
         let above = lengths.prefix(max(top.line - firstLineOfText, 0)).reduce(0, +)
-        return isAtEnd || above == 0 ? 0 : Double(above) / Double(lengths.reduce(0, +))
+        let isFinished = top.line + metrics.size.height >= firstLineOfText + lengths.count
+        return isFinished || above == 0 ? 0 : Double(above) / Double(lengths.reduce(0, +))
     }
 
     /// The line of the story's block that holds the character at that share of the text.
@@ -23,6 +25,8 @@ extension Reading {
 
     private var firstLineOfText: Int { headerLines.count + 1 }
 
-    /// Spaces are not counted, since wrapping and indenting change them.
-    private var lineLengths: [Int] { bodyLayout.lines.map { line in line.text.utf16.count { $0 != 0x20 } } }
+    /// Only letters and digits count, since spaces, rules and borders change with the width.
+    private var lineLengths: [Int] {
+        bodyLayout.lines.prefix(bodyLayout.textLineCount).map { line in line.text.count { $0.isLetter || $0.isNumber } }
+    }
 }
