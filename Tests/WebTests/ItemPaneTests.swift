@@ -29,6 +29,12 @@ struct ItemPaneTests {
         #expect(try await site.texts(of: "#detail h1", at: page) == ["Kilns"])
     }
 
+    @Test func aVideoWithoutADescriptionDoesNotOpenOnItsPage() async throws {
+        let still = "<media:thumbnail url='https://stills.example/7.jpg'/>"
+        let page = try await page(ofItem: "<title>Glazes</title><link>https://vimeo.com/7</link>" + still)
+        #expect(try await site.texts(of: "#detail .banner, .tabs [aria-current]", at: page) == ["Feed text"])
+    }
+
     @Test func aVideoLeadsWithItsStillAndShowsItOnce() async throws {
         let address = try await page(
             ofItem: """

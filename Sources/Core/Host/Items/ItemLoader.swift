@@ -97,6 +97,8 @@ package struct ItemLoader: Sendable {
     /// What to show first: usually the item's text, but a text post's thread, and a bare link's thread or article.
     package func bestSide(of story: StoredItem, prefersArticles: Bool) async throws -> Side {
         let text = try await preferredText(of: story)
+        // A video's page has no article, so its picture does for a text.
+        if story.key.isOfFeed, story.isOnVideoSite, story.item.image != nil { return .text(text) }
         let hasText = text.body != nil
         if hasText, !story.isTextPost { return .text(text) }
         let wantsArticle = prefersArticles && !story.isTextPost
