@@ -3,7 +3,6 @@ import AggKit
 import Host
 import Hypertext
 import Model
-import Rendering
 import Secrets
 import Support
 import Syndication
@@ -79,7 +78,7 @@ struct RecipePages: Handlers {
         let item = stored.item
         HTML.p { Prose.name(stored.title) }
         HTML.p(.class("hint")) {
-            Prose.facts(HTML(text: item.published?.localText ?? "no date"), Prose.name(item.author))
+            Prose.facts(Prose.date(item.published) ?? HTML(text: "no date"), Prose.name(item.author))
         }
         HTML.p(.class("hint")) { Prose.name(item.url.map(stored.masking) ?? "no link") }
     }

@@ -43,12 +43,10 @@ function belongsToControl(key, target) {
   return (key === "left" || key === "right") && around(target, "pre, .table") !== null;
 }
 
-/** @returns {boolean} Whether there was a menu, a picture or a field to get out of. */
+/** @returns {boolean} Whether there was a menu or a field to get out of. */
 function dismiss() {
   const hadMenu = closeMenus();
-  const picture = one("img.enlarged");
   const field = around(document.activeElement, "input, textarea, select");
-  picture?.classList.remove("enlarged");
   field?.blur();
-  return hadMenu || Boolean(picture ?? field);
+  return hadMenu || field !== null;
 }
