@@ -86,6 +86,7 @@ package final class Aggregator: Sendable {
         History(library: library, timeline: timeline, settings: settings, eraser: eraser, caller: caller)
     }
     package var streams: Streams { Streams(library: library, timeline: timeline, articles: articles, clock: clock) }
+    package var offlineSets: OfflineSets { OfflineSets(library: library, timeline: timeline) }
     package var appMarks: AppMarks { AppMarks(library: library, marks: marks) }
     package var undoHistory: UndoHistory { UndoHistory(library: library, eraser: eraser, votes: votes) }
     package var changes: ChangeWatcher {

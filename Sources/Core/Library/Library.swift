@@ -61,9 +61,11 @@ package final class Library: Sendable {
 
     /// Runs `work` on one consistent view of the library.
     package func read<Value: Sendable>(_ work: @escaping @Sendable (Snapshot) throws -> Value) async throws -> Value {
-        try await retryingWhileBusy { [clock] in
+        try await retryingWhileBusy { [clock, timeOfChange = Self.timeOfChange] in
             try await readers.use { connection in
-                try connection.read { try work(Snapshot(database: connection, now: clock.now)) }
+                try connection.read {
+                    try work(Snapshot(database: connection, now: clock.now, timeOfChange: timeOfChange))
+                }
             }
         }
     }
@@ -76,10 +78,10 @@ package final class Library: Sendable {
     package func write<Value: Sendable>(
         isFlushed: Bool = true, _ work: @escaping @Sendable (Transaction) throws -> Value
     ) async throws -> Value {
-        try await withWriter { [clock] connection in
+        try await withWriter { [clock, timeOfChange = Self.timeOfChange] connection in
             try connection.execute(isFlushed ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL")
             return try connection.write {
-                let transaction = Transaction(database: connection, now: clock.now)
+                let transaction = Transaction(database: connection, now: clock.now, timeOfChange: timeOfChange)
                 let value = try work(transaction)
                 try transaction.revisions.publish()
                 return value

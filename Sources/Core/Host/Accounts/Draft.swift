@@ -1,4 +1,5 @@
 import AggKit
+import Library
 import Markup
 import Model
 import Platform
@@ -31,7 +32,8 @@ package struct Draft: Sendable, Hashable {
 
     /// Replaces the draft with a later state of the same text, as it is being typed. A blank one is removed.
     ///
-    /// - Parameter previous: The text as the caller last saw it. If the file differs, it is kept beside the draft.
+    /// - Parameter previous: The text as the caller last saw it. If the file differs, the later of the two texts
+    ///   becomes the draft, and the other is kept beside it.
     package func revise(to text: String, from previous: String?) throws {
         let plain = text.lines.joined(separator: "\n")
         let isUntouched = try self.text()?.trimmed.lines == previous?.trimmed.nonBlank?.lines
@@ -39,9 +41,19 @@ package struct Draft: Sendable, Hashable {
             if isUntouched { try file.remove() }
         } else if isUntouched {
             try file.write(plain)
+        } else if try isOvertaken(writing: plain) {
+            try Self.place(beside: file, for: plain).write(plain)
         } else {
             try write(plain)
         }
+    }
+
+    /// Whether the draft got another text after the user typed `text`, as happens while a browser is offline.
+    private func isOvertaken(writing text: String) throws -> Bool {
+        guard let typed = Library.timeOfChange, let written = file.modified, let current = try self.text() else {
+            return false
+        }
+        return written > typed && current.trimmed != text.trimmed
     }
 
     /// The file that keeps another version of the same reply, named by a hash of its text.

@@ -32,6 +32,7 @@ package struct Votes: Sendable {
     {
         let subject = try await threads.subject(of: kind == .vote ? .votes : .favorites, for: target)
         let mark = SiteMark(kind, isOn: isOn, on: subject.key)
+        if try await library.read({ try $0.siteMarkTimes.isOvertaken(mark) }) { return nil }
         let session = try sources.logins.session(on: subject.source)
         try await send(mark, to: subject)
         return try await library.write { transaction in

@@ -19,6 +19,9 @@ package final class Sources: Sendable {
         case login(claimed: Set<String>, servers: Set<String>)
     }
 
+    /// Whether the current task must make no request, whatever the rest of the process may.
+    @TaskLocal static var isTaskOffline = false
+
     package let registry: Registry
     let logins: Logins
     /// The ordinary feeds whose addresses came from a plugin, and so are fetched from the internet only.
@@ -47,7 +50,7 @@ package final class Sources: Sendable {
         proposedFeeds = HashedSet(file: JSONFile(file: configuration.home.pluginServers), key: ":feeds")
     }
 
-    var isOffline: Bool { configuration.isOffline }
+    var isOffline: Bool { configuration.isOffline || Self.isTaskOffline }
     private var home: Home { configuration.home }
     /// Whether every request is held to an ``AddressPolicy``, as a server's are. A plugin's always are.
     private var limitsAddresses: Bool { configuration.caller == .remote }

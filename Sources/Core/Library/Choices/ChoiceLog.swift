@@ -187,12 +187,12 @@ extension ChoiceLog where Access == ReadWrite {
         return permission
     }
 
-    /// Makes a choice, unless it has that value already.
+    /// Makes a choice, unless it has that value already or the user has since made a later choice.
     ///
     /// - Returns: The choice that was replaced, or nothing if none was.
     func replace(_ kind: Choice.Kind, _ key: String, to value: String?, by origin: ChoiceOrigin) throws -> [Choice] {
         let known = try choice(kind, key) ?? Choice(kind: kind, key: key, value: nil, stamp: 0)
-        guard known.value != value else { return [] }
+        guard known.value != value, !tables.isOvertaken(by: known.stamp) else { return [] }
         try choose(kind, key, value: value, by: origin)
         return [known]
     }
@@ -207,7 +207,7 @@ extension ChoiceLog where Access == ReadWrite {
     }
 
     /// A stamp for the choice that replaces `known`. It is later than `known` even if this device's clock is behind.
-    private func nextStamp(after known: Choice?) -> Int { max(tables.milliseconds, (known?.stamp ?? 0) + 1) }
+    private func nextStamp(after known: Choice?) -> Int { max(tables.choiceStamp, (known?.stamp ?? 0) + 1) }
 
     private func fields(of known: Choice?, key: FeedKey) throws -> StampedSubscription {
         guard let known, let subscription = try known.subscription else {

@@ -78,13 +78,18 @@ package struct MarkWriter: Table {
         return Reversal(count: before.count, choices: before)
     }
 
-    /// Looks up the keys, leaving out the stored items whose flag is `isRead` already.
+    /// Looks up the keys, leaving out the stored items whose flag is `isRead` already, and any with a later mark.
     private func named(_ keys: [ItemKey], unlessRead isRead: Bool) throws -> [Named] {
         let list = try keys.distinct.map(\.description).jsonText()
+        let laterMark: SQL = """
+            SELECT 1 FROM choices c
+            WHERE \(sql: tables.isOvertaken(byColumn: "c.stamp")) AND c.key = named.value AND c.kind = 'read'
+            """
         return try database.all(
             """
             SELECT named.value AS key, i.id, i.story, EXISTS (SELECT 1 FROM aliases WHERE item = i.id) AS has_aliases
-            FROM json_each(\(list)) named LEFT JOIN items i ON i.key = named.value WHERE i.read IS NOT \(isRead)
+            FROM json_each(\(list)) named LEFT JOIN items i ON i.key = named.value
+            WHERE i.read IS NOT \(isRead) AND NOT EXISTS (\(sql: laterMark))
             """, Named.init)
     }
 

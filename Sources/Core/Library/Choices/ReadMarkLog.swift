@@ -33,7 +33,7 @@ struct ReadMarkLog: Table {
         try database.run(
             """
             INSERT OR REPLACE INTO choices (kind, key, value, stamp, origin, link, feed, post, title)
-            SELECT 'read', marked.key, \(isRead ? "" : nil), max(\(tables.milliseconds), coalesce(known.stamp, 0) + 1),
+            SELECT 'read', marked.key, \(isRead ? "" : nil), max(\(tables.choiceStamp), coalesce(known.stamp, 0) + 1),
                 \(origin.rawValue), coalesce(marked.link, known.link), coalesce(marked.feed, known.feed),
                 known.post, known.title
             FROM (\(sql: marked)) marked LEFT JOIN choices known ON known.key = marked.key AND known.kind = 'read'

@@ -57,6 +57,7 @@ package struct AccountRemoval: Table {
         try database.run(
             "UPDATE threads SET viewer = NULL WHERE item IN (SELECT id FROM items WHERE \(sql: isOfSource))")
         try database.run("DELETE FROM favorites WHERE \(sql: isOfSource)")
+        try database.run("DELETE FROM site_mark_times WHERE \(sql: isOfSource)")
         try removePrivatePosts(of: source)
         announce(.items)
 

@@ -33,6 +33,7 @@ extension MarkWriter {
             case .vote: try setUpvoted(mark.isOn, mark.item)
             case .favorite: try setFavorite(mark.isOn, mark.item)
             }
+        try tables.siteMarkTimes.note(mark)
         announce(.items)
         return Reversal(siteMark: isNews ? mark.opposite : nil)
     }

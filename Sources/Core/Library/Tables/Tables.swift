@@ -15,6 +15,8 @@ package struct Tables<Access> {
     let database: DatabaseConnection
     /// The clock as the transaction began.
     package let now: Date
+    /// See ``Library/timeOfChange``.
+    var timeOfChange: Date?
     let changed = ChangedTopics()
     let remembered = RememberedAnswers()
 
@@ -48,6 +50,8 @@ package struct Tables<Access> {
     package var downloads: DownloadTable<Access> { DownloadTable(tables: self) }
     package var erasedChoices: ErasedChoices<Access> { ErasedChoices(tables: self) }
     package var firings: FiringTable<Access> { FiringTable(tables: self) }
+    package var itemVersions: ItemVersions<Access> { ItemVersions(tables: self) }
+    package var siteMarkTimes: SiteMarkTimes<Access> { SiteMarkTimes(tables: self) }
     var hashedKeys: HashedKeys<Access> { HashedKeys(tables: self) }
     package var pendingMessages: PendingMessageTable<Access> { PendingMessageTable(tables: self) }
     package var prunedItems: PrunedItemTable<Access> { PrunedItemTable(tables: self) }
