@@ -24,7 +24,10 @@ FUZZ_SECONDS ?= 30
 CODE := Package.swift Sources Plugins Tests
 CHECKS := Sources/Development/Checks
 PYTHON := Plugins/Templates/python/plugin.py $(wildcard $(CHECKS)/*.py)
-SCRIPTS := $(wildcard Sources/FrontEnds/WebAssets/Scripts/*.js)
+# The service worker has other globals than a page, so its types are checked apart.
+WORKER_SCRIPTS := $(wildcard Sources/FrontEnds/WebAssets/Scripts/worker*.js)
+PAGE_SCRIPTS := $(filter-out $(WORKER_SCRIPTS),$(wildcard Sources/FrontEnds/WebAssets/Scripts/*.js))
+TSC := /usr/bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2022 --module es2022
 CLIENT_TESTS := Tests/Clients
 # Playwright and axe-core, which Debian does not have.
 PLAYWRIGHT := .build/playwright
@@ -143,7 +146,8 @@ lint: $(BIOME)
 	/usr/bin/flake8 --max-line-length 120 $(PYTHON) $(CLIENT_TESTS)
 	/usr/bin/mypy --strict --cache-dir .build/mypy $(PYTHON)
 	$(BIOME) ci --error-on-warnings
-	/usr/bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2022 --lib es2022,dom,dom.iterable $(SCRIPTS)
+	$(TSC) --lib es2022,dom,dom.iterable $(PAGE_SCRIPTS)
+	$(TSC) --lib es2022,webworker $(CHECKS)/worker.d.ts $(WORKER_SCRIPTS)
 	shellcheck .ci/run
 	$(LLVM)/clang -fsyntax-only -Wall -Wextra -Werror -I $(PARSERS)/include $(PARSERS)/*.c
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,portability -I $(PARSERS)/include $(PARSERS)

@@ -92,17 +92,6 @@ def test_a_draft_outlives_the_page_and_is_posted_once(reader: Reader) -> None:
     expect(reader.page.get_by_label("Your reply")).to_have_value("")
 
 
-def test_a_draft_that_the_server_never_got_is_kept_by_the_browser(phone: Reader) -> None:
-    phone.open(POSTCARD)
-    own(phone.comments.first, "Reply").click()
-    phone.page.route(re.compile("/draft$"), lambda route: route.fulfill(body="Not the server"))
-    phone.page.get_by_label("Your reply").fill("Written in a tunnel")
-    expect(phone.notice).to_contain_text("in this browser only")
-    phone.page.reload()
-    own(phone.comments.first, "Reply").click()
-    expect(phone.page.get_by_label("Your reply")).to_have_value("Written in a tunnel")
-
-
 def test_a_comment_saved_elsewhere_shows_as_saved(desktop: Reader, agg: Agg) -> None:
     desktop.open(POSTCARD)
     agg("save", desktop.comments.first.get_attribute("data-comment") or "")

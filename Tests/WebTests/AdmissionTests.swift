@@ -24,7 +24,10 @@ struct AdmissionTests {
 
     @Test func noRouteButTheDoorAndTheStylesAnswersAStranger() async throws {
         let site = try await Site(isSignedIn: false)
-        #expect(Set(Route.all.filter(\.isPublic).map(\.pattern[0])) == ["login", "static", "agg.crt"])
+        #expect(
+            Set(Route.all.filter(\.isPublic).map(\.pattern[0])) == [
+                "login", "signed-out", "static", "worker.js", "ping", "agg.crt",
+            ])
         for route in Route.all where !route.isPublic {
             let response = await site.send(route.isPost ? "POST" : "GET", "/" + route.pattern.joined(separator: "/"))
             #expect(response.status == (route.isPost ? .forbidden : .seeOther), "\(route.pattern)")

@@ -27,6 +27,7 @@ extension HTML {
     package static let head = ElementKind("head")
     package static let title = ElementKind("title")
     package static let body = ElementKind("body")
+    package static let template = ElementKind("template")
     package static let main = ElementKind("main")
     package static let nav = ElementKind("nav")
     package static let header = ElementKind("header")

@@ -72,11 +72,18 @@ package final class WebReader: RequestHandler {
     }
 
     package func respond(to request: ServerRequest) async -> ServerResponse {
-        if let refusal = rules.refusal(of: request) { return refusal.guarded }
+        let response = await plainResponse(to: request)
+        return ScriptHeaders.stamp(response, at: host.clock.now).guarded
+    }
+
+    private func plainResponse(to request: ServerRequest) async -> ServerResponse {
+        if let refusal = rules.refusal(of: request) { return refusal }
         do {
-            return try await respond(to: RequestContext(request, to: self)).guarded
+            return try await host.backdating(to: ScriptHeaders.timeOfChange(in: request)) {
+                try await respond(to: RequestContext(request, to: self))
+            }
         } catch {
-            return ServerResponse(text: "\(AggError(error).advisedForWeb)\n", status: .failed).guarded
+            return ServerResponse(text: "\(AggError(error).advisedForWeb)\n", status: .failed)
         }
     }
 

@@ -22,8 +22,20 @@ struct StoryPageLoader {
     let host: Aggregator
     let settings: Settings
 
+    private var prefersArticles: Bool { settings[.openLinks] == .reader }
+
     func page(for request: StoryRequest) async throws -> StoryPage {
-        var model = try await model(for: request)
+        try await page(showing: model(for: request), for: request)
+    }
+
+    /// The page as far as the library alone can give it. No site is asked.
+    func storedPage(for request: StoryRequest) async throws -> StoryPage {
+        let loader = StoryLoader(host: host, prefersArticles: prefersArticles) { _ in }
+        return try await page(showing: host.withoutNetwork { try await loader.load(request) }, for: request)
+    }
+
+    private func page(showing loaded: StoryModel, for request: StoryRequest) async throws -> StoryPage {
+        var model = loaded
         if model.side != .article, !model.text.hasContentWarning, model.story.videoStill == nil {
             model.text = model.text.illustrated(by: (model.thread?.story ?? model.story).item)
         }
@@ -34,7 +46,7 @@ struct StoryPageLoader {
 
     private func model(for request: StoryRequest) async throws -> StoryModel {
         let (copies, continuation) = AsyncStream<StoryModel>.makeStream()
-        let loader = StoryLoader(host: host, prefersArticles: settings[.openLinks] == .reader) {
+        let loader = StoryLoader(host: host, prefersArticles: prefersArticles) {
             continuation.yield($0)
         }
         let loading = Task {

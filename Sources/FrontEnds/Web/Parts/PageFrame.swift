@@ -1,3 +1,4 @@
+import AccessControl
 import AggKit
 import HTTPServer
 import Hypertext
@@ -16,7 +17,8 @@ struct PageFrame {
         let scopes = try KeyGuide.scopes.jsonText()
         let body = HTML.body(
             .data("shows", screen.pane.rawValue), .data("since", context.changeToken), .data("keys", keys),
-            .data("scopes", scopes)
+            .data("scopes", scopes), .data("version", ScriptHeaders.version),
+            .data("sign-in", context.signIn?.publicName)
         ) {
             HTML.a(.class("skip"), .href(Href(fragment: screen.pane.rawValue))) { "Skip to content" }
             HTML.main {
@@ -26,7 +28,7 @@ struct PageFrame {
             }
             HTML.div(.id("notices"), .role("status")) { notice }
         }
-        return PageShell(title: screen.title, look: Appearance(context.settings), hasScript: true).html(with: body)
+        return PageShell(title: screen.title, look: Appearance(context.settings), script: "main.js").html(with: body)
     }
 
     private func list(_ place: Place, sidebar: WebSidebar) async -> HTML {
@@ -38,4 +40,9 @@ struct PageFrame {
         guard let id = context.request.target.query[Toast.parameter] else { return nil }
         return context.reader.toasts[id]?.html
     }
+}
+
+extension SignIn {
+    /// Tells this sign-in from others. A browser erases what it has kept under another name.
+    fileprivate var publicName: String { String(digest.prefix(12)) }
 }

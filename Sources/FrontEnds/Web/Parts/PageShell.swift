@@ -23,7 +23,8 @@ struct Appearance: Sendable, Encodable {
 struct PageShell {
     let title: String
     let look: Appearance
-    let hasScript: Bool
+    /// The name of the script that starts the page.
+    let script: String
 
     func html(with body: HTML) -> HTML {
         let root = HTML.html(
@@ -47,7 +48,7 @@ struct PageShell {
             HTML.link(.relation("icon"), .href(StaticFiles.address(of: "icon.svg")))
             HTML.link(.relation("apple-touch-icon"), .href(StaticFiles.address(of: "icon-192.png")))
             HTML.link(.relation("manifest"), .href(StaticFiles.address(of: "manifest.json")))
-            if hasScript { HTML.script(at: StaticFiles.address(of: "main.js")) }
+            HTML.script(at: StaticFiles.address(of: script))
         }
     }
 

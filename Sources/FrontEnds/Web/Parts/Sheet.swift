@@ -37,14 +37,18 @@ struct Sheet {
 
     /// - Parameter topics: The data that the sheet shows. The script loads the sheet again when that changes.
     func screen(following topics: [Topic] = [], @HTMLBuilder _ content: () -> HTML) -> RouteResult {
+        let html = html(following: topics, content)
+        return .screen(PaneContent(pane: .detail, title: title, html: html, place: place, status: status))
+    }
+
+    func html(following topics: [Topic] = [], @HTMLBuilder _ content: () -> HTML) -> HTML {
         let followed = topics.map(\.rawValue).joined(separator: " ")
-        let html = HTML.section(.id(PagePane.detail.rawValue), .data("title", title), .data("follows", followed)) {
+        return HTML.section(.id(PagePane.detail.rawValue), .data("title", title), .data("follows", followed)) {
             HTML.header(.class("bar")) {
                 Self.backButton(to: place)
                 HTML.h1(.ownDirection) { title }
             }
             HTML.div(.class("sheet"), content: content)
         }
-        return .screen(PaneContent(pane: .detail, title: title, html: html, place: place, status: status))
     }
 }

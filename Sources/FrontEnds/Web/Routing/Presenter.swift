@@ -13,6 +13,8 @@ struct Presenter {
     /// What the script is told of a change. Its counterpart is `Report` in server.js.
     private struct Report: Encodable {
         let isRefused: Bool
+        /// Whether the refusal may pass by itself, so that a change which has waited is worth sending again.
+        let mayPass: Bool
         /// The toast, as HTML.
         let notice: String?
         let stale: [PageUpdate.Part]
@@ -33,7 +35,7 @@ struct Presenter {
         case .problem(let error) where context.isFromScript && context.request.method == "POST":
             var update = PageUpdate()
             update.toast = Toast([Notice(error)])
-            return try report(update, isRefused: true)
+            return try report(update, refusal: error)
         case .problem(let error):
             return try await response(for: screen(explaining: error))
         }
@@ -55,7 +57,7 @@ struct Presenter {
 
     /// Answers a change. A redirect names its toast by an id, so that no outside link can forge a message or an undo.
     private func response(reporting update: PageUpdate) throws -> ServerResponse {
-        guard !context.isFromScript else { return try report(update, isRefused: false) }
+        guard !context.isFromScript else { return try report(update, refusal: nil) }
         let id = update.toast.map { context.reader.toasts.keep($0, as: Secrets.newToken()) }
         let next = update.destination ?? context.previousPage?.at(anchor) ?? Href()
         return ServerResponse(redirectingTo: next.with(Toast.parameter, id))
@@ -68,10 +70,10 @@ struct Presenter {
         return Ref(segments[1]).map(RowMarkup.id(of:)) ?? CommentMarkup.id(of: ItemKey(segments[1]))
     }
 
-    private func report(_ update: PageUpdate, isRefused: Bool) throws -> ServerResponse {
+    private func report(_ update: PageUpdate, refusal: AggError?) throws -> ServerResponse {
         let report = Report(
-            isRefused: isRefused, notice: update.toast?.html.text, stale: update.stale,
-            destination: update.destination?.text,
+            isRefused: refusal != nil, mayPass: refusal?.mayPass == true, notice: update.toast?.html.text,
+            stale: update.stale, destination: update.destination?.text,
             look: Appearance(try context.device.applied(to: context.host.settings.current)))
         return try ServerResponse(json: report)
     }
@@ -84,4 +86,9 @@ struct Presenter {
             if wasChange { Prose.hint("Your browser's Back button returns to the page as you left it.") }
         }
     }
+}
+
+extension AggError {
+    /// Whether the same request may succeed later with no help from the user.
+    fileprivate var mayPass: Bool { kind == .unreachable || kind == .throttled || reason == .libraryBusy }
 }

@@ -13,6 +13,7 @@ struct Route: Sendable {
         ListRoutes.routes,
         LiveUpdates.routes,
         MarkRoutes.routes,
+        OfflineRoutes.routes,
         PictureFiles.routes,
         PlacesRoutes.routes,
         ProgressRoutes.routes,

@@ -54,6 +54,7 @@ struct SettingsPages: Handlers {
             for group in Self.groups {
                 Sheet.section(group.title) { HTML.ul(.class("entries")) { for offer in group.offers { entry(offer) } } }
             }
+            OfflineSection.html
             Self.section(on: usage)
             plugins.html
             section(on: signIns)

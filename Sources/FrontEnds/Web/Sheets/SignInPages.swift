@@ -18,6 +18,7 @@ struct SignInPages: Handlers {
         post("login", isPublic: true, signIn),
         get(certificateName, isPublic: true, certificate),
         post("logout", signOut),
+        post("signed-out", isPublic: true, clearCache),
         post("sign-ins/end", endOthers),
         post("apps/end", endApp),
     ]
@@ -32,7 +33,10 @@ struct SignInPages: Handlers {
     /// The response for someone who is not signed in: a redirect to the sign-in page, or a refusal of a POST.
     static func signInRequired(for context: RequestContext) -> ServerResponse {
         guard context.request.method != "POST" else {
-            return ServerResponse(text: "You are not signed in. Sign in, and do that again.\n", status: .forbidden)
+            var refusal = ServerResponse(
+                text: "You are not signed in. Sign in, and do that again.\n", status: .forbidden)
+            refusal.headers["Agg-Signed-Out"] = "1"
+            return refusal
         }
         let wanted = Href(context.request.target)
         return ServerResponse(redirectingTo: Href("login").with("next", wanted == Href() ? nil : wanted.text))
@@ -73,6 +77,13 @@ struct SignInPages: Handlers {
         var response = ServerResponse(redirectingTo: Href("login"))
         // Otherwise Back would still show the pages, and a draft might stay.
         response.headers["Clear-Site-Data"] = #""cache", "storage""#
+        return .response(response)
+    }
+
+    /// Has a browser whose sign-in was ended elsewhere drop the pages and pictures in its cache.
+    private func clearCache() -> RouteResult {
+        var response = ServerResponse(text: "")
+        response.headers["Clear-Site-Data"] = #""cache""#
         return .response(response)
     }
 
@@ -119,7 +130,8 @@ struct SignInPages: Handlers {
                 if let root = context.reader.identity?().root { Self.offer(of: root) }
             }
         }
-        let page = PageShell(title: "Sign in", look: Appearance(context.settings), hasScript: false).html(with: body)
+        let page = PageShell(title: "Sign in", look: Appearance(context.settings), script: "signed-out.js").html(
+            with: body)
         var response = ServerResponse(page, status: error?.status ?? .ok)
         if let date = error?.retryDate {
             response.headers["Retry-After"] = String(max(1, date.unixTime - context.host.clock.now.unixTime))

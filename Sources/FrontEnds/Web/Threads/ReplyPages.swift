@@ -27,7 +27,7 @@ struct ReplyPages: Handlers {
             quotation
             HTML.div(.class("reply")) {
                 if !isLoggedIn { Notice(needsLogin).banner }
-                editor(for: draft.target.key, holding: written)
+                ReplyEditor(parent: draft.target.key, text: written, place: context["in"]).html
             }
         }
     }
@@ -52,18 +52,11 @@ struct ReplyPages: Handlers {
 
     private func keepDraft() async throws -> RouteResult {
         guard let text = context["text"] else { throw AggError.incompleteForm(lacking: "text") }
-        try await host.replies.draft(replyingTo: context.target()).revise(to: text, from: context["previous"])
-        return .done(PageUpdate(context.isFromScript ? nil : "The draft is kept."))
-    }
-
-    private func editor(for parent: ItemKey, holding text: String?) -> HTML {
-        Form(Href(item: parent, "reply"), ["in": context["in"], "previous": text ?? ""]).stacked {
-            HTML.textarea(.name("text"), .rows(6), .autofocus(), .ownDirection, .aria("label", "Your reply")) { text }
-            HTML.div(.class("actions")) {
-                Button("Post", style: .primary).submit
-                HTML.button(.class("button"), .formAction(Href(item: parent, "draft"))) { "Keep for later" }
-            }
-        }
+        let isDiscarded = context["discard"] != nil
+        let draft = try await host.replies.draft(replyingTo: context.target())
+        try draft.revise(to: isDiscarded ? "" : text, from: context["previous"])
+        guard !context.isFromScript else { return .done(PageUpdate()) }
+        return .done(PageUpdate(isDiscarded ? "The draft is discarded." : "The draft is saved."))
     }
 
     private func quotation(of parent: ItemTarget) async throws -> HTML? {

@@ -1,14 +1,32 @@
 // Keeping what is typed in a reply: on the server, and in this browser for as long as the server has not taken it.
 
-import { one, postponer } from "./dom.js";
+import { connection, isOnline, request, serverTime } from "./connection.js";
+import { all, one, postponer } from "./dom.js";
 import { onLeaving } from "./navigation.js";
 import { say, showNotice } from "./notices.js";
-import { post } from "./server.js";
+import { outbox } from "./outbox.js";
+import { shortTimeout, Unreachable } from "./reach.js";
+
+/**
+ * What the server needs to tell a draft from one that was written elsewhere meanwhile.
+ * @typedef {object} Origin
+ * @property {string} previous The server's text as this browser last knew it.
+ * @property {number} [made] When the draft was last typed in.
+ */
+
+const textPrefix = "draft ";
+const originPrefix = "draft-origin ";
 
 const saving = postponer(600);
 
 /** @type {Promise<unknown>} */
 let lastSave = Promise.resolve();
+
+/** @returns {string[]} The addresses of the drafts that only this browser has. */
+export function unsentDrafts() {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(textPrefix));
+  return keys.map((key) => key.slice(textPrefix.length));
+}
 
 /** Waits for the draft to be kept. One that came after its reply was posted would bring the text back. */
 export async function finishDraft() {
@@ -18,66 +36,116 @@ export async function finishDraft() {
 
 /** @param {HTMLTextAreaElement} field Gets any text that the server was never given. */
 export function restoreDraft(field) {
-  const unsent = localStorage.getItem(nameOf(field));
-  if (unsent === null || unsent === field.value) return;
-  field.value = unsent;
-  keepDraft(field);
+  field.value = localStorage.getItem(textPrefix + addressOf(field)) ?? field.value;
 }
 
 /** @param {HTMLTextAreaElement} field One whose text has been posted. */
 export function forgetDraft(field) {
-  localStorage.removeItem(nameOf(field));
+  forget(addressOf(field));
 }
 
 /**
  * @param {HTMLTextAreaElement} field
- * @returns {Promise<boolean>} Whether the server has it.
+ * @returns {Promise<boolean>} Whether the text is safe, here or on the server.
  */
 export function keepDraft(field) {
-  const saved = lastSave.then(() => save(field));
-  lastSave = saved;
-  return saved;
+  return sendInTurn(addressOf(field));
+}
+
+/** @param {HTMLTextAreaElement} field */
+export function discardDraft(field) {
+  field.value = "";
+  note(field);
+  return keepDraft(field);
 }
 
 export function startDrafts() {
   onLeaving(saving.flush);
   document.addEventListener("focusout", saving.flush);
   document.addEventListener("input", ({ target }) => {
-    if (!(target instanceof HTMLTextAreaElement)) return;
-    localStorage.setItem(nameOf(target), target.value);
+    if (!(target instanceof HTMLTextAreaElement) || !addressOf(target)) return;
+    note(target);
     saving.postpone(() => keepDraft(target));
   });
+  const sendAll = () => isOnline() && unsentDrafts().forEach(sendInTurn);
+  connection.addEventListener("change", sendAll);
+  sendAll();
+}
+
+/** @param {HTMLTextAreaElement} field */
+function note(field) {
+  const address = addressOf(field);
+  const previous = originOf(address)?.previous ?? one("input[name=previous]", field.form)?.getAttribute("value") ?? "";
+  localStorage.setItem(textPrefix + address, field.value);
+  setOrigin(address, { previous, made: serverTime() });
+}
+
+/** @param {string} address */
+function sendInTurn(address) {
+  const sent = lastSave.then(() => send(address)).finally(() => outbox.dispatchEvent(new Event("change")));
+  lastSave = sent;
+  return sent;
 }
 
 /**
  * An editor that has not been typed in sends nothing, since the draft may have grown on another device.
- * @param {HTMLTextAreaElement} field
+ * @param {string} address
  */
-async function save(field) {
-  const text = field.value;
-  const previous = one("input[name=previous]", field.form);
-  const known = previous?.getAttribute("value") ?? "";
+async function send(address) {
+  const text = localStorage.getItem(textPrefix + address);
+  if (text === null || !isOnline()) return true;
+  const { previous, made } = originOf(address) ?? { previous: "" };
+  const body = new URLSearchParams({ text, previous });
   try {
-    if (text !== known) {
-      const report = await post(addressOf(field), new URLSearchParams({ text, previous: known }));
-      if (report.notice) showNotice(report.notice);
-      if (report.isRefused) return false;
-      previous?.setAttribute("value", text);
-    }
-    if (localStorage.getItem(nameOf(field)) === text) forgetDraft(field);
-    return true;
+    const answer = await request(address, { method: "POST", body, headers: { "Agg-Made": `${made}` } }, shortTimeout);
+    /** @type {import("./server.js").Report} */
+    const report = JSON.parse(answer.text);
+    if (report.notice) showNotice(report.notice);
+    if (!report.isRefused) noteSent(address, text);
+    return !report.isRefused;
   } catch (error) {
+    if (error instanceof Unreachable) return true;
     say(`For now the draft is kept in this browser only. ${error instanceof Error ? error.message : ""}`, true);
     return false;
   }
 }
 
-/** @param {HTMLTextAreaElement} field */
-function addressOf(field) {
-  return one("[formaction]", field.form)?.getAttribute("formaction") ?? "";
+/**
+ * @param {string} address
+ * @param {string} text What the server now has.
+ */
+function noteSent(address, text) {
+  for (const previous of all(`form:has([formaction="${CSS.escape(address)}"]) input[name=previous]`)) {
+    previous.setAttribute("value", text);
+  }
+  const latest = localStorage.getItem(textPrefix + address);
+  if (latest === text || latest === null) forget(address);
+  else setOrigin(address, { ...originOf(address), previous: text });
+}
+
+/** @param {string} address */
+function forget(address) {
+  localStorage.removeItem(textPrefix + address);
+  localStorage.removeItem(originPrefix + address);
+}
+
+/**
+ * @param {string} address
+ * @returns {Origin | null}
+ */
+function originOf(address) {
+  return JSON.parse(localStorage.getItem(originPrefix + address) ?? "null");
+}
+
+/**
+ * @param {string} address
+ * @param {Origin} origin
+ */
+function setOrigin(address, origin) {
+  localStorage.setItem(originPrefix + address, JSON.stringify(origin));
 }
 
 /** @param {HTMLTextAreaElement} field */
-function nameOf(field) {
-  return `draft ${addressOf(field)}`;
+function addressOf(field) {
+  return one("[formaction]", field.form)?.getAttribute("formaction") ?? "";
 }

@@ -1,5 +1,6 @@
 // Sending forms in place, and showing what came of them.
 
+import { isOnline } from "./connection.js";
 import { one } from "./dom.js";
 import { finishDraft, forgetDraft } from "./drafts.js";
 import { extendList } from "./list.js";
@@ -7,6 +8,7 @@ import { applyLook, syncMarks } from "./live.js";
 import { go, reloadDetail, reloadList, shownPane } from "./navigation.js";
 import { dismissProblem, reporting, showNotice } from "./notices.js";
 import { reloadPlaces } from "./places.js";
+import { Unreachable } from "./reach.js";
 import { allChanges, post } from "./server.js";
 import { setToggle, setToggles } from "./toggles.js";
 
@@ -67,13 +69,26 @@ async function send(form, button) {
     await finishDraft();
     const body = form.enctype === "multipart/form-data" ? new FormData(form) : fieldsOf(form);
     if (button instanceof HTMLButtonElement && button.name) body.set(button.name, button.value);
-    const report = await post(address, body);
     const editor = one("textarea", form);
+    const report = await (editor ? postReply(address, body) : post(address, body));
     if (editor instanceof HTMLTextAreaElement && !report.isRefused) forgetDraft(editor);
     await act(report, form);
   } finally {
     form.classList.remove("sending");
   }
+}
+
+/**
+ * A reply never waits to be sent later, when the user would not see it go.
+ * @param {string} address
+ * @param {URLSearchParams | FormData} body
+ */
+async function postReply(address, body) {
+  if (!isOnline()) throw new Error("You are offline, so the reply was not posted. It is saved as a draft.");
+  return post(address, body).catch((error) => {
+    if (!(error instanceof Unreachable)) throw error;
+    throw new Error("The server stopped answering, so the reply may or may not be posted. Your text is saved.");
+  });
 }
 
 /**

@@ -1,12 +1,15 @@
 // Showing what has changed elsewhere, without moving anything that the user is looking at.
 
+import { connection, isOnline } from "./connection.js";
 import { all, one, pane } from "./dom.js";
+import { scheduleUpdate } from "./keeping.js";
 import { rows } from "./list.js";
+import { showMarks, showWaitingMarks, waitingMarks } from "./local-marks.js";
 import { onPane, reloadDetail, reloadList } from "./navigation.js";
 import { reporting } from "./notices.js";
 import { reloadPlaces } from "./places.js";
-import { ask, fetchJSON, pendingChanges } from "./server.js";
-import { setToggle } from "./toggles.js";
+import { sleep, Unreachable } from "./reach.js";
+import { allChanges, ask, fetchJSON } from "./server.js";
 import { showUnread } from "./unread.js";
 
 /**
@@ -28,10 +31,20 @@ export function applyLook(look) {
 
 /** Brings the marks up to date, and offers any stories that have arrived. */
 export async function syncMarks() {
+  try {
+    if (isOnline()) await syncWithServer();
+  } catch (error) {
+    if (!(error instanceof Unreachable)) throw error;
+  }
+  if (!isOnline()) showWaitingMarks(document);
+}
+
+async function syncWithServer() {
   const list = pane("list");
   const refs = [pane("detail"), ...rows()].flatMap((element) => element.dataset.ref ?? []);
   const thread = one("[data-opened] [name=thread]", pane("detail"))?.getAttribute("value") ?? "";
   const userActionsBefore = userActions;
+  const waitingBefore = waitingMarks();
   /** @type {States} */
   const states = await ask("/marks", {
     refs: refs.join(),
@@ -40,9 +53,11 @@ export async function syncMarks() {
     through: list.dataset.through ?? "",
   });
   if (userActions !== userActionsBefore || !list.isConnected || !states.toggles) return;
-  showToggles(states.toggles);
+  // The server answered without the changes that had not reached it.
+  const toggles = new Map([...Object.entries(states.toggles), ...waitingBefore, ...waitingMarks()]);
+  showMarks(document, (address) => toggles.get(address));
   showUnread(states.unread);
-  const isOutdated = "rules" in list.dataset && list.dataset.rules !== states.rules;
+  const isOutdated = "kept" in list.dataset || ("rules" in list.dataset && list.dataset.rules !== states.rules);
   if (states.fresh === 0 && !isOutdated) return one(".fresh", list)?.remove();
   if (rows().length === 0) return reloadList();
   const news = states.fresh === 1 ? "1 new item" : `${states.fresh >= 100 ? "99+" : states.fresh} new items`;
@@ -56,16 +71,27 @@ export function startLiveUpdates() {
     "detail",
     (detail, arrival) => arrival === "restored" && reporting(detail.dataset.follows ? reloadDetail() : syncMarks()),
   );
+  // A kept copy was shown at once, and may have lacked a mark that was just made elsewhere.
+  document.addEventListener("freshpane", () => reporting(syncMarks()));
+  connection.addEventListener("change", () => isOnline() && reporting(catchUp()));
   listen();
+}
+
+async function catchUp() {
+  await allChanges();
+  await Promise.all([syncMarks(), reloadPlaces()]);
 }
 
 /** A page that is out of sight asks nothing, and holds none of the browser's few connections. */
 async function listen() {
   let token = document.body.dataset.since ?? "";
   for (;;) {
-    if (document.hidden) await nextVisibilityChange();
+    if (document.hidden) await nextEvent(document, "visibilitychange");
+    if (!isOnline()) await nextEvent(connection, "change");
     const stop = new AbortController();
     document.addEventListener("visibilitychange", () => stop.abort(), { signal: stop.signal });
+    // A request that was open when the network went may never end.
+    connection.addEventListener("change", () => isOnline() || stop.abort(), { signal: stop.signal });
     try {
       /** @type {News} */
       const news = await fetchJSON("/changes", { since: token }, stop.signal);
@@ -73,7 +99,7 @@ async function listen() {
       token = news.token;
       await sleep(pauseAfterNews);
     } catch {
-      // Nobody asked for this, and whatever the user does next says that the server is away.
+      // Nobody asked for this, so a failure is not worth a message.
       if (!stop.signal.aborted) await sleep(pauseAfterFailure);
     } finally {
       stop.abort();
@@ -84,19 +110,11 @@ async function listen() {
 /** @param {News} news */
 async function takeIn({ topics, look }) {
   if (topics.length === 0) return;
+  scheduleUpdate();
   if (topics.includes("settings")) applyLook(look);
   const follows = pane("detail").dataset.follows?.split(" ") ?? [];
   const isOutdated = follows.some((topic) => topics.includes(topic)) && !hasTyping(pane("detail"));
   await Promise.all([syncMarks(), reloadPlaces(), isOutdated && reloadDetail()]);
-}
-
-/** @param {Record<string, boolean>} toggles */
-function showToggles(toggles) {
-  for (const form of all("form[action^='/item/']")) {
-    const address = form.getAttribute("action") ?? "";
-    const isChanging = pendingChanges(address) || pendingChanges(address.replace(/\/read$/, "/opened"));
-    if (address in toggles && !isChanging) setToggle(form, toggles[address]);
-  }
 }
 
 /** @param {string} label */
@@ -113,11 +131,10 @@ function hasTyping(element) {
   return all("input", element).some((field) => field instanceof HTMLInputElement && field.value !== field.defaultValue);
 }
 
-function nextVisibilityChange() {
-  return new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
-}
-
-/** @param {number} milliseconds */
-function sleep(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+/**
+ * @param {EventTarget} target
+ * @param {string} name
+ */
+function nextEvent(target, name) {
+  return new Promise((resolve) => target.addEventListener(name, resolve, { once: true }));
 }

@@ -1,8 +1,9 @@
 // Following links without loading a whole page, and coming back to panes as they were left.
 
+import { isOnline, isOutdated } from "./connection.js";
 import { all, around, isShown, one, pane, scrollerOf } from "./dom.js";
 import { reporting } from "./notices.js";
-import { fetchPane } from "./server.js";
+import { fetchPane, openPane } from "./server.js";
 
 /**
  * One step of the browser's history.
@@ -62,12 +63,14 @@ export function shownPane() {
 export async function go(address, options = {}) {
   const ownTurn = ++turn;
   document.body.classList.add("busy");
-  const answer = await fetchPane(address).finally(() => {
+  const answer = await openPane(address).finally(() => {
     if (ownTurn === turn) document.body.classList.remove("busy");
   });
   if (ownTurn !== turn) return;
   leave();
   const url = lasting(answer.address + new URL(address, location.href).hash);
+  // The markup of another version needs that version's scripts and styles.
+  if (isOutdated() && isOnline()) return options.replaces ? location.replace(url) : location.assign(url);
   if (options.replaces || url === location.href) {
     step = { ...step, id: Math.random() };
     history.replaceState(step, "", url);
@@ -76,6 +79,10 @@ export async function go(address, options = {}) {
     history.pushState(step, "", url);
   }
   present(answer.element);
+  answer.fresh?.then((fresh) => {
+    if (fresh && answer.element.isConnected)
+      document.dispatchEvent(new CustomEvent("freshpane", { detail: fresh.element }));
+  });
 }
 
 /** @param {string} address Where to go if the reader was opened on this page. */

@@ -16,8 +16,9 @@ const markups = new WeakMap();
 export async function reloadPlaces() {
   const ownTurn = ++turn;
   if (!isShown(pane("places"))) {
-    const { news } = await fetchJSON("/places/news", {});
-    if (ownTurn === turn) showNews(news);
+    // Without the server the mark stays as it is.
+    const answer = await fetchJSON("/places/news", {}).catch(() => null);
+    if (answer && ownTurn === turn) showNews(answer.news);
     return;
   }
   const query = new URLSearchParams({ in: pane("list").dataset.place ?? "/", name: nameField()?.value ?? "" });

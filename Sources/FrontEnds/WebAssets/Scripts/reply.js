@@ -1,7 +1,7 @@
 // Writing a reply under its comment.
 
 import { all, around, one } from "./dom.js";
-import { keepDraft, restoreDraft } from "./drafts.js";
+import { discardDraft, keepDraft, restoreDraft } from "./drafts.js";
 import { goBack, onPane } from "./navigation.js";
 import { reporting, say } from "./notices.js";
 import { fetchPane } from "./server.js";
@@ -22,7 +22,7 @@ export function startReplies() {
     const editor = around(event.target, ".reply");
     if (!editor || !event.submitter?.matches("[formaction]")) return;
     event.preventDefault();
-    reporting(putAside(editor));
+    reporting(putAside(editor, event.submitter.matches("[name=discard]")));
   });
 }
 
@@ -44,11 +44,14 @@ async function openEditor(link) {
 /**
  * The editor closes only once its text is safe.
  * @param {HTMLElement} editor
+ * @param {boolean} isDiscarded
  */
-async function putAside(editor) {
+async function putAside(editor, isDiscarded) {
   const field = one("textarea", editor);
-  if (!(field instanceof HTMLTextAreaElement) || !(await keepDraft(field))) return;
-  if (field.value.trim()) say("The draft is kept.");
+  if (!(field instanceof HTMLTextAreaElement)) return;
+  if (isDiscarded && field.value.trim() && !confirm("Discard what you have written?")) return;
+  if (!(await (isDiscarded ? discardDraft(field) : keepDraft(field)))) return;
+  if (field.value.trim()) say("The draft is saved.");
   if (around(editor, ".thread")) editor.remove();
   else await goBack("/");
 }

@@ -1,99 +1,127 @@
-// Every request that the script makes.
+// Every request that the rest of the script makes. Without the server, panes come from the kept copies and marks wait.
 
+import { isOnline, request } from "./connection.js";
 import { parse } from "./dom.js";
+import { isOfKeptList } from "./kept-lists.js";
+import { finalPane, hasKeptPane, keptPane, rememberPane } from "./kept-panes.js";
+import { showMarks, waitingMarks } from "./local-marks.js";
+import { canWait, enqueue, sendWaiting } from "./outbox.js";
+import { longTimeout, shortTimeout, sleep, Unreachable } from "./reach.js";
 
 /**
  * What came of a change.
  * @typedef {object} Report
  * @property {boolean} isRefused
+ * @property {boolean} [mayPass] Whether the refusal may pass by itself.
  * @property {string} [notice] As markup.
  * @property {string[]} stale
  * @property {string} [destination]
  * @property {Record<string, string>} look
+ *
+ * A pane, and where it turned out to be.
+ * @typedef {{element: HTMLElement, address: string}} Pane
  */
 
-const headers = { "Agg-Script": "1" };
-
-/** A browser drops larger requests that are meant to outlive their page. */
-const longestLastingBody = 20_000;
-
-/** @type {Map<string, Promise<unknown>>} The last change that was sent to each address and is not yet answered. */
-const underWay = new Map();
+/** After so many milliseconds a kept copy is shown, even though the server's answer is still trickling in. */
+const longestWaitWithCopy = 5000;
 
 /**
  * @param {string} address
- * @returns {Promise<{element: HTMLElement, address: string}>} The pane, and where it turned out to be.
+ * @returns {Promise<Pane>}
  */
 export async function fetchPane(address) {
-  const response = await send(address, {});
-  const element = parse(await response.text());
-  if (!element?.id) throw new Error("The server's answer is not a part of the reader. Load the page again.");
-  return { element, address: response.url };
+  const url = new URL(address, location.href);
+  const kept = isOnline() && !isOfKeptList(url) ? null : await keptPane(url);
+  if (kept) return { element: kept, address: url.href };
+  try {
+    return await fetchBeforeCopy(url);
+  } catch (error) {
+    if (!(error instanceof Unreachable)) throw error;
+    const element = await keptPane(url);
+    if (!element) throw new Unreachable("That is not kept on this device, and the server cannot be reached.");
+    return { element, address: url.href };
+  }
+}
+
+/**
+ * As `fetchPane`, but an item whose kept copy is as good as the server's is given at once.
+ * @param {string} address
+ * @returns {Promise<Pane & {fresh?: Promise<Pane | null>}>} With the server's own pane, if that is still to come.
+ */
+export async function openPane(address) {
+  const url = new URL(address, location.href);
+  const element = await finalPane(url);
+  if (!element) return fetchPane(address);
+  const fresh = isOnline() ? fetchFromServer(url, shortTimeout).catch(() => null) : undefined;
+  return { element, address: url.href, fresh };
 }
 
 /**
  * @param {string} path
  * @param {Record<string, string>} query
- * @param {AbortSignal} [signal]
+ * @param {AbortSignal} [signal] For an answer that the server holds back until it has news. The caller then ends it.
  */
 export async function fetchJSON(path, query, signal) {
-  const response = await send(`${path}?${new URLSearchParams(query)}`, { signal });
-  return response.json();
+  const { text } = await request(`${path}?${new URLSearchParams(query)}`, { signal }, signal ? null : shortTimeout);
+  return JSON.parse(text);
 }
 
 /**
- * As `fetchJSON`, for a question that is too long for an address.
+ * For a question that is too long for an address.
  * @param {string} path
  * @param {Record<string, string>} fields
  */
 export async function ask(path, fields) {
-  const response = await send(path, { method: "POST", body: new URLSearchParams(fields) });
-  return response.json();
+  const { text } = await request(path, { method: "POST", body: new URLSearchParams(fields) }, shortTimeout);
+  return JSON.parse(text);
 }
 
 /**
- * Changes to one address are made in the order in which they were asked for.
+ * Makes a change. A mark, a vote or a place waits if the server cannot be reached, and any other change fails.
  * @param {string} address
  * @param {URLSearchParams | FormData} body
  * @returns {Promise<Report>}
  */
-export function post(address, body) {
-  const keepalive = body instanceof URLSearchParams && String(body).length < longestLastingBody;
-  const change = async () => (await send(address, { method: "POST", body, keepalive })).json();
-  const report = underWay.get(address)?.then(change) ?? change();
-  const settled = Promise.allSettled([report]).then(() => {
-    if (underWay.get(address) === settled) underWay.delete(address);
-  });
-  underWay.set(address, settled);
-  return report;
-}
-
-/**
- * @param {string} address
- * @returns {Promise<unknown> | undefined} The end of the changes that are being made there, if any are.
- */
-export function pendingChanges(address) {
-  return underWay.get(address);
+export async function post(address, body) {
+  if (body instanceof URLSearchParams && canWait(address)) return enqueue(address, body);
+  // A large file may fill the connection, so that no ping gets through.
+  const timeout = body instanceof FormData ? null : longTimeout;
+  const { text } = await request(address, { method: "POST", body }, timeout);
+  return JSON.parse(text);
 }
 
 /** @returns {Promise<unknown>} The end of every change that is being made. */
 export function allChanges() {
-  return Promise.all(underWay.values());
+  return sendWaiting();
 }
 
 /**
- * @param {string} address
- * @param {RequestInit} options
+ * Asks the server, but gives up sooner if there is a copy to show instead.
+ * @param {URL} url
  */
-async function send(address, options) {
-  const response = await fetch(address, { ...options, headers }).catch(() => {
-    throw new Error("The server cannot be reached. Check the connection, and try again.");
-  });
-  if (response.redirected && new URL(response.url).pathname === "/login") {
-    location.reload();
-    throw new Error("You are signed out.");
-  }
-  if (response.ok) return response;
-  const isOurs = response.headers.get("Content-Type")?.startsWith("text/plain");
-  throw new Error(isOurs ? await response.text() : `The server answered ${response.status}. Try again in a moment.`);
+async function fetchBeforeCopy(url) {
+  if (!(await hasKeptPane(url))) return fetchFromServer(url, isOnline() ? longTimeout : shortTimeout);
+  const fetching = fetchFromServer(url, shortTimeout);
+  // A refresh was asked for, so the old copy is no answer while the site may still give a new one.
+  if (url.searchParams.has("fresh")) return fetching;
+  const pane = await Promise.race([fetching, sleep(longestWaitWithCopy).then(() => null)]);
+  if (!pane) throw new Unreachable();
+  return pane;
+}
+
+/**
+ * @param {URL} url
+ * @param {number} timeout
+ * @returns {Promise<Pane>}
+ */
+async function fetchFromServer(url, timeout) {
+  const waitingBefore = waitingMarks();
+  const { text, address } = await request(url.href, {}, timeout);
+  const element = parse(text);
+  if (!element?.id) throw new Error("The server's answer is not a part of the reader. Load the page again.");
+  if (!element.querySelector(".banner.problem")) rememberPane(url, text);
+  // The server wrote the pane without the changes that had not reached it.
+  const waiting = new Map([...waitingBefore, ...waitingMarks()]);
+  if (waiting.size > 0) showMarks(element, (toggle) => waiting.get(toggle));
+  return { element, address };
 }

@@ -1,0 +1,179 @@
+// Changes that wait in this browser until the server has taken them.
+//
+// Each carries the time at which it was made. The server ignores a change if it knows a later one, or this one already.
+
+import { connection, Failure, isOnline, request, serverTime } from "./connection.js";
+import { showNotice } from "./notices.js";
+import { shortTimeout } from "./reach.js";
+
+/**
+ * @typedef {import("./server.js").Report} Report
+ * @typedef {{address: string, fields: string, made: number}} Change
+ *
+ * @typedef {object} Kind
+ * @property {RegExp} addresses
+ * @property {string} [queue] The changes of one queue are sent in order. Without one, each address has its own.
+ * @property {boolean} [isReplaced] Whether a later change to the same address makes it needless.
+ */
+
+/** @type {Kind[]} */
+const kinds = [
+  { addresses: /^\/read$|^\/item\/[^/]+\/(read|save|opened)$/, queue: "marks" },
+  // These wait for another site, and must not hold up the marks.
+  { addresses: /^\/item\/[^/]+\/(vote|favorite|watch)$/, queue: "sites" },
+  { addresses: /^\/item\/[^/]+\/(position|progress)$/, isReplaced: true },
+  { addresses: /^\/playback$|^\/item\/[^/]+\/seen$/ },
+];
+
+const keyPrefix = "change ";
+/** A browser drops larger requests that are meant to outlive their page. */
+const longestLastingBody = 20_000;
+/** In milliseconds. */
+const pauseAfterRefusal = 60_000;
+
+/** @type {Report} What the sender is told of a change that has to wait. */
+const waitingReport = { isRefused: false, stale: [], look: {} };
+
+/** Sends `change` when the waiting changes differ, and `delivery` with each change that the server has taken. */
+export const outbox = new EventTarget();
+
+/** @type {Map<number, (report: Report | Promise<Report>) => void>} Who waits for an answer, by the change's time. */
+const senders = new Map();
+/** @type {Map<string, Promise<void>>} The queues that are being sent. */
+const sending = new Map();
+/** The stored changes, oldest first. */
+let changes = load();
+let lastMade = changes.at(-1)?.made ?? 0;
+
+/** @param {string} address */
+export function canWait(address) {
+  return kindOf(address) !== undefined;
+}
+
+export function waitingChanges() {
+  return changes;
+}
+
+/**
+ * Stores a change, and sends it if the server can be reached.
+ * @param {string} address
+ * @param {URLSearchParams} fields
+ * @returns {Promise<Report>}
+ */
+export function enqueue(address, fields) {
+  lastMade = Math.max(serverTime(), lastMade + 1);
+  const change = { address, fields: String(fields), made: lastMade };
+  if (kindOf(address)?.isReplaced) changes.filter((earlier) => earlier.address === address).forEach(remove);
+  localStorage.setItem(keyPrefix + change.made, JSON.stringify(change));
+  setChanges([...changes, change]);
+  return new Promise((resolve) => {
+    senders.set(change.made, resolve);
+    sendQueue(queueOf(change));
+  });
+}
+
+/** Sends all that waits. It ends when that is done, or cannot be done now. */
+export function sendWaiting() {
+  return Promise.all([...new Set(changes.map(queueOf))].map(sendQueue));
+}
+
+export function startOutbox() {
+  connection.addEventListener("change", () => isOnline() && sendWaiting());
+  // Another tab has stored or sent a change.
+  addEventListener("storage", ({ key }) => (key === null || key.startsWith(keyPrefix)) && setChanges(load()));
+  setInterval(() => document.hidden || sendWaiting(), pauseAfterRefusal);
+  setChanges(load());
+  sendWaiting();
+}
+
+/** @param {string} queue */
+function sendQueue(queue) {
+  const work = sending.get(queue) ?? Promise.resolve(queue).then(drain);
+  sending.set(queue, work);
+  return work;
+}
+
+/** @param {string} queue */
+async function drain(queue) {
+  const inQueue = () => changes.filter((change) => queueOf(change) === queue);
+  let [next] = inQueue();
+  while (next && isOnline() && (await deliver(next))) [next] = inQueue();
+  sending.delete(queue);
+  for (const change of inQueue()) answer(change, waitingReport);
+}
+
+/**
+ * @param {Change} change
+ * @returns {Promise<boolean>} Whether it is done with. If not, it and those after it wait.
+ */
+async function deliver(change) {
+  // Someone who is still looking is told of any refusal, and can try again.
+  const isWatched = senders.has(change.made);
+  try {
+    const report = await send(change);
+    if (report.mayPass && !isWatched) return false;
+    if (report.isRefused && report.notice && !isWatched && new URLSearchParams(change.fields).has("on")) {
+      showNotice(report.notice);
+    }
+    if (!report.isRefused) outbox.dispatchEvent(new CustomEvent("delivery", { detail: change }));
+    answer(change, report);
+  } catch (error) {
+    if (!(error instanceof Failure) || error.mayPass) return false;
+    if (isWatched) answer(change, Promise.reject(error));
+  }
+  remove(change);
+  return true;
+}
+
+/**
+ * @param {Change} change
+ * @returns {Promise<Report>}
+ */
+async function send({ address, fields, made }) {
+  const options = {
+    method: "POST",
+    body: new URLSearchParams(fields),
+    headers: { "Agg-Made": String(made) },
+    keepalive: fields.length < longestLastingBody,
+  };
+  const { text } = await request(address, options, shortTimeout);
+  return JSON.parse(text);
+}
+
+/**
+ * @param {Change} change
+ * @param {Report | Promise<Report>} report
+ */
+function answer(change, report) {
+  senders.get(change.made)?.(report);
+  senders.delete(change.made);
+}
+
+/** @param {Change} change */
+function remove(change) {
+  answer(change, waitingReport);
+  localStorage.removeItem(keyPrefix + change.made);
+  setChanges(changes.filter((other) => other.made !== change.made));
+}
+
+/** @param {Change[]} waiting */
+function setChanges(waiting) {
+  changes = waiting;
+  outbox.dispatchEvent(new Event("change"));
+}
+
+/** @returns {Change[]} */
+function load() {
+  const stored = Object.entries(localStorage).filter(([key]) => key.startsWith(keyPrefix));
+  return stored.map(([, text]) => JSON.parse(text)).sort((first, second) => first.made - second.made);
+}
+
+/** @param {string} address */
+function kindOf(address) {
+  return kinds.find((kind) => kind.addresses.test(address));
+}
+
+/** @param {Change} change */
+function queueOf(change) {
+  return kindOf(change.address)?.queue ?? change.address;
+}

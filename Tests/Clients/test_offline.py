@@ -1,0 +1,243 @@
+"""Reading without the server, and what happens when it is back."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from link import State
+from playwright.sync_api import Browser, expect
+from reader import POSTCARD, TIDES, Reader, feed, post, ref, titles
+from rig import PASSWORD, Agg, sign_in
+from traveller import Traveller, travelling
+
+EVERYTHING_STORED = """async () => ({
+    local: Object.keys(localStorage),
+    databases: await indexedDB.databases(),
+    caches: await caches.keys(),
+    workers: (await navigator.serviceWorker.getRegistrations()).length,
+})"""
+NOTHING_STORED = {"local": [], "databases": [], "caches": [], "workers": 0}
+
+
+@pytest.fixture
+def server(agg: Agg) -> Iterator[str]:
+    with agg.serving() as address:
+        yield address
+
+
+@pytest.fixture
+def traveller(browser: Browser, server: str, tmp_path: Path) -> Iterator[Traveller]:
+    with travelling(browser, server, tmp_path / "profile") as phone:
+        yield phone
+
+
+def has(found: list[str], title: str) -> bool:
+    return any(title in each for each in found)
+
+
+def open_thread(phone: Reader) -> None:
+    phone.row(POSTCARD).locator("a[href*='thread=hn']").first.tap()
+    expect(phone.comments.first).to_be_visible()
+
+
+def press_on_first_comment(phone: Reader, name: str) -> None:
+    phone.comments.first.locator(".text").first.tap()
+    phone.comments.first.get_by_text(name, exact=True).first.tap()
+
+
+def test_the_reader_starts_without_the_server_and_its_marks_outlive_a_restart(traveller: Traveller, agg: Agg) -> None:
+    traveller.pack()
+    traveller.lose_network()
+    traveller.restart()
+    expect(traveller.status).to_have_text("Offline")
+    traveller.check_access()
+    traveller.go_to("blogs")
+    expect(traveller.list.locator("h1")).to_have_text("blogs")
+    traveller.open(TIDES)
+    expect(traveller.detail.locator(".text")).not_to_be_empty()
+    traveller.save()
+    expect(traveller.status).to_have_text("Offline · 2 waiting")
+    traveller.check_access()
+
+    traveller.restart()
+    expect(traveller.status).to_have_text("Offline · 2 waiting")
+    traveller.go_to("Saved")
+    expect(traveller.row(TIDES)).to_have_class(re.compile(r"\bread\b"))
+    assert not has(titles(agg, "--saved"), TIDES)
+
+    traveller.regain_network()
+    assert has(titles(agg, "--saved"), TIDES) and not has(titles(agg, "--unread"), TIDES)
+    traveller.page.reload()
+    assert [path for path in traveller.link.posts if path.endswith("/save")] == [f"/item/{ref(agg, TIDES)}/save"]
+
+
+def test_a_kept_item_has_its_pictures(traveller: Traveller, agg: Agg) -> None:
+    items = json.loads(agg("list", "--offline", "--all", "--json"))
+    page = traveller.page
+    illustrated = next(item["ref"] for item in items if item["id"].startswith("feed:")
+                       and re.search('class="text".*<img', page.request.get(f"/item/{item['ref']}").text(), re.S))
+    traveller.pack()
+    traveller.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    traveller.lose_network()
+    page.goto(f"/item/{illustrated}")
+    picture = traveller.detail.locator(".text img").first
+    picture.scroll_into_view_if_needed()
+    traveller.wait_until(lambda: picture.evaluate("picture => picture.naturalWidth > 2"))
+
+
+@pytest.mark.parametrize("state", ["stalled", "bad gateway"])
+def test_a_network_that_hangs_or_a_proxy_that_errs_counts_as_none(traveller: Traveller, state: State) -> None:
+    open_thread(traveller)
+    traveller.pack()
+    traveller.lose_network(state)
+    open_thread(traveller)
+    expect(traveller.status).to_contain_text("Offline")
+    traveller.page.reload()
+    expect(traveller.comments.first).to_be_visible()
+
+
+def test_what_was_just_read_opens_again_before_the_worker_has_it(traveller: Traveller) -> None:
+    open_thread(traveller)
+    traveller.lose_network()
+    traveller.page.go_back()
+    open_thread(traveller)
+
+
+def test_a_page_that_is_not_kept_says_so_and_opens_when_the_server_is_back(traveller: Traveller) -> None:
+    traveller.pack()
+    traveller.lose_network()
+    traveller.page.goto("/feeds")
+    expect(traveller.detail).to_contain_text("not kept on this device")
+    traveller.check_access()
+    traveller.link.state = "up"
+    expect(traveller.detail.locator("h1")).to_have_text("Feeds")
+
+
+def test_of_two_devices_that_disagree_the_later_wins(
+        traveller: Traveller, browser: Browser, server: str, tmp_path: Path, agg: Agg) -> None:
+    with travelling(browser, server, tmp_path / "other") as other:
+        for phone in (traveller, other):
+            phone.pack()
+            phone.lose_network()
+            phone.open(TIDES)
+        traveller.save()
+        other.save()
+        other.save()
+        other.regain_network()
+    traveller.regain_network()
+    assert not has(titles(agg, "--saved"), TIDES)
+    expect(traveller.detail.locator(".bar form[action$='/save'] button")).to_have_attribute("aria-pressed", "false")
+
+
+def test_a_change_whose_answer_was_lost_does_not_undo_a_later_one(traveller: Traveller, agg: Agg) -> None:
+    traveller.open(TIDES)
+    traveller.link.last_post = "/save"
+    traveller.save()
+    traveller.wait_until(lambda: has(titles(agg, "--saved"), TIDES))
+    expect(traveller.status).to_contain_text("waiting")
+    agg("unsave", ref(agg, TIDES))
+    traveller.regain_network()
+    assert not has(titles(agg, "--saved"), TIDES)
+
+
+def test_a_vote_and_a_draft_wait_but_a_reply_does_not(traveller: Traveller, agg: Agg) -> None:
+    open_thread(traveller)
+    traveller.pack()
+    traveller.lose_network()
+    traveller.page.reload()
+    open_thread(traveller)
+    comment = traveller.comments.first.get_attribute("data-comment")
+    press_on_first_comment(traveller, "Upvote")
+    press_on_first_comment(traveller, "Reply")
+    traveller.page.get_by_label("Your reply").fill("Written in a tunnel")
+    traveller.page.get_by_role("button", name="Post").tap()
+    expect(traveller.notice).to_contain_text("was not posted")
+
+    traveller.restart()
+    open_thread(traveller)
+    vote = traveller.comments.first.locator("form[action$='/vote'] button").first
+    expect(vote).to_have_attribute("aria-pressed", "true")
+    traveller.regain_network()
+    assert [draft.read_text() for draft in agg.home.glob("**/drafts/*")] == ["Written in a tunnel"]
+    assert not [path for path in traveller.link.posts if path.endswith("/reply")]
+    thread = json.loads(agg("comments", str(comment), "--json"))
+    assert next(each["upvoted"] for each in thread["comments"] if each["id"] == comment)
+    # The other tests share the site.
+    agg("unvote", str(comment))
+
+
+def test_a_list_is_marked_read_and_that_is_undone_without_the_server(traveller: Traveller, agg: Agg) -> None:
+    traveller.pack()
+    traveller.lose_network()
+    traveller.page.goto("/tag?name=blogs")
+    unread = traveller.list.locator(".row:not(.read)")
+    expect(unread).to_have_count(len(titles(agg, "--tag", "blogs", "--unread")))
+    count = unread.count()
+    for name, left in (("Mark all read", 0), ("Undo", count), ("Mark all read", 0)):
+        traveller.list.get_by_role("button", name=name, exact=True).tap()
+        expect(unread).to_have_count(left)
+    traveller.regain_network()
+    assert titles(agg, "--tag", "blogs", "--unread") == []
+
+
+def test_a_new_version_of_the_server_replaces_the_old_pages(traveller: Traveller) -> None:
+    traveller.pack()
+    traveller.link.other_version = "0000beef"
+    traveller.go_to("blogs")
+    expect(traveller.page.locator("script[src*='0000beef']")).to_be_attached()
+    traveller.wait_until(lambda: [name[-8:] for name in traveller.page.evaluate("caches.keys()")] == ["0000beef"])
+    traveller.pack()
+    traveller.lose_network()
+    traveller.page.reload()
+    expect(traveller.page.locator("script[src*='0000beef']")).to_be_attached()
+    traveller.open(TIDES)
+
+
+def test_signing_out_erases_what_the_browser_kept(traveller: Traveller) -> None:
+    traveller.pack()
+    traveller.page.goto("/settings")
+    traveller.page.locator("form[action='/logout'] button").tap()
+    expect(traveller.page.get_by_label("Password")).to_be_visible()
+    traveller.wait_until(lambda: traveller.page.evaluate(EVERYTHING_STORED) == NOTHING_STORED)
+
+
+def test_a_sign_in_that_was_ended_erases_it_too_and_sends_nothing(traveller: Traveller, agg: Agg) -> None:
+    traveller.pack()
+    traveller.lose_network()
+    traveller.open(TIDES)
+    traveller.save()
+    agg("serve", "password", "--password-stdin", stdin=PASSWORD)
+    traveller.link.state = "up"
+    expect(traveller.page.get_by_label("Password")).to_be_visible()
+    traveller.wait_until(lambda: traveller.page.evaluate(EVERYTHING_STORED) == NOTHING_STORED)
+    sign_in(traveller.page)
+    assert not has(titles(agg, "--saved"), TIDES)
+
+
+def test_the_copies_stay_within_their_room(traveller: Traveller, agg: Agg, tmp_path: Path) -> None:
+    text = f"<description>{'A long story. ' * 20_000}</description>"
+    (tmp_path / "feed.xml").write_text(feed(*(post(f"Long {number}", text) for number in range(8))))
+    agg("add", f"file://{tmp_path}/feed.xml")
+    traveller.pack()
+    whole = traveller.stored("state", "summary") or {}
+    assert whole["items"] == whole["wanted"] and whole["bytes"] > 2_000_000
+
+    # A megabyte is less than Settings offers.
+    traveller.page.evaluate("localStorage.setItem('room', 1)")
+    traveller.pack()
+    cut = traveller.stored("state", "summary") or {}
+    assert 0 < cut["items"] < cut["wanted"] and cut["bytes"] <= 1_000_000
+
+    traveller.page.goto("/settings")
+    traveller.page.locator("#offline-settings").get_by_role("button", name="Off").tap()
+    expect(traveller.page.locator("#offline-state")).to_have_text("Nothing is kept on this device.")
+    assert traveller.page.evaluate("caches.keys()") == []
+    assert traveller.stored("state", "index") is None
+
+
+def test_settings_says_why_no_worker_runs(phone: Reader) -> None:
+    phone.page.add_init_script("Object.defineProperty(window, 'isSecureContext', {value: false})")
+    phone.page.goto("/settings")
+    expect(phone.page.locator("#offline-state")).to_contain_text("Open the reader over HTTPS")
