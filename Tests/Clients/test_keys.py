@@ -11,7 +11,7 @@ def test_keys_move_through_a_list_and_mark_it(desktop: Reader, agg: Agg) -> None
     desktop.press("k", "n")
     expect(desktop.detail.locator("h1")).to_have_text(listed[3])
     desktop.press("q")
-    expect(desktop.detail).to_be_empty()
+    expect(desktop.detail).to_have_class("preview")
     desktop.press("A")
     expect(desktop.notice).to_contain_text("Marked")
     desktop.press("u")
