@@ -12,7 +12,7 @@ enum Welcome {
             Prose.hint(advice)
             HTML.div(.class("actions")) {
                 Button("Add a feed", icon: .add, style: .primary).link(to: Href("feeds", "add"))
-                Button("Import", icon: .upload).link(to: Href("feeds", "add").at("import"))
+                Button("Import", icon: .upload).link(to: Href("feeds", "add").with("import", ""))
                 if self == .toFirstRun { Button("Not now", style: .quiet).post(to: Form(Href("dismiss-welcome"))) }
             }
         }

@@ -69,10 +69,12 @@ struct FeedPages: Handlers {
     }
 
     private func addForm() -> RouteResult {
-        Sheet("Add a feed", in: context).screen {
+        // A phone's keyboard would cover the import's form.
+        let isForImport = context["import"] != nil
+        return Sheet("Add a feed", in: context).screen {
             Form(Href("feeds", "add")).stacked {
                 Field("Website or feed address", name: "address")
-                    .text(example: "example.org, or hn:show", isRequired: true, hasFocus: true)
+                    .text(example: "example.org, or hn:show", isRequired: true, hasFocus: !isForImport)
                 Field("Folders, with commas between them", name: "tags").text(example: "blogs, news/local")
                 Button("Subscribe", style: .primary).submit
             }
