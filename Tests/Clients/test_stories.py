@@ -7,7 +7,10 @@ from rig import PASSWORD, Agg
 
 
 def own(comment: Locator, name: str) -> Locator:
-    return comment.locator("> .own").get_by_text(name, exact=True)
+    """Selects the comment, and gives one of its buttons."""
+    if not comment.evaluate("comment => comment.matches('.selected')"):
+        comment.locator("> .own > .text").click(position={"x": 2, "y": 2})
+    return comment.locator("> .own").get_by_label(name, exact=True)
 
 
 def test_a_text_keeps_its_table_formula_picture_and_direction(reader: Reader, agg: Agg) -> None:
@@ -28,7 +31,7 @@ def test_each_thread_of_a_story_is_a_tab(reader: Reader) -> None:
         reader.detail.locator(".tabs").get_by_role("link", name=name).click()
         expect(reader.detail.locator(".tabs [aria-current]")).to_contain_text(name)
         expect(reader.comments.first).to_be_visible()
-        expect(reader.detail.get_by_role("link", name="Reply").first).to_have_count(int(name == "Hacker News"))
+        expect(own(reader.comments.first, "Reply")).to_have_count(int(name == "Hacker News"))
     reader.check_access()
 
 
@@ -42,14 +45,14 @@ def test_folds_are_kept(reader: Reader) -> None:
     expect(reader.comments.nth(1)).to_be_hidden()
 
 
-def test_new_comments_are_marked_and_jumped_to(reader: Reader, agg: Agg) -> None:
-    with reader.page.expect_response(re.compile("/opened$")):
-        reader.open(POSTCARD)
-    parent = reader.comments.last.get_attribute("data-comment") or ""
-    agg("reply", parent, "--text-stdin", stdin=f"Posted elsewhere, phone or not: {reader.is_phone}")
-    reader.page.get_by_role("link", name="Refresh the comments").click()
-    reader.page.get_by_role("link", name="1 new").click()
-    expect(reader.page.locator(".comment.new.selected > .own")).to_be_in_viewport()
+def test_a_threads_buttons_say_their_state_and_stay_on_one_line(phone: Reader) -> None:
+    phone.open(POSTCARD)
+    buttons = phone.page.locator(".thread > .actions")
+    for off, on in (("Upvote", "Upvoted"), ("Watch", "Watching")):
+        with phone.page.expect_response(re.compile("/(vote|watch)$")):
+            buttons.get_by_role("button", name=off).click()
+        expect(buttons.get_by_role("button", name=on)).to_be_visible()
+    assert buttons.evaluate("row => row.clientHeight < 50 && row.scrollWidth <= row.clientWidth")
 
 
 def test_a_vote_shows_at_once_and_is_taken_back_if_refused(reader: Reader, agg: Agg) -> None:

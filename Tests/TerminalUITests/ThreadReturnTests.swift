@@ -16,6 +16,12 @@ struct ThreadReturnTests {
         reader.effects.compactMap { if case .keepPosition(let position, _) = $0 { position } else { nil } }
     }
 
+    private var seenComments: [String] {
+        reader.effects.flatMap { effect -> [String] in
+            if case .noteSeen(let keys, _) = effect { keys.map(\.id) } else { [] }
+        }
+    }
+
     @Test(arguments: ["q", "Q", "a"])
     mutating func anotherReaderReopensWhereThisOneLeft(leavingKey: String) {
         reader.thread(ids)
@@ -59,6 +65,17 @@ struct ThreadReturnTests {
             #expect(reader.commentID == id)
             #expect(reader.screen.contains("Text of \(id),") && reader.screen.contains("Text of \(parent),"))
         }
+    }
+
+    @Test mutating func aNewCommentIsSeenOnceItsTextHasBeenOnTheScreen() {
+        var position = ThreadPosition()
+        position.folded = [ItemKey("hn:b")]
+        reader.thread(ids, new: ["a", "b", "b.1", "g"], isKeptCopy: true, position: position)
+        #expect(seenComments == [])
+        reader.thread(ids, new: ["a", "b", "b.1", "g"], position: position)
+        #expect(seenComments == ["a"])
+        reader.press("n", "n", "G", "g")
+        #expect(seenComments == ["a", "g"])
     }
 
     @Test mutating func copyOpenAndSaveActOnTheSelectedComment() {

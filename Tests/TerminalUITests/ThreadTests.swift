@@ -73,7 +73,7 @@ struct ThreadTests {
         reader.thread(ids, isKeptCopy: true)
         #expect(reader.state.list.selected?.isRead == true)
         reader.thread(ids)
-        #expect(reader.effects.count { if case .noteShown = $0 { true } else { false } } == 1)
+        #expect(reader.effects.count { if case .noteThreadOpened = $0 { true } else { false } } == 1)
     }
 
     @Test mutating func actionsApplyToTheCommentUnderTheCursor() {

@@ -25,6 +25,11 @@ package struct Asset: Sendable {
 
     private static let scripts = [
         "actions.js": Files.actions_js,
+        "comment-folds.js": Files.comment_folds_js,
+        "comment-news.js": Files.comment_news_js,
+        "comment-parts.js": Files.comment_parts_js,
+        "comment-search.js": Files.comment_search_js,
+        "comments.js": Files.comments_js,
         "connection.js": Files.connection_js,
         "copy-store.js": Files.copy_store_js,
         "days.js": Files.days_js,

@@ -25,6 +25,25 @@ extension RouteCheck {
             #expect(position?.selected == ItemKey("hn:202"))
             #expect(position?.folded == [ItemKey("hn:201")])
         },
+        RouteCheck("GET /item/*/comments", "GET /item/*/matches") { site async throws in
+            try await site.openThread(depths: Array(repeating: 0, count: 200))
+            let link = try #require(await site.page("/item/hn:1").values(of: "href", in: "a[data-part]").last)
+            #expect(try await site.texts(of: ".comment .text", at: link).last == "Words of 1199.")
+            let matches = try await site.page("/item/hn:1/matches?q=W%C3%96RDS+of+1198")
+            let match = try #require(matches.values(of: "href", in: "[data-matches] a").first)
+            #expect(try await site.page(match).values(of: "id", in: ".comment.linked") == ["1198"])
+        },
+        RouteCheck("POST /item/*/seen", "POST /item/*/seen-all") { site async throws in
+            try await site.openThread(depths: [0])
+            let outdated = try await site.page("/item/hn:1").values(of: "data-version", in: "#comments")
+            try await site.openThread(depths: [0, 0, 1, 0])
+            await site.post("/item/hn:1/seen", ["comment": "hn:1002", "comment": "hn:9"])
+            await site.post("/item/hn:1/seen-all", ["version": outdated[0]])
+            let page = try await site.page("/item/hn:1")
+            #expect(try page.values(of: "id", in: ".comment.new") == ["1001", "1003"])
+            await site.post("/item/hn:1/seen-all", ["version": try page.values(of: "data-version", in: "#comments")[0]])
+            #expect(try await site.page("/item/hn:1").values(of: "id", in: ".comment.new") == [])
+        },
         RouteCheck("POST /item/*/watch", "GET /watched") { site async throws in
             try site.serveSampleSites()
             _ = try await site.user.subscriptions.add("hn:top")

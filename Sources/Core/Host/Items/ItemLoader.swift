@@ -82,8 +82,7 @@ package struct ItemLoader: Sendable {
     /// The item's article if its feed is set to that and it can be had, and otherwise what is stored.
     package func preferredText(of item: StoredItem) async throws -> Text {
         let stored = try await storedText(of: item) ?? item.item.body
-        let feed = try await library.read { try $0.feeds.feed(item.feed.key) }
-        guard feed?.options.wantsFullText == true else {
+        guard try await wantsFullText(item) else {
             return Text(body: stored, notice: try await savedTitleNotice(item))
         }
         do {
@@ -94,16 +93,26 @@ package struct ItemLoader: Sendable {
         }
     }
 
-    /// What to show first: usually the item's text, but a text post's thread, and a bare link's thread or article.
+    /// What to show first: usually the item's text, but a text post's thread, and a link's thread or article.
+    ///
+    /// A story that has a thread never opens on its own text, which stands above the comments anyway. That text may
+    /// arrive only with the thread, and the story would then open differently the second time.
     package func bestSide(of story: StoredItem, prefersArticles: Bool) async throws -> Side {
         let text = try await preferredText(of: story)
         // A video's page has no article, so its picture does for a text.
         if story.key.isOfFeed, story.isOnVideoSite, story.item.image != nil { return .text(text) }
         let hasText = text.body != nil
-        if hasText, !story.isTextPost { return .text(text) }
-        let wantsArticle = prefersArticles && !story.isTextPost
-        if !wantsArticle, await sources.registry.offers(.threads, source: story.key.source) { return .thread }
-        return hasText || story.item.url == nil ? .text(text) : .article
+        guard await sources.registry.offers(.threads, source: story.key.source) else {
+            return hasText || story.item.url == nil ? .text(text) : .article
+        }
+        if story.isTextPost { return .thread }
+        if hasText, try await wantsFullText(story) { return .text(text) }
+        guard story.item.url != nil else { return .thread }
+        return prefersArticles ? .article : .thread
+    }
+
+    private func wantsFullText(_ item: StoredItem) async throws -> Bool {
+        try await library.read { try $0.feeds.feed(item.feed.key) }?.options.wantsFullText == true
     }
 
     private func savedTitleNotice(_ item: StoredItem) async throws -> String? {

@@ -42,10 +42,35 @@ package struct Threads: Sendable {
         return thread
     }
 
+    /// Whether the library knows of comments that this kept thread lacks, as when its row promises new ones.
+    package func isBehind(_ thread: StoredThread) async throws -> Bool {
+        try await library.read { try $0.threads.isBehind(thread.story.key) }
+    }
+
+    /// Notes that a reader has opened a story's thread. From now on, comments that arrive are new until they are seen.
+    package func noteOpened(_ story: ItemKey) async throws {
+        try await library.write { try $0.threads.markOpened(story) }
+    }
+
+    /// Notes that comments of a story's thread have been on the screen, so that they are no longer new.
+    package func noteSeen(_ comments: [ItemKey], in story: ItemKey) async throws {
+        try await library.write { try $0.threads.markSeen(comments, in: story) }
+    }
+
     /// Keeps where the user left a story's thread. That is not worth waiting for while the library is locked.
     package func remember(_ position: ThreadPosition, in story: ItemKey) async throws {
         _ = try await Library.unlessLocked(for: .milliseconds(500)) {
             try await library.write { try $0.threads.setPosition(position, in: story) }
+        }
+    }
+
+    /// As ``remember(_:in:)``, for a reader that has only some of the thread. The other comments keep their folds.
+    package func record(_ visit: ThreadVisit, in story: ItemKey) async throws {
+        _ = try await Library.unlessLocked(for: .milliseconds(500)) {
+            try await library.write { transaction in
+                let position = try visit.position(in: story, of: transaction.threads)
+                try transaction.threads.setPosition(position, in: story)
+            }
         }
     }
 

@@ -29,6 +29,36 @@ package struct ThreadTable<Access>: Table {
         return threads.first.flatMap { $0 }
     }
 
+    /// Whether a listing or a watch has met comments that the story's kept thread lacks.
+    package func isBehind(_ story: ItemKey) throws -> Bool {
+        try database.exists(
+            """
+            SELECT 1 FROM items i CROSS JOIN threads t ON t.item = i.id WHERE i.key = \(story)
+                AND (i.comments > t.counted OR EXISTS (SELECT 1 FROM announced_comments WHERE item = i.id AND NOT settled))
+            """)
+    }
+
+    package func position(in story: ItemKey) throws -> ThreadPosition? {
+        try database.all("SELECT position FROM threads WHERE item = \(tables.items.id(of: story))") {
+            ThreadPosition($0)
+        }.first.flatMap { $0 }
+    }
+
+    package func topLevelComments(of story: ItemKey) throws -> Set<ItemKey> {
+        try comments(of: story, where: "depth = 0")
+    }
+
+    /// The comments that the story's site shows folded.
+    package func collapsedComments(of story: ItemKey) throws -> Set<ItemKey> {
+        try comments(of: story, where: "collapsed")
+    }
+
+    private func comments(of story: ItemKey, where condition: SQL) throws -> Set<ItemKey> {
+        let id = try tables.items.id(of: story)
+        let keys = try database.texts("SELECT key FROM comments WHERE item = \(id) AND \(sql: condition)")
+        return Set(keys.map(ItemKey.init))
+    }
+
     func entries(of story: Int) throws -> [StoredThread.Entry] {
         try database.all(
             "SELECT *, key IN private_keys AS private FROM comments WHERE item = \(story) ORDER BY position",
@@ -57,12 +87,16 @@ package struct ThreadTable<Access>: Table {
 }
 
 extension ThreadTable where Access == ReadWrite {
-    /// Keeps the thread of a stored story. No comment is new until the thread has once been shown.
+    /// Keeps the thread of a stored story. No comment is new until the thread has once been shown,
+    /// and the user's own comments never are.
     package func store(_ discussion: Discussion, of story: StoredItem) throws -> StoredThread {
         let id = story.ref?.id
         let wasVisited = try database.exists("SELECT 1 FROM threads WHERE item = \(id) AND visited")
         let seen = try seenComments(in: id)
-        var thread = StoredThread(discussion, of: story) { wasVisited && !seen.contains($0.id) }
+        var thread = StoredThread(discussion, of: story) { comment in
+            let isOwn = comment.author != nil && comment.author == discussion.viewer
+            return wasVisited && !isOwn && !seen.contains(comment.id)
+        }
         thread.fetchedAt = now
 
         // If the story reports no comment count, later listings are compared with the number of comments here.
@@ -102,6 +136,27 @@ extension ThreadTable where Access == ReadWrite {
         }
         try tables.commentIndex.indexPending(story: id)
         try recountUnseen(in: id)
+    }
+
+    /// Notes that the story's thread has been opened, which makes all of it searchable. New comments stay new.
+    package func markOpened(_ story: ItemKey) throws {
+        let id = try tables.items.id(of: story)
+        try database.run("UPDATE threads SET visited = 1 WHERE item = \(id) AND fetched_at IS NOT NULL")
+        try database.run(
+            "UPDATE comments SET words = \(CommentIndex<Access>.pending) WHERE item = \(id) AND +words IS NULL")
+        try tables.commentIndex.indexPending(story: id)
+        announce(.items)
+    }
+
+    /// Notes that comments of an open thread have been on the screen. Keys that the thread lacks are ignored.
+    package func markSeen(_ comments: [ItemKey], in story: ItemKey) throws {
+        let id = try tables.items.id(of: story)
+        var changed = 0
+        for key in comments {
+            changed += try database.run(
+                "UPDATE comments SET seen = 1 WHERE key = \(key) AND +item = \(id) AND NOT seen")
+        }
+        if changed > 0 { try recountUnseen(in: id) }
     }
 
     package func setPosition(_ position: ThreadPosition, in story: ItemKey) throws {

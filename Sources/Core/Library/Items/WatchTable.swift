@@ -92,8 +92,10 @@ extension WatchTable where Access == ReadWrite {
         let id = try tables.items.id(of: story)
         guard try database.exists("SELECT 1 FROM watches WHERE item = \(id)") else { return 0 }
         let kept = Set(try database.texts("SELECT guid FROM comments WHERE item = \(id)"))
+        let viewer = try database.texts("SELECT viewer FROM threads WHERE item = \(id) AND viewer IS NOT NULL").first
+        let others = discussion.comments.filter { viewer == nil || $0.author != viewer }
         var found = 0
-        for comment in discussion.comments where comment.state == .live && !kept.contains(comment.id) {
+        for comment in others where comment.state == .live && !kept.contains(comment.id) {
             found += try database.run(
                 "INSERT OR IGNORE INTO announced_comments (item, guid) VALUES (\(id), \(comment.id))")
         }

@@ -66,8 +66,9 @@ extension ItemAction {
     /// Whether a screen shows the action for a comment of a thread that `viewer` fetched.
     package func isOffered(on entry: StoredThread.Entry, viewer: String?, with capabilities: Set<Capability>) -> Bool {
         let isOwn = viewer != nil && entry.comment.author == viewer
-        // Sites do not let people vote for themselves.
-        let isRefused = entry.comment.state == .deleted || (isOwn && declaration.capability == .votes)
+        // Sites do not let people vote for themselves, or for what has been taken down.
+        let takesVotes = !isOwn && entry.comment.state == .live
+        let isRefused = entry.comment.state == .deleted || (declaration.capability == .votes && !takesVotes)
         return appliesToComments && isOffered(with: capabilities) && !isRefused
     }
 }

@@ -133,14 +133,15 @@ package struct StoryLoader: Sendable {
         return found.first { $0.key == key } ?? found[0]
     }
 
-    /// Gets a thread, from the library if the copy there is young enough.
+    /// Gets a thread, from the library if the copy there is young enough and lacks no comment that is known of.
     private func thread(_ target: ItemTarget, isFresh: Bool, model: (StoredThread) async throws -> StoryModel)
         async throws -> StoryModel
     {
         if !isFresh, let kept = try await host.threads.keptThread(target) {
             var copy = try await model(kept)
             let age = kept.fetchedAt.map(host.clock.now.timeIntervalSince) ?? .infinity
-            if (0..<Self.threadLifetime).contains(age) { return copy }
+            let isYoung = (0..<Self.threadLifetime).contains(age)
+            if isYoung, try await !host.threads.isBehind(kept) { return copy }
             copy.isKeptCopy = true
             onKeptCopy(copy)
         }

@@ -47,8 +47,10 @@ struct EffectPerformer: Sendable {
         case .noteOpened(let story, let ticket):
             let result = await result { try await host.history.noteOpened(story) }
             send(.openingNoted(ticket: ticket, failure: result?.failure))
-        case .noteShown(let thread):
-            try await host.marks.noteShown(thread)
+        case .noteThreadOpened(let story):
+            try await host.threads.noteOpened(story)
+        case .noteSeen(let comments, let story):
+            try await host.threads.noteSeen(comments, in: story)
         case .remember(let place):
             try await host.places.remember(place)
         case .keep(let uiState, let earlier):

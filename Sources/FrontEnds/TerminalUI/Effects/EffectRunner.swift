@@ -44,7 +44,8 @@ struct EffectRunner {
                 lastChange = start(effect, after: lastChange, lastSiteAction)
             case .perform(let action, _, _) where action.usesNetwork:
                 lastSiteAction = start(effect, after: lastSiteAction)
-            case .perform, .noteOpened, .noteShown, .set, .measureCache: lastChange = start(effect, after: lastChange)
+            case .perform, .noteOpened, .noteThreadOpened, .noteSeen, .set, .measureCache:
+                lastChange = start(effect, after: lastChange)
             case .submit: lastSiteAction = start(effect, after: lastSiteAction)
             case .download: downloads.append(start(effect, after: downloads.last))
             case .browse where !Browser.usesTerminal: _ = start(effect)

@@ -9,8 +9,10 @@ enum Effect: Sendable, Hashable {
     case perform(Action, ticket: Int, leaving: Place?)
     /// Notes that the user has opened an item, which marks it read.
     case noteOpened(StoredItem, ticket: Int)
-    /// Notes that the thread's comments are no longer new.
-    case noteShown(StoredThread)
+    /// Notes that the user has opened a story's thread. Its new comments stay new.
+    case noteThreadOpened(story: ItemKey)
+    /// Notes that new comments have been on the screen.
+    case noteSeen([ItemKey], story: ItemKey)
     case remember(Place)
     case keep(UIState, after: UIState)
     case keepPosition(ThreadPosition, story: ItemKey)

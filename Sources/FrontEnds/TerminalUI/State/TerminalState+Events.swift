@@ -86,7 +86,7 @@ extension TerminalState {
         showPendingChanges()
         guard let shown else { return }
         noteOpened(shown.thread?.story ?? shown.story)
-        if let thread = shown.thread, !shown.isKeptCopy { context.emit(.noteShown(thread)) }
+        if let thread = shown.thread, !shown.isKeptCopy { context.emit(.noteThreadOpened(story: thread.story.key)) }
     }
 
     private mutating func finishDownload(of item: StoredItem, _ result: Result<Path, AggError>) {

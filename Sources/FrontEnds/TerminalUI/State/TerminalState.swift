@@ -75,6 +75,7 @@ struct TerminalState: Sendable {
         list.fit(showingThumbnails: pictures.showsThumbnails(in: context), in: context)
         list.sendRequest(alsoOnScreen: story.keysOnScreen, in: &context)
         story.fit(pictures: pictures.displayInText(in: context), outcomes: pictures.gallery.outcomes, in: context)
+        if sheet == nil { story.noteCommentsOnScreen(in: &context) }
         pictures.settle(list: list, reading: story.reading, in: &context)
         sheet?.fit(failing: sidebar.failing, in: context)
         return context.takeEffects()

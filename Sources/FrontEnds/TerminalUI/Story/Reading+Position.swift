@@ -1,5 +1,6 @@
 import AggKit
 import Model
+import Support
 
 extension Reading {
     /// Where the user is in the thread, in a form that outlasts this copy of it.
@@ -16,6 +17,19 @@ extension Reading {
             }
         }
         return position
+    }
+
+    /// The new comments that have some of their text on the screen, and not just their heading.
+    var newCommentsOnScreen: [ItemKey] {
+        guard entries.contains(where: \.isNew) else { return [] }
+        let keys = visibleLines.compactMap { visible -> ItemKey? in
+            let block = visible.position.block
+            guard block > 0, !visible.isGap, !folded.contains(block) else { return nil }
+            let entry = entries[block - 1]
+            let showsText = visible.position.line > 0 || entry.comment.body == nil
+            return entry.isNew && showsText ? entry.key : nil
+        }
+        return keys.distinct
     }
 
     /// Goes to the next new comment, round the end, with its parent in view.

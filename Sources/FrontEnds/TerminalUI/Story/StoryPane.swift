@@ -17,6 +17,8 @@ struct StoryPane: Sendable {
     private var positions: [ItemKey: ThreadPosition] = [:]
     /// The comments that have been acted on here, whose marks follow the library as the rows' do.
     private var changedComments: Set<ItemKey> = []
+    /// The new comments that have been on the screen. They keep their marks until their thread is loaded again.
+    private var seenComments: Set<ItemKey> = []
 
     var reading: Reading? { current?.reading }
     var isOnlyPreviewing: Bool { current?.isPreview ?? true }
@@ -205,6 +207,17 @@ struct StoryPane: Sendable {
             formatter: context.formatter, pictures: pictures)
         current?.reading?.fit(to: metrics)
         current?.reading?.resizePictures(by: outcomes)
+    }
+
+    /// Has the new comments that have come onto the screen stored as seen.
+    ///
+    /// A kept copy does not count, or the fresh copy that follows would lack the marks of what is being read.
+    mutating func noteCommentsOnScreen(in context: inout Context) {
+        guard context.focus == .story, current?.model?.isKeptCopy == false, let reading else { return }
+        let unseen = reading.newCommentsOnScreen.filter { !seenComments.contains($0) }
+        guard !unseen.isEmpty else { return }
+        seenComments.formUnion(unseen)
+        context.emit(.noteSeen(unseen, story: reading.story.key))
     }
 
     /// Has the position in a thread stored when the user leaves it, and now and then while they stay.

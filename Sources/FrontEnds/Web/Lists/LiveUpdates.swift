@@ -61,7 +61,10 @@ struct LiveUpdates: Handlers {
         for action in ItemAction.allCases {
             toggles[Href(item: thread.story, action.rawValue).text] = thread.story[action]
             guard action.appliesToComments else { continue }
-            for entry in thread.entries { toggles[Href(item: entry.key, action.rawValue).text] = entry[action] }
+            // A huge thread would make a huge answer, so the script takes the comments that are left out as off.
+            for entry in thread.entries where entry[action] {
+                toggles[Href(item: entry.key, action.rawValue).text] = true
+            }
         }
         return toggles
     }

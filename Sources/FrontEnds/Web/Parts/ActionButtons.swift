@@ -11,19 +11,24 @@ extension ItemAction {
         .save: .star, .read: .dot, .vote: .up, .favorite: .heart, .watch: .eye,
     ]
 
-    /// - Parameter label: In place of the action's title.
-    func button(for story: StoredItem, style: Button.Style, label: String? = nil) -> HTML {
-        button(style: style, label: label).toggle(Form(Href(item: story, rawValue)), isOn: story[self])
+    private static let titlesWhenOn: [ItemAction: String] = [.vote: "Upvoted", .watch: "Watching"]
+
+    /// - Parameter count: A number to show after the action's title.
+    func button(for story: StoredItem, style: Button.Style, count: String? = nil) -> HTML {
+        var button = self.button(style: style)
+        button.count = count
+        return button.toggle(Form(Href(item: story, rawValue)), isOn: story[self])
     }
 
-    func button(for comment: StoredThread.Entry) -> HTML {
-        button(style: .quiet, label: nil).toggle(Form(Href(item: comment.key, rawValue)), isOn: comment[self])
+    func button(for comment: StoredThread.Entry, style: Button.Style) -> HTML {
+        button(style: style).toggle(Form(Href(item: comment.key, rawValue)), isOn: comment[self])
     }
 
-    private func button(style: Button.Style, label: String?) -> Button {
+    private func button(style: Button.Style) -> Button {
         let icon = Self.icons[self]
-        return Button(
-            label ?? declaration.title, icon: icon, style: icon == nil ? .plain : style, actions: [.item(self)])
+        var button = Button(declaration.title, icon: icon, style: icon == nil ? .plain : style, actions: [.item(self)])
+        button.labelWhenOn = Self.titlesWhenOn[self]
+        return button
     }
 }
 

@@ -15,6 +15,10 @@ struct Button {
     private let icon: Icon?
     private let style: Style
     private let keys: [KeyAction]
+    /// What a toggle says in place of its label while it is on.
+    var labelWhenOn: String?
+    /// A number that follows the label.
+    var count: String?
 
     /// - Parameter keys: The actions whose keys press it.
     init(_ label: String, icon: Icon? = nil, style: Style = .plain, keys: [ScreenAction] = []) {
@@ -58,7 +62,19 @@ struct Button {
     private var look: Attribute { .class("button", style == .plain ? nil : style.rawValue, icon?.className) }
     private var name: Attribute { .aria("label", style == .icon ? label : nil) }
     private var tip: Attribute { .title(style == .icon ? label : nil) }
-    private var words: String? { style == .icon ? nil : label }
+
+    /// A toggle has both its labels, and the style sheet shows the one for its state.
+    @HTMLBuilder private var words: HTML {
+        if style != .icon, let labelWhenOn {
+            HTML.span(.class("states")) {
+                HTML.span { label }
+                HTML.span { labelWhenOn }
+            }
+        } else if style != .icon {
+            label
+        }
+        if let count { HTML.span(.class("count")) { count } }
+    }
 }
 
 extension Attribute {

@@ -4,6 +4,7 @@ import Host
 /// A method and a path, and what answers them.
 struct Route: Sendable {
     static let all = [
+        CommentPages.routes,
         FeedBatchRoutes.routes,
         FeedPages.routes,
         FeedRoutes.routes,

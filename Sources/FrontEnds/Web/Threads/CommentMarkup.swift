@@ -1,5 +1,6 @@
 import Actions
 import AggKit
+import Host
 import Hypertext
 import Markup
 import Model
@@ -7,64 +8,47 @@ import Preferences
 import Rendering
 import Support
 
-/// Comments, each a `details` element that holds its replies, so that folding needs no script.
+/// The heading, the text and the buttons of a thread's comments.
 struct CommentMarkup {
-    /// The deepest nesting. Deeper replies are shown at this depth, since browsers stop nesting at a few hundred.
-    private static let deepest = 30
-
     let thread: StoredThread
     let capabilities: Set<Capability>
     let addresses: TextWriter.Addresses
     let context: RequestContext
+    /// The label of a link to the thread's site.
+    let openOnSite: String
+
+    init(thread: StoredThread, capabilities: Set<Capability>, addresses: TextWriter.Addresses, context: RequestContext)
+    {
+        self.thread = thread
+        self.capabilities = capabilities
+        self.addresses = addresses
+        self.context = context
+        openOnSite = "Open on " + context.host.sources.registry.title(ofSource: thread.story.key.source)
+    }
 
     /// A comment's element id. A numeric id is kept, so that the `#8863` of a link to its site works here too.
     static func id(of comment: ItemKey) -> String {
         comment.id.utf8.allSatisfy(\.isDigit) ? comment.id : "c" + StableHash(comment.description).hex
     }
 
-    var html: HTML {
-        var rest = thread.entries[...]
-        return siblings(from: &rest, depth: 0)
-    }
+    /// Where ``CommentPages`` serves the thread's parts.
+    var commentsAddress: Href { Href(item: thread.story, "comments").beside(context.place) }
 
-    private func siblings(from rest: inout ArraySlice<StoredThread.Entry>, depth: Int) -> HTML {
-        var comments: [HTML] = []
-        while let entry = rest.first, entry.depth >= depth {
-            rest.removeFirst()
-            let following = rest
-            let replies = depth < Self.deepest ? siblings(from: &rest, depth: depth + 1) : HTML()
-            comments.append(comment(entry, replies: replies, within: following.dropLast(rest.count)))
-        }
-        return HTML(joining: comments)
-    }
-
-    private func comment(_ entry: StoredThread.Entry, replies: HTML, within: ArraySlice<StoredThread.Entry>) -> HTML {
-        let isFocus = entry.key == thread.focus
-        let leadsToFocus = isFocus || within.contains { $0.key == thread.focus }
-        let isFolded = (thread.position ?? ThreadPosition()).folds(entry) && !leadsToFocus
-        let id = Self.id(of: entry.key)
-        let text = RichText(entry.comment.body, base: thread.story.item.discussionURL)
-        return HTML.details(
-            .class(
-                "comment", entry.isNew ? "new" : nil, isFocus ? "linked" : nil,
-                entry.comment.state == .live ? nil : "dead", entry.comment.isFaded ? "faded" : nil),
-            .id(id), .open(!isFolded), .data("comment", entry.key.description), .data("link", link(to: entry)?.text),
-            .data("collapsed", entry.comment.isCollapsed ? "" : nil)
-        ) {
-            HTML.summary(.autofocus(isFocus)) { heading(of: entry, replies: within) }
-            HTML.div(.class("own")) {
-                HTML.div(.class("text")) { TextWriter.html(of: text, scope: id, addresses: addresses) }
-                if entry.comment.state != .deleted { HTML.div(.class("actions")) { buttons(for: entry) } }
-            }
-            if !replies.isEmpty { HTML.div(.class("replies")) { replies } }
-        }
-    }
-
-    @HTMLBuilder private func heading(of entry: StoredThread.Entry, replies: ArraySlice<StoredThread.Entry>) -> HTML {
+    /// - Parameter parent: The comment that it answers, if that should be named.
+    @HTMLBuilder func heading(
+        of entry: StoredThread.Entry, answering parent: StoredThread.Entry? = nil,
+        replies: ArraySlice<StoredThread.Entry> = []
+    ) -> HTML {
         let comment = entry.comment
-        HTML.bdi(.class("author")) { comment.author ?? "Someone" }
+        HTML.bdi(.class("author")) { entry.authorName }
         if let role = thread.role(of: comment.author) { HTML.span(.class("badge")) { role } }
         if comment.isPrivate { HTML.span(.class("badge")) { "private" } }
+        if let parent {
+            HTML.span {
+                "to "
+                Prose.name(parent.authorName)
+            }
+        }
         if let score = comment.score { HTML.span { score.counting("point") } }
         Prose.age(comment.published, by: context.formatter)
         if comment.state != .live { HTML.span { "[\(comment.state.rawValue)]" } }
@@ -78,15 +62,38 @@ struct CommentMarkup {
         }
     }
 
-    @HTMLBuilder private func buttons(for entry: StoredThread.Entry) -> HTML {
-        if capabilities.contains(.replies) {
-            Button("Reply", icon: .reply, style: .quiet, keys: [.reply])
-                .link(to: Href(item: entry.key, "reply").beside(context.place))
-        }
-        for action in ItemAction.allCases where action.isOffered(on: entry, viewer: thread.viewer, with: capabilities) {
-            action.button(for: entry)
+    func body(of entry: StoredThread.Entry) -> HTML {
+        let text = RichText(entry.comment.body, base: thread.story.item.discussionURL)
+        return HTML.div(.class("own")) {
+            HTML.div(.class("text")) { TextWriter.html(of: text, scope: Self.id(of: entry.key), addresses: addresses) }
+            if entry.comment.state != .deleted { HTML.div(.class("actions")) { buttons(for: entry) } }
         }
     }
 
-    private func link(to entry: StoredThread.Entry) -> Href? { entry.comment.url.flatMap { Href(external: $0) } }
+    @HTMLBuilder private func buttons(for entry: StoredThread.Entry) -> HTML {
+        let offered = ItemAction.allCases.filter { $0.isOffered(on: entry, viewer: thread.viewer, with: capabilities) }
+        let inMenu = offered.filter { $0 != .vote && $0 != .save }
+        if offered.contains(.vote) { ItemAction.vote.button(for: entry, style: .icon) }
+        if capabilities.contains(.replies), entry.comment.state == .live {
+            Button("Reply", icon: .reply, style: .icon, keys: [.reply])
+                .link(to: Href(item: entry.key, "reply").beside(context.place))
+        }
+        ItemAction.save.button(for: entry, style: .icon)
+        if entry.link != nil || !inMenu.isEmpty {
+            Button("More for this comment", icon: .more, style: .icon).menu {
+                if let link = entry.link {
+                    Button(openOnSite, icon: .external).link(to: link)
+                    ThreadBar.command("copy", "Copy its link", icon: .link)
+                }
+                for action in inMenu { action.button(for: entry, style: .plain) }
+            }
+        }
+    }
+}
+
+extension StoredThread.Entry {
+    var authorName: String { comment.author ?? "Someone" }
+
+    /// The comment's own page on its site.
+    var link: Href? { comment.url.flatMap { Href(external: $0) } }
 }

@@ -3,6 +3,7 @@ import AggKit
 import Hypertext
 import Model
 import Preferences
+import Rendering
 import Support
 
 /// A thread's own buttons, and its comments.
@@ -16,9 +17,11 @@ struct ThreadSection {
     private var capabilities: Set<Capability> { model.capabilities }
 
     var html: HTML {
-        let comments = CommentMarkup(thread: thread, capabilities: capabilities, addresses: addresses, context: context)
+        let markup = CommentMarkup(thread: thread, capabilities: capabilities, addresses: addresses, context: context)
+        let tree = CommentTree(markup)
         return HTML.section(
             .class("thread"), .aria("label", "Comments"), .data("position", Href(item: story, "position").text),
+            .data("seen", Href(item: story, "seen").text), .data("comments", markup.commentsAddress.text),
             .data("top", thread.position?.top?.description), .data("selected", thread.position?.selected?.description)
         ) {
             if story.heading != model.story.heading {
@@ -27,36 +30,48 @@ struct ThreadSection {
                     HTML.a(.href(Href(item: story).beside(context.place))) { Prose.name(story.heading) }
                 }
             }
-            HTML.div(.class("actions")) { buttons }
-            if thread.entries.isEmpty { Prose.hint("Nobody has commented yet.") } else { comments.html }
-            newsButton
+            HTML.div(.class("actions")) {
+                buttons
+                menu(openOnSite: markup.openOnSite, version: tree.version)
+            }
+            if thread.entries.isEmpty {
+                Prose.hint("Nobody has commented yet.")
+            } else {
+                tree.whole()
+                ThreadBar(thread: thread, tree: tree).html
+            }
         }
     }
 
     @HTMLBuilder private var buttons: HTML {
-        let points = story.item.score?.counting("point")
-        if let points, !ItemAction.vote.isOffered(with: capabilities) { HTML.span(.class("hint")) { points } }
-        for action in ItemAction.onSite where action.isOffered(with: capabilities) {
-            action.button(for: story, style: .plain, label: action == .vote ? points : nil)
+        if ItemAction.vote.isOffered(with: capabilities) {
+            ItemAction.vote.button(
+                for: story, style: .plain, count: story.item.score.map { StoryFormatter.compact($0) })
+        } else if let score = story.item.score {
+            HTML.span(.class("hint")) { score.counting("point") }
         }
+        if ItemAction.watch.isOffered(with: capabilities) { ItemAction.watch.button(for: story, style: .plain) }
         if capabilities.contains(.replies) {
-            Button("Comment", icon: .reply, keys: [.reply]).link(to: Href(item: story, "reply").beside(context.place))
+            Button("Comment", icon: .reply, style: .icon, keys: [.reply])
+                .link(to: Href(item: story, "reply").beside(context.place))
         }
-        Button("Refresh the comments", icon: .refresh, style: .icon, keys: [.refresh]).link(to: freshPage)
+    }
+
+    private func menu(openOnSite: String, version: String) -> HTML {
+        let others = ItemAction.onSite.filter { $0 != .vote && $0 != .watch && $0.isOffered(with: capabilities) }
+        let pageOnSite = story.item.discussionURL.flatMap { Href(external: $0) }
+        return Button("More for this thread", icon: .more, style: .icon).menu {
+            if let pageOnSite { Button(openOnSite, icon: .external).link(to: pageOnSite) }
+            Button("Refresh the comments", icon: .refresh, keys: [.refresh]).link(to: freshPage)
+            for action in others { action.button(for: story, style: .plain) }
+            if thread.entries.contains(where: \.isNew) {
+                Button("Mark all comments seen", icon: .readAll)
+                    .post(to: Form(Href(item: story, "seen-all"), ["version": version]))
+            }
+        }
     }
 
     private var freshPage: Href {
         Href(item: model.story).beside(context.place).with("thread", story.key.description).with("fresh", "1")
-    }
-
-    /// A button that leads to the first new comment and, with the script, on to each of the others.
-    private var newsButton: HTML? {
-        let news = thread.entries.filter(\.isNew)
-        guard let first = news.first else { return nil }
-        return HTML.a(
-            .class("button primary next-new", Icon.down.className),
-            .href(Href(fragment: CommentMarkup.id(of: first.key))),
-            .data("action", "next-new")
-        ) { "\(news.count) new" }
     }
 }

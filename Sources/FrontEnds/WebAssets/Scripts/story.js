@@ -43,7 +43,6 @@ async function noteOpened(detail) {
   if (!form) return;
   const fields = all("input", form).map((field) => ["name", "value"].map((name) => field.getAttribute(name) ?? ""));
   setToggles(`/item/${detail.dataset.ref}/read`, true);
-  if (one(".thread", detail)) one(".row.selected .news")?.classList.add("seen");
   const report = await post(form.getAttribute("action") ?? "", new URLSearchParams(fields));
   if (report.notice) showNotice(report.notice);
 }

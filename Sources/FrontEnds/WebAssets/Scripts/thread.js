@@ -1,163 +1,213 @@
-// Moving through comments, folding them, and keeping one's place.
+// Moving through a thread by its keys, its buttons and taps on its comments.
 
-import { all, around, one, pane, postponer } from "./dom.js";
-import { onLeaving, onPane } from "./navigation.js";
+import { perform } from "./actions.js";
+import { foldInSight, setAllOpen, setOpen, startFolds, unhide } from "./comment-folds.js";
+import { countNews, showNewsLeft, startNews, stopWatchingNews, watchNews } from "./comment-news.js";
+import { loadNearby, loadPart, reloadComments, startParts } from "./comment-parts.js";
+import { beginSearch, endSearch, goToMatch, isSearching, startCommentSearch } from "./comment-search.js";
+import * as comments from "./comments.js";
+import { all, around, one } from "./dom.js";
+import { onPane } from "./navigation.js";
 import { reporting, say } from "./notices.js";
-import { post } from "./server.js";
 
-const keeping = postponer(1000);
+export { deselectComment, selectedComment } from "./comments.js";
+export { beginSearch, setAllOpen };
 
-export function hasComments() {
-  return one(".comment", pane("detail")) !== null;
+const anyShown = `:is(.comment, ${comments.unloaded})${comments.unhidden}`;
+const anyNew = `.comment.new, ${comments.unloaded}[data-new]`;
+
+/** @type {Record<string, () => unknown>} What the buttons of ThreadBar.swift do. */
+const commands = {
+  next: () => move(1, comments.topLevel) || say("That was the last top-level comment."),
+  previous: () => move(-1, comments.topLevel) || goToStory(),
+  parent: goToParent,
+  "next-new": goToNextNew,
+  "fold-all": () => setAllOpen(false),
+  "unfold-all": () => setAllOpen(true),
+  search: beginSearch,
+  "previous-match": () => goToMatch(-1),
+  "end-search": endSearch,
+  copy: () => perform("copy"),
+};
+
+export function startThreads() {
+  startFolds();
+  startNews();
+  startParts();
+  startCommentSearch();
+  onPane("detail", arrive);
+  document.addEventListener("click", (event) => {
+    const command = around(event.target, ".thread [data-command]")?.dataset.command;
+    if (!command) return pressComment(event);
+    event.preventDefault();
+    reporting(commands[command]());
+  });
+  // Tabbing to a comment selects it, so that the next Tab can reach its buttons.
+  document.addEventListener("focusin", (event) => {
+    const comment = around(around(event.target, ":focus-visible"), ".comment");
+    if (comment) comments.select(comment);
+  });
 }
 
-export function selectedComment() {
-  return one(".comment.selected", pane("detail"));
+export function hasComments() {
+  return comments.currentThread() !== null;
 }
 
 /**
- * Moves to the next comment that is on show and matches.
+ * Moves by one comment.
  * @param {1 | -1} direction
- * @param {string} [condition]
  * @returns {boolean} Whether there was one.
  */
-export function moveInThread(direction, condition = "*") {
-  const shown = shownComments();
-  const selected = selectedComment();
-  const isInSight = selected && isOnScreen(selected);
-  const from = isInSight ? shown.indexOf(selected) : shown.findIndex((comment) => !hasPassed(comment)) - 0.5;
-  const ahead = shown.filter((_, position) => (position - from) * direction > 0);
-  const target = (direction > 0 ? ahead : ahead.reverse()).find((comment) => comment.matches(condition));
-  if (target) select(target, condition === "*" ? "nearest" : "start");
-  return target !== undefined;
+export function moveInThread(direction) {
+  return move(direction, anyShown);
 }
 
-/** Goes round the new comments, opening whatever hides them. */
-export function goToNextNew() {
-  const comments = all(".comment", pane("detail"));
-  const from = comments.findIndex((comment) => comment.matches(".selected")) + 1;
-  const target = [...comments.slice(from), ...comments].find((comment) => comment.matches(".new"));
-  if (target) reveal(target);
-  else say("No comment here is new.");
+/**
+ * Moves to the next top-level comment or, during a search, to the next match.
+ * @param {1 | -1} direction
+ * @returns {boolean} Whether there was one.
+ */
+export function skipInThread(direction) {
+  if (!isSearching()) return move(direction, comments.topLevel);
+  reporting(goToMatch(direction));
+  return true;
+}
+
+/** Goes round the new comments, opening and loading whatever hides them. */
+export async function goToNextNew() {
+  const news = all(anyNew, comments.currentThread());
+  const from = Number(comments.selectedComment()?.dataset.index ?? -1);
+  const target = news.find((each) => Number(each.dataset.index) > from) ?? news[0];
+  if (!target) return say("No comment here is new.");
+  if (target.matches(comments.unloaded)) return afterLoading(target, goToNextNew);
+  unhide(target);
+  comments.goTo(target, "context");
+  const number = countNews(news.slice(0, news.indexOf(target) + 1));
+  one(".next-new")?.replaceChildren(`${number} of ${countNews(news)}`);
 }
 
 export function goToParent() {
-  const parent = around(selectedComment()?.parentElement ?? null, ".comment");
-  if (parent) select(parent, "nearest");
+  const from = selectionOnScreen() ?? comments.firstOnScreen();
+  const parent = comments.parentOf(from);
+  if (parent) comments.goTo(parent, "nearest");
+  else if (from?.matches(".comment")) comments.goTo(from, "nearest");
 }
 
 /** @param {boolean} isOpen */
 export function setSelectedOpen(isOpen) {
-  const comment = selectedComment();
-  if (!isOpen && comment && !comment.matches("[open]")) goToParent();
-  else comment?.toggleAttribute("open", isOpen);
-}
-
-/** @param {boolean} isOpen */
-export function setAllOpen(isOpen) {
-  const comments = all(isOpen ? ".comment" : ".thread > .comment", pane("detail"));
-  for (const comment of comments) comment.toggleAttribute("open", isOpen);
-  const outermost = around(selectedComment(), ".thread > .comment");
-  if (outermost && !isOpen) select(outermost, "nearest");
-}
-
-export function deselectComment() {
-  selectedComment()?.classList.remove("selected");
-}
-
-export function startThreads() {
-  onPane("detail", (detail, arrival) => arrival === "new" && resume(detail));
-  onLeaving(keeping.flush);
-  document.addEventListener("scroll", keepPlace, { capture: true, passive: true });
-  document.addEventListener("toggle", keepPlace, { capture: true });
-  document.addEventListener("click", (event) => {
-    const comment = around(event.target, ".comment");
-    if (!comment || event.detail === 0) return;
-    deselectComment();
-    comment.classList.add("selected");
-  });
-}
-
-/** @param {HTMLElement} detail */
-function resume(detail) {
-  const thread = one(".thread", detail);
-  const comments = all(".comment", thread);
-  const linked = comments.find((comment) => comment.matches(".linked") || `#${comment.id}` === location.hash);
-  if (linked) return reveal(linked);
-  /** @param {string | undefined} key */
-  const named = (key) => shownComments().find((comment) => comment.dataset.comment === key);
-  named(thread?.dataset.selected)?.classList.add("selected");
-  named(thread?.dataset.top)?.scrollIntoView({ block: "start" });
-}
-
-/** @param {HTMLElement} comment */
-function reveal(comment) {
-  /** @type {HTMLElement | null} */
-  let enclosing = comment;
-  while (enclosing) {
-    enclosing.toggleAttribute("open", true);
-    enclosing = around(enclosing.parentElement, ".comment");
-  }
-  select(comment, "center");
+  const comment = comments.selectedComment();
+  if (!comment) return;
+  if (isOpen) setOpen(comment, true);
+  else if (comment.matches("[open]")) foldInSight(comment);
+  else goToParent();
 }
 
 /**
- * @param {HTMLElement} comment
- * @param {ScrollLogicalPosition} block
+ * Moves on from the selected comment or, if that is out of sight, from the top of the screen.
+ * @param {1 | -1} direction
+ * @param {string} selector What to move to.
+ * @returns {boolean} Whether there was anything.
  */
-function select(comment, block) {
-  deselectComment();
-  comment.classList.add("selected");
-  const heading = one("summary", comment);
-  heading?.focus({ preventScroll: true });
-  if (block === "nearest" && comment.matches("[open]")) one(".own", comment)?.scrollIntoView({ block });
-  heading?.scrollIntoView({ block });
+function move(direction, selector) {
+  const candidates = all(selector, comments.currentThread());
+  const from = startingIndex(direction, selector === anyShown);
+  const inOrder = direction > 0 ? candidates : candidates.reverse();
+  const target = inOrder.find((each) => (Number(each.dataset.index) - from) * direction > 0);
+  if (!target) return false;
+  if (target.matches(comments.unloaded)) reporting(afterLoading(target, () => move(direction, selector)));
+  else comments.goTo(target, selector === anyShown ? "nearest" : "start");
+  return true;
 }
 
-function shownComments() {
-  return all(".comment:not(.comment:not([open]) *)", pane("detail"));
+/**
+ * @param {1 | -1} direction
+ * @param {boolean} takesFirst Whether the first move down is to the first comment on the screen, wherever that begins.
+ * @returns {number} The index to move from, which is a fraction between two comments.
+ */
+function startingIndex(direction, takesFirst) {
+  const selected = selectionOnScreen();
+  if (selected) return Number(selected.dataset.index);
+  const first = comments.firstOnScreen();
+  if (!first) return Number.MAX_SAFE_INTEGER;
+  const distance = Math.round(comments.distanceFromTop(first));
+  const mustLoad = first.matches(comments.unloaded);
+  const side = mustLoad ? direction : takesFirst ? 1 : Math.sign(distance);
+  return Number(first.dataset.index) - side / 2;
 }
 
-/** @param {HTMLElement} comment */
-function ownBounds(comment) {
-  const top = comment.getBoundingClientRect().top;
-  const own = comment.matches("[open]") ? one(".own", comment) : null;
-  return { top, bottom: (own ?? comment).getBoundingClientRect().bottom };
+/**
+ * @param {HTMLElement} link
+ * @param {() => unknown} work Is done once the part has come, unless the thread has been left.
+ */
+async function afterLoading(link, work) {
+  const thread = comments.currentThread();
+  await loadPart(link);
+  if (thread?.isConnected) await work();
 }
 
-/** @param {HTMLElement} comment */
-function hasPassed(comment) {
-  // The margin is the room that the bar takes, where there is one at the top.
-  return ownBounds(comment).bottom <= Number.parseFloat(getComputedStyle(comment).scrollMarginTop) + 1;
+function selectionOnScreen() {
+  const selected = comments.selectedComment();
+  return selected && comments.isOnScreen(selected) ? selected : null;
 }
 
-/** @param {HTMLElement} comment */
-function isOnScreen(comment) {
-  return !hasPassed(comment) && ownBounds(comment).top < innerHeight;
+function goToStory() {
+  comments.deselectComment();
+  comments.scrollThread(-Number.MAX_SAFE_INTEGER);
 }
 
-function keepPlace() {
-  const thread = one(".thread", pane("detail"));
-  if (!thread || !hasComments()) return;
-  keeping.postpone(() => thread.isConnected && reporting(post(thread.dataset.position ?? "", placeIn(thread))));
+/**
+ * A heading folds its comment, a rail folds the comment that it hangs from, and a text shows or hides its buttons.
+ * @param {MouseEvent} event
+ */
+function pressComment(event) {
+  const comment = around(event.target, ".comment");
+  if (!comment || !(event.target instanceof Element) || around(event.target, comments.unloaded)) return;
+  if (event.target.matches(".replies[data-rail]")) return foldInSight(comment);
+  if (around(event.target, ".comment > summary")) {
+    event.preventDefault();
+    setOpen(comment, !comment.matches("[open]"));
+  }
+  const isOnText = around(event.target, ".text") && !around(event.target, "a, summary, img");
+  const isSecondTap = isOnText && comment.matches(".selected") && getSelection()?.isCollapsed;
+  if (isSecondTap) comments.deselectComment();
+  else comments.select(comment);
 }
 
-/** @param {HTMLElement} thread */
-function placeIn(thread) {
-  const fields = new URLSearchParams();
-  /**
-   * @param {string} name
-   * @param {HTMLElement | null | undefined} comment
-   */
-  const add = (name, comment) => comment && fields.append(name, comment.dataset.comment ?? "");
-  const shown = shownComments();
-  if (hasPassed(shown[0]))
-    add(
-      "top",
-      shown.find((comment) => !hasPassed(comment)),
-    );
-  add("selected", selectedComment());
-  for (const comment of all(".comment:not([open], [data-collapsed])", thread)) add("folded", comment);
-  for (const comment of all(".comment[open][data-collapsed]", thread)) add("unfolded", comment);
-  return fields;
+/**
+ * @param {HTMLElement} detail
+ * @param {import("./navigation.js").Arrival} arrival
+ */
+function arrive(detail, arrival) {
+  stopWatchingNews();
+  showNewsLeft();
+  const thread = comments.currentThread();
+  if (!thread) return;
+  if (arrival !== "restored") reporting(resume(thread));
+  watchNews(all(".comment.new", detail));
+  loadNearby();
+}
+
+/**
+ * Goes to the comment that the address names, or else to where the thread was left.
+ * @param {HTMLElement} thread
+ */
+async function resume(thread) {
+  const id = location.hash.match(/^#(c?[\da-f]+)$/)?.[1];
+  const isUnloaded = id && !document.getElementById(id) && one(comments.unloaded, thread);
+  if (isUnloaded) await reloadComments(id);
+  const linked = one(`.comment[id="${id}"]`, thread) ?? one(".linked", thread);
+  if (linked) {
+    unhide(linked);
+    return comments.goTo(linked, "context");
+  }
+  shownComment(thread.dataset.selected)?.classList.add("selected");
+  shownComment(thread.dataset.top)?.scrollIntoView({ block: "start" });
+}
+
+/**
+ * @param {string} [key]
+ * @returns {HTMLElement | null} The comment, or the folded one that hides it.
+ */
+function shownComment(key = "") {
+  return around(one(`.comment[data-comment="${CSS.escape(key)}"]`), `.comment${comments.unhidden}`);
 }

@@ -1,0 +1,79 @@
+// Telling the server which new comments have been on the screen. They keep their marks until the page is loaded again.
+
+import { all, around, one, postponer } from "./dom.js";
+import { onLeaving } from "./navigation.js";
+import { reporting } from "./notices.js";
+import { post } from "./server.js";
+
+/** In milliseconds. A comment that is flung past more quickly has not been seen. */
+const shortestLook = 250;
+
+/** @type {Map<Element, number>} The timers of the new comments that are on the screen, by their text. */
+const timers = new Map();
+/** @type {Map<string, URLSearchParams>} What is still to be sent, by the thread's address. */
+const unsent = new Map();
+const sending = postponer(500);
+/** The bottom of the screen is under the bars. */
+const observer = new IntersectionObserver((entries) => entries.forEach(noteCrossing), { rootMargin: "0px 0px -80px" });
+
+export function startNews() {
+  onLeaving(sending.flush);
+}
+
+/** @param {HTMLElement[]} arrivals Comments that have come into the page. */
+export function watchNews(arrivals) {
+  for (const comment of arrivals) {
+    const own = comment.matches(".new:not(.seen)") && one(".own", comment);
+    if (own) observer.observe(own);
+  }
+}
+
+export function stopWatchingNews() {
+  observer.disconnect();
+  for (const timer of timers.values()) clearTimeout(timer);
+  timers.clear();
+}
+
+/** @param {IntersectionObserverEntry} entry */
+function noteCrossing({ target, isIntersecting }) {
+  clearTimeout(timers.get(target));
+  timers.delete(target);
+  if (isIntersecting) timers.set(target, setTimeout(noteSeen, shortestLook, target));
+}
+
+/** @param {Element} own */
+function noteSeen(own) {
+  timers.delete(own);
+  const comment = around(own, ".comment");
+  const address = around(own, ".thread")?.dataset.seen;
+  if (!comment || !address) return;
+  observer.unobserve(own);
+  comment.classList.add("seen");
+  const fields = unsent.get(address) ?? new URLSearchParams();
+  fields.append("comment", comment.dataset.comment ?? "");
+  unsent.set(address, fields);
+  showNewsLeft();
+  sending.postpone(send);
+}
+
+function send() {
+  for (const [address, fields] of unsent) reporting(post(address, fields));
+  unsent.clear();
+}
+
+/**
+ * @param {HTMLElement[]} holders New comments, and the links to parts that have some.
+ * @returns {number} How many new comments they stand for.
+ */
+export function countNews(holders) {
+  return holders.reduce((sum, holder) => sum + Number(holder.dataset.new ?? 1), 0);
+}
+
+/** Makes the open item's row count only the comments that are still new. */
+export function showNewsLeft() {
+  const news = one(`.row[data-ref="${one("#detail")?.dataset.ref}"] .news`);
+  if (!news || !one(".thread")) return;
+  const left = countNews(all(".comment.new:not(.seen), .more-comments[data-new]"));
+  news.classList.toggle("seen", left === 0);
+  if (left > 0) news.textContent = `+${left} new`;
+}
