@@ -3,11 +3,12 @@ import PluginKit
 /// Bluesky. Feeds are `home`, `search/WORDS`, `ACTOR`, `ACTOR/feed/KEY` and `ACTOR/lists/KEY`; items are `DID/KEY`.
 ///
 /// A handle can change or pass to someone else, so a feed that is named by one moves to its DID.
-struct BlueskySource: ThreadSource, LinkSource {
+struct BlueskySource: ThreadSource, LinkSource, VoteNamingSource {
     let descriptor = SourceDescriptor(
         name: "bluesky", title: "Bluesky", feeds: ["bsky.app", "bsky.app/feed/whats-hot", "home"],
         patterns: ["bsky.app/profile/*", "bsky.app/hashtag/*", "at://*", "@*.*"],
         fields: ["url", "author", "published", "score", "comments", "body"])
+    let voteKind = VoteKind.like
 
     func feed(for text: String, in context: SourceContext) async throws -> String? {
         if text.contains("bsky.app/hashtag/"), let tag = path(of: text).first {

@@ -1,13 +1,14 @@
 import PluginKit
 
 /// Mastodon instances. Feeds are `home`, `HOST/@USER`, `HOST/tags/TAG` and `HOST/trending`; items are `HOST/ID`.
-struct MastodonSource: ThreadSource, LinkSource {
+struct MastodonSource: ThreadSource, LinkSource, VoteNamingSource {
     let descriptor = SourceDescriptor(
         name: "mastodon", title: "Mastodon",
         feeds: ["mastodon.social/tags/swift", "mastodon.social/@Mastodon", "home"],
         patterns: ["*/@*", "*/tags/*", "*/users/*", "*/statuses/*", "@*@*"],
         limits: [RequestLimit(requests: 300, seconds: 300)],
         fields: ["url", "author", "published", "score", "comments", "body"])
+    let voteKind = VoteKind.favorite
 
     private struct Account: Decodable { let id: String }
 

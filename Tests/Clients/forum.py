@@ -11,7 +11,8 @@ import json, sys
 comments = json.loads({comments!r})
 story = {{"id": "s", "title": "A long thread", "discussion_url": "https://forum.example/s", "comments": len(comments)}}
 answers = {{
-    "describe": {{"protocol": 1, "name": "forum", "title": "The Forum", "capabilities": ["threads"]}},
+    "describe": {{"protocol": 1, "name": "forum", "title": "The Forum", "vote": "like",
+                 "capabilities": ["threads", "votes"]}},
     "page": {{"items": [story]}},
     "thread": {{"item": story, "comments": comments}},
 }}
@@ -24,7 +25,7 @@ for line in sys.stdin:
 def comment(number: int, parent: int | None = None) -> dict[str, object]:
     text = f"Comment {number} says this. " + "It goes on for a line or two, as they do. " * 3
     return {"id": str(number), "parent": parent and str(parent), "author": f"writer{number}",
-            "url": f"https://forum.example/c/{number}", "body": {"format": "text", "content": text}}
+            "score": 2, "url": f"https://forum.example/c/{number}", "body": {"format": "text", "content": text}}
 
 
 def branches(count: int) -> list[dict[str, object]]:

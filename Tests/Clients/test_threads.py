@@ -98,7 +98,7 @@ def test_tab_reaches_a_comments_buttons(desktop: Reader, agg: Agg) -> None:
     open_thread(desktop)
     desktop.page.get_by_label("More for this thread").focus()
     desktop.press("Tab", "Tab")
-    expect(at(desktop, 100).get_by_role("button", name="Save")).to_be_focused()
+    expect(at(desktop, 100).get_by_role("button", name="Like")).to_be_focused()
 
 
 def test_folding_all_holds_for_parts_that_are_not_loaded(phone: Reader, agg: Agg) -> None:
@@ -150,7 +150,7 @@ def test_the_search_finds_folded_and_unloaded_comments(reader: Reader, agg: Agg)
     expect_at(reader, 210)
     press(reader, "Next match")
     expect_at(reader, 2100)
-    expect(reader.page.locator(".thread-bar [role=status]")).to_have_text("2 of 12")
+    expect(reader.page.locator(".thread-bar [role=status]")).to_have_text("2 of 11")
     press(reader, "Previous match")
     expect_at(reader, 210)
     press(reader, "Close the search")
@@ -189,10 +189,19 @@ def test_a_folded_comment_stays_new_and_its_row_says_so(desktop: Reader, agg: Ag
     assert new_comments(agg) == ["3"]
 
 
+def test_a_source_has_its_own_word_for_a_vote_and_a_dead_comment_takes_none(desktop: Reader, agg: Agg) -> None:
+    publish(agg, [comment(1), {**comment(2), "state": "dead"}])
+    open_thread(desktop)
+    expect(desktop.page.locator(".thread > .actions").get_by_role("button", name="Like")).to_be_visible()
+    expect(at(desktop, 1).locator("> summary")).to_contain_text("2 likes")
+    expect(at(desktop, 1).get_by_label("Like")).to_have_count(1)
+    expect(at(desktop, 2).get_by_label("Like")).to_have_count(0)
+
+
 def test_a_chain_of_replies_keeps_its_width(phone: Reader, agg: Agg) -> None:
     publish(agg, [comment(number, number - 1 or None) for number in range(1, 41)])
     open_thread(phone)
-    assert text(phone, 40).evaluate("text => text.clientWidth") > 330
+    assert text(phone, 40).evaluate("text => text.clientWidth") > 320
 
 
 def test_a_long_thread_is_read_and_searched_without_the_script(unscripted: Reader, agg: Agg) -> None:

@@ -41,8 +41,8 @@ package actor PluginCatalog {
     private let cache: Path
     private let terms: Terms
     private var loaded: [String: Loaded] = [:]
-    /// The title in each plugin's cache entry, with the version of the file that it was read from.
-    private let titles = Mutex<[String: (version: String, title: String?)]>([:])
+    /// The introduction in each plugin's cache entry, with the version of the file that it was read from.
+    private let introductions = Mutex<[String: (version: String, introduction: Wire.Introduction?)]>([:])
 
     /// - Parameter folders: Where to look. The first to hold a plugin of some name wins.
     package init(folders: [Path], cache: Path, terms: @escaping Terms = { PluginSandbox(subject: $1) }) {
@@ -67,14 +67,14 @@ package actor PluginCatalog {
         Self.isValidName(name) ? folders.lazy.map { $0 / (Self.prefix + name) }.first(where: \.isExecutable) : nil
     }
 
-    /// The title that a plugin gave when it last introduced itself. Asking starts nothing, and is cheap enough for rows.
-    package nonisolated func rememberedTitle(of name: String) -> String? {
+    /// What a plugin said when it last introduced itself. Asking starts nothing, and is cheap enough for rows.
+    package nonisolated func rememberedIntroduction(of name: String) -> Wire.Introduction? {
         let file = cache / (Self.prefix + name)
         guard Self.isValidName(name), let version = file.status?.version else { return nil }
-        if let known = titles.withLock({ $0[name] }), known.version == version { return known.title }
-        let title = (try? CacheEntry(json: file.read()))?.introduction?.descriptor.title
-        titles.withLock { $0[name] = (version, title) }
-        return title
+        if let known = introductions.withLock({ $0[name] }), known.version == version { return known.introduction }
+        let introduction = (try? CacheEntry(json: file.read()))?.introduction
+        introductions.withLock { $0[name] = (version, introduction) }
+        return introduction
     }
 
     /// The sandbox for the plugin in any file, installed or not.

@@ -5,7 +5,7 @@ extension Wire {
     package struct Introduction: Codable, Sendable {
         package let version: Int
         package let name: String
-        private let title, limitation: String?
+        private let title, limitation, vote: String?
         private let feeds, patterns, hosts, fields: [String]?
         package let capabilityNames: [String]?
         private let pace, refreshInterval: Double?
@@ -17,7 +17,7 @@ extension Wire {
         package let concurrency: Int?
 
         private enum CodingKeys: String, CodingKey {
-            case name, title, feeds, patterns, hosts, pace, limits, concurrency, fields, limitation, needs
+            case name, title, feeds, patterns, hosts, pace, limits, concurrency, fields, limitation, needs, vote
             case loginQuestions = "login_questions"
             case version = "protocol"
             case capabilityNames = "capabilities"
@@ -39,6 +39,7 @@ extension Wire {
             fields = descriptor.fields.isEmpty ? nil : descriptor.fields
             limitation = descriptor.limitation
             needs = descriptor.needs == SourceNeeds() ? nil : descriptor.needs
+            vote = (source as? any VoteNamingSource)?.voteKind.rawValue
             loginQuestions = (source as? any AccountSource)?.loginQuestions
             capabilityNames = source.capabilities.map(\.rawValue).sorted()
         }
@@ -51,6 +52,9 @@ extension Wire {
                 limits: limits, refreshInterval: refreshInterval, fields: fields ?? [], limitation: limitation,
                 needs: needs ?? SourceNeeds())
         }
+
+        /// An unknown kind, from a later protocol, counts as an upvote.
+        package var voteKind: VoteKind { vote.flatMap(VoteKind.init) ?? .upvote }
 
         /// The capabilities that this version knows. Unknown names, from a later protocol, are ignored.
         package var capabilities: Set<Capability> { Set((capabilityNames ?? []).compactMap(Capability.init)) }

@@ -2,6 +2,7 @@ import AggKit
 import Glibc
 import Model
 import PluginHost
+import PluginKit
 import Support
 
 /// Every source, built in or plugged in, and the routes from ids and addresses to them.
@@ -56,9 +57,19 @@ package struct Registry: Sendable {
 
     /// A source's display name. Asking starts no plugin, so one that has never run gets its capitalised name.
     package func title(ofSource name: String) -> String {
-        let given = builtIn.first { $0.descriptor.name == name }?.descriptor.title ?? plugins.rememberedTitle(of: name)
+        let own = builtIn.first { $0.descriptor.name == name }?.descriptor
+        let given = (own ?? plugins.rememberedIntroduction(of: name)?.descriptor)?.title
         guard let title = given?.singleLine.nonBlank, title != name else { return name.withCapital }
         return title
+    }
+
+    /// What a source calls a vote. Asking starts no plugin.
+    package func voteWords(ofSource name: String) -> VoteWords {
+        switch plugins.rememberedIntroduction(of: name)?.voteKind ?? .upvote {
+        case .upvote: .upvote
+        case .like: .like
+        case .favorite: .favorite
+        }
     }
 
     /// The source that a thread is on, or else its site.

@@ -1,5 +1,6 @@
 import Actions
 import AggKit
+import Host
 import Hypertext
 import Model
 import Preferences
@@ -8,12 +9,13 @@ import Preferences
 struct ItemBar {
     let model: StoryModel
     let place: Place?
+    let votes: VoteWords
 
     private var story: StoredItem { model.story }
 
     /// The actions that go to the item's site. With a thread on show there are none, since it has its own buttons.
     private var siteActions: [ItemAction] {
-        model.thread == nil ? ItemAction.onSite.filter { $0.isOffered(with: model.capabilities) } : []
+        model.thread == nil ? ItemAction.onSite(with: model.capabilities, votes: votes) : []
     }
 
     /// Every side of every item has the same buttons in the same places, so that a thumb can learn them.
@@ -52,7 +54,7 @@ struct ItemBar {
             readToggle
             story.externalLink.map { Button("Open the original", keys: [.browser]).link(to: $0) }
             HTML.button(.class("button scripted"), .data("action", "copy-shared")) { "Copy the link" }
-            for action in siteActions { action.button(for: story, style: .plain) }
+            for action in siteActions { action.button(for: story, style: .plain, votes: votes) }
             if model.thread == nil, model.capabilities.contains(.replies) {
                 Button("Reply", keys: [.reply]).link(to: Href(item: story, "reply").beside(place))
             }

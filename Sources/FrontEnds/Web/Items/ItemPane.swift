@@ -17,6 +17,8 @@ struct ItemPane {
     private var model: StoryModel { page.model }
     private var story: StoredItem { model.story }
 
+    private var votes: VoteWords { context.host.sources.registry.voteWords(ofSource: story.key.source) }
+
     private var addresses: TextWriter.Addresses {
         var addresses = context.links.addresses(inTextOf: story, beside: context.place)
         addresses.playbackPositions = page.positions
@@ -29,7 +31,7 @@ struct ItemPane {
             .data("ref", story.ref?.description), .data("link", story.externalLink?.text),
             .data("share", story.shareableLink?.text), .data("share-title", story.masking(story.heading))
         ) {
-            ItemBar(model: model, place: context.place).html
+            ItemBar(model: model, place: context.place, votes: votes).html
             HTML.article {
                 ItemHeading(model: model, context: context).html
                 if !page.isPreview {

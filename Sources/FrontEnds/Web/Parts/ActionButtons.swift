@@ -1,4 +1,6 @@
 import Actions
+import AggKit
+import Host
 import Hypertext
 import Model
 import Preferences
@@ -11,23 +13,27 @@ extension ItemAction {
         .save: .star, .read: .dot, .vote: .up, .favorite: .heart, .watch: .eye,
     ]
 
-    private static let titlesWhenOn: [ItemAction: String] = [.vote: "Upvoted", .watch: "Watching"]
+    /// The actions on a site that get a button. Where a vote is called a favourite, the two are one.
+    static func onSite(with capabilities: Set<Capability>, votes: VoteWords) -> [ItemAction] {
+        onSite.filter { $0.isOffered(with: capabilities) && !($0 == .favorite && votes == .favorite) }
+    }
 
     /// - Parameter count: A number to show after the action's title.
-    func button(for story: StoredItem, style: Button.Style, count: String? = nil) -> HTML {
-        var button = self.button(style: style)
+    func button(for story: StoredItem, style: Button.Style, votes: VoteWords = .upvote, count: String? = nil) -> HTML {
+        var button = self.button(style: style, votes: votes)
         button.count = count
         return button.toggle(Form(Href(item: story, rawValue)), isOn: story[self])
     }
 
-    func button(for comment: StoredThread.Entry, style: Button.Style) -> HTML {
-        button(style: style).toggle(Form(Href(item: comment.key, rawValue)), isOn: comment[self])
+    func button(for comment: StoredThread.Entry, style: Button.Style, votes: VoteWords = .upvote) -> HTML {
+        button(style: style, votes: votes).toggle(Form(Href(item: comment.key, rawValue)), isOn: comment[self])
     }
 
-    private func button(style: Button.Style) -> Button {
+    private func button(style: Button.Style, votes: VoteWords) -> Button {
         let icon = Self.icons[self]
-        var button = Button(declaration.title, icon: icon, style: icon == nil ? .plain : style, actions: [.item(self)])
-        button.labelWhenOn = Self.titlesWhenOn[self]
+        let title = self == .vote ? votes.title : declaration.title
+        var button = Button(title, icon: icon, style: icon == nil ? .plain : style, actions: [.item(self)])
+        button.labelWhenOn = [ItemAction.vote: votes.titleWhenOn, .watch: "Watching"][self]
         return button
     }
 }

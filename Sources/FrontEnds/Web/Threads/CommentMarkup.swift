@@ -16,6 +16,7 @@ struct CommentMarkup {
     let context: RequestContext
     /// The label of a link to the thread's site.
     let openOnSite: String
+    let votes: VoteWords
 
     init(thread: StoredThread, capabilities: Set<Capability>, addresses: TextWriter.Addresses, context: RequestContext)
     {
@@ -23,13 +24,17 @@ struct CommentMarkup {
         self.capabilities = capabilities
         self.addresses = addresses
         self.context = context
-        openOnSite = "Open on " + context.host.sources.registry.title(ofSource: thread.story.key.source)
+        let registry = context.host.sources.registry
+        openOnSite = "Open on " + registry.title(ofSource: thread.story.key.source)
+        votes = registry.voteWords(ofSource: thread.story.key.source)
     }
 
     /// A comment's element id. A numeric id is kept, so that the `#8863` of a link to its site works here too.
     static func id(of comment: ItemKey) -> String {
         comment.id.utf8.allSatisfy(\.isDigit) ? comment.id : "c" + StableHash(comment.description).hex
     }
+
+    var siteActions: [ItemAction] { ItemAction.onSite(with: capabilities, votes: votes) }
 
     /// Where ``CommentPages`` serves the thread's parts.
     var commentsAddress: Href { Href(item: thread.story, "comments").beside(context.place) }
@@ -49,7 +54,7 @@ struct CommentMarkup {
                 Prose.name(parent.authorName)
             }
         }
-        if let score = comment.score { HTML.span { score.counting("point") } }
+        if let score = comment.score { HTML.span { score.counting(votes.scoreUnit) } }
         Prose.age(comment.published, by: context.formatter)
         if comment.state != .live { HTML.span { "[\(comment.state.rawValue)]" } }
         if comment.isFaded { HTML.span { "[faded]" } }
@@ -71,9 +76,9 @@ struct CommentMarkup {
     }
 
     @HTMLBuilder private func buttons(for entry: StoredThread.Entry) -> HTML {
-        let offered = ItemAction.allCases.filter { $0.isOffered(on: entry, viewer: thread.viewer, with: capabilities) }
-        let inMenu = offered.filter { $0 != .vote && $0 != .save }
-        if offered.contains(.vote) { ItemAction.vote.button(for: entry, style: .icon) }
+        let offered = siteActions.filter { $0.isOffered(on: entry, viewer: thread.viewer, with: capabilities) }
+        let inMenu = offered.filter { $0 != .vote }
+        if offered.contains(.vote) { ItemAction.vote.button(for: entry, style: .icon, votes: votes) }
         if capabilities.contains(.replies), entry.comment.state == .live {
             Button("Reply", icon: .reply, style: .icon, keys: [.reply])
                 .link(to: Href(item: entry.key, "reply").beside(context.place))

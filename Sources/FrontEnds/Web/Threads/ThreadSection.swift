@@ -1,5 +1,6 @@
 import Actions
 import AggKit
+import Host
 import Hypertext
 import Model
 import Preferences
@@ -31,8 +32,8 @@ struct ThreadSection {
                 }
             }
             HTML.div(.class("actions")) {
-                buttons
-                menu(openOnSite: markup.openOnSite, version: tree.version)
+                buttons(votes: markup.votes)
+                menu(markup, version: tree.version)
             }
             if thread.entries.isEmpty {
                 Prose.hint("Nobody has commented yet.")
@@ -43,12 +44,12 @@ struct ThreadSection {
         }
     }
 
-    @HTMLBuilder private var buttons: HTML {
+    @HTMLBuilder private func buttons(votes: VoteWords) -> HTML {
         if ItemAction.vote.isOffered(with: capabilities) {
             ItemAction.vote.button(
-                for: story, style: .plain, count: story.item.score.map { StoryFormatter.compact($0) })
+                for: story, style: .plain, votes: votes, count: story.item.score.map { StoryFormatter.compact($0) })
         } else if let score = story.item.score {
-            HTML.span(.class("hint")) { score.counting("point") }
+            HTML.span(.class("hint")) { score.counting(votes.scoreUnit) }
         }
         if ItemAction.watch.isOffered(with: capabilities) { ItemAction.watch.button(for: story, style: .plain) }
         if capabilities.contains(.replies) {
@@ -57,11 +58,11 @@ struct ThreadSection {
         }
     }
 
-    private func menu(openOnSite: String, version: String) -> HTML {
-        let others = ItemAction.onSite.filter { $0 != .vote && $0 != .watch && $0.isOffered(with: capabilities) }
+    private func menu(_ markup: CommentMarkup, version: String) -> HTML {
+        let others = markup.siteActions.filter { $0 != .vote && $0 != .watch }
         let pageOnSite = story.item.discussionURL.flatMap { Href(external: $0) }
         return Button("More for this thread", icon: .more, style: .icon).menu {
-            if let pageOnSite { Button(openOnSite, icon: .external).link(to: pageOnSite) }
+            if let pageOnSite { Button(markup.openOnSite, icon: .external).link(to: pageOnSite) }
             Button("Refresh the comments", icon: .refresh, keys: [.refresh]).link(to: freshPage)
             for action in others { action.button(for: story, style: .plain) }
             if thread.entries.contains(where: \.isNew) {

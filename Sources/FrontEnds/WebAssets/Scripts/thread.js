@@ -1,6 +1,5 @@
 // Moving through a thread by its keys, its buttons and taps on its comments.
 
-import { perform } from "./actions.js";
 import { foldInSight, setAllOpen, setOpen, startFolds, unhide } from "./comment-folds.js";
 import { countNews, showNewsLeft, startNews, stopWatchingNews, watchNews } from "./comment-news.js";
 import { loadNearby, loadPart, reloadComments, startParts } from "./comment-parts.js";
@@ -9,6 +8,7 @@ import * as comments from "./comments.js";
 import { all, around, one } from "./dom.js";
 import { onPane } from "./navigation.js";
 import { reporting, say } from "./notices.js";
+import { copyLink } from "./share.js";
 
 export { deselectComment, selectedComment } from "./comments.js";
 export { beginSearch, setAllOpen };
@@ -27,7 +27,7 @@ const commands = {
   search: beginSearch,
   "previous-match": () => goToMatch(-1),
   "end-search": endSearch,
-  copy: () => perform("copy"),
+  copy: () => copyLink(comments.selectedComment()?.dataset.link),
 };
 
 export function startThreads() {
