@@ -92,14 +92,15 @@ struct RowMarkup {
         let address = (isOnlyOnWeb ? Href(external: discussion.link) : nil) ?? here
         let news = discussion.key == story.discussions.first?.key ? story.newComments ?? 0 : 0
         let site = context.host.sources.registry.title(of: discussion)
-        let figures = [discussion.score?.counting("point"), discussion.comments?.counting("comment")].compactMap(\.self)
+        let unit = context.host.sources.registry.voteWords(ofSource: discussion.key.source).scoreUnit
+        let figures = [discussion.score?.counting(unit), discussion.comments?.counting("comment")].compactMap(\.self)
         let isSiteInHeading = isAtHome(story) && story.feed.title.contains(site)
         let isSiteEvident = isSiteInHeading && story.discussions.count == 1 && !figures.isEmpty
         let facts = figures + (news > 0 ? ["\(news) new"] : [])
         let label = (["\(story.quotedTitle) on \(site)"] + facts).joined(separator: ", ")
         return HTML.a(.class("chip"), .href(address), .newTab(address.isExternal), .aria("label", label)) {
             if !isSiteEvident { HTML.span(.class("site")) { site } }
-            Self.figure(discussion.score, icon: .up, noun: "point")
+            Self.figure(discussion.score, icon: .up, noun: unit)
             Self.figure(discussion.comments, icon: .comment, noun: "comment")
             if news > 0 { HTML.span(.class("news")) { "+\(StoryFormatter.compact(news)) new" } }
         }

@@ -18,20 +18,26 @@ extension ItemAction {
         onSite.filter { $0.isOffered(with: capabilities) && !($0 == .favorite && votes == .favorite) }
     }
 
-    /// - Parameter count: A number to show after the action's title.
-    func button(for story: StoredItem, style: Button.Style, votes: VoteWords = .upvote, count: String? = nil) -> HTML {
-        var button = self.button(style: style, votes: votes)
+    /// - Parameters:
+    ///   - label: In place of the action's title.
+    ///   - count: A number to show after the title.
+    func button(
+        for story: StoredItem, style: Button.Style, label: String? = nil, votes: VoteWords = .upvote,
+        count: String? = nil
+    ) -> HTML {
+        var button = self.button(style: style, label: label, votes: votes)
         button.count = count
         return button.toggle(Form(Href(item: story, rawValue)), isOn: story[self])
     }
 
     func button(for comment: StoredThread.Entry, style: Button.Style, votes: VoteWords = .upvote) -> HTML {
-        button(style: style, votes: votes).toggle(Form(Href(item: comment.key, rawValue)), isOn: comment[self])
+        button(style: style, label: nil, votes: votes).toggle(
+            Form(Href(item: comment.key, rawValue)), isOn: comment[self])
     }
 
-    private func button(style: Button.Style, votes: VoteWords) -> Button {
+    private func button(style: Button.Style, label: String?, votes: VoteWords) -> Button {
         let icon = Self.icons[self]
-        let title = self == .vote ? votes.title : declaration.title
+        let title = label ?? (self == .vote ? votes.title : declaration.title)
         var button = Button(title, icon: icon, style: icon == nil ? .plain : style, actions: [.item(self)])
         button.labelWhenOn = [ItemAction.vote: votes.titleWhenOn, .watch: "Watching"][self]
         return button
