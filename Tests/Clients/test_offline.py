@@ -43,8 +43,10 @@ def open_thread(phone: Reader) -> None:
 
 
 def press_on_first_comment(phone: Reader, name: str) -> None:
-    phone.comments.first.locator(".text").first.tap()
-    phone.comments.first.get_by_text(name, exact=True).first.tap()
+    button = phone.comments.first.get_by_label(name, exact=True).first
+    if not button.is_visible():
+        phone.comments.first.locator(".text").first.tap()
+    button.tap()
 
 
 def test_the_reader_starts_without_the_server_and_its_marks_outlive_a_restart(traveller: Traveller, agg: Agg) -> None:

@@ -54,7 +54,12 @@ async function syncWithServer() {
   });
   if (userActions !== userActionsBefore || !list.isConnected || !states.toggles) return;
   // The server answered without the changes that had not reached it.
-  const toggles = new Map([...Object.entries(states.toggles), ...waitingBefore, ...waitingMarks()]);
+  const toggles = new Map([
+    ...commentTogglesOff(),
+    ...Object.entries(states.toggles),
+    ...waitingBefore,
+    ...waitingMarks(),
+  ]);
   showMarks(document, (address) => toggles.get(address));
   showUnread(states.unread);
   const isOutdated = "kept" in list.dataset || ("rules" in list.dataset && list.dataset.rules !== states.rules);
@@ -115,6 +120,11 @@ async function takeIn({ topics, look }) {
   const follows = pane("detail").dataset.follows?.split(" ") ?? [];
   const isOutdated = follows.some((topic) => topics.includes(topic)) && !hasTyping(pane("detail"));
   await Promise.all([syncMarks(), reloadPlaces(), isOutdated && reloadDetail()]);
+}
+
+/** @returns {[string, boolean][]} Of the comments' toggles, the server names only those that are on. */
+function commentTogglesOff() {
+  return all(".comment .actions form").map((form) => [form.getAttribute("action") ?? "", false]);
 }
 
 /** @param {string} label */
