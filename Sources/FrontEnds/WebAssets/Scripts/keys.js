@@ -1,7 +1,7 @@
 // From keys and buttons to actions. The server says which key is which, from the same settings as the terminal's.
 
 import { perform } from "./actions.js";
-import { around, one } from "./dom.js";
+import { around } from "./dom.js";
 import { shownHelp } from "./help.js";
 import { closeMenus } from "./menus.js";
 import { reporting } from "./notices.js";
