@@ -175,8 +175,8 @@ fuzz:
 		release/agg-fuzz $$target corpus/$$target -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=10 \
 			-detect_leaks=0 -verbosity=0 -print_final_stats=1 -print_funcs=0 || exit; done
 
-bench: tools
-	$(call need,time=/usr/bin/time curl=curl wrk=wrk sqlite3=sqlite3)
+bench: tools $(PLAYWRIGHT)/ready
+	$(call need,$(BROWSER_NEEDS) time=/usr/bin/time curl=curl wrk=wrk sqlite3=sqlite3)
 	@$(BIN)/agg-dev bench $(ARGS)
 
 screenshots: tools $(PLAYWRIGHT)/ready

@@ -26,6 +26,7 @@ struct Benchmark {
         let parts: [(name: String, run: (Benchmark) async throws -> Void)] = [
             ("refresh", { try await $0.refresh() }), ("parse", { try $0.parse() }), ("query", { try await $0.query() }),
             ("thread", { try await $0.threads() }), ("server", { try await $0.server() }),
+            ("phone", { try await $0.phone() }),
             ("aged", { try await $0.aged() }), ("backup", { try await $0.backup() }),
             ("sandbox", { try await ConfinementBenchmark.run(in: $0.sandbox.folder) }),
             ("scale", { try await $0.scale() }),
@@ -124,6 +125,11 @@ struct Benchmark {
     private func server() async throws {
         try await store150000()
         try await ServerBenchmark.run(with: watch)
+    }
+
+    private func phone() async throws {
+        try await store150000()
+        try await PhoneBenchmark(watch: watch).run()
     }
 
     private func store150000() async throws {

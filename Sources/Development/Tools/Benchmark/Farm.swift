@@ -52,12 +52,12 @@ struct Farm: Sendable {
         return #"<feed xmlns="http://www.w3.org/2005/Atom"><title>Feed \#(number)</title>\#(entries.joined())</feed>"#
     }
 
-    /// A story, number 1, with that many comments.
-    static func thread(comments: Int) -> [Forum.Post] {
+    /// A story with that many comments.
+    static func thread(comments: Int, story: Int = 1) -> [Forum.Post] {
         var random = Seeded(3)
-        return [Forum.Post(id: 1, by: "bo", title: "A long thread")]
-            + (2...comments + 1).map { id in
-                let parent = random.number(0...4) == 0 ? 1 : max(id - random.number(1...6), 1)
+        return [Forum.Post(id: story, by: "bo", title: "A long thread")]
+            + (story + 1...story + comments).map { id in
+                let parent = random.number(0...4) == 0 ? story : max(id - random.number(1...6), story)
                 return Forum.Post(id: id, parent: parent, by: words[id % 300], text: random.pick(stock))
             }
     }
