@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
+from forum import STORY, branches, publish
 from link import State
 from playwright.sync_api import Browser, expect
 from reader import POSTCARD, TIDES, Reader, feed, post, ref, titles
@@ -98,6 +99,26 @@ def test_a_network_that_hangs_or_a_proxy_that_errs_counts_as_none(traveller: Tra
     expect(traveller.status).to_contain_text("Offline")
     traveller.page.reload()
     expect(traveller.comments.first).to_be_visible()
+
+
+def test_a_long_thread_is_kept_whole_and_reopens_where_it_was_left(traveller: Traveller, agg: Agg) -> None:
+    page = traveller.page
+    publish(agg, branches(40))
+    page.goto(f"/item/{STORY}")
+    traveller.pack()
+    traveller.lose_network()
+    page.goto(f"/item/{STORY}")
+    page.locator(".comment[id='100'] > summary").tap()
+    page.get_by_label("Search and fold").tap()
+    page.get_by_role("button", name="Search the thread").tap()
+    page.get_by_role("searchbox", name="Search the thread").fill("Comment 3005 says")
+    traveller.press("Enter")
+    found = page.locator(".comment[id='3005'] > summary")
+    expect(found).to_be_in_viewport()
+    traveller.wait_until(lambda: re.search("top=forum%3A(29|30)..", page.evaluate("JSON.stringify(localStorage)")))
+    page.reload()
+    expect(found).to_be_in_viewport()
+    expect(page.locator(".comment[id='100']")).not_to_have_attribute("open", "")
 
 
 def test_what_was_just_read_opens_again_before_the_worker_has_it(traveller: Traveller) -> None:

@@ -89,6 +89,21 @@ struct LateChangeTests {
         #expect(try await site.stories().filter(\.isUpvoted) == [])
     }
 
+    @Test func aLaterPlaceInAThreadOrAnEpisodeStays() async throws {
+        let site = try await Site(clock: FakeClock(advancesOnSleep: true))
+        try site.serveSampleSites()
+        await site.get("/item?id=101")
+        let file = "https://blog.example/one.mp3"
+        let times = minutes(2, on: site)
+        for (time, comment, seconds) in [(times[1], "hn:202", "95"), (times[0], "hn:201", "20")] {
+            await site.deliver("/item/hn:101/position", ["top": comment], made: time)
+            await site.deliver("/playback", ["file": file, "seconds": seconds], made: time)
+        }
+        let thread = try await site.user.threads.keptThread(ItemTarget(key: ItemKey("hn:101")))
+        #expect(thread?.position?.top == ItemKey("hn:202"))
+        #expect(try await site.user.playback.positions(in: [file]) == [file: 95])
+    }
+
     @Test func aDraftThatWasWrittenLaterElsewhereStaysAndTheOtherIsKeptBesideIt() async throws {
         let site = try await Site(clock: FakeClock(advancesOnSleep: true))
         try await site.logIn()

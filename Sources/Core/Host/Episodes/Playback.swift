@@ -7,7 +7,10 @@ package struct Playback: Sendable {
     struct Position: Codable {
         /// A hash of the file's address, since the address may hold a token.
         let file: String
+        /// 0 if it was played to its end.
         let seconds: Int
+        /// When the user was there, in milliseconds since 1970. Positions from earlier releases have none.
+        var stamp: Int?
     }
 
     private static let limit = 200
@@ -21,17 +24,23 @@ package struct Playback: Sendable {
         var seconds: [String: Int] = [:]
         for address in addresses {
             let file = StableHash(address).hex
-            seconds[address] = known.first { $0.file == file }?.seconds
+            seconds[address] = known.first { $0.file == file && $0.seconds > 0 }?.seconds
         }
         return seconds
     }
 
-    /// - Parameter seconds: 0 forgets the file, as when it has been played to its end.
+    /// Keeps the position, unless the user has since reached another on some other device.
+    ///
+    /// - Parameter seconds: 0 starts the file afresh next time, as when it has been played to its end.
     package func remember(_ seconds: Int, in address: String) async throws {
         let file = StableHash(address).hex
         try await library.write { transaction in
-            var positions = try Self.positions(in: transaction).filter { $0.file != file }
-            if seconds > 0 { positions.append(Position(file: file, seconds: seconds)) }
+            var positions = try Self.positions(in: transaction)
+            if let stamp = positions.first(where: { $0.file == file })?.stamp, transaction.isOvertaken(by: stamp) {
+                return
+            }
+            positions.removeAll { $0.file == file }
+            positions.append(Position(file: file, seconds: seconds, stamp: transaction.choiceStamp))
             try transaction.notes.set(.playback, to: Array(positions.suffix(Self.limit)).jsonText())
         }
     }

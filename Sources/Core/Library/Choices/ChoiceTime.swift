@@ -11,12 +11,12 @@ extension Tables {
     private static var clockTolerance: Int { 60_000 }
 
     /// The stamp for the choices of this transaction: when the user made them.
-    var choiceStamp: Int { min(timeOfChange ?? now, now).unixMilliseconds }
+    package var choiceStamp: Int { min(timeOfChange ?? now, now).unixMilliseconds }
 
     /// Whether a choice with this stamp beats the change that is being stored, because the user made it later.
     ///
     /// An equal stamp counts, so a change that is delivered twice is stored once.
-    func isOvertaken(by stamp: Int) -> Bool { overtakingStamps?.contains(stamp) == true }
+    package func isOvertaken(by stamp: Int) -> Bool { overtakingStamps?.contains(stamp) == true }
 
     /// As ``isOvertaken(by:)``, for the stamp in a column.
     func isOvertaken(byColumn stamp: SQL) -> SQL {

@@ -159,9 +159,14 @@ extension ThreadTable where Access == ReadWrite {
         if changed > 0 { try recountUnseen(in: id) }
     }
 
+    /// Stores where the user is, unless they have since been elsewhere in the thread on another device.
     package func setPosition(_ position: ThreadPosition, in story: ItemKey) throws {
+        let isOvertaken = tables.isOvertaken(byColumn: "position_stamp")
         try database.run(
-            "UPDATE threads SET position = \(position.jsonText()) WHERE item = \(tables.items.id(of: story))")
+            """
+            UPDATE threads SET position = \(position.jsonText()), position_stamp = \(tables.choiceStamp)
+            WHERE item = \(tables.items.id(of: story)) AND NOT (\(sql: isOvertaken))
+            """)
     }
 
     /// Drops the kept copies of the threads for which `condition` holds.

@@ -11,6 +11,8 @@ struct OfflineCopy: Encodable {
         let html: String
         /// Whether the server would show the same with a connection. It would fetch a thread again, for example.
         let isFinal: Bool
+        /// The further parts of a long thread, by their addresses.
+        let parts: [String: String]
     }
 
     let ref: String
@@ -63,7 +65,16 @@ struct OfflineCopyWriter {
             case .article: "side=article"
             case .thread(let key): "thread=\(key)"
             }
-        return OfflineCopy.Pane(side: side, html: ItemPane(page: page, context: context).html.text, isFinal: isFinal)
+        let html = ItemPane(page: page, context: context).html
+        return OfflineCopy.Pane(side: side, html: html.text, isFinal: isFinal, parts: parts(of: page.model))
+    }
+
+    private func parts(of model: StoryModel) -> [String: String] {
+        guard let thread = model.thread else { return [:] }
+        let addresses = context.links.addresses(inTextOf: model.story, beside: nil)
+        let markup = CommentMarkup(
+            thread: thread, capabilities: model.capabilities, addresses: addresses, context: context)
+        return Dictionary(CommentTree(markup).linkedParts.map { ($0.address.text, $0.html.text) }) { first, _ in first }
     }
 }
 

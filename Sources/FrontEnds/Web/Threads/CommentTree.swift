@@ -11,6 +11,7 @@ struct CommentTree {
     let version: String
 
     private var thread: StoredThread { markup.thread }
+    private var landingByDefault: Int { focus ?? thread.index(of: thread.position?.top) ?? 0 }
 
     init(_ markup: CommentMarkup) {
         self.markup = markup
@@ -23,7 +24,7 @@ struct CommentTree {
     ///
     /// - Parameter landing: By default the linked comment, or else where the user left the thread.
     func whole(around landing: Int? = nil) -> HTML {
-        let landing = landing ?? focus ?? thread.index(of: thread.position?.top) ?? 0
+        let landing = landing ?? landingByDefault
         return container { parts(under: nil, landing: landing) }
     }
 
@@ -31,6 +32,16 @@ struct CommentTree {
     func part(startingAt index: Int?, of linkedVersion: String) -> HTML {
         let part = linkedVersion == version ? index.flatMap(outline.part(startingAt:)) : nil
         return container { part.map { comments(in: $0, landing: nil) } }
+    }
+
+    /// Every part that is reached by a link, for a browser that keeps the whole thread.
+    var linkedParts: [(address: Href, html: HTML)] {
+        let parents: [Int?] = [nil] + thread.entries.indices.map(Optional.init)
+        let parts = parents.flatMap { parent in outline.parts(under: parent).filter { !follows(parent, $0) } }
+        let landing = landingByDefault
+        return parts.filter { !$0.contains(landing) }.map { part in
+            (address(at: thread.entries[part.lowerBound]), container { comments(in: part, landing: nil) })
+        }
     }
 
     /// The address of the comments from `entry` on.
@@ -44,11 +55,15 @@ struct CommentTree {
 
     private func parts(under parent: Int?, landing: Int?) -> HTML {
         let parts = outline.parts(under: parent).map { part in
-            let followsParent = parent.map { outline.areOnOnePage($0, part.lowerBound) } ?? false
             let holdsLanding = landing.map { part.contains($0) } ?? false
-            return followsParent || holdsLanding ? comments(in: part, landing: landing) : link(to: part)
+            return follows(parent, part) || holdsLanding ? comments(in: part, landing: landing) : link(to: part)
         }
         return HTML(joining: parts)
+    }
+
+    /// Whether a part is written out together with the comment that it answers.
+    private func follows(_ parent: Int?, _ part: Range<Int>) -> Bool {
+        parent.map { outline.areOnOnePage($0, part.lowerBound) } ?? false
     }
 
     private func comments(in part: Range<Int>, landing: Int?) -> HTML {

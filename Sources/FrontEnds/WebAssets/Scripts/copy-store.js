@@ -14,7 +14,7 @@
  * @property {string} ref
  * @property {string} version The server's.
  * @property {string} row
- * @property {{side: string, html: string, isFinal: boolean}[]} panes
+ * @property {{side: string, html: string, isFinal: boolean, parts: Record<string, string>}[]} panes
  *
  * An item as it is stored. Its panes are stored apart, since a list needs none of them.
  * @typedef {object} Entry
@@ -72,12 +72,13 @@ export function eraseCopies() {
 }
 
 /**
+ * Gives `undefined` if nothing is stored under the key, or if the browser allows no database.
  * @param {Store} store
  * @param {string} key
  */
-export async function read(store, key) {
-  const database = await openCopies();
-  return finished(database.transaction(store).objectStore(store).get(key));
+export function read(store, key) {
+  const reading = openCopies().then((database) => finished(database.transaction(store).objectStore(store).get(key)));
+  return reading.catch(() => undefined);
 }
 
 /**

@@ -4,6 +4,7 @@ import { paneKey, read } from "./copy-store.js";
 import { all, one, parse } from "./dom.js";
 import { isList, keptList, keptSidebar } from "./kept-lists.js";
 import { keptIndex, putBeside, template } from "./kept-parts.js";
+import { replayVisits } from "./kept-threads.js";
 import { knownMarks, showMarks } from "./local-marks.js";
 
 /** @typedef {import("./copy-store.js").Entry} Entry */
@@ -30,6 +31,7 @@ export function rememberPane(url, markup) {
 export async function hasKeptPane(url) {
   if (recentPanes.has(nameOf(url))) return true;
   if (refIn(url)) return (await keptSide(url)) !== undefined;
+  if (url.pathname.endsWith("/comments")) return (await keptMarkup(url)) !== undefined;
   return (isList(url) || url.pathname === "/places") && (await keptIndex()) !== undefined;
 }
 
@@ -51,14 +53,28 @@ export async function keptPane(url) {
   if (url.pathname === "/places") return keptSidebar(url);
   if (isList(url)) return keptList(url);
   if (url.pathname.endsWith("/reply")) return replyPane(url);
-  if (recentPanes.has(nameOf(url))) return itemPane(recentPanes.get(nameOf(url)), url);
-  const key = (await keptSide(url))?.key ?? url.pathname + url.search;
-  return itemPane(await read("panes", key), url);
+  return itemPane(await keptMarkup(url), url);
+}
+
+/**
+ * @param {URL} url Of an item, or of a further part of a thread.
+ * @returns {Promise<string | undefined>}
+ */
+async function keptMarkup(url) {
+  return recentPanes.get(nameOf(url)) ?? read("panes", (await keptSide(url))?.key ?? nameOf(url));
+}
+
+/**
+ * Notes which item the page's address has led to. Copies are kept by ref, and a link may name an item in other ways.
+ * @param {string} ref
+ */
+export function noteShownItem(ref) {
+  sessionStorage.setItem(`ref of ${nameOf(new URL(location.href))}`, ref);
 }
 
 /** @param {URL} url */
 function refIn(url) {
-  return /^\/item\/([^/]+)$/.exec(url.pathname)?.[1];
+  return sessionStorage.getItem(`ref of ${nameOf(url)}`) ?? /^\/item\/([^/]+)$/.exec(url.pathname)?.[1];
 }
 
 /**
@@ -75,7 +91,7 @@ function nameOf(url) {
 async function keptSide(url) {
   const ref = refIn(url);
   /** @type {Entry | undefined} */
-  const entry = ref && (await read("entries", ref).catch(() => undefined));
+  const entry = ref && (await read("entries", ref));
   if (!ref || !entry) return undefined;
   const thread = url.searchParams.get("thread");
   // A preview shows whatever is stored.
@@ -94,6 +110,7 @@ async function keptSide(url) {
 async function itemPane(markup, url) {
   const element = parse(markup ?? "");
   if (!element) return null;
+  await replayVisits(element, url, (part) => keptMarkup(new URL(part, url)));
   showMarks(element, knownMarks(await keptIndex()));
   putBeside(url.searchParams.get("in") ?? "/", element);
   return element;

@@ -14,7 +14,7 @@ new BroadcastChannel(channelName).onmessage = () => {
 
 /** @returns {Promise<Index | undefined>} */
 export function keptIndex() {
-  index ??= read("state", "index").catch(() => undefined);
+  index ??= read("state", "index");
   return index;
 }
 
@@ -35,7 +35,7 @@ export async function template(name) {
  */
 export function putBeside(place, element) {
   one("a[data-key~=back]", element)?.setAttribute("href", place);
-  for (const link of all("a:is([href^='/item/'], [href^='/page/'], [href^='/places']):not([data-part])", element)) {
+  for (const link of all("a:is([href^='/item/'], [href^='/page/'], [href^='/places'])", element)) {
     const url = new URL(link.getAttribute("href") ?? "", location.href);
     if (place === "/") url.searchParams.delete("in");
     else url.searchParams.set("in", place);

@@ -1,21 +1,18 @@
 // The marks as this browser knows them. Kept copies and the server's pages lack the changes that it has just made.
 
+import { ownChanges } from "./deliveries.js";
 import { all } from "./dom.js";
-import { outbox, waitingChanges } from "./outbox.js";
+import { waitingChanges } from "./outbox.js";
 import { setToggle } from "./toggles.js";
 
 /**
  * @typedef {import("./copy-store.js").Index} Index
  * @typedef {import("./outbox.js").Change} Change
- * @typedef {Map<string, boolean>} Marks Whether each toggle is on, by the address that it posts to.
- * @typedef {{marks: [string, boolean][], time: number}} Delivery
  */
 
-const deliveriesKey = "deliveries";
-const mostDeliveries = 200;
 const toggleAddress = /^\/item\/([^/]+)\/(read|save|vote|favorite|watch)$/;
 
-/** The marks that the waiting changes will set. */
+/** The marks that the waiting changes will set, by the address that each toggle posts to. */
 export function waitingMarks() {
   return new Map(waitingChanges().flatMap(marksSetBy));
 }
@@ -26,8 +23,7 @@ export function waitingMarks() {
  * @returns {(address: string) => boolean | undefined}
  */
 export function knownMarks(index) {
-  const delivered = deliveries().filter(({ time }) => time >= (index?.askedAt ?? 0));
-  const changed = new Map([...delivered.flatMap(({ marks }) => marks), ...waitingMarks()]);
+  const changed = new Map(ownChanges(index?.askedAt).flatMap(marksSetBy));
   const kept = new Map(index?.items.map((item) => [item.ref, item.marks]));
   return (address) => {
     const [, ref, action] = toggleAddress.exec(address) ?? [];
@@ -50,20 +46,6 @@ export function showMarks(within, markAt) {
 export function showWaitingMarks(within) {
   const waiting = waitingMarks();
   if (waiting.size > 0) showMarks(within, (address) => waiting.get(address));
-}
-
-export function startLocalMarks() {
-  outbox.addEventListener("delivery", (event) => {
-    const marks = event instanceof CustomEvent ? marksSetBy(event.detail) : [];
-    if (marks.length === 0) return;
-    const latest = [...deliveries(), { marks, time: Date.now() }].slice(-mostDeliveries);
-    localStorage.setItem(deliveriesKey, JSON.stringify(latest));
-  });
-}
-
-/** @returns {Delivery[]} */
-function deliveries() {
-  return JSON.parse(localStorage.getItem(deliveriesKey) ?? "[]");
 }
 
 /**

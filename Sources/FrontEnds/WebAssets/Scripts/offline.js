@@ -1,12 +1,14 @@
 // Starting the reader with or without the server, and saying which it is.
 
 import { connection, isOnline, setOnline, startConnection } from "./connection.js";
+import { startDeliveries } from "./deliveries.js";
 import { one, pane } from "./dom.js";
 import { unsentDrafts } from "./drafts.js";
 import { eraseEverything, signInKey } from "./erasure.js";
-import { keptPane } from "./kept-panes.js";
+import { keptPane, noteShownItem } from "./kept-panes.js";
 import { template } from "./kept-parts.js";
-import { showWaitingMarks, startLocalMarks, waitingMarks } from "./local-marks.js";
+import { showWaitingMarks, waitingMarks } from "./local-marks.js";
+import { onPane } from "./navigation.js";
 import { outbox, startOutbox } from "./outbox.js";
 
 /** With a connection, a change is mentioned only once it has waited for so many milliseconds. */
@@ -19,10 +21,11 @@ let statusTimer = 0;
 export async function startOffline() {
   await forgetOtherSignIn();
   startConnection();
-  startLocalMarks();
+  startDeliveries();
   startStatus();
   if ("offlinePage" in pane("list").dataset) await fillOfflinePage();
   showWaitingMarks(document);
+  onPane("detail", ({ dataset }) => dataset.ref && noteShownItem(dataset.ref));
   startOutbox();
 }
 

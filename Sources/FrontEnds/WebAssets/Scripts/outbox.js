@@ -13,7 +13,8 @@ import { shortTimeout } from "./reach.js";
  * @typedef {object} Kind
  * @property {RegExp} addresses
  * @property {string} [queue] The changes of one queue are sent in order. Without one, each address has its own.
- * @property {boolean} [isReplaced] Whether a later change to the same address makes it needless.
+ * @property {string[]} [replaced] The fields of which only the last value counts. A change is needless once a later
+ *   change to its address repeats all its other fields.
  */
 
 /** @type {Kind[]} */
@@ -21,8 +22,10 @@ const kinds = [
   { addresses: /^\/read$|^\/item\/[^/]+\/(read|save|opened)$/, queue: "marks" },
   // These wait for another site, and must not hold up the marks.
   { addresses: /^\/item\/[^/]+\/(vote|favorite|watch)$/, queue: "sites" },
-  { addresses: /^\/item\/[^/]+\/(position|progress)$/, isReplaced: true },
-  { addresses: /^\/playback$|^\/item\/[^/]+\/seen$/ },
+  { addresses: /^\/item\/[^/]+\/position$/, replaced: ["top", "selected"] },
+  { addresses: /^\/item\/[^/]+\/progress$/, replaced: ["side", "fraction", "time"] },
+  { addresses: /^\/playback$/, replaced: ["seconds"] },
+  { addresses: /^\/item\/[^/]+\/seen$/ },
 ];
 
 const keyPrefix = "change ";
@@ -63,13 +66,26 @@ export function waitingChanges() {
 export function enqueue(address, fields) {
   lastMade = Math.max(serverTime(), lastMade + 1);
   const change = { address, fields: String(fields), made: lastMade };
-  if (kindOf(address)?.isReplaced) changes.filter((earlier) => earlier.address === address).forEach(remove);
+  changes.filter((earlier) => replaces(change, earlier)).forEach(remove);
   localStorage.setItem(keyPrefix + change.made, JSON.stringify(change));
   setChanges([...changes, change]);
   return new Promise((resolve) => {
     senders.set(change.made, resolve);
     sendQueue(queueOf(change));
   });
+}
+
+/**
+ * Whether a change makes an earlier one needless.
+ * @param {Change} later
+ * @param {Change} earlier
+ */
+export function replaces(later, earlier) {
+  const replaced = later.address === earlier.address && kindOf(later.address)?.replaced;
+  if (!replaced) return false;
+  const repeated = new Set(later.fields.split("&"));
+  const fields = earlier.fields.split("&").filter(Boolean);
+  return fields.every((field) => repeated.has(field) || replaced.includes(field.split("=")[0]));
 }
 
 /** Sends all that waits. It ends when that is done, or cannot be done now. */

@@ -1,5 +1,6 @@
 // Reopening a text where it was left, and holding that place while pictures load or the screen turns.
 
+import { serverTime } from "./connection.js";
 import { isShown, one, postponer, scrollerOf } from "./dom.js";
 import { onLeaving, onPane } from "./navigation.js";
 import { post } from "./server.js";
@@ -98,7 +99,7 @@ class OpenText {
     const { height, bottom } = this.text.getBoundingClientRect();
     if (height < fewestScreens * innerHeight) return;
     const isFinished = bottom <= innerHeight;
-    const progress = { side: this.side, fraction: isFinished ? 0 : (this.held?.place ?? 0), time: Date.now() };
+    const progress = { side: this.side, fraction: isFinished ? 0 : (this.held?.place ?? 0), time: serverTime() };
     keeping.postpone(() => keep(this.ref, progress));
   }
 

@@ -91,7 +91,7 @@ class Update {
     const changes = [];
     for (const { ref, version } of items) {
       const copy = copies.find((each) => each.ref === ref);
-      changes.push(...(copy ? await this.replacement(copy, version) : this.review(ref)));
+      changes.push(...(copy ? this.replacement(copy, version) : this.review(ref)));
     }
     if (changes.length > 0) await write(this.database, changes);
   }
@@ -117,11 +117,11 @@ class Update {
   /**
    * @param {Copy} copy
    * @param {string} version
-   * @returns {Promise<Change[]>}
+   * @returns {Change[]}
    */
-  async replacement(copy, version) {
-    const panes = new Map(copy.panes.map(({ side, html }) => [paneKey(copy.ref, side), html]));
-    await this.addParts(panes);
+  replacement(copy, version) {
+    const panes = new Map(copy.panes.flatMap((pane) => Object.entries(pane.parts)));
+    for (const { side, html } of copy.panes) panes.set(paneKey(copy.ref, side), html);
     const markup = [copy.row, ...panes.values()];
     /** @type {Entry} */
     const entry = {
@@ -142,16 +142,6 @@ class Update {
       changes.push(["entries", copy.ref, { ...entry, row: null, sides: [], panes: [], pictures: [] }]);
     }
     return changes;
-  }
-
-  /** @param {Map<string, string>} panes Gains the further parts of its long threads. */
-  async addParts(panes) {
-    // The loop also reaches the parts that it adds, which may lead to more.
-    for (const html of panes.values()) {
-      for (const address of partsIn(html).filter((part) => !panes.has(part))) {
-        panes.set(address, await textAt(address));
-      }
-    }
   }
 
   /**
@@ -188,15 +178,10 @@ async function textAt(address) {
   return response.text();
 }
 
-// A worker has no parser for HTML. These patterns are enough, since the server escapes every `<` and `"` of a text.
-
-/** @param {string} html */
+/**
+ * A worker has no parser for HTML. A pattern is enough, since the server escapes every `<` of a text.
+ * @param {string} html
+ */
 function picturesIn(html) {
   return [...html.matchAll(/<img [^>]*?src="(\/picture\/[^"]+)"/g)].map((match) => match[1]);
-}
-
-/** @param {string} html */
-function partsIn(html) {
-  const links = html.match(/<a [^>]*?data-part[^>]*>/g) ?? [];
-  return links.flatMap((link) => /href="([^"#]+)/.exec(link)?.[1].replaceAll("&amp;", "&") ?? []);
 }

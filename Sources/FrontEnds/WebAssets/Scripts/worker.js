@@ -54,7 +54,7 @@ async function file(request) {
 /** @param {Request} request */
 async function picture(request) {
   /** @type {import("./copy-store.js").Picture | undefined} */
-  const kept = await read("pictures", new URL(request.url).pathname).catch(() => undefined);
+  const kept = await read("pictures", new URL(request.url).pathname);
   return kept?.file ? new Response(kept.file) : fetch(request);
 }
 
