@@ -73,6 +73,9 @@ package final class WebReader: RequestHandler {
 
     package func respond(to request: ServerRequest) async -> ServerResponse {
         let response = await plainResponse(to: request)
+        // A page imports dozens of small scripts. The headers of a page mean nothing on them, and would outweigh them.
+        let isScript = response.headers["Content-Type"]?.hasPrefix("text/javascript") == true
+        if isScript, response.isKeptForGood { return response }
         return ScriptHeaders.stamp(response, at: host.clock.now).guarded
     }
 

@@ -91,7 +91,7 @@ package struct Asset: Sendable {
     ]
 
     private static let others = [
-        "reader.css": Asset(text: styles.flatMap { $0 }, type: "text/css"),
+        "reader.css": Asset(text: withoutComments(styles.flatMap { $0 }), type: "text/css"),
         "manifest.json": Asset(text: Files.manifest_json, type: "application/manifest+json"),
         "icon.svg": Asset(text: Files.icon_svg, type: "image/svg+xml"),
         "icon-192.png": Asset(bytes: Files.icon_192_png, type: "image/png"),
@@ -99,7 +99,7 @@ package struct Asset: Sendable {
     ]
 
     /// By name.
-    package static let all = others.merging(scripts.mapValues { Asset(text: $0, type: "text/javascript") }) { $1 }
+    package static let all = others.merging(scripts.mapValues(Asset.init(script:))) { $1 }
 
     /// Changes when any file does, so that a browser can keep them all for good.
     package static let version: String = {
@@ -113,5 +113,7 @@ package struct Asset: Sendable {
 }
 
 extension Asset {
+    fileprivate init(script: [UInt8]) { self.init(text: Self.withoutComments(script), type: "text/javascript") }
+
     fileprivate init(text: [UInt8], type: String) { self.init(bytes: text, type: type + "; charset=utf-8") }
 }
