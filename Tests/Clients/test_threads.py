@@ -196,6 +196,9 @@ def test_a_source_has_its_own_word_for_a_vote_and_a_dead_comment_takes_none(desk
     expect(at(desktop, 1).locator("> summary")).to_contain_text("2 likes")
     expect(at(desktop, 1).get_by_label("Like")).to_have_count(1)
     expect(at(desktop, 2).get_by_label("Like")).to_have_count(0)
+    for message in ("Liked “A long thread”", "Took back the like on “A long thread”"):
+        desktop.page.locator(".thread > .actions").get_by_role("button", name="Like").click()
+        expect(desktop.notice).to_contain_text(message)
 
 
 def test_a_chain_of_replies_keeps_its_width(phone: Reader, agg: Agg) -> None:

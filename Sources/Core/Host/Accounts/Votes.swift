@@ -10,10 +10,16 @@ package struct Votes: Sendable {
     let resolver: ItemResolver
     let threads: Threads
 
+    /// What the target's site calls a vote.
+    package func words(for target: ItemTarget) -> VoteWords {
+        sources.registry.voteWords(ofSource: (target.focus ?? target.key).source)
+    }
+
     /// - Returns: The step that undoes it, or `nil` if the vote was as wanted already.
     @discardableResult
     package func setUpvoted(_ isUpvoted: Bool, on target: ItemTarget) async throws -> UndoOffer? {
-        let summary = isUpvoted ? "upvoting" : "taking back the vote on"
+        let words = words(for: target)
+        let summary = isUpvoted ? words.gerund : "taking back the \(words.noun) on"
         return try await set(.vote, isOn: isUpvoted, on: target, summary: summary)
     }
 

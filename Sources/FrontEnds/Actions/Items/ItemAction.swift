@@ -15,7 +15,10 @@ package enum ItemAction: String, Sendable, CaseIterable {
     /// The actions that go to an item's site.
     package static var onSite: [ItemAction] { allCases.filter { $0.declaration.capability != nil } }
 
-    package var declaration: Declaration {
+    package var declaration: Declaration { declaration(votes: .upvote) }
+
+    /// The declaration for a site that has these words for a vote.
+    package func declaration(votes: VoteWords) -> Declaration {
         switch self {
         case .save:
             Declaration(
@@ -31,9 +34,9 @@ package enum ItemAction: String, Sendable, CaseIterable {
                 item: \.isRead, method: .mark(on: .read, off: .unread))
         case .vote:
             Declaration(
-                title: "Upvote", state: "upvoted", key: "v", help: "Upvote, or take the vote back",
-                on: Direction("vote", "Upvote an item or a comment") { "Upvoted \($0)." },
-                off: Direction("unvote", "Take back an upvote") { "Took back the vote on \($0)." },
+                title: votes.title, state: "upvoted", key: "v", help: "Upvote, or take the vote back",
+                on: Direction("vote", "Upvote an item or a comment") { "\(votes.titleWhenOn) \($0)." },
+                off: Direction("unvote", "Take back an upvote") { "Took back the \(votes.noun) on \($0)." },
                 item: \.isUpvoted, comment: \.comment.upvoted, isStateKnown: false,
                 method: .site(.votes) { try await $0.votes.setUpvoted($1, on: $2) })
         case .favorite:

@@ -9,13 +9,14 @@ struct ItemChanges {
     let articleTimeout: Double
 
     func set(_ action: ItemAction, isOn: Bool, on items: Action.Items) async throws -> Outcome {
-        let wording = Wording(declaration: action.declaration, isOn: isOn)
         switch action.declaration.method {
         case .mark(let on, let off):
+            let wording = Wording(declaration: action.declaration, isOn: isOn)
             return try await put(isOn ? on : off, on: items, wording: wording)
         case .site(_, let perform):
             let target = try await onlyTarget(of: items)
             let undo = try await perform(host, isOn, target)
+            let wording = Wording(declaration: action.declaration(votes: host.votes.words(for: target)), isOn: isOn)
             return wording.outcome(for: try await name(of: target), undo: undo)
         }
     }

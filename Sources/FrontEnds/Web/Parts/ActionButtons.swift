@@ -37,7 +37,7 @@ extension ItemAction {
 
     private func button(style: Button.Style, label: String?, votes: VoteWords) -> Button {
         let icon = Self.icons[self]
-        let title = label ?? (self == .vote ? votes.title : declaration.title)
+        let title = label ?? declaration(votes: votes).title
         var button = Button(title, icon: icon, style: icon == nil ? .plain : style, actions: [.item(self)])
         button.labelWhenOn = [ItemAction.vote: votes.titleWhenOn, .watch: "Watching"][self]
         return button
