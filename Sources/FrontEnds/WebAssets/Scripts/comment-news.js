@@ -13,8 +13,7 @@ const timers = new Map();
 /** @type {Map<string, URLSearchParams>} What is still to be sent, by the thread's address. */
 const unsent = new Map();
 const sending = postponer(500);
-/** The bottom of the screen is under the bars. */
-const observer = new IntersectionObserver((entries) => entries.forEach(noteCrossing), { rootMargin: "0px 0px -80px" });
+const observer = new IntersectionObserver((entries) => entries.forEach(noteCrossing));
 
 export function startNews() {
   onLeaving(sending.flush);
@@ -38,7 +37,17 @@ export function stopWatchingNews() {
 function noteCrossing({ target, isIntersecting }) {
   clearTimeout(timers.get(target));
   timers.delete(target);
-  if (isIntersecting) timers.set(target, setTimeout(noteSeen, shortestLook, target));
+  if (isIntersecting) look(target);
+}
+
+/** @param {Element} own Counts as seen if it is clear of the bars now, and still on the screen after a moment. */
+function look(own) {
+  timers.set(own, setTimeout(isUnderBars(own) ? look : noteSeen, shortestLook, own));
+}
+
+/** @param {Element} own The thread's bar floats above the item's bar and the player, whichever of them there are. */
+function isUnderBars(own) {
+  return own.getBoundingClientRect().top >= (one(".thread-bar")?.getBoundingClientRect().top ?? innerHeight);
 }
 
 /** @param {Element} own */
