@@ -45,7 +45,7 @@ class Files(http.server.BaseHTTPRequestHandler):
         self.server.requested.append(self.path)
         if self.path.endswith(".wav"):
             return self.send_silence()
-        if self.path.endswith(".svg"):
+        if self.path.startswith("/late"):
             self.server.may_send_pictures.wait()
         self.send_response(200)
         self.end_headers()

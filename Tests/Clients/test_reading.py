@@ -90,6 +90,20 @@ def test_a_late_picture_does_not_move_the_place(publisher: Publisher, phone: Rea
     expect_at(phone.page, "Part 30")
 
 
+def test_a_late_picture_waits_to_take_its_size_until_it_moves_nothing(publisher: Publisher, phone: Reader) -> None:
+    publisher.may_send_pictures.clear()
+    publisher.publish(phone, publisher.item("A walk", "<p><img src='/late'></p>" + LONG))
+    phone.open("A walk")
+    picture, words = phone.detail.locator(".text img"), phone.detail.get_by_text("Part 0.")
+    before = words.bounding_box()
+    publisher.may_send_pictures.set()
+    phone.wait_until(lambda: picture.evaluate("image => image.naturalWidth"))
+    assert words.bounding_box() == before
+    read_down_to(phone, "Part 30")
+    expect(phone.detail.locator(".unsized")).to_have_count(0)
+    expect_at(phone.page, "Part 30")
+
+
 def test_swipes_go_on_and_back_and_the_list_stays_one_step_away(publisher: Publisher, phone: Reader) -> None:
     publish_three(phone, publisher)
     phone.open("One")

@@ -20,6 +20,13 @@ extension TextWriter {
         return next?.text != nil
     }
 
+    /// Whether a paragraph begins with a picture on a line of its own, whose height is unknown until it has loaded.
+    static func opensWithUnsizedPicture(_ spans: [RichText.Span]) -> Bool {
+        guard let picture = spans.first?.media, picture.drawableAddress != nil else { return false }
+        let isUnsized = picture.width == nil || picture.height == nil
+        return isUnsized && (spans.count == 1 || leadsWithPicture(spans))
+    }
+
     func write(_ media: RichText.Media, isInLink: Bool) -> HTML {
         if let embedded = media.embedded, addresses.showsEmbeddedPictures {
             return picture(media, from: .source(embedded), isInLink: isInLink)

@@ -26,6 +26,8 @@ package struct TextWriter: Sendable {
     private let text: RichText
     /// The places that the text shows. A link may name one that is hidden, or that nothing follows.
     private lazy var anchors = text.anchors
+    /// Whether room is kept for pictures of unknown size. A comic must not be squeezed for the sake of its caption.
+    private lazy var keepsRoomForPictures = !text.isMostlyPictures
     /// The author's levels of the headings that the current block lies under.
     private var openHeadings: [Int] = []
     private var writtenIDs: Set<String> = []
@@ -61,9 +63,7 @@ package struct TextWriter: Sendable {
     private mutating func write(_ block: RichText.Block) -> HTML {
         switch block {
         case .paragraph(let spans):
-            HTML.p(.class(Self.leadsWithPicture(spans) ? "illustrated" : nil), .direction(of: spans)) {
-                write(spans, isAlone: spans.count == 1)
-            }
+            paragraph(spans)
         case .heading(let level, let spans):
             heading(atLevel: level)(.direction(of: spans)) { write(spans) }
         case .code(let spans):
@@ -86,6 +86,12 @@ package struct TextWriter: Sendable {
         case .rule:
             HTML.hr()
         }
+    }
+
+    private mutating func paragraph(_ spans: [RichText.Span]) -> HTML {
+        let lead = Self.leadsWithPicture(spans) ? "illustrated" : nil
+        let room = Self.opensWithUnsizedPicture(spans) && keepsRoomForPictures ? "unsized" : nil
+        return HTML.p(.class(lead, room), .direction(of: spans)) { write(spans, isAlone: spans.count == 1) }
     }
 
     /// The element for a heading. Levels are renumbered from `h2` without gaps: levels 1, 4, 4 give h2, h3, h3.

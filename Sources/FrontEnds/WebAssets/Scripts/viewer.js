@@ -60,7 +60,8 @@ function view(original, link) {
   const picture = make("img", { src: original.src, alt: original.alt, draggable: false });
   const frame = make("div", { className: "frame" }, picture);
   const zoom = new Zoom(frame, picture);
-  picture.style.setProperty("--ratio", String(original.width / original.height));
+  const ratio = original.naturalWidth / original.naturalHeight || original.width / original.height;
+  picture.style.setProperty("--ratio", String(ratio));
   const viewer = make("dialog", { id: "viewer" }, frame);
   const close = iconButton("Close the picture", "i i-close", () => viewer.close());
   close.autofocus = true;
