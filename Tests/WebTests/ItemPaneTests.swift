@@ -24,6 +24,20 @@ struct ItemPaneTests {
         #expect(try await site.texts(of: "#detail h1", at: page) == ["Ann"])
     }
 
+    @Test func aHeadlineThatIsGivenAgainAsTheTextIsShownOnce() async throws {
+        let page = try await site.publish(["Fix the kiln door"], text: "Fix the kiln door")
+        #expect(try await site.texts(of: "#detail h1, #detail .text", at: page) == ["Fix the kiln door"])
+    }
+
+    @Test(arguments: [
+        ("<img src='/a.png'>", 300, 1), ("<img src='/a.png' width=600>", 300, 1), ("<img src='/a.png'>", 20, 0),
+        ("<img src='/a.png' width=600 height=400>", 300, 0), ("See <img src='/a.png'>", 300, 0),
+    ])
+    func roomIsKeptForAnIllustrationOfUnknownSize(picture: String, letters: Int, count: Int) async throws {
+        let text = "<p>\(picture)</p><p>\(String(repeating: "a", count: letters))</p>"
+        #expect(try await site.texts(of: ".unsized", at: site.publish(text: text)).count == count)
+    }
+
     @Test func aTitleThatTheTextBeginsWithStays() async throws {
         let page = try await site.publish(["Kilns"], text: "Kilns are ovens.")
         #expect(try await site.texts(of: "#detail h1", at: page) == ["Kilns"])

@@ -1,7 +1,6 @@
 import Actions
 import AggKit
 import Hypertext
-import Markup
 import Model
 import Rendering
 import Support
@@ -15,7 +14,7 @@ struct ItemHeading {
     private var item: Item { story.item }
 
     var html: HTML {
-        let poster = isTitleFromText ? item.author ?? feedName ?? site : nil
+        let poster = model.repetition == .title ? item.author ?? feedName ?? site : nil
         let headline = poster ?? story.heading
         return HTML.header(.class("heading", poster == nil ? nil : "untitled")) {
             HTML.div(.class("origin")) {
@@ -46,16 +45,5 @@ struct ItemHeading {
     private var feedName: String? {
         let isPseudoFeed = story.feed.key.pseudoFeed != nil || story.feed.key == .webPages
         return story.feed.hasTitle && !isPseudoFeed ? story.feed.title : nil
-    }
-
-    /// Whether the title is only the text again, whole or cut off, as it is for a post that was given none.
-    ///
-    /// Only letters and digits are compared, since the title has lost the text's line breaks and markup.
-    private var isTitleFromText: Bool {
-        guard model.side != .article else { return false }
-        let isCutOff = story.title.hasSuffix("…") || story.title.hasSuffix("...")
-        let title = story.title.filter { $0.isLetter || $0.isNumber }
-        let text = model.text.spans.compactMap(\.text).joined().lazy.filter { $0.isLetter || $0.isNumber }
-        return !title.isEmpty && (isCutOff ? text.starts(with: title) : text.elementsEqual(title))
     }
 }

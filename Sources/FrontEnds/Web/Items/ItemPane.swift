@@ -50,6 +50,7 @@ struct ItemPane {
     }
 
     private var text: HTML? {
+        guard model.repetition != .text else { return nil }
         guard !model.text.blocks.isEmpty else {
             let hasMedia = !story.files.isEmpty || story.videoStill != nil
             let isBare = model.thread == nil && model.notices.isEmpty && model.failure == nil && !hasMedia
