@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from email.utils import formatdate
 
+from playwright.sync_api import expect
 from reader import Reader, feed, post
 from rig import Agg
 
@@ -36,6 +37,7 @@ class Publisher(http.server.ThreadingHTTPServer):
         self.agg("add", self.address + "/feed")
         reader.page.reload()
         reader.go_to("Scratch")
+        expect(reader.list.locator("h1")).to_contain_text("Scratch")
 
 
 class Files(http.server.BaseHTTPRequestHandler):

@@ -135,7 +135,7 @@ extension Sandbox {
             try await terminal.type(SocialAccount.code)
             try await terminal.wait(for: "First swarm")
             try await terminal.press("v")
-            try await terminal.wait(for: "Upvoted")
+            try await terminal.wait(for: "Favourited")
         }
         #expect(box.sites.mastodon.withLock { $0.statuses.contains(where: \.isFavourite) })
     }
