@@ -10,15 +10,11 @@ package enum OpeningWords {
     private static let length = 160
     /// How many bytes are parsed. The second try is for a body that begins with much markup and few words.
     private static let attempts = [1200, 12_000]
-    /// How a title or a paragraph begins if it warns of what follows, in lower case.
-    private static let warnings = ["cw:", "tw:", "content warning", "content note", "trigger warning", "filtered"]
-    /// Words in a title or a category that warn of the whole text.
-    private static let labels = ["spoiler", "nsfw"]
 
     /// - Parameter masking: Hides secrets. It is applied before the words are cut short, which could split one.
     /// - Returns: `nil` if the text says nothing that the title has not.
     package static func of(_ item: Item, masking: (String) -> String = { $0 }) -> String? {
-        guard let body = item.body, !isCovered(item) else { return nil }
+        guard let body = item.body, !ContentWarning.covers(item) else { return nil }
         var line = ""
         for size in attempts {
             let opening = opening(of: body, size: size)
@@ -27,16 +23,6 @@ package enum OpeningWords {
             if line.count >= length || !opening.isCut { break }
         }
         return line.contains(where: \.isLetter) ? line.shortened(to: length) : nil
-    }
-
-    private static func isCovered(_ item: Item) -> Bool {
-        let names = ([item.title ?? ""] + item.categories).map { $0.lowercased() }
-        return names.contains { name in isWarning(name) || labels.contains { name.contains($0) } }
-    }
-
-    private static func isWarning(_ text: String) -> Bool {
-        let start = text.prefix(20).lowercased()
-        return warnings.contains { start.hasPrefix($0) }
     }
 
     /// The body up to `size` bytes, or up to the word "spoiler". Sites mark spoilers up in many ways, but name them so.
@@ -64,7 +50,7 @@ package enum OpeningWords {
             var part = RichText()
             part.blocks = [block]
             guard let text = part.plainText.singleLine.nonBlank else { continue }
-            if isWarning(text) { break }
+            if ContentWarning.begins(text) { break }
             if block.isProse { texts.append(text) }
         }
         return texts

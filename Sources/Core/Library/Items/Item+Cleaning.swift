@@ -21,11 +21,16 @@ extension Item {
         return item
     }
 
-    /// A title for an item that has none.
-    var madeUpTitle: String {
+    /// A title for an item that has none. It takes nothing from behind a warning.
+    var madeUpTitle: String { titleMade { ContentWarning.uncoveredWords(of: $0) ?? PlainText.line(of: $0) } }
+
+    /// The title, or else one made with no regard to warnings. Stored keys are made from it, so it must not change.
+    var identifyingTitle: String { title ?? titleMade(from: PlainText.line(of:)) }
+
+    private func titleMade(from words: (Body) -> String) -> String {
         if let body {
             let opening = Body(String(decoding: body.content.utf8.prefix(20_000), as: UTF8.self), format: body.format)
-            if let words = PlainText.line(of: opening).nonBlank { return words.shortened(to: 100) }
+            if let title = words(opening).nonBlank { return title.shortened(to: 100) }
         }
         return (url ?? enclosure)?.maskingSecrets.linkKey.nonBlank ?? "(untitled)"
     }

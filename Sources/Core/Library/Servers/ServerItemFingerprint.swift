@@ -12,7 +12,7 @@ package struct ServerItemFingerprint: Sendable, Hashable {
     package init(_ served: Item) {
         let item = served.cleaned
         link = item.url.flatMap(IncomingItem.linkHash)
-        title = IncomingItem.digest(of: item.title ?? item.madeUpTitle)
+        title = IncomingItem.digest(of: item.identifyingTitle)
         published = item.published?.unixTime
     }
 

@@ -52,12 +52,12 @@ package struct TimelineQuery<Access>: Table {
         for item in items {
             let saved = item.isSaved ? try tables.bookmarks.savedVersions(of: item.key).map(\.body) : []
             let body = try tables.items.body(of: item.key)
-            let texts = try [body, tables.articles.article(of: item.key)] + saved + [.text(item.title)]
+            let texts = try [body, tables.articles.article(of: item.key)] + saved
             var own: Excerpt?
             for case let text? in texts where own == nil {
-                own = Excerpt(of: query, in: item.masking(PlainText.line(of: text)))
+                own = excerpt(of: text, from: item) { Excerpt(of: query, in: item.masking($0)) }
             }
-            guard let own else { continue }
+            guard let own = own ?? Excerpt(of: query, in: item.masking(item.title)) else { continue }
             // One of the words may be in the item although it was a comment that had them all.
             let owesMatchToComment = try excerpts[item.key] != nil && !holdsWords(of: query, item)
             if !owesMatchToComment { excerpts[item.key] = own }
@@ -87,9 +87,17 @@ package struct TimelineQuery<Access>: Table {
         var excerpts: [ItemKey: Excerpt] = [:]
         for item in items {
             guard let entry = item.ref.flatMap({ comments[$0.id] }), let body = entry.comment.body else { continue }
-            excerpts[item.key] = Excerpt(of: words, in: PlainText.line(of: body), of: entry)
+            excerpts[item.key] = excerpt(of: body, from: item) { Excerpt(of: words, in: $0, of: entry) }
         }
         return excerpts
+    }
+
+    /// Of a match that is behind a warning, only the word that was sought is shown.
+    private func excerpt(of body: Body, from item: StoredItem, matching match: (String) -> Excerpt?) -> Excerpt? {
+        guard let found = match(PlainText.line(of: body)) else { return nil }
+        let uncovered = ContentWarning.covers(item.item) ? "" : ContentWarning.uncoveredWords(of: body)
+        guard let uncovered else { return found }
+        return match(uncovered) ?? match("Behind a warning: " + found.match)
     }
 
     private func holdsWords(of query: Query, _ item: StoredItem) throws -> Bool {
