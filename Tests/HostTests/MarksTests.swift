@@ -106,6 +106,21 @@ struct MarksTests {
         #expect(try await device.titles(.found("is:unread")) == ["two"])
     }
 
+    @Test(arguments: [(Selection.Order.mix, ["dropped"]), (.new, []), (.old, []), (.top, [])])
+    func readingARankingTakesInWhatHasLeftItOnlyIfTheOrderShowsThat(order: Selection.Order, unread: [String])
+        async throws
+    {
+        let (ranked, dropped) = (Item(id: "1", title: "ranked"), Item(id: "2", title: "dropped"))
+        device.toy.change { $0.pages = [[ranked, dropped]] }
+        let feed = try await host.subscriptions.add("toy:top").feed
+        device.toy.change { $0.pages = [[ranked]] }
+        try await device.refresh()
+        var list = ShownList(.feed(feed.key))
+        list.order = order
+        _ = try await host.marks.readAll(in: list)
+        #expect(try await device.titles(.found("feed:toy is:unread")) == unread)
+    }
+
     @Test func undoingTheRemovalOfALongDeadFeedBringsItsItemsBack() async throws {
         device.clock.advance(by: 100 * day)
         _ = try await host.subscriptions.remove(["b"])
