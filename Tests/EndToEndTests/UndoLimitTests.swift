@@ -31,7 +31,7 @@ struct UndoLimitTests {
         try await box.agg("add", address, "--name", "work")
         try await box.agg("remove", "work")
         try await box.agg("add", address, "--name", "office")
-        #expect(try await box.attempt("undo", "2").errors.contains("keeps its present name and tags"))
+        #expect(try await box.attempt("undo", "2").errors.contains("is left as it is now"))
         #expect(try await box.agg("feeds").contains("office"))
     }
 

@@ -16,7 +16,7 @@ struct Undoing {
         let step = session?.step(wanted)
         guard let undone = try await history.takeBack(wanted) else { throw Self.gone }
         session?.noteUndone(undone)
-        let notices = undone.keptFeed ? [Notice("A feed that was added again keeps its present name and tags.")] : []
+        let notices = undone.keptFeed ? [Notice("A feed that was added again is left as it is now.")] : []
         return Outcome(
             "Undid \(undone.step.wording).", extent: step?.extent ?? .rows, notices: notices, destination: step?.origin)
     }

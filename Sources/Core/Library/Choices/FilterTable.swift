@@ -70,7 +70,7 @@ package struct FilterTable<Access>: Table {
         let expanded = try query.replacingLeaves { leaf in
             if case .feed(let name) = leaf { return try resolve(feed: name, within: outer) }
             if case .tag(let name) = leaf, try tables.feeds.subscriptions(tagged: name).isEmpty {
-                throw AggError(.misuse, "No subscription has the tag `\(name)`.", reason: .unknownTag)
+                throw AggError(.misuse, "No subscription is listed under `\(name)`.", reason: .unknownTag)
             }
             return leaf
         }

@@ -85,6 +85,9 @@ extension Feed {
     /// The tags as they are typed and shown, with commas between them.
     package var typedTags: String { options.tags.joined(separator: ", ") }
 
+    /// The tags in a message, in words that also fit the readers, which show them as folders.
+    var grouping: String? { options.tags.isEmpty ? nil : "listed under \(typedTags)" }
+
     /// The tags with a comma after the last too, so that the user can type one more.
     var tagsToExtend: String { options.tags.map { $0 + ", " }.joined() }
 }

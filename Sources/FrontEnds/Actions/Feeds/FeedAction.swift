@@ -25,8 +25,8 @@ package enum FeedAction: String, Sendable, CaseIterable {
             Declaration(
                 title: "Tags", key: "T", help: "Edit the feed's tags",
                 input: .text(
-                    TextInput(value: \.tagsToExtend, isIn: { edit, _ in edit.changesTags }, verb: "tagging") {
-                        $0.options.tags.isEmpty ? "\($0.title) has no tags." : "\($0.title) is tagged \($0.typedTags)."
+                    TextInput(value: \.tagsToExtend, isIn: { edit, _ in edit.changesTags }, verb: "regrouping") {
+                        "\($0.title) is \($0.grouping ?? "now listed on its own")."
                     } action: { feed, text in
                         .editFeeds([feed.key], FeedEdit(tagsOf: feed.options, typed: text))
                     }))

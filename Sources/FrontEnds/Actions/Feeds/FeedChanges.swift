@@ -13,9 +13,9 @@ struct FeedChanges {
         let addition = try await host.subscriptions.add(text, with: edit, secrets: secrets)
         let feed = addition.feed
         let verb = addition.wasSubscribed ? "Already subscribed" : "Subscribed"
-        let tags = feed.options.tags.isEmpty ? "" : ", tagged \(feed.typedTags)"
+        let grouping = feed.grouping.map { ", " + $0 } ?? ""
         var outcome = Outcome(
-            "\(verb) to \(feed.titleWithKey): \(feed.unread) unread\(tags).", undo: addition.undo, extent: .rows,
+            "\(verb) to \(feed.titleWithKey): \(feed.unread) unread\(grouping).", undo: addition.undo, extent: .rows,
             notices: addition.notice.map { [Notice($0)] } ?? [], destination: .feed(feed.key), feeds: [feed])
         if !addition.wasSubscribed, addition.undo == nil {
             outcome.irreversibleChange = "subscribing to a private feed"

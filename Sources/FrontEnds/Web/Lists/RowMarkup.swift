@@ -53,12 +53,19 @@ struct RowMarkup {
         ItemAction.save.button(for: story, style: .icon, label: "Save \(name)")
         Button("Actions for \(name)", icon: .more, style: .icon).menu {
             ItemAction.save.button(for: story, style: .plain)
-            Button("Read", icon: .check).toggle(Form(Href(item: story, ItemAction.read.rawValue)), isOn: story.isRead)
+            readEntry(for: story)
             Button("Mark above as read", icon: .rise, keys: [.readAbove])
                 .post(
                     to: Form(Href("read"), ["refs": above.map(\.description).joined(separator: ","), "undoable": ""]))
             story.externalLink.map { Button("Open the original", icon: .external).link(to: $0) }
         }
+    }
+
+    /// In a menu, "Read" alone would seem to open the item.
+    private static func readEntry(for story: StoredItem) -> HTML {
+        var button = Button("Mark read", icon: .check)
+        button.labelWhenOn = "Marked read"
+        return button.toggle(Form(Href(item: story, ItemAction.read.rawValue)), isOn: story.isRead)
     }
 
     /// Whether the list is of the item's own feed, whose name then heads the list and need not be in each row.

@@ -12,6 +12,7 @@ struct KeyGuide {
         .screen(.browser): "Open the original", .screen(.link): "Go to the text's first link",
         .screen(.previous): "Previous unread, or top comment",
         .screen(.picture): "Enlarge a picture", .screen(.login): "Log in to a site",
+        .screen(.jump): "Go to a feed, folder or view by name", .feed(.tag): "Edit the feed's folders",
     ]
 
     private static let actions = KeyAction.allCases.filter(\.binding.isInWebReader)

@@ -37,7 +37,7 @@ struct SettingsPages: Handlers {
             [
                 (Setting.openLinks.definition, "Open links in the"),
                 (Setting.readOnScroll.definition, "Mark read on scrolling past"),
-                (Setting.rememberFeed.definition, "Reopen the last feed"),
+                (Setting.rememberFeed.definition, "Reopen the last list"),
             ]
         ),
     ]
