@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import Locator, expect
 from reader import Reader
 from rig import Agg
@@ -76,3 +77,26 @@ def test_several_feeds_are_changed_without_the_script(unscripted: Reader) -> Non
     choose(unscripted, "Change", "Pause updates")
     expect(unscripted.notice).to_contain_text("Paused Harbour Almanac")
     expect(unscripted.detail.locator(".entries li")).to_contain_text(["paused"])
+
+
+@pytest.mark.parametrize("width, height", [(390, 700), (844, 390), (820, 700)])
+def test_a_notice_leaves_the_selections_bar_and_menus_in_reach(phone: Reader, width: int, height: int) -> None:
+    phone.go_to("Feeds")
+    phone.page.set_viewport_size({"width": width, "height": height})
+    box(phone, "Field Notes").check()
+    choose(phone, "Folder", "Move to this folder")
+    expect(phone.notice).to_contain_text("No folder is named")
+    notice, bar = (phone.page.locator(part).bounding_box() for part in (".toast", ".batch"))
+    assert notice and bar and notice["y"] + notice["height"] <= bar["y"]
+    phone.detail.locator(".batch summary", has_text="Change").tap()
+    phone.detail.get_by_role("button", name="Unsubscribe").tap(force=True)
+    expect(phone.notice).to_contain_text("Unsubscribed from Field Notes")
+
+
+def test_the_folders_that_exist_are_offered(phone: Reader, agg: Agg) -> None:
+    agg("edit", "Field Notes", "--tag", "outdoors")
+    phone.go_to("Feeds")
+    phone.detail.get_by_label("Filter the feeds").fill("almanac")
+    expect(phone.detail.locator(".entries a")).to_have_count(1)
+    assert "outdoors" in phone.detail.locator("[name=folder]").evaluate(
+        "field => [...field.list.options].map((option) => option.value)")

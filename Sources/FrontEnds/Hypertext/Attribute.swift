@@ -83,6 +83,7 @@ package struct Attribute: Sendable {
     package static func name(_ name: String) -> Self { Self("name", name) }
     package static func value(_ text: String?) -> Self { Self("value", text) }
     package static func placeholder(_ text: String?) -> Self { Self("placeholder", text) }
+    package static func list(_ id: String) -> Self { Self("list", id) }
     package static func autocomplete(_ kind: String) -> Self { Self("autocomplete", kind) }
     package static func maximum(_ number: Int) -> Self { Self("max", String(number)) }
     package static func rows(_ count: Int) -> Self { Self("rows", String(count)) }

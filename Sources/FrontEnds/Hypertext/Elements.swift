@@ -85,6 +85,7 @@ extension HTML {
     package static let label = ElementKind("label")
     package static let button = ElementKind("button")
     package static let select = ElementKind("select")
+    package static let datalist = ElementKind("datalist")
     package static let option = ElementKind("option")
     package static let progress = ElementKind("progress")
     package static let textarea = ElementKind("textarea")

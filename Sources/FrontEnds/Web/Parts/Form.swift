@@ -52,6 +52,14 @@ struct Field {
                 .noCapitals, .ownDirection))
     }
 
+    /// A field that takes any text, and offers some.
+    @HTMLBuilder func text(suggesting suggestions: [String], example: String) -> HTML {
+        let id = name + "-suggestions"
+        labelled(
+            HTML.input(.name(name), .list(id), .placeholder(example), .autocomplete("off"), .noCapitals, .ownDirection))
+        HTML.datalist(.id(id)) { for suggestion in suggestions { HTML.option { suggestion } } }
+    }
+
     /// A field for text such as a selector, which a browser must not capitalise or show from right to left.
     func code(_ value: String?, example: String) -> HTML {
         labelled(

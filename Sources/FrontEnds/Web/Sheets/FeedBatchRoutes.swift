@@ -49,11 +49,11 @@ struct FeedBatchRoutes: Handlers {
     }
 
     /// The form's buttons. Enter presses the first, so that must do nothing unless a folder has been typed.
-    static var bar: HTML {
+    static func bar(suggesting folders: [String]) -> HTML {
         HTML.div(.class("batch"), .role("group"), .aria("label", "Selected feeds")) {
             HTML.span(.class("selected"), .role("status"))
             Button("Folder").menu {
-                Field("Folder's name", name: "folder").text(example: "news/local")
+                Field("Folder's name", name: "folder").text(suggesting: folders, example: "news/local")
                 for change in [Change.move, .file, .unfile] { change.button }
             }
             Button("Change").menu {

@@ -13,6 +13,7 @@ struct FeedList {
     private let filter: FeedFilter
     private let found: [FeedStanding]
     private let members: [FeedStanding]
+    private let folders: [String]
     private let isWhole: Bool
     private let formatter: StoryFormatter
 
@@ -20,6 +21,7 @@ struct FeedList {
         filter = FeedFilter(context)
         found = filter.search(standings)
         members = filter.members(among: found)
+        folders = Set(standings.flatMap(\.feed.options.tags)).sorted()
         isWhole = context["whole"] != nil || members.count <= Self.mostAtFirst
         formatter = context.formatter
     }
@@ -69,7 +71,7 @@ struct FeedList {
                     "Show all \(members.count)"
                 }
             }
-            FeedBatchRoutes.bar
+            FeedBatchRoutes.bar(suggesting: folders)
         }
     }
 
