@@ -101,6 +101,15 @@ def test_a_network_that_hangs_or_a_proxy_that_errs_counts_as_none(traveller: Tra
     expect(traveller.comments.first).to_be_visible()
 
 
+def test_a_link_whose_article_is_not_kept_opens_on_its_thread(traveller: Traveller) -> None:
+    open_thread(traveller)
+    traveller.pack()
+    traveller.lose_network()
+    traveller.page.reload()
+    traveller.open(POSTCARD)
+    expect(traveller.comments.first).to_be_visible()
+
+
 def test_a_long_thread_is_kept_whole_and_reopens_where_it_was_left(traveller: Traveller, agg: Agg) -> None:
     page = traveller.page
     publish(agg, branches(40))
@@ -198,11 +207,82 @@ def test_a_list_is_marked_read_and_that_is_undone_without_the_server(traveller: 
     unread = traveller.list.locator(".row:not(.read)")
     expect(unread).to_have_count(len(titles(agg, "--tag", "blogs", "--unread")))
     count = unread.count()
-    for name, left in (("Mark all read", 0), ("Undo", count), ("Mark all read", 0)):
-        traveller.list.get_by_role("button", name=name, exact=True).tap()
-        expect(unread).to_have_count(left)
+    mark = traveller.list.locator(".end").get_by_role("button", name="Mark read and go to")
+    mark.tap()
+    expect(traveller.list.locator("h1")).not_to_have_text("blogs")
+    traveller.notice.get_by_role("button", name="Undo").tap()
+    traveller.go_to("blogs")
+    expect(unread).to_have_count(count)
+    traveller.check_access()
+    mark.tap()
+    expect(traveller.notice).to_contain_text(f"Marked {count} items read")
     traveller.regain_network()
     assert titles(agg, "--tag", "blogs", "--unread") == []
+
+
+def test_marking_a_list_read_is_not_lost_to_a_network_that_has_just_begun_to_hang(
+        traveller: Traveller, agg: Agg) -> None:
+    traveller.pack()
+    traveller.page.goto("/tag?name=blogs")
+    traveller.lose_network("stalled")
+    traveller.list.get_by_role("button", name="Mark all read and go to").tap()
+    expect(traveller.list.locator("h1")).not_to_have_text("blogs")
+    traveller.regain_network()
+    assert titles(agg, "--tag", "blogs", "--unread") == []
+
+
+def test_the_filter_and_the_folders_work_without_the_server(traveller: Traveller) -> None:
+    page = traveller.page
+    traveller.pack()
+    traveller.lose_network()
+    page.goto("/tag?name=blogs")
+    traveller.open(TIDES)
+    page.go_back()
+    for name, count in (("Unread", 0), ("All", 1), ("Unread", 0)):
+        traveller.list.locator(".bar [data-filter]").get_by_role("button", name=name).tap()
+        expect(traveller.row(TIDES)).to_have_count(count)
+    page.get_by_role("link", name="Lists").tap()
+    feeds = page.locator("#places .depth-1")
+    expect(feeds).to_have_count(0)
+    page.get_by_label("Show the feeds in blogs").tap()
+    expect(feeds.first).to_be_visible()
+
+    traveller.regain_network()
+    traveller.wait_until(lambda: {"/folder", "/unread-only"} <= set(traveller.link.posts))
+    page.reload()
+    expect(feeds.first).to_be_visible()
+
+
+def test_a_draft_that_the_server_has_goes_on_without_it(traveller: Traveller, agg: Agg) -> None:
+    editor = traveller.page.get_by_label("Your reply")
+    open_thread(traveller)
+    traveller.pack()
+    open_thread(traveller)
+    press_on_first_comment(traveller, "Reply")
+    editor.fill("Begun on the platform")
+    traveller.page.get_by_role("button", name="Save draft").tap()
+    expect(editor).to_have_count(0)
+    traveller.lose_network()
+    traveller.page.reload()
+    press_on_first_comment(traveller, "Reply")
+    expect(editor).to_have_value("Begun on the platform")
+    editor.fill("Begun on the platform, ended in a tunnel")
+    traveller.page.get_by_role("button", name="Save draft").tap()
+    expect(traveller.status).to_contain_text("waiting")
+    traveller.regain_network()
+    assert [draft.read_text() for draft in agg.home.glob("**/drafts/*")] == ["Begun on the platform, ended in a tunnel"]
+
+
+def test_a_reply_whose_answer_was_lost_is_not_posted_twice(traveller: Traveller) -> None:
+    open_thread(traveller)
+    press_on_first_comment(traveller, "Reply")
+    traveller.page.get_by_label("Your reply").fill("Sent at the mouth of a tunnel")
+    traveller.link.last_post = "/reply"
+    traveller.page.get_by_role("button", name="Post").tap()
+    expect(traveller.notice).to_contain_text("may or may not be posted")
+    traveller.regain_network()
+    traveller.page.get_by_role("button", name="Post").tap()
+    expect(traveller.notice).to_contain_text("posted already")
 
 
 def test_a_new_version_of_the_server_replaces_the_old_pages(traveller: Traveller) -> None:

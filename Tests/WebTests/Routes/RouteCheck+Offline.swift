@@ -29,6 +29,10 @@ extension RouteCheck {
             #expect(page.contains("offline-list"))
             #expect(!page.contains("A private matter"))
         },
+        RouteCheck("GET /offline/places") { site async throws in
+            try await site.publish(["A post"])
+            #expect(await site.get("/offline/places").text.contains("href=\"/feed?"))
+        },
         RouteCheck("POST /signed-out") { site async throws in
             let answer = await site.send("POST", "/signed-out", headers: ["cookie": nil])
             #expect(answer.headers["Clear-Site-Data"] == #""cache""#)

@@ -2,7 +2,6 @@ import Actions
 import Hypertext
 import Model
 import Preferences
-import Rendering
 
 /// A list's title and its buttons.
 ///
@@ -57,22 +56,5 @@ struct ListBar {
             .post(to: page.markingForm("read-all").adding("onward", ""))
     }
 
-    private var filter: HTML {
-        Form(Href("unread-only")).inline(.data("filter", "")) {
-            HTML.div(.class("choices"), .role("group"), .aria("label", "Show")) {
-                choice(isUnreadOnly: false) { "All" }
-                choice(isUnreadOnly: true) {
-                    "Unread "
-                    HTML.span(.class("count")) { page.unread.map(StoryFormatter.compact) }
-                }
-            }
-        }
-    }
-
-    private func choice(isUnreadOnly: Bool, @HTMLBuilder label: () -> HTML) -> HTML {
-        let isChosen = isUnreadOnly == page.request.isUnreadOnly
-        return HTML.button(
-            .name("on"), .value(String(isUnreadOnly)), .aria("pressed", String(isChosen)),
-            .keys(isChosen ? [] : [.screen(.unreadOnly)]), content: label)
-    }
+    private var filter: HTML { UnreadFilter(isOn: page.request.isUnreadOnly, count: page.unread).html }
 }

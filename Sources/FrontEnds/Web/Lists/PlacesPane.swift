@@ -40,17 +40,24 @@ struct PlacesPane {
     }
 
     /// The pane as a page of its own.
-    var whole: HTML { html(limit: sidebar.count.outline.count, brand: HTML.h1(.class("brand")) { "agg" }) }
+    var whole: HTML { page(listing: isListed) }
+
+    /// The page with what is in closed folders too, so that a browser can open them without the server.
+    var unfolded: HTML { page { _ in true } }
 
     /// The pane beside another, which has the page's heading.
-    var abridged: HTML { html(limit: Self.mostAtFirst, brand: HTML.p(.class("brand")) { "agg" }) }
+    var abridged: HTML { html(limit: Self.mostAtFirst, brand: HTML.p(.class("brand")) { "agg" }, listing: isListed) }
 
     private func isListed(_ entry: OutlineEntry) -> Bool {
         let isCurrent = entry.row.place == current && entry.folders.allSatisfy(sidebar.uiState.openFolders.contains)
         return isCurrent || entry.isShown(by: sidebar.uiState)
     }
 
-    private func html(limit: Int, brand: HTML) -> HTML {
+    private func page(listing isListed: @escaping (OutlineEntry) -> Bool) -> HTML {
+        html(limit: sidebar.count.outline.count, brand: HTML.h1(.class("brand")) { "agg" }, listing: isListed)
+    }
+
+    private func html(limit: Int, brand: HTML, listing isListed: @escaping (OutlineEntry) -> Bool) -> HTML {
         let entries = Array(sidebar.count.outline.lazy.filter(isListed).prefix(limit + 1))
         let isCut = entries.count > limit
         let isUnfinished = isCut || sidebar.count.isStale

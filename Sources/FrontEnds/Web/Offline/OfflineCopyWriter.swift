@@ -1,6 +1,7 @@
 import Actions
 import Host
 import Hypertext
+import Markup
 import Model
 
 /// An item's row and panes, as a browser keeps them. Its counterpart is `Copy` in copy-store.js.
@@ -44,7 +45,9 @@ struct OfflineCopyWriter {
         for side in best.model.sides where side != best.model.side || best.model.failure != nil {
             pages.append(try await page(of: item, side: StoryRequest.Side(side)))
         }
-        let stored = pages.filter { $0.model.failure == nil }
+        var stored = pages.filter { $0.model.failure == nil }
+        // Without its article, a link opens on its thread rather than on an empty text.
+        if best.model.failure != nil { stored = stored.filter(\.hasContent) + stored.filter { !$0.hasContent } }
         // Of a bare link there is still the heading, with the buttons to save it for later.
         guard !stored.isEmpty else { return [pane(try await page(of: item, side: .text), isFinal: false)] }
         return stored.map { page in
@@ -76,6 +79,10 @@ struct OfflineCopyWriter {
             thread: thread, capabilities: model.capabilities, addresses: addresses, context: context)
         return Dictionary(CommentTree(markup).linkedParts.map { ($0.address.text, $0.html.text) }) { first, _ in first }
     }
+}
+
+extension StoryPage {
+    fileprivate var hasContent: Bool { !model.text.blocks.isEmpty || model.thread != nil }
 }
 
 extension StoryRequest.Side {

@@ -13,6 +13,7 @@ struct OfflineRoutes: Handlers {
         get("offline/index", index),
         get("offline/items", items),
         get("offline/page", page),
+        get("offline/places", places),
     ]
 
     private static let mostItemsAtOnce = 50
@@ -45,5 +46,10 @@ struct OfflineRoutes: Handlers {
     /// The page that the worker shows when the server cannot be reached. The script fills it from the kept copies.
     private func page() async throws -> RouteResult {
         .screen(OfflinePage(context: context, uiState: try await context.uiState()).screen)
+    }
+
+    private func places() async throws -> RouteResult {
+        let pane = PlacesPane(try await WebSidebar(context: context, mayBeStale: false), current: nil)
+        return .response(ServerResponse(text: pane.unfolded.text, type: "text/html; charset=utf-8"))
     }
 }

@@ -44,7 +44,14 @@ struct ReplyPages: Handlers {
         guard let text = context["text"]?.nonBlank else {
             throw AggError(.misuse, "The reply is empty, so nothing was sent.")
         }
+        // Posting removes the draft, so this is what a second try looks like after the first one's answer was lost.
+        let isDraftGone = try context["previous"]?.nonBlank != nil && draft.text() == nil
         try draft.revise(to: text, from: context["previous"])
+        guard !isDraftGone else {
+            throw AggError(
+                .misuse, "This reply seems to have been posted already, so nothing was sent.",
+                remedy: "Look for it in the thread. If it is not there, press Post again.")
+        }
         let key = draft.target.key
         let thread = Href(item: key).beside(context.place).with("thread", key.description).with("fresh", "1")
         return try await context.perform(.postReply(draft), then: thread)

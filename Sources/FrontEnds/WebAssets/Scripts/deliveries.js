@@ -20,6 +20,16 @@ export function ownChanges(since = 0) {
   return [...deliveries().filter(({ deliveredAt }) => deliveredAt >= since), ...waitingChanges()];
 }
 
+/**
+ * The fields of this browser's recent changes to one address, oldest first.
+ * @param {string} address
+ * @param {number} [since] As for `ownChanges`.
+ */
+export function fieldsSentTo(address, since) {
+  const changes = ownChanges(since).filter((change) => change.address === address);
+  return changes.map((change) => new URLSearchParams(change.fields));
+}
+
 /** @param {Change} change */
 function note(change) {
   const earlier = deliveries().filter((each) => !replaces(change, each));

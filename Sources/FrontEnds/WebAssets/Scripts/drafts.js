@@ -16,6 +16,8 @@ import { shortTimeout, Unreachable } from "./reach.js";
 
 const textPrefix = "draft ";
 const originPrefix = "draft-origin ";
+const copiesKey = "draft-copies";
+const mostCopies = 10;
 
 const saving = postponer(600);
 
@@ -34,14 +36,23 @@ export async function finishDraft() {
   await lastSave;
 }
 
-/** @param {HTMLTextAreaElement} field Gets any text that the server was never given. */
+/** @param {HTMLTextAreaElement} field Gets any text that the server was never given, or cannot give now. */
 export function restoreDraft(field) {
-  field.value = localStorage.getItem(textPrefix + addressOf(field)) ?? field.value;
+  const address = addressOf(field);
+  if (!address) return;
+  if (field.form?.matches("[data-kept]")) {
+    field.value = copies().get(address) ?? "";
+    one("input[name=previous]", field.form)?.setAttribute("value", field.value);
+  } else {
+    keepCopy(address, field.defaultValue);
+  }
+  field.value = localStorage.getItem(textPrefix + address) ?? field.value;
 }
 
 /** @param {HTMLTextAreaElement} field One whose text has been posted. */
 export function forgetDraft(field) {
   forget(addressOf(field));
+  keepCopy(addressOf(field), "");
 }
 
 /**
@@ -118,9 +129,26 @@ function noteSent(address, text) {
   for (const previous of all(`form:has([formaction="${CSS.escape(address)}"]) input[name=previous]`)) {
     previous.setAttribute("value", text);
   }
+  keepCopy(address, text);
   const latest = localStorage.getItem(textPrefix + address);
   if (latest === text || latest === null) forget(address);
   else setOrigin(address, { ...originOf(address), previous: text });
+}
+
+/** @returns {Map<string, string>} The server's latest drafts as this browser last knew them, by address. */
+function copies() {
+  return new Map(JSON.parse(localStorage.getItem(copiesKey) ?? "[]"));
+}
+
+/**
+ * @param {string} address
+ * @param {string} text What the server has. An editor that is opened without the server starts from it.
+ */
+function keepCopy(address, text) {
+  const known = copies();
+  known.delete(address);
+  if (text) known.set(address, text);
+  localStorage.setItem(copiesKey, JSON.stringify([...known].slice(-mostCopies)));
 }
 
 /** @param {string} address */

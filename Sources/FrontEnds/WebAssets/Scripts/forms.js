@@ -7,6 +7,7 @@ import { extendList } from "./list.js";
 import { applyLook, syncMarks } from "./live.js";
 import { go, reloadDetail, reloadList, shownPane } from "./navigation.js";
 import { dismissProblem, reporting, showNotice } from "./notices.js";
+import { standInFor } from "./offline-actions.js";
 import { reloadPlaces } from "./places.js";
 import { Unreachable } from "./reach.js";
 import { allChanges, post } from "./server.js";
@@ -66,6 +67,8 @@ async function send(form, button) {
   try {
     // The change to undo may still be on its way.
     if (isUndo) await allChanges();
+    const standIn = standInFor(form);
+    if (standIn) return await standIn();
     await finishDraft();
     const body = form.enctype === "multipart/form-data" ? new FormData(form) : fieldsOf(form);
     if (button instanceof HTMLButtonElement && button.name) body.set(button.name, button.value);
@@ -73,6 +76,11 @@ async function send(form, button) {
     const report = await (editor ? postReply(address, body) : post(address, body));
     if (editor instanceof HTMLTextAreaElement && !report.isRefused) forgetDraft(editor);
     await act(report, form);
+  } catch (error) {
+    // The server may have taken the form. That does no harm to marking, but an undo would be made twice.
+    const standIn = error instanceof Unreachable && !isUndo && form.isConnected && standInFor(form);
+    if (!standIn) throw error;
+    await standIn();
   } finally {
     form.classList.remove("sending");
   }

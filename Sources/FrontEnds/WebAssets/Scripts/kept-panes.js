@@ -120,6 +120,7 @@ async function itemPane(markup, url) {
 async function replyPane(url) {
   const element = await template("reply");
   one(".reply form", element)?.setAttribute("action", url.pathname);
+  one(".reply form", element)?.setAttribute("data-kept", "");
   for (const button of all("[formaction]", element)) {
     button.setAttribute("formaction", url.pathname.replace(/reply$/, "draft"));
   }

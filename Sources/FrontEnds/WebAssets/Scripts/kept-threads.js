@@ -1,6 +1,6 @@
 // Bringing a kept thread up to date with what the user has done in it on this device.
 
-import { ownChanges } from "./deliveries.js";
+import { fieldsSentTo } from "./deliveries.js";
 import { all, one, parse } from "./dom.js";
 
 /** @typedef {(address: string) => Promise<string | undefined>} PartReader Gives the markup of a kept part. */
@@ -29,12 +29,6 @@ export async function replayVisits(element, url, readPart) {
     one(":scope > summary > .news", comment)?.remove();
   }
   for (const place of places) refold(element, place);
-}
-
-/** @param {string} address */
-function fieldsSentTo(address) {
-  const changes = ownChanges().filter((change) => change.address === address);
-  return changes.map((change) => new URLSearchParams(change.fields));
 }
 
 /**

@@ -9,7 +9,9 @@ import { keptPane, noteShownItem } from "./kept-panes.js";
 import { template } from "./kept-parts.js";
 import { showWaitingMarks, waitingMarks } from "./local-marks.js";
 import { onPane } from "./navigation.js";
+import { dismissProblem } from "./notices.js";
 import { outbox, startOutbox } from "./outbox.js";
+import { Unreachable } from "./reach.js";
 
 /** With a connection, a change is mentioned only once it has waited for so many milliseconds. */
 const longestQuietWait = 3000;
@@ -67,6 +69,9 @@ function startStatus() {
   one("main")?.after(status);
   connection.addEventListener("change", updateStatus);
   outbox.addEventListener("change", updateStatus);
+  connection.addEventListener("change", () => {
+    if (isOnline() && one("#notices .problem")?.textContent === new Unreachable().message) dismissProblem();
+  });
 }
 
 function updateStatus() {

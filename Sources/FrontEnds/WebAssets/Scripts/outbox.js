@@ -15,6 +15,7 @@ import { shortTimeout } from "./reach.js";
  * @property {string} [queue] The changes of one queue are sent in order. Without one, each address has its own.
  * @property {string[]} [replaced] The fields of which only the last value counts. A change is needless once a later
  *   change to its address repeats all its other fields.
+ * @property {string[]} [stale] The parts of the page that are made again from the copies while the change waits.
  */
 
 /** @type {Kind[]} */
@@ -26,6 +27,8 @@ const kinds = [
   { addresses: /^\/item\/[^/]+\/progress$/, replaced: ["side", "fraction", "time"] },
   { addresses: /^\/playback$/, replaced: ["seconds"] },
   { addresses: /^\/item\/[^/]+\/seen$/ },
+  { addresses: /^\/(unread-only|order)$/, replaced: ["on", "order"], stale: ["list"] },
+  { addresses: /^\/(folder|hide-read-feeds)$/, replaced: ["on"], stale: ["places"] },
 ];
 
 const keyPrefix = "change ";
@@ -34,10 +37,13 @@ const longestLastingBody = 20_000;
 /** In milliseconds. */
 const pauseAfterRefusal = 60_000;
 
-/** @type {Report} What the sender is told of a change that has to wait. */
-const waitingReport = { isRefused: false, stale: [], look: {} };
+/** @type {Report} What the sender is told of a change that the server has not answered. */
+const blankReport = { isRefused: false, stale: [], look: {} };
 
-/** Sends `change` when the waiting changes differ, and `delivery` with each change that the server has taken. */
+/**
+ * Sends `change` when the waiting changes differ, `wait` with each new change that turns out to have to wait, and
+ * `delivery` with each that the server has taken.
+ */
 export const outbox = new EventTarget();
 
 /** @type {Map<number, (report: Report | Promise<Report>) => void>} Who waits for an answer, by the change's time. */
@@ -115,7 +121,10 @@ async function drain(queue) {
   let [next] = inQueue();
   while (next && isOnline() && (await deliver(next))) [next] = inQueue();
   sending.delete(queue);
-  for (const change of inQueue()) answer(change, waitingReport);
+  for (const change of inQueue().filter(({ made }) => senders.has(made))) {
+    answer(change, { ...blankReport, stale: kindOf(change.address)?.stale ?? [] });
+    outbox.dispatchEvent(new CustomEvent("wait", { detail: change }));
+  }
 }
 
 /**
@@ -167,7 +176,7 @@ function answer(change, report) {
 
 /** @param {Change} change */
 function remove(change) {
-  answer(change, waitingReport);
+  answer(change, blankReport);
   localStorage.removeItem(keyPrefix + change.made);
   setChanges(changes.filter((other) => other.made !== change.made));
 }

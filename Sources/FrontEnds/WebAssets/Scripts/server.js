@@ -84,8 +84,10 @@ export async function ask(path, fields) {
  */
 export async function post(address, body) {
   if (body instanceof URLSearchParams && canWait(address)) return enqueue(address, body);
+  // Marking a list read has a stand-in, so there is no need to be patient with it.
+  const patience = isOnline() && address !== "/read-all" ? longTimeout : shortTimeout;
   // A large file may fill the connection, so that no ping gets through.
-  const timeout = body instanceof FormData ? null : longTimeout;
+  const timeout = body instanceof FormData ? null : patience;
   const { text } = await request(address, { method: "POST", body }, timeout);
   return JSON.parse(text);
 }

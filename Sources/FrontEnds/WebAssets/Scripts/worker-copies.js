@@ -51,7 +51,7 @@ class Update {
 
   /** @param {Index} index */
   async keepItems(index) {
-    const sidebar = await textAt("/places");
+    const sidebar = await textAt("/offline/places");
     this.wanted = index.items.length;
     this.earlier = await readAll(this.database, "entries");
     const wanted = new Set(index.items.map((item) => item.ref));
