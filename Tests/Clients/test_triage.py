@@ -140,6 +140,17 @@ def test_each_folder_is_cleared_by_one_tap(phone: Reader, agg: Agg, tmp_path: Pa
     expect(phone.row("On glaze")).not_to_have_class(READ)
 
 
+def test_next_does_not_go_by_stale_counts(desktop: Reader, agg: Agg, tmp_path: Path) -> None:
+    subscribe(agg, tmp_path, "clay", post("Wedging"))
+    subscribe(agg, tmp_path, "clay-ovens", post("Firing"))
+    desktop.page.goto("/tag?name=clay")
+    desktop.open("Wedging")
+    expect(desktop.page.locator("#places")).to_contain_text("clay-ovens")
+    desktop.list.evaluate("list => { list.dataset.uncounted = ''; delete list.dataset.next }")
+    desktop.press("n")
+    expect(desktop.list.locator("h1")).to_have_text("clay-ovens")
+
+
 def test_next_wraps_round_and_then_goes_to_the_next_folder(desktop: Reader, agg: Agg, tmp_path: Path) -> None:
     subscribe(agg, tmp_path, "clay", post("Digging"), post("Wedging"))
     subscribe(agg, tmp_path, "clay-ovens", post("Firing"))

@@ -1,7 +1,7 @@
 // What each of the reader's actions does. Most only press the button that has the action's name.
 
 import { all, isShown, one, pane, scrollerOf } from "./dom.js";
-import { findUnread, moveSelection, openRow, rows, selectedRow, selectRow } from "./list.js";
+import { findNextList, findUnread, moveSelection, openRow, rows, selectedRow, selectRow } from "./list.js";
 import { go, shownPane } from "./navigation.js";
 import { say } from "./notices.js";
 import { openLeftItem, openPrevious } from "./paging.js";
@@ -134,7 +134,7 @@ async function openUnread(direction) {
   const row = await findUnread(direction);
   if (row) return openRow(row);
   if (direction > 0) {
-    const next = pane("list").dataset.next;
+    const next = await findNextList();
     return next ? go(next) : say("All caught up.");
   }
   const isInFeed = pane("list").dataset.place?.startsWith("/feed?");

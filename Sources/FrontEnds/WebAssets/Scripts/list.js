@@ -68,6 +68,14 @@ export async function findUnread(direction) {
   return findUnread(direction);
 }
 
+/** The address of the next list with unread items. A list that was drawn from stale counts is asked for again. */
+export async function findNextList() {
+  const list = pane("list");
+  if (!("uncounted" in list.dataset)) return list.dataset.next;
+  const { element } = await fetchPane(list.dataset.place ?? "/").catch(() => ({ element: list }));
+  return element.dataset.next;
+}
+
 /** @param {number} count Loads the list until it has so many rows, or ends. */
 export async function loadRows(count) {
   while (rows().length < count && nextLink()) await loadMore();
