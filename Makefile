@@ -27,7 +27,8 @@ PYTHON := Plugins/Templates/python/plugin.py $(wildcard $(CHECKS)/*.py)
 # The service worker has other globals than a page, so its types are checked apart.
 WORKER_SCRIPTS := $(wildcard Sources/FrontEnds/WebAssets/Scripts/worker*.js)
 PAGE_SCRIPTS := $(filter-out $(WORKER_SCRIPTS),$(wildcard Sources/FrontEnds/WebAssets/Scripts/*.js))
-TSC := /usr/bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2022 --module es2022
+TSC := /usr/bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2022 --module es2022 \
+	$(CHECKS)/browser.d.ts
 CLIENT_TESTS := Tests/Clients
 # Playwright and axe-core, which Debian does not have.
 PLAYWRIGHT := .build/playwright
@@ -147,7 +148,7 @@ lint: $(BIOME)
 	/usr/bin/mypy --strict --cache-dir .build/mypy $(PYTHON)
 	$(BIOME) ci --error-on-warnings
 	$(TSC) --lib es2022,dom,dom.iterable $(PAGE_SCRIPTS)
-	$(TSC) --lib es2022,webworker $(CHECKS)/worker.d.ts $(WORKER_SCRIPTS)
+	$(TSC) --lib es2022,webworker $(WORKER_SCRIPTS)
 	shellcheck .ci/run
 	$(LLVM)/clang -fsyntax-only -Wall -Wextra -Werror -I $(PARSERS)/include $(PARSERS)/*.c
 	cppcheck --quiet --error-exitcode=1 --enable=warning,style,portability -I $(PARSERS)/include $(PARSERS)

@@ -289,12 +289,12 @@ def test_a_new_version_of_the_server_replaces_the_old_pages(traveller: Traveller
     traveller.pack()
     traveller.link.other_version = "0000beef"
     traveller.go_to("blogs")
-    expect(traveller.page.locator("script[src*='0000beef']")).to_be_attached()
+    expect(traveller.page.locator("script[src$='0000beef/main.js']")).to_be_attached()
     traveller.wait_until(lambda: [name[-8:] for name in traveller.page.evaluate("caches.keys()")] == ["0000beef"])
     traveller.pack()
     traveller.lose_network()
     traveller.page.reload()
-    expect(traveller.page.locator("script[src*='0000beef']")).to_be_attached()
+    expect(traveller.page.locator("script[src$='0000beef/main.js']")).to_be_attached()
     traveller.open(TIDES)
 
 

@@ -56,7 +56,7 @@ class Traveller(Reader):
 
     def stored(self, store: str, key: str) -> dict[str, int] | None:
         script = """async ([store, key]) => {
-            const { read } = await import(document.querySelector("script").src.replace("main", "copy-store"));
+            const { read } = await import(new URL("copy-store.js", document.querySelector("script").src));
             return read(store, key);
         }"""
         record: dict[str, int] | None = self.page.evaluate(script, [store, key])

@@ -34,6 +34,8 @@ package struct Asset: Sendable {
         "copy-store.js": Files.copy_store_js,
         "days.js": Files.days_js,
         "deliveries.js": Files.deliveries_js,
+        "detail-loader.js": Files.detail_loader_js,
+        "detail.js": Files.detail_js,
         "dom.js": Files.dom_js,
         "drafts.js": Files.drafts_js,
         "elements.js": Files.elements_js,

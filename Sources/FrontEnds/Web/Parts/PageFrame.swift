@@ -28,7 +28,8 @@ struct PageFrame {
             }
             HTML.div(.id("notices"), .role("status")) { notice }
         }
-        return PageShell(title: screen.title, look: Appearance(context.settings), script: "main.js").html(with: body)
+        let scripts = screen.pane == .detail ? ["detail.js", "main.js"] : ["main.js"]
+        return PageShell(title: screen.title, look: Appearance(context.settings), scripts: scripts).html(with: body)
     }
 
     private func list(_ place: Place, sidebar: WebSidebar) async -> HTML {

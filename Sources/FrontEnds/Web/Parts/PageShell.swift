@@ -23,8 +23,8 @@ struct Appearance: Sendable, Encodable {
 struct PageShell {
     let title: String
     let look: Appearance
-    /// The name of the script that starts the page.
-    let script: String
+    /// The names of the scripts that start the page, in order.
+    let scripts: [String]
 
     func html(with body: HTML) -> HTML {
         let root = HTML.html(
@@ -48,7 +48,7 @@ struct PageShell {
             HTML.link(.relation("icon"), .href(StaticFiles.address(of: "icon.svg")))
             HTML.link(.relation("apple-touch-icon"), .href(StaticFiles.address(of: "icon-192.png")))
             HTML.link(.relation("manifest"), .href(StaticFiles.address(of: "manifest.json")))
-            HTML.script(at: StaticFiles.address(of: script))
+            for script in scripts { HTML.script(at: StaticFiles.address(of: script)) }
         }
     }
 

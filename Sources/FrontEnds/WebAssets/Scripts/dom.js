@@ -50,7 +50,8 @@ export function scrollerOf(element) {
 
 /** @param {HTMLElement} element */
 export function isShown(element) {
-  return element.getClientRects().length > 0;
+  // A hidden list keeps its layout, and then has no height.
+  return element.checkVisibility() && element.offsetHeight > 0;
 }
 
 /**

@@ -17,7 +17,8 @@ import { setToggle, setToggles } from "./toggles.js";
 const updaters = { places: reloadPlaces, list: reloadList, detail: reloadDetail, marks: syncMarks, end: extendList };
 
 export function startForms() {
-  document.addEventListener("submit", (event) => {
+  // On the window, so that it gets only the forms that every listener on the document has left.
+  addEventListener("submit", (event) => {
     const form = event.target;
     if (!(form instanceof HTMLFormElement) || event.defaultPrevented || "unscripted" in form.dataset) return;
     event.preventDefault();

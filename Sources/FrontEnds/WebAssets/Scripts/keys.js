@@ -1,6 +1,6 @@
 // From keys and buttons to actions. The server says which key is which, from the same settings as the terminal's.
 
-import { perform } from "./actions.js";
+import { loadDetail } from "./detail-loader.js";
 import { around } from "./dom.js";
 import { shownHelp } from "./help.js";
 import { closeMenus } from "./menus.js";
@@ -30,6 +30,12 @@ export function startKeys() {
     event.preventDefault();
     reporting(perform(action));
   });
+}
+
+/** @param {string} action */
+async function perform(action) {
+  const detail = await loadDetail();
+  return detail.perform(action);
 }
 
 /**

@@ -1,6 +1,7 @@
 // Following links without loading a whole page, and coming back to panes as they were left.
 
 import { isOnline, isOutdated } from "./connection.js";
+import { loadDetail } from "./detail-loader.js";
 import { all, around, isShown, one, pane, scrollerOf } from "./dom.js";
 import { reporting } from "./notices.js";
 import { fetchPane, openPane } from "./server.js";
@@ -63,14 +64,16 @@ export function shownPane() {
 export async function go(address, options = {}) {
   const ownTurn = ++turn;
   document.body.classList.add("busy");
-  const answer = await openPane(address).finally(() => {
+  const opening = isSidebar(address) ? showableSidebar(address) : openPane(address);
+  const [answer, hasScripts] = await Promise.all([opening, loadDetail().then(Boolean, () => false)]).finally(() => {
     if (ownTurn === turn) document.body.classList.remove("busy");
   });
   if (ownTurn !== turn) return;
   leave();
   const url = lasting(answer.address + new URL(address, location.href).hash);
   // The markup of another version needs that version's scripts and styles.
-  if (isOutdated() && isOnline()) return options.replaces ? location.replace(url) : location.assign(url);
+  if (!hasScripts || (isOutdated() && isOnline()))
+    return options.replaces ? location.replace(url) : location.assign(url);
   if (options.replaces || url === location.href) {
     step = { ...step, id: Math.random() };
     history.replaceState(step, "", url);
@@ -83,6 +86,22 @@ export async function go(address, options = {}) {
     if (fresh && answer.element.isConnected)
       document.dispatchEvent(new CustomEvent("freshpane", { detail: fresh.element }));
   });
+}
+
+/** @param {string} address */
+function isSidebar(address) {
+  const url = new URL(address, location.href);
+  return url.pathname === "/places" && !url.searchParams.has("name");
+}
+
+/**
+ * The sidebar is in the page already, so it is shown at once. places.js then brings an unfinished one up to date.
+ * @param {string} address
+ * @returns {ReturnType<typeof openPane>}
+ */
+async function showableSidebar(address) {
+  pane("places").dataset.unfinished = "";
+  return { element: pane("places"), address: new URL(address, location.href).href };
 }
 
 /** @param {string} address Where to go if the reader was opened on this page. */
@@ -122,7 +141,8 @@ export function startNavigation() {
   history.scrollRestoration = "manual";
   history.replaceState(step, "", lasting(location.href));
   addEventListener("popstate", (event) => restore(event.state));
-  document.addEventListener("click", follow);
+  // On the window, so that it gets only the links that every listener on the document has left.
+  addEventListener("click", follow);
   for (const element of [pane("places"), pane("list"), pane("detail")]) announce(element, "new");
 }
 
@@ -158,7 +178,7 @@ function showAnchor(hash) {
 
 /** @param {HTMLElement} element */
 function present(element) {
-  document.getElementById(element.id)?.replaceWith(element);
+  if (!element.isConnected) document.getElementById(element.id)?.replaceWith(element);
   if (element.id === "list") pane("detail").replaceWith(emptyDetail());
   document.body.dataset.shows = element.id;
   document.title = `${element.dataset.title} · agg`;

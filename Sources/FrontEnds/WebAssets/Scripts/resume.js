@@ -1,11 +1,10 @@
 // Going back to the same row or paragraph after a reload, which a phone does whenever it has dropped the page.
 
+import { loadDetail } from "./detail-loader.js";
 import { isShown, pane, scrollerOf } from "./dom.js";
 import { hasPassed, loadRows, rows } from "./list.js";
 import { currentStep, onLeaving } from "./navigation.js";
 import { reporting } from "./notices.js";
-import { hasResumed } from "./progress.js";
-import { hasComments } from "./thread.js";
 
 /**
  * @typedef {object} Bookmark
@@ -47,8 +46,8 @@ function note() {
 /** @param {Bookmark} bookmark */
 async function resume(bookmark) {
   // The place in a thread or a long text is kept by the server.
-  const isPlaced = hasComments() || hasResumed();
-  if (bookmark.detailScroll > 0 && !isPlaced) scrollerOf(pane("detail")).scrollTop = bookmark.detailScroll;
+  const isScrolled = bookmark.detailScroll > 0 && !(await loadDetail()).isItemPlaced();
+  if (isScrolled) scrollerOf(pane("detail")).scrollTop = bookmark.detailScroll;
   const list = pane("list");
   await loadRows(bookmark.rowCount + rowsKept);
   if (!list.isConnected || !isShown(list)) return;

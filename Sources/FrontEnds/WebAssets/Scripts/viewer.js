@@ -16,7 +16,6 @@ let isOnOwnStep = false;
 /** @type {number | undefined} The id of the step that the viewer was opened on. */
 let stepBelow;
 
-/** Call it before navigation starts, which must not hear of the viewer's steps. */
 export function startViewer() {
   document.addEventListener("click", (event) => {
     const picture = around(event.target, "#detail .text img");
@@ -26,14 +25,18 @@ export function startViewer() {
     event.preventDefault();
     view(picture, link);
   });
-  addEventListener("popstate", (event) => {
-    const wasOnOwnStep = isOnOwnStep;
-    isOnOwnStep = event.state?.viewer === mark;
-    if (!wasOnOwnStep && !isOnOwnStep) return;
-    one("#viewer")?.remove();
-    if (isOnOwnStep) history.back();
-    if (isOnOwnStep || event.state?.id === stepBelow) event.stopImmediatePropagation();
-  });
+  // Capturing comes before navigation's listener, which must not hear of the viewer's steps.
+  addEventListener("popstate", followHistory, { capture: true });
+}
+
+/** @param {PopStateEvent} event */
+function followHistory(event) {
+  const wasOnOwnStep = isOnOwnStep;
+  isOnOwnStep = event.state?.viewer === mark;
+  if (!wasOnOwnStep && !isOnOwnStep) return;
+  one("#viewer")?.remove();
+  if (isOnOwnStep) history.back();
+  if (isOnOwnStep || event.state?.id === stepBelow) event.stopImmediatePropagation();
 }
 
 /** Opens the first picture that is in sight or below. */
