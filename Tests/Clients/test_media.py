@@ -40,7 +40,7 @@ def test_an_episode_plays_on_while_other_things_are_read(publisher: Publisher, r
     player.get_by_role("button", name="Close the player").click()
     expect(player).to_have_count(0)
     reader.page.go_back()
-    expect(reader.detail.locator("h1")).to_have_count(0)
+    expect(reader.page.locator("body")).to_have_attribute("data-shows", "list")
 
 
 def test_the_player_skips_seeks_and_keeps_its_speed_and_place(publisher: Publisher, desktop: Reader) -> None:

@@ -22,7 +22,8 @@ struct ListPages: Handlers {
         guard let place = try await Place(at: context.request.target, on: context.host) else {
             throw AggError.noSuchPage
         }
-        let sidebar = try await WebSidebar(context: context, mayBeStale: true)
+        // A folder or a feed names the next one with unread items, which a stale count may get wrong.
+        let sidebar = try await WebSidebar(context: context, mayBeStale: !place.isFolderOrFeed)
         if place == .timeline, let last = try await placeToResume(), sidebar.count.row(for: last) != nil {
             return .redirect(last.address)
         }
@@ -52,5 +53,14 @@ struct ListPages: Handlers {
         }
         let place = try await Place(at: RequestTarget(last.percentDecoded), on: context.host)
         return place == .timeline ? nil : place
+    }
+}
+
+extension Place {
+    fileprivate var isFolderOrFeed: Bool {
+        switch self {
+        case .tag, .feed: true
+        default: false
+        }
     }
 }

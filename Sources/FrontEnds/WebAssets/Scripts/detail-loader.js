@@ -2,9 +2,13 @@
 
 import { pane } from "./dom.js";
 
+/** @type {Promise<typeof import("./detail.js")> | undefined} One promise, so that keys which wait keep their order. */
+let loading;
+
 /** A page that begins with an item or a sheet names this script itself, and has it already. */
 export function loadDetail() {
-  return import("./detail.js");
+  loading ??= import("./detail.js");
+  return loading;
 }
 
 export async function startLoadingDetail() {

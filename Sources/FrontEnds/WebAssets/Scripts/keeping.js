@@ -2,7 +2,7 @@
 
 import { connection, isOnline } from "./connection.js";
 import { eraseOfflineReader } from "./erasure.js";
-import { outbox, sendWaiting } from "./outbox.js";
+import { sendWaiting } from "./outbox.js";
 
 const roomKey = "room";
 const usualMegabytes = 200;
@@ -19,7 +19,6 @@ export function startKeeping() {
   obstacle = register();
   connection.addEventListener("change", scheduleUpdate);
   connection.addEventListener("upgrade", update);
-  outbox.addEventListener("delivery", scheduleUpdate);
   // The phone is being put away, perhaps for a journey, so there may be no later chance.
   document.addEventListener("visibilitychange", () => (document.hidden ? timer && update() : scheduleUpdate()));
   scheduleUpdate();

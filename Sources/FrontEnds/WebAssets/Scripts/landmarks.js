@@ -14,6 +14,11 @@ export function startLandmarks() {
 /** A page has one first-level heading, so the titles of the panes beside the shown one count as second-level. */
 function update() {
   one(".skip")?.setAttribute("href", `#${shownPane()}`);
+  // The server writes the sidebar's title as a paragraph beside another pane, but navigation.js may show it alone.
+  const brand = one("p.brand");
+  brand?.replaceWith(
+    Object.assign(document.createElement("h1"), { className: "brand", textContent: brand.textContent }),
+  );
   for (const heading of all("main h1")) heading.ariaLevel = heading.closest(`#${shownPane()}`) ? null : "2";
 }
 
