@@ -40,7 +40,7 @@ def test_an_episode_plays_on_while_other_things_are_read(publisher: Publisher, r
     player.get_by_role("button", name="Close the player").click()
     expect(player).to_have_count(0)
     reader.page.go_back()
-    expect(reader.page.locator("body")).to_have_attribute("data-shows", "list")
+    expect(reader.detail.locator("h1")).to_have_count(0)
 
 
 def test_the_player_skips_seeks_and_keeps_its_speed_and_place(publisher: Publisher, desktop: Reader) -> None:
@@ -109,11 +109,13 @@ def test_a_picture_zooms_by_tap_and_pinch_and_pans(publisher: Publisher, phone: 
 def test_each_way_of_closing_a_picture_leaves_its_item_open(publisher: Publisher, reader: Reader) -> None:
     viewer = open_comic(reader, publisher)
     button = viewer.get_by_role("button", name="Close the picture")
+    loaded_at = reader.page.evaluate("performance.timeOrigin")
     for close in (reader.page.go_back, lambda: reader.press("Escape"), button.click):
         expect(viewer).to_be_visible()
         close()
         expect(reader.page.locator("#viewer")).to_have_count(0)
         reader.detail.locator(".text img").click()
+    assert reader.page.evaluate("performance.timeOrigin") == loaded_at, "the page was loaded again"
     reader.page.go_back()
     reader.page.go_back()
-    expect(reader.detail.locator("h1")).to_have_count(0)
+    expect(reader.page.locator("body")).to_have_attribute("data-shows", "list")

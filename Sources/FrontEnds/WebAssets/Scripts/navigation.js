@@ -203,6 +203,8 @@ function leave() {
 
 /** @param {Step | null} target */
 function restore(target) {
+  // The picture viewer adds an entry to the history, which belongs to the same step.
+  if (target?.id === step.id) return;
   const scene = target && scenes.get(target.id);
   if (!target || !scene) return location.reload();
   turn++;

@@ -13,8 +13,6 @@ const pictureFile = /\.(avif|gif|jpe?g|png|svg|webp)($|[?#])/i;
 /** Marks the viewer's step in the history. A step from before a reload has another mark, and is an ordinary step. */
 const mark = Math.random();
 let isOnOwnStep = false;
-/** @type {number | undefined} The id of the step that the viewer was opened on. */
-let stepBelow;
 
 export function startViewer() {
   document.addEventListener("click", (event) => {
@@ -25,8 +23,7 @@ export function startViewer() {
     event.preventDefault();
     view(picture, link);
   });
-  // Capturing comes before navigation's listener, which must not hear of the viewer's steps.
-  addEventListener("popstate", followHistory, { capture: true });
+  addEventListener("popstate", followHistory);
 }
 
 /** @param {PopStateEvent} event */
@@ -36,7 +33,6 @@ function followHistory(event) {
   if (!wasOnOwnStep && !isOnOwnStep) return;
   one("#viewer")?.remove();
   if (isOnOwnStep) history.back();
-  if (isOnOwnStep || event.state?.id === stepBelow) event.stopImmediatePropagation();
 }
 
 /** Opens the first picture that is in sight or below. */
@@ -78,7 +74,6 @@ function view(original, link) {
   viewer.addEventListener("close", () => isOnOwnStep && viewer.isConnected && history.back());
   document.body.append(viewer);
   viewer.showModal();
-  stepBelow = history.state?.id;
   history.pushState({ ...history.state, viewer: mark }, "");
   isOnOwnStep = true;
 }
