@@ -27,6 +27,11 @@ class Agg:
         return subprocess.run(command, env=self.environment, input=stdin, text=True, check=True,
                               stdout=subprocess.PIPE).stdout
 
+    def forget_logins(self) -> None:
+        """Leaves this home logged out. Really logging out would end the session that the other tests share."""
+        for name in ("cookies.txt", "logins.json"):
+            (self.home / name).unlink()
+
     @contextmanager
     def serving(self) -> Iterator[str]:
         """Gives the server's address."""

@@ -43,7 +43,7 @@ def test_a_second_factor_needs_no_script_and_no_password_comes_back(unscripted: 
 
 
 def test_after_logging_in_to_vote_back_leads_to_the_list(phone: Reader, agg: Agg) -> None:
-    agg("logout", "hn")
+    agg.forget_logins()
     phone.open(POSTCARD)
     phone.detail.get_by_role("button", name="Upvote").first.click()
     phone.notice.get_by_role("link", name="Log in").click()

@@ -63,9 +63,7 @@ def test_a_vote_shows_at_once_and_is_taken_back_if_refused(reader: Reader, agg: 
             button.click()
             assert button.get_attribute("aria-pressed") == state
         assert not answer.value.json()["isRefused"]
-    # Logging out would end the session that the other tests share.
-    for name in ("cookies.txt", "logins.json"):
-        (agg.home / name).unlink()
+    agg.forget_logins()
     button.click()
     expect(reader.notice).to_contain_text("not logged in")
     expect(button).to_have_attribute("aria-pressed", "false")
@@ -88,7 +86,7 @@ def test_a_draft_outlives_the_page_and_is_posted_once(reader: Reader) -> None:
     own(reader.comments.first, "Reply").click()
     expect(reader.page.get_by_label("Your reply")).to_have_value(text)
     reader.check_access()
-    reader.page.get_by_role("button", name="Post").dblclick()
+    reader.page.get_by_role("button", name="Post", exact=True).dblclick()
     expect(reader.notice).to_contain_text("Posted your reply")
     expect(reader.comments.locator(".text").filter(has_text=text)).to_have_count(1)
     own(reader.comments.first, "Reply").click()
