@@ -69,7 +69,7 @@ extension RefreshReport {
         if isOffline { return "Offline, so nothing was fetched." }
         guard !isIdle else { return "No feed is due." }
         if newItems == 0, failures.isEmpty, heldBack.isEmpty {
-            return "Fetched \(succeeded.counting("feed")). Up to date."
+            return "Fetched \(succeeded.counting("feed")): no new items. Up to date."
         }
         let failed = failures.isEmpty ? "" : "; \(failures.count) failed"
         return "Fetched \(succeeded.counting("feed")): \(newItems.counting("new item"))\(failed)."
