@@ -4,7 +4,7 @@ import Testing
 
 struct OpeningWordsTests {
     private func words(_ html: String, title: String = "Title") -> String? {
-        OpeningWords.of(Item(id: "1", title: title, body: .html(html)))
+        OpeningWords.of(Item(id: "1", title: title, url: "https://a.example/kiln", body: .html(html)))
     }
 
     @Test(arguments: [
@@ -14,6 +14,8 @@ struct OpeningWordsTests {
         ),
         ("<figure><img src='https://a.example/k.png'><figcaption>A kiln</figcaption></figure><p>Hot.</p>", "Hot."),
         ("<p>Title</p><p>Hot.</p><p><a href='https://a.example/'>Read more</a></p>", "Hot."),
+        ("<ul><li><a href='#glaze'>The glaze</a></li></ul><p>Hot.</p><h2 id='glaze'>Glaze</h2>", "Hot."),
+        ("<p>Hot.</p><p><a href='/more'>Read more</a></p>", "Hot."),
         ("<p>...</p>", nil),
         ("<p>Titles matter.</p>", "Titles matter."),
         ("<p><a href='https://a.example/'>Comments</a></p>", nil),

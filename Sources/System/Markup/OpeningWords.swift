@@ -18,7 +18,9 @@ package enum OpeningWords {
         var line = ""
         for size in attempts {
             let opening = opening(of: body, size: size)
-            let words = paragraphs(in: RichText(opening.body).blocks).joined(separator: " ")
+            // Without a base, a relative link would not be known for a link.
+            let text = RichText(opening.body, base: body.base ?? item.url)
+            let words = paragraphs(in: text.blocks).joined(separator: " ")
             line = removing(item.title ?? "", from: masking(words))
             if line.count >= length || !opening.isCut { break }
         }
@@ -79,11 +81,11 @@ extension RichText.Block {
         }
     }
 
-    /// Whether it is a paragraph that is not mostly links, as "Comments" and "Read more" are.
+    /// Whether it is a paragraph that is not mostly links, as "Read more" and a table of contents are.
     fileprivate var isProse: Bool {
         guard case .paragraph(let spans) = self else { return false }
         let total = spans.compactMap(\.text).joined().utf8.count
-        let linked = spans.filter { $0.link != nil }.compactMap(\.text).joined().utf8.count
+        let linked = spans.filter { $0.link != nil || $0.linkedAnchor != nil }.compactMap(\.text).joined().utf8.count
         return linked * 2 <= total
     }
 }
