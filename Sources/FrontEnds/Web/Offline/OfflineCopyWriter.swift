@@ -77,7 +77,9 @@ struct OfflineCopyWriter {
         let addresses = context.links.addresses(inTextOf: model.story, beside: nil)
         let markup = CommentMarkup(
             thread: thread, capabilities: model.capabilities, addresses: addresses, context: context)
-        return Dictionary(CommentTree(markup).linkedParts.map { ($0.address.text, $0.html.text) }) { first, _ in first }
+        return Dictionary(CommentTreeMarkup(markup).linkedParts.map { ($0.address.text, $0.html.text) }) { first, _ in
+            first
+        }
     }
 }
 

@@ -28,7 +28,7 @@ struct CommentPages: Handlers {
             thread.focus = index.map { thread.entries[$0].key }
             return page(of: await markup(of: thread))
         }
-        let tree = CommentTree(await markup(of: thread))
+        let tree = CommentTreeMarkup(await markup(of: thread))
         let part = context["version"].map { tree.part(startingAt: index, of: $0) }
         return .screen(PaneContent(pane: .detail, title: thread.story.heading, html: part ?? tree.whole(around: index)))
     }

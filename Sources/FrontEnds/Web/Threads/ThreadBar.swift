@@ -4,7 +4,7 @@ import Model
 /// The buttons that stay under the thumb while a thread is on the screen. thread.js carries out their commands.
 struct ThreadBar {
     let thread: StoredThread
-    let tree: CommentTree
+    let tree: CommentTreeMarkup
 
     /// A button that needs the script.
     static func command(_ name: String, _ label: String, icon: Icon) -> HTML {

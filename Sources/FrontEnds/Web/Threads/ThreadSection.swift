@@ -19,7 +19,7 @@ struct ThreadSection {
 
     var html: HTML {
         let markup = CommentMarkup(thread: thread, capabilities: capabilities, addresses: addresses, context: context)
-        let tree = CommentTree(markup)
+        let tree = CommentTreeMarkup(markup)
         return HTML.section(
             .class("thread"), .aria("label", "Comments"), .data("position", Href(item: story, "position").text),
             .data("seen", Href(item: story, "seen").text), .data("comments", markup.commentsAddress.text),

@@ -4,7 +4,7 @@ import Model
 import Support
 
 /// The comments of a thread, with links in place of the parts that are not needed yet. comment-parts.js loads those.
-struct CommentTree {
+struct CommentTreeMarkup {
     private let markup: CommentMarkup
     private let outline: ThreadOutline
     private let focus: Int?
