@@ -71,6 +71,7 @@ package struct Asset: Sendable {
         "progress.js": Files.progress_js,
         "pull.js": Files.pull_js,
         "reach.js": Files.reach_js,
+        "recent-values.js": Files.recent_values_js,
         "reply.js": Files.reply_js,
         "resume.js": Files.resume_js,
         "server.js": Files.server_js,

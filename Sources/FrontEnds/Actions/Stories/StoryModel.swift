@@ -96,3 +96,14 @@ extension StoredItem {
     /// Whether it links to a page other than its own thread.
     package var hasArticle: Bool { item.url != nil && !isTextPost }
 }
+
+extension StoryRequest.Side {
+    /// Asks for one of the sides that an item offers.
+    package init(_ side: StoryModel.Side) {
+        switch side {
+        case .text: self = .text
+        case .article: self = .article
+        case .thread(let key): self = .thread(key)
+        }
+    }
+}

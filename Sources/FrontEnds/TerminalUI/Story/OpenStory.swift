@@ -66,13 +66,3 @@ struct LoadedStory: Sendable {
     var model: StoryModel
     var pictureSizes: [String: PixelSize] = [:]
 }
-
-extension StoryRequest.Side {
-    fileprivate init(_ side: StoryModel.Side) {
-        switch side {
-        case .text: self = .text
-        case .article: self = .article
-        case .thread(let key): self = .thread(key)
-        }
-    }
-}

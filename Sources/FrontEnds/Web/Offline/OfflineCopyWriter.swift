@@ -86,13 +86,3 @@ struct OfflineCopyWriter {
 extension StoryPage {
     fileprivate var hasContent: Bool { !model.text.blocks.isEmpty || model.thread != nil }
 }
-
-extension StoryRequest.Side {
-    fileprivate init(_ side: StoryModel.Side) {
-        switch side {
-        case .text: self = .text
-        case .article: self = .article
-        case .thread(let key): self = .thread(key)
-        }
-    }
-}

@@ -45,7 +45,7 @@ struct OfflineIndex: Encodable {
         lists = Dictionary(pairs) { first, _ in first }
     }
 
-    /// All but an item itself that its markup depends on.
+    /// Everything that an item's markup depends on apart from the item, such as settings and logins.
     private static func style(of context: RequestContext) throws -> String {
         let settings = [Setting.thumbnails.definition, Setting.pictures.definition, Setting.openLinks.definition]
         let logins = try context.host.accounts.loggedInSources()

@@ -16,7 +16,7 @@ enum ScriptHeaders {
         return Date(timeIntervalSince1970: (Double(milliseconds) + 0.5) / 1000)
     }
 
-    /// Marks a response as this server's, which tells it from a proxy's page of error, and adds the server's time.
+    /// Marks a response as this server's, which tells it from a proxy's error page, and adds the server's time.
     static func stamp(_ response: ServerResponse, at time: Date) -> ServerResponse {
         var stamped = response
         stamped.headers["Agg-Version"] = version

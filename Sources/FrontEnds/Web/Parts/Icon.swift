@@ -2,7 +2,7 @@
 enum Icon: String {
     case add, alert, back, check, clock, close, collapse, comment, dot, down, download
     case expand, external, eye, feed, filter, folder, forward, heart, help, inbox, link
-    case list, menu, more, next, offline, parent, pause, play, previous, refresh, reply
+    case list, menu, more, next, parent, pause, play, previous, refresh, reply
     case rise, search, settings, share, sidebar, star, undo, up, upload, user
     case readAll = "readall"
 

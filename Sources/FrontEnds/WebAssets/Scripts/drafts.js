@@ -6,6 +6,7 @@ import { onLeaving } from "./navigation.js";
 import { say, showNotice } from "./notices.js";
 import { outbox } from "./outbox.js";
 import { shortTimeout, Unreachable } from "./reach.js";
+import { RecentValues } from "./recent-values.js";
 
 /**
  * What the server needs to tell a draft from one that was written elsewhere meanwhile.
@@ -16,8 +17,9 @@ import { shortTimeout, Unreachable } from "./reach.js";
 
 const textPrefix = "draft ";
 const originPrefix = "draft-origin ";
-const copiesKey = "draft-copies";
-const mostCopies = 10;
+
+/** @type {RecentValues<string>} The server's latest drafts as this browser last knew them, by address. */
+const copies = new RecentValues("draft-copies", 10);
 
 const saving = postponer(600);
 
@@ -41,7 +43,7 @@ export function restoreDraft(field) {
   const address = addressOf(field);
   if (!address) return;
   if (field.form?.matches("[data-kept]")) {
-    field.value = copies().get(address) ?? "";
+    field.value = copies.get(address) ?? "";
     one("input[name=previous]", field.form)?.setAttribute("value", field.value);
   } else {
     keepCopy(address, field.defaultValue);
@@ -135,20 +137,12 @@ function noteSent(address, text) {
   else setOrigin(address, { ...originOf(address), previous: text });
 }
 
-/** @returns {Map<string, string>} The server's latest drafts as this browser last knew them, by address. */
-function copies() {
-  return new Map(JSON.parse(localStorage.getItem(copiesKey) ?? "[]"));
-}
-
 /**
  * @param {string} address
  * @param {string} text What the server has. An editor that is opened without the server starts from it.
  */
 function keepCopy(address, text) {
-  const known = copies();
-  known.delete(address);
-  if (text) known.set(address, text);
-  localStorage.setItem(copiesKey, JSON.stringify([...known].slice(-mostCopies)));
+  copies.set(address, text || null);
 }
 
 /** @param {string} address */

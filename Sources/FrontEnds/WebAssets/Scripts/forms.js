@@ -8,9 +8,10 @@ import { applyLook, syncMarks } from "./live.js";
 import { go, reloadDetail, reloadList, shownPane } from "./navigation.js";
 import { dismissProblem, reporting, showNotice } from "./notices.js";
 import { standInFor } from "./offline-actions.js";
+import { sendWaiting } from "./outbox.js";
 import { reloadPlaces } from "./places.js";
 import { Unreachable } from "./reach.js";
-import { allChanges, post } from "./server.js";
+import { post } from "./server.js";
 import { setToggle, setToggles } from "./toggles.js";
 
 /** @type {Record<string, () => Promise<void>>} */
@@ -67,7 +68,7 @@ async function send(form, button) {
   form.classList.add("sending");
   try {
     // The change to undo may still be on its way.
-    if (isUndo) await allChanges();
+    if (isUndo) await sendWaiting();
     const standIn = standInFor(form);
     if (standIn) return await standIn();
     await finishDraft();

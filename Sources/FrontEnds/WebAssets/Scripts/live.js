@@ -7,9 +7,10 @@ import { rows } from "./list.js";
 import { showMarks, showWaitingMarks, waitingMarks } from "./local-marks.js";
 import { onPane, reloadDetail, reloadList } from "./navigation.js";
 import { reporting } from "./notices.js";
+import { sendWaiting } from "./outbox.js";
 import { reloadPlaces } from "./places.js";
 import { sleep, Unreachable } from "./reach.js";
-import { allChanges, ask, fetchJSON } from "./server.js";
+import { ask, fetchJSON } from "./server.js";
 import { showUnread } from "./unread.js";
 
 /**
@@ -83,7 +84,7 @@ export function startLiveUpdates() {
 }
 
 async function catchUp() {
-  await allChanges();
+  await sendWaiting();
   await Promise.all([syncMarks(), reloadPlaces()]);
 }
 

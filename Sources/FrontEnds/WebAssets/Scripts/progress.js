@@ -3,13 +3,15 @@
 import { serverTime } from "./connection.js";
 import { isShown, one, postponer, scrollerOf } from "./dom.js";
 import { onLeaving, onPane } from "./navigation.js";
+import { RecentValues } from "./recent-values.js";
 import { post } from "./server.js";
 import { TextPlaces } from "./textplace.js";
 
 /** @typedef {{side: string, fraction: number, time: number}} Progress As `ReadingProgress` in the library. */
 
-const storageKey = "progress";
-const mostRemembered = 100;
+/** @type {RecentValues<Progress>} By ref. */
+const remembered = new RecentValues("progress", 100);
+
 /** A text is long if it fills so many screens. Scrolling a shorter one does not replace the progress in another. */
 const fewestScreens = 1.5;
 /** In pixels. */
@@ -72,10 +74,10 @@ class OpenText {
   resume(source) {
     const served = progressIn(source);
     if (source.dataset.ref !== this.ref || served?.side !== this.side) return;
-    const own = remembered().get(this.ref);
+    const own = remembered.get(this.ref);
     const isOwnLater = own && own.time > served.time;
     const { fraction } = isOwnLater && own.side === this.side ? own : served;
-    if (own && !isOwnLater) remember(this.ref, null);
+    if (own && !isOwnLater) remembered.set(this.ref, null);
     if (this.held && fraction === 0) scrollerOf(this.detail).scrollTop = 0;
     this.held = fraction > 0 ? { place: fraction, gap: 0 } : null;
     if (this.held) this.#hold();
@@ -148,25 +150,9 @@ function progressIn(detail) {
  * @param {Progress} progress
  */
 function keep(ref, progress) {
-  remember(ref, progress);
+  remembered.set(ref, progress);
   const { side, fraction, time } = progress;
   const fields = new URLSearchParams({ side, fraction: String(fraction), time: String(time) });
   // The browser has the place, so a failure is not worth interrupting the reading for.
   post(`/item/${ref}/progress`, fields).catch(() => {});
-}
-
-/** @returns {Map<string, Progress>} By ref, the oldest first. */
-function remembered() {
-  return new Map(JSON.parse(localStorage.getItem(storageKey) ?? "[]"));
-}
-
-/**
- * @param {string} ref
- * @param {Progress | null} progress
- */
-function remember(ref, progress) {
-  const known = remembered();
-  known.delete(ref);
-  if (progress) known.set(ref, progress);
-  localStorage.setItem(storageKey, JSON.stringify([...known].slice(-mostRemembered)));
 }

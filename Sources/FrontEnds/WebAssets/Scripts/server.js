@@ -5,7 +5,7 @@ import { parse } from "./dom.js";
 import { isOfKeptList } from "./kept-lists.js";
 import { finalPane, hasKeptPane, keptPane, rememberPane } from "./kept-panes.js";
 import { showMarks, waitingMarks } from "./local-marks.js";
-import { canWait, enqueue, sendWaiting } from "./outbox.js";
+import { canWait, enqueue } from "./outbox.js";
 import { longTimeout, shortTimeout, sleep, Unreachable } from "./reach.js";
 
 /**
@@ -84,17 +84,12 @@ export async function ask(path, fields) {
  */
 export async function post(address, body) {
   if (body instanceof URLSearchParams && canWait(address)) return enqueue(address, body);
-  // Marking a list read has a stand-in, so there is no need to be patient with it.
-  const patience = isOnline() && address !== "/read-all" ? longTimeout : shortTimeout;
+  // Marking a list read also works without the server, so it gives up on the server sooner.
+  const usualTimeout = isOnline() && address !== "/read-all" ? longTimeout : shortTimeout;
   // A large file may fill the connection, so that no ping gets through.
-  const timeout = body instanceof FormData ? null : patience;
+  const timeout = body instanceof FormData ? null : usualTimeout;
   const { text } = await request(address, { method: "POST", body }, timeout);
   return JSON.parse(text);
-}
-
-/** @returns {Promise<unknown>} The end of every change that is being made. */
-export function allChanges() {
-  return sendWaiting();
 }
 
 /**
