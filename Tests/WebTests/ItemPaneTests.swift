@@ -1,4 +1,5 @@
 import AggKit
+import FoundationEssentials
 import Host
 import Model
 import Parsing
@@ -92,8 +93,9 @@ struct ItemPaneTests {
     @Test func progressThatIsSentLateDoesNotReplaceALaterOne() async throws {
         let page = try await site.publish()
         await site.post(page + "/opened")
-        for (fraction, time) in [("0.5", "2000"), ("0.2", "1000"), ("nan", "3000"), ("7", "3000")] {
-            await site.post(page + "/progress", ["side": "text", "fraction": fraction, "time": time])
+        for (fraction, seconds) in [("0.5", 2.0), ("0.2", 1), ("nan", 3), ("7", 3)] {
+            let made = Date(timeIntervalSince1970: seconds)
+            await site.deliver(page + "/progress", ["side": "text", "fraction": fraction], made: made)
         }
         #expect(try await site.progress(at: page) == ReadingProgress(side: .text, fraction: 0.5, time: 2000))
     }

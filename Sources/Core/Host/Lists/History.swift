@@ -27,14 +27,8 @@ package struct History: Sendable {
     }
 
     /// Notes how far the user has read an item that they have opened. The latest progress wins.
-    ///
-    /// - Parameter time: When they were there, in milliseconds since 1970, or `nil` for now.
-    package func noteProgress(_ fraction: Double, in side: ReadingProgress.Side, of key: ItemKey, at time: Int? = nil)
-        async throws
-    {
-        // The library brings a time in the future back to the present.
-        let progress = ReadingProgress(side: side, fraction: fraction, time: time ?? .max)
-        try await library.write { try $0.progress.note(progress, in: key) }
+    package func noteProgress(_ fraction: Double, in side: ReadingProgress.Side, of key: ItemKey) async throws {
+        try await library.write { try $0.progress.note(fraction, in: side, of: key) }
     }
 
     /// Takes the stories that a selection lists out of the history, and erases what opening them stored.

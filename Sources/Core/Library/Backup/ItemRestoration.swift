@@ -19,7 +19,7 @@ struct ItemRestoration: Table {
         let id = try known ?? insert(incoming, state: &state)
         try addEntries(of: id, adoptedFeeds: state.adoptedFeeds)
         try addUserState(to: id)
-        if let progress = record.progress { try tables.progress.note(progress, in: incoming.key) }
+        if let progress = record.progress { try tables.progress.restore(progress, in: incoming.key) }
         let needsStoredItem = record.article != nil || record.awaitsArticle == true || record.thread != nil
         guard needsStoredItem, let stored = try tables.items.load(id) else { return }
         try addArticle(to: stored)

@@ -13,13 +13,24 @@ package struct ProgressTable<Access>: Table {
 }
 
 extension ProgressTable where Access == ReadWrite {
-    /// Stores the progress, unless a later one is stored or the item is not in the history.
-    package func note(_ given: ReadingProgress, in key: ItemKey) throws {
-        // A time in the future came from a wrong clock, and must not hold off every later change.
-        let present = tables.milliseconds
-        let noted = ReadingProgress(side: given.side, fraction: given.fraction, time: min(max(given.time, 0), present))
-        if let stored = try progress(in: key), stored.time > noted.time, stored.time <= present { return }
-        try database.run("UPDATE items SET progress = \(noted.jsonText()) WHERE key = \(key) AND opened_at IS NOT NULL")
+    /// Stores where the user was at the time of the change, unless they have been elsewhere in the item since.
+    package func note(_ fraction: Double, in side: ReadingProgress.Side, of key: ItemKey) throws {
+        if let stored = try progress(in: key), tables.isOvertaken(by: stored.time) { return }
+        try store(ReadingProgress(side: side, fraction: fraction, time: tables.choiceStamp), in: key)
+    }
+
+    /// Stores a backup's progress, unless a later one is stored.
+    func restore(_ given: ReadingProgress, in key: ItemKey) throws {
+        // A time in the future came from a wrong clock, and must not hold off later changes.
+        let time = min(max(given.time, 0), tables.milliseconds)
+        if let stored = try progress(in: key), stored.time > time { return }
+        try store(ReadingProgress(side: given.side, fraction: given.fraction, time: time), in: key)
+    }
+
+    /// Does nothing for an item that is not in the history.
+    private func store(_ progress: ReadingProgress, in key: ItemKey) throws {
+        let json = try progress.jsonText()
+        try database.run("UPDATE items SET progress = \(json) WHERE key = \(key) AND opened_at IS NOT NULL")
     }
 }
 

@@ -10,13 +10,11 @@ struct ProgressRoutes: Handlers {
 
     let context: RequestContext
 
-    /// The form says when the user was there, since a browser that was offline sends it late.
     private func noteProgress() async throws -> RouteResult {
         guard let side = context["side"].flatMap(ReadingProgress.Side.init),
             let fraction = context["fraction"].flatMap({ Double($0) }), (0...1).contains(fraction)
         else { throw AggError.incompleteForm(lacking: "position") }
-        let time = context["time"].flatMap { Int($0) }
-        try await host.history.noteProgress(fraction, in: side, of: context.target().key, at: time)
+        try await host.history.noteProgress(fraction, in: side, of: context.target().key)
         return .done(PageUpdate())
     }
 }

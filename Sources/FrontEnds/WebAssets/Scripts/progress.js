@@ -151,8 +151,7 @@ function progressIn(detail) {
  */
 function keep(ref, progress) {
   remembered.set(ref, progress);
-  const { side, fraction, time } = progress;
-  const fields = new URLSearchParams({ side, fraction: String(fraction), time: String(time) });
+  const fields = new URLSearchParams({ side: progress.side, fraction: String(progress.fraction) });
   // The browser has the place, so a failure is not worth interrupting the reading for.
   post(`/item/${ref}/progress`, fields).catch(() => {});
 }
