@@ -41,6 +41,7 @@ package struct Asset: Sendable {
         "elements.js": Files.elements_js,
         "erasure.js": Files.erasure_js,
         "feeds.js": Files.feeds_js,
+        "folds.js": Files.folds_js,
         "forms.js": Files.forms_js,
         "help.js": Files.help_js,
         "icons.js": Files.icons_js,

@@ -2,19 +2,14 @@
 
 import * as comments from "./comments.js";
 import { all, one, postponer } from "./dom.js";
+import { fieldsOfFolds, setFolds } from "./folds.js";
 import { onLeaving } from "./navigation.js";
 import { reporting } from "./notices.js";
 import { post } from "./server.js";
 
-/**
- * How the folds have changed since a thread was opened. The server adds this to the folds that it has, which may be
- * of comments that are not loaded.
- * @typedef {object} Changes
- * @property {"folded" | "unfolded"} [sweep] What was last done to the whole thread.
- * @property {Map<string, boolean>} opened Whether each comment was opened or folded after that, by its key.
- */
+/** @typedef {import("./folds.js").Folds} Folds */
 
-/** @type {WeakMap<HTMLElement, Changes>} By thread. */
+/** @type {WeakMap<HTMLElement, Folds>} How the folds of each thread have changed since it was opened. */
 const changesByThread = new WeakMap();
 const keeping = postponer(1000);
 
@@ -68,15 +63,10 @@ export function setAllOpen(isOpen) {
 
 /** @param {HTMLElement[]} arrivals Comments that the server wrote without knowing of the latest changes. */
 export function applyFolds(arrivals) {
-  const { sweep, opened } = changes();
-  for (const comment of arrivals) {
-    const isSwept = sweep === "unfolded" || (sweep === "folded" && comment.matches(comments.topLevel));
-    const isOpen = opened.get(comment.dataset.comment ?? "") ?? (isSwept ? sweep === "unfolded" : undefined);
-    if (isOpen !== undefined) comment.toggleAttribute("open", isOpen);
-  }
+  setFolds(arrivals, changes());
 }
 
-/** @returns {Changes} */
+/** @returns {Folds} */
 function changes() {
   const thread = comments.currentThread() ?? document.body;
   const known = changesByThread.get(thread) ?? { opened: new Map() };
@@ -91,15 +81,12 @@ function keepPlace() {
 }
 
 function sendPlace() {
-  const { sweep, opened } = changes();
-  const fields = new URLSearchParams();
+  const fields = fieldsOfFolds(changes());
   const first = one(comments.topLevel);
   const isPastStory = first && comments.distanceFromTop(first) < 0;
   const top = isPastStory ? comments.firstOnScreen()?.dataset.comment : undefined;
   const selected = comments.selectedComment()?.dataset.comment;
   if (top) fields.set("top", top);
   if (selected) fields.set("selected", selected);
-  if (sweep) fields.set("all", sweep);
-  for (const [key, isOpen] of opened) fields.append(isOpen ? "unfolded" : "folded", key);
   return post(comments.currentThread()?.dataset.position ?? "", fields);
 }

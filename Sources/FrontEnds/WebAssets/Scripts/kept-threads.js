@@ -2,6 +2,7 @@
 
 import { fieldsSentTo } from "./deliveries.js";
 import { all, one, parse } from "./dom.js";
+import { foldsIn, setFolds } from "./folds.js";
 
 /** @typedef {(address: string) => Promise<string | undefined>} PartReader Gives the markup of a kept part. */
 
@@ -28,7 +29,7 @@ export async function replayVisits(element, url, readPart) {
     comment.classList.remove("new");
     one(":scope > summary > .news", comment)?.remove();
   }
-  for (const place of places) refold(element, place);
+  for (const place of places) setFolds(all(".comment", element), foldsIn(place));
 }
 
 /**
@@ -49,19 +50,4 @@ async function writeOut(key, within, readPart) {
     return true;
   }
   return false;
-}
-
-/**
- * @param {HTMLElement} within
- * @param {URLSearchParams} place As comment-folds.js sent it.
- */
-function refold(within, place) {
-  const swept = place.get("all") === "folded" ? ".thread > #comments > .comment" : ".comment";
-  for (const comment of place.has("all") ? all(swept, within) : []) {
-    comment.toggleAttribute("open", place.get("all") === "unfolded");
-  }
-  for (const [field, key] of place) {
-    if (field !== "folded" && field !== "unfolded") continue;
-    one(`.comment[data-comment="${CSS.escape(key)}"]`, within)?.toggleAttribute("open", field === "unfolded");
-  }
 }
