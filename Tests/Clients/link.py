@@ -4,6 +4,7 @@ import http.client
 import http.server
 import re
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal
@@ -23,8 +24,12 @@ class Link(http.server.ThreadingHTTPServer):
         self.posts: list[str] = []
         # The network goes down once the server has taken a change whose path ends so, and before it answers.
         self.last_post: str | None = None
+        # A change to one of these paths gets status 500: from the server if the value is true, or else from a proxy.
+        self.failing_posts: dict[str, bool] = {}
         # Replaces the hash in the server's version, so that it seems to have been upgraded.
         self.other_version: str | None = None
+        # The version that the server last gave.
+        self.version = ""
 
 
 class Relay(http.server.BaseHTTPRequestHandler):
@@ -45,6 +50,8 @@ class Relay(http.server.BaseHTTPRequestHandler):
 
     def forward(self, body: bytes) -> None:
         link = self.server
+        if self.path in link.failing_posts:
+            return self.fail(as_server=link.failing_posts[self.path])
         if self.command == "POST":
             link.posts.append(self.path)
         headers = {name: value for name, value in self.headers.items() if name.lower() != "accept-encoding"}
@@ -58,6 +65,7 @@ class Relay(http.server.BaseHTTPRequestHandler):
             link.last_post = None
         if link.state != "up":
             return
+        link.version = answer.getheader("Agg-Version", link.version)
         own_version = re.sub(".*-", "", answer.getheader("Agg-Version", ""))
         version = link.other_version or own_version
         self.send_response_only(answer.status)
@@ -65,6 +73,14 @@ class Relay(http.server.BaseHTTPRequestHandler):
             self.send_header(name, value.replace(own_version, version))
         self.end_headers()
         self.wfile.write(content.replace(own_version.encode(), version.encode()))
+
+    def fail(self, as_server: bool) -> None:
+        self.send_response_only(500)
+        if as_server:
+            self.send_header("Agg-Version", self.server.version)
+            self.send_header("Agg-Time", str(int(time.time() * 1000)))
+        self.end_headers()
+        self.wfile.write(b"Something broke.")
 
     def log_message(self, format: str, *arguments: object) -> None:
         pass

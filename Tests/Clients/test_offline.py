@@ -174,6 +174,25 @@ def test_a_change_whose_answer_was_lost_does_not_undo_a_later_one(traveller: Tra
     assert not has(titles(agg, "--saved"), TIDES)
 
 
+def test_a_change_that_keeps_failing_holds_up_only_the_changes_to_its_own_mark(traveller: Traveller, agg: Agg) -> None:
+    first, second, third = (f"/item/{row.get_attribute('data-ref')}/save" for row in traveller.rows.all()[:3])
+    traveller.lose_network()
+    traveller.link.failing_posts = {first: True, second: False}
+    for address in (first, second, first, third):
+        traveller.list.locator(f"form[action='{address}']").first.evaluate("form => form.requestSubmit()")
+    traveller.link.state = "up"
+    traveller.wait_until(lambda: third in traveller.link.posts)
+    expect(traveller.notice).to_contain_text("The server could not take 2 changes")
+    expect(traveller.status).to_have_text("2 waiting")
+
+    traveller.link.failing_posts = {second: False}
+    traveller.page.reload()
+    traveller.notice.get_by_role("button", name="Discard").tap()
+    expect(traveller.list.locator(f"form[action='{second}'] button").first).to_have_attribute("aria-pressed", "false")
+    assert [path for path in traveller.link.posts if path.endswith("/save")] == [third, first, first]
+    assert "change " not in traveller.page.evaluate("Object.keys(localStorage).join()")
+
+
 def test_a_vote_and_a_draft_wait_but_a_reply_does_not(traveller: Traveller, agg: Agg) -> None:
     open_thread(traveller)
     traveller.pack()

@@ -12,7 +12,7 @@ from reader import Reader
 from rig import sign_in
 
 # The browser itself logs each request that fails, whatever the page makes of that.
-FAILED_REQUEST = re.compile("Failed to load resource: (net::|the server responded with a status of (403|502))")
+FAILED_REQUEST = re.compile("Failed to load resource: (net::|the server responded with a status of (403|500|502))")
 
 
 class Traveller(Reader):

@@ -25,6 +25,7 @@ package struct Asset: Sendable {
 
     private static let scripts = [
         "actions.js": Files.actions_js,
+        "changes.js": Files.changes_js,
         "comment-folds.js": Files.comment_folds_js,
         "comment-news.js": Files.comment_news_js,
         "comment-parts.js": Files.comment_parts_js,
@@ -40,6 +41,7 @@ package struct Asset: Sendable {
         "drafts.js": Files.drafts_js,
         "elements.js": Files.elements_js,
         "erasure.js": Files.erasure_js,
+        "failed-changes.js": Files.failed_changes_js,
         "feeds.js": Files.feeds_js,
         "folds.js": Files.folds_js,
         "forms.js": Files.forms_js,

@@ -21,6 +21,11 @@ export class Failure extends Error {
   }
 }
 
+export class NotSignedIn extends Failure {}
+
+/** Something answered in the server's place. */
+class ProxyAnswer extends Error {}
+
 /** Sends `change` when the server goes or comes back, and `upgrade` when it turns out to have another version. */
 export const connection = new EventTarget();
 
@@ -75,6 +80,8 @@ export async function request(address, options, timeout) {
   } catch (error) {
     if (error instanceof Failure || options.signal?.aborted) throw error;
     givingUp.abort();
+    // A proxy that fails on one request still lets a ping through, and one whose server is down does not.
+    if (error instanceof ProxyAnswer && (await ping(shortTimeout))) throw new Unreachable(error.message);
     setOnline(false);
     throw new Unreachable();
   }
@@ -91,7 +98,7 @@ async function exchange(address, options) {
   noteClock(Number(response.headers.get("Agg-Time")), sent);
   if (isSignedOut(response)) {
     location.reload();
-    throw new Failure("You are signed out.", true);
+    throw new NotSignedIn("You are signed out.", true);
   }
   noteVersion(response.headers.get("Agg-Version"));
   const text = await response.text();
@@ -103,7 +110,7 @@ async function exchange(address, options) {
 /** @param {Response} response */
 function refusalByProxy(response) {
   if (response.status === 413) return new Failure("That is too large to send.", false);
-  return new Unreachable();
+  return new ProxyAnswer(`A proxy in front of the server answered with status ${response.status}. Try again.`);
 }
 
 /**

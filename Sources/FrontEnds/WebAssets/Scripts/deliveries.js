@@ -1,13 +1,25 @@
 // The latest changes that the server has taken. The kept copies may not have them yet.
 
-import { outbox, replaces, waitingChanges } from "./outbox.js";
+import { replaces } from "./changes.js";
+import { outbox, waitingChanges } from "./outbox.js";
 
-/** @typedef {import("./outbox.js").Change} Change */
+/**
+ * @typedef {import("./changes.js").Change} Change
+ * @typedef {Change & {deliveredAt: number}} Delivery
+ */
 
 const storageKey = "deliveries";
 const mostDeliveries = 200;
 
+/** @type {Delivery[]} Oldest first. */
+let deliveries = [];
+
 export function startDeliveries() {
+  deliveries = load();
+  // Another tab has sent a change.
+  addEventListener("storage", ({ key }) => {
+    if (key === null || key === storageKey) deliveries = load();
+  });
   outbox.addEventListener("delivery", (event) => event instanceof CustomEvent && note(event.detail));
 }
 
@@ -17,7 +29,7 @@ export function startDeliveries() {
  * @returns {Change[]}
  */
 export function ownChanges(since = 0) {
-  return [...deliveries().filter(({ deliveredAt }) => deliveredAt >= since), ...waitingChanges()];
+  return [...deliveries.filter(({ deliveredAt }) => deliveredAt >= since), ...waitingChanges()];
 }
 
 /**
@@ -32,12 +44,12 @@ export function fieldsSentTo(address, since) {
 
 /** @param {Change} change */
 function note(change) {
-  const earlier = deliveries().filter((each) => !replaces(change, each));
-  const latest = [...earlier, { ...change, deliveredAt: Date.now() }].slice(-mostDeliveries);
-  localStorage.setItem(storageKey, JSON.stringify(latest));
+  const earlier = load().filter((each) => !replaces(change, each));
+  deliveries = [...earlier, { ...change, deliveredAt: Date.now() }].slice(-mostDeliveries);
+  localStorage.setItem(storageKey, JSON.stringify(deliveries));
 }
 
-/** @returns {(Change & {deliveredAt: number})[]} */
-function deliveries() {
+/** @returns {Delivery[]} */
+function load() {
   return JSON.parse(localStorage.getItem(storageKey) ?? "[]");
 }

@@ -5,7 +5,7 @@ import { all, one, postponer } from "./dom.js";
 import { onLeaving } from "./navigation.js";
 import { say, showNotice } from "./notices.js";
 import { outbox } from "./outbox.js";
-import { shortTimeout, Unreachable } from "./reach.js";
+import { shortTimeout } from "./reach.js";
 import { RecentValues } from "./recent-values.js";
 
 /**
@@ -117,7 +117,7 @@ async function send(address) {
     if (!report.isRefused) noteSent(address, text);
     return !report.isRefused;
   } catch (error) {
-    if (error instanceof Unreachable) return true;
+    if (!isOnline()) return true;
     say(`For now the draft is kept in this browser only. ${error instanceof Error ? error.message : ""}`, true);
     return false;
   }

@@ -1,16 +1,15 @@
 // The marks as this browser knows them. Kept copies and the server's pages lack the changes that it has just made.
 
+import { marksSetBy, toggleAddress } from "./changes.js";
 import { ownChanges } from "./deliveries.js";
 import { all } from "./dom.js";
 import { waitingChanges } from "./outbox.js";
 import { setToggle } from "./toggles.js";
 
-/**
- * @typedef {import("./copy-store.js").Index} Index
- * @typedef {import("./outbox.js").Change} Change
- */
+/** @typedef {import("./copy-store.js").Index} Index */
 
-const toggleAddress = /^\/item\/([^/]+)\/(read|save|vote|favorite|watch)$/;
+/** @type {WeakMap<Index, Map<string, string[]>>} By ref. An index may have many thousands of items. */
+const marksByIndex = new WeakMap();
 
 /** The marks that the waiting changes will set, by the address that each toggle posts to. */
 export function waitingMarks() {
@@ -24,10 +23,10 @@ export function waitingMarks() {
  */
 export function knownMarks(index) {
   const changed = new Map(ownChanges(index?.askedAt).flatMap(marksSetBy));
-  const kept = new Map(index?.items.map((item) => [item.ref, item.marks]));
+  const kept = index && marksIn(index);
   return (address) => {
     const [, ref, action] = toggleAddress.exec(address) ?? [];
-    return changed.get(address) ?? kept.get(ref)?.includes(action);
+    return changed.get(address) ?? kept?.get(ref)?.includes(action);
   };
 }
 
@@ -48,14 +47,9 @@ export function showWaitingMarks(within) {
   if (waiting.size > 0) showMarks(within, (address) => waiting.get(address));
 }
 
-/**
- * @param {Change} change
- * @returns {[string, boolean][]}
- */
-export function marksSetBy({ address, fields }) {
-  const values = new URLSearchParams(fields);
-  if (toggleAddress.test(address)) return [[address, values.get("on") === "true"]];
-  if (address.endsWith("/opened")) return [[address.replace(/opened$/, "read"), true]];
-  const refs = values.get("refs")?.split(",") ?? [];
-  return refs.map((ref) => [`/item/${ref}/read`, true]);
+/** @param {Index} index */
+function marksIn(index) {
+  const marks = marksByIndex.get(index) ?? new Map(index.items.map((item) => [item.ref, item.marks]));
+  marksByIndex.set(index, marks);
+  return marks;
 }

@@ -2,6 +2,7 @@
 
 import { startLoadingDetail } from "./detail-loader.js";
 import { startDrafts } from "./drafts.js";
+import { startFailedChanges } from "./failed-changes.js";
 import { startForms } from "./forms.js";
 import { startHelp } from "./help.js";
 import { startKeeping } from "./keeping.js";
@@ -21,6 +22,7 @@ import { startResuming } from "./resume.js";
 import { startTimes } from "./times.js";
 import { startTriage } from "./triage.js";
 
+startFailedChanges();
 await startOffline();
 startNotices();
 startMenus();

@@ -1,10 +1,11 @@
 // What takes the place of marking a list read, and of undo, while the server cannot be reached.
 
+import { marksSetBy } from "./changes.js";
 import { connection, isOnline } from "./connection.js";
 import { isShown, one, pane } from "./dom.js";
 import { keptIndex } from "./kept-parts.js";
 import { rows } from "./list.js";
-import { knownMarks, marksSetBy } from "./local-marks.js";
+import { knownMarks } from "./local-marks.js";
 import { go, reloadList } from "./navigation.js";
 import { reporting, say, showNotice } from "./notices.js";
 import { outbox, waitingChanges } from "./outbox.js";
@@ -13,7 +14,7 @@ import { post } from "./server.js";
 import { setToggles } from "./toggles.js";
 import { showUnread } from "./unread.js";
 
-/** @typedef {import("./outbox.js").Change} Change */
+/** @typedef {import("./changes.js").Change} Change */
 
 const undoForm = '<form method="post" action="/undo"><button class="button">Undo</button></form>';
 

@@ -2,47 +2,28 @@
 //
 // Each carries the time at which it was made. The server ignores a change if it knows a later one, or this one already.
 
-import { connection, Failure, isOnline, request, serverTime } from "./connection.js";
-import { showNotice } from "./notices.js";
+import { kindOf, queueOf, replaces, subjectsOf } from "./changes.js";
+import { connection, Failure, isOnline, NotSignedIn, request, serverTime } from "./connection.js";
+import { say, showNotice } from "./notices.js";
 import { shortTimeout } from "./reach.js";
 
 /**
+ * @typedef {import("./changes.js").Change} Change
  * @typedef {import("./server.js").Report} Report
- * @typedef {{address: string, fields: string, made: number}} Change
- *
- * @typedef {object} Kind
- * @property {RegExp} addresses
- * @property {string} [queue] The changes of one queue are sent in order. Without one, each address has its own.
- * @property {string[]} [replaced] The fields of which only the last value counts. A change is needless once a later
- *   change to its address repeats all its other fields.
- * @property {string[]} [stale] The parts of the page that are made again from the copies while the change waits.
  */
-
-/** @type {Kind[]} */
-const kinds = [
-  { addresses: /^\/read$|^\/item\/[^/]+\/(read|save|opened)$/, queue: "marks" },
-  // These wait for another site, and must not hold up the marks.
-  { addresses: /^\/item\/[^/]+\/(vote|favorite|watch)$/, queue: "sites" },
-  { addresses: /^\/item\/[^/]+\/position$/, replaced: ["top", "selected"] },
-  { addresses: /^\/item\/[^/]+\/progress$/, replaced: ["side", "fraction", "time"] },
-  { addresses: /^\/playback$/, replaced: ["seconds"] },
-  { addresses: /^\/item\/[^/]+\/seen$/ },
-  { addresses: /^\/(unread-only|order)$/, replaced: ["on", "order"], stale: ["list"] },
-  { addresses: /^\/(folder|hide-read-feeds)$/, replaced: ["on"], stale: ["places"] },
-];
 
 const keyPrefix = "change ";
 /** A browser drops larger requests that are meant to outlive their page. */
 const longestLastingBody = 20_000;
 /** In milliseconds. */
-const pauseAfterRefusal = 60_000;
+const pauseAfterFailure = 60_000;
 
 /** @type {Report} What the sender is told of a change that the server has not answered. */
 const blankReport = { isRefused: false, stale: [], look: {} };
 
 /**
- * Sends `change` when the waiting changes differ, `wait` with each new change that turns out to have to wait, and
- * `delivery` with each that the server has taken.
+ * Sends `change` when the waiting changes differ, `wait` with each new change that turns out to have to wait,
+ * `delivery` with each that the server has taken, and `failure` with each that it could not take.
  */
 export const outbox = new EventTarget();
 
@@ -50,14 +31,11 @@ export const outbox = new EventTarget();
 const senders = new Map();
 /** @type {Map<string, Promise<void>>} The queues that are being sent. */
 const sending = new Map();
+/** @type {Set<number>} The times of the changes that were not taken, and are passed over until the next round. */
+const postponed = new Set();
 /** The stored changes, oldest first. */
 let changes = load();
 let lastMade = changes.at(-1)?.made ?? 0;
-
-/** @param {string} address */
-export function canWait(address) {
-  return kindOf(address) !== undefined;
-}
 
 export function waitingChanges() {
   return changes;
@@ -81,29 +59,26 @@ export function enqueue(address, fields) {
   });
 }
 
-/**
- * Whether a change makes an earlier one needless.
- * @param {Change} later
- * @param {Change} earlier
- */
-export function replaces(later, earlier) {
-  const replaced = later.address === earlier.address && kindOf(later.address)?.replaced;
-  if (!replaced) return false;
-  const repeated = new Set(later.fields.split("&"));
-  const fields = earlier.fields.split("&").filter(Boolean);
-  return fields.every((field) => repeated.has(field) || replaced.includes(field.split("=")[0]));
-}
-
 /** Sends all that waits. It ends when that is done, or cannot be done now. */
 export function sendWaiting() {
   return Promise.all([...new Set(changes.map(queueOf))].map(sendQueue));
 }
 
+/** @param {Change[]} unwanted */
+export function discard(unwanted) {
+  unwanted.forEach(remove);
+  return sendWaiting();
+}
+
 export function startOutbox() {
-  connection.addEventListener("change", () => isOnline() && sendWaiting());
+  const startRound = () => {
+    postponed.clear();
+    sendWaiting();
+  };
+  connection.addEventListener("change", () => isOnline() && startRound());
   // Another tab has stored or sent a change.
   addEventListener("storage", ({ key }) => (key === null || key.startsWith(keyPrefix)) && setChanges(load()));
-  setInterval(() => document.hidden || sendWaiting(), pauseAfterRefusal);
+  setInterval(() => document.hidden || startRound(), pauseAfterFailure);
   setChanges(load());
   sendWaiting();
 }
@@ -117,37 +92,83 @@ function sendQueue(queue) {
 
 /** @param {string} queue */
 async function drain(queue) {
-  const inQueue = () => changes.filter((change) => queueOf(change) === queue);
-  let [next] = inQueue();
-  while (next && isOnline() && (await deliver(next))) [next] = inQueue();
+  let next = nextIn(queue);
+  while (next && isOnline() && (await deliver(next))) next = nextIn(queue);
   sending.delete(queue);
-  for (const change of inQueue().filter(({ made }) => senders.has(made))) {
+  for (const change of changes.filter((each) => senders.has(each.made) && queueOf(each) === queue)) {
     answer(change, { ...blankReport, stale: kindOf(change.address)?.stale ?? [] });
     outbox.dispatchEvent(new CustomEvent("wait", { detail: change }));
   }
 }
 
 /**
+ * The oldest change of a queue that is not postponed, and need not wait for one that is.
+ * @param {string} queue
+ */
+function nextIn(queue) {
+  const heldSubjects = new Set();
+  for (const change of changes) {
+    if (queueOf(change) !== queue) continue;
+    const subjects = subjectsOf(change);
+    if (!postponed.has(change.made) && !subjects.some((subject) => heldSubjects.has(subject))) return change;
+    for (const subject of subjects) heldSubjects.add(subject);
+  }
+  return undefined;
+}
+
+/**
  * @param {Change} change
- * @returns {Promise<boolean>} Whether it is done with. If not, it and those after it wait.
+ * @returns {Promise<boolean>} Whether it is worth trying other changes.
  */
 async function deliver(change) {
+  try {
+    takeReport(change, await send(change));
+  } catch (error) {
+    if (!isOnline() || error instanceof NotSignedIn) return false;
+    takeError(change, error instanceof Error ? error : new Error(String(error)));
+  }
+  return true;
+}
+
+/**
+ * @param {Change} change
+ * @param {Report} report
+ */
+function takeReport(change, report) {
   // Someone who is still looking is told of any refusal, and can try again.
   const isWatched = senders.has(change.made);
-  try {
-    const report = await send(change);
-    if (report.mayPass && !isWatched) return false;
-    if (report.isRefused && report.notice && !isWatched && new URLSearchParams(change.fields).has("on")) {
-      showNotice(report.notice);
-    }
-    if (!report.isRefused) outbox.dispatchEvent(new CustomEvent("delivery", { detail: change }));
-    answer(change, report);
-  } catch (error) {
-    if (!(error instanceof Failure) || error.mayPass) return false;
-    if (isWatched) answer(change, Promise.reject(error));
+  if (report.mayPass && !isWatched) {
+    postponed.add(change.made);
+    return;
   }
+  if (report.isRefused && report.notice && !isWatched && isDeliberate(change)) showNotice(report.notice);
+  if (!report.isRefused) outbox.dispatchEvent(new CustomEvent("delivery", { detail: change }));
+  answer(change, report);
   remove(change);
-  return true;
+}
+
+/**
+ * @param {Change} change
+ * @param {Error} error
+ */
+function takeError(change, error) {
+  const mayPass = !(error instanceof Failure) || error.mayPass;
+  if (mayPass) {
+    postponed.add(change.made);
+    outbox.dispatchEvent(new CustomEvent("failure", { detail: change }));
+    return;
+  }
+  if (senders.has(change.made)) answer(change, Promise.reject(error));
+  else if (isDeliberate(change)) say(`The server refused a change that had waited. ${error.message}`, true);
+  remove(change);
+}
+
+/**
+ * Whether the user asked for it, and so must hear if it is dropped. Opening an item or scrolling in it is not asking.
+ * @param {Change} change
+ */
+function isDeliberate({ address, fields }) {
+  return address === "/read" || new URLSearchParams(fields).has("on");
 }
 
 /**
@@ -191,14 +212,4 @@ function setChanges(waiting) {
 function load() {
   const stored = Object.entries(localStorage).filter(([key]) => key.startsWith(keyPrefix));
   return stored.map(([, text]) => JSON.parse(text)).sort((first, second) => first.made - second.made);
-}
-
-/** @param {string} address */
-function kindOf(address) {
-  return kinds.find((kind) => kind.addresses.test(address));
-}
-
-/** @param {Change} change */
-function queueOf(change) {
-  return kindOf(change.address)?.queue ?? change.address;
 }

@@ -1,11 +1,12 @@
 // Every request that the rest of the script makes. Without the server, panes come from the kept copies and marks wait.
 
+import { canWait } from "./changes.js";
 import { isOnline, request } from "./connection.js";
 import { parse } from "./dom.js";
 import { isOfKeptList } from "./kept-lists.js";
 import { finalPane, hasKeptPane, keptPane, rememberPane } from "./kept-panes.js";
 import { showMarks, waitingMarks } from "./local-marks.js";
-import { canWait, enqueue } from "./outbox.js";
+import { enqueue } from "./outbox.js";
 import { longTimeout, shortTimeout, sleep, Unreachable } from "./reach.js";
 
 /**
