@@ -10,6 +10,7 @@ from playwright.sync_api import Browser, Page, expect
 from publisher import Publisher, publishing
 from reader import Reader
 from rig import Agg, chromium, device, sign_in
+from traveller import Traveller, travelling
 
 expect.set_options(timeout=20_000)
 
@@ -63,3 +64,15 @@ def desktop(browser: Browser, agg: Agg) -> Iterator[Reader]:
 @pytest.fixture
 def unscripted(browser: Browser, agg: Agg) -> Iterator[Reader]:
     yield from visit(browser, agg, is_phone=True, has_script=False)
+
+
+@pytest.fixture
+def server(agg: Agg) -> Iterator[str]:
+    with agg.serving() as address:
+        yield address
+
+
+@pytest.fixture
+def traveller(browser: Browser, server: str, tmp_path: Path) -> Iterator[Traveller]:
+    with travelling(browser, server, tmp_path / "profile") as phone:
+        yield phone

@@ -68,6 +68,10 @@ def titles(agg: Agg, *flags: str) -> list[str]:
     return [item["title"] for item in json.loads(agg("list", "--offline", "--all", "--json", *flags))]
 
 
+def has(found: list[str], title: str) -> bool:
+    return any(title in each for each in found)
+
+
 def ref(agg: Agg, title: str) -> str:
     items = json.loads(agg("list", "--offline", "--all", "--json"))
     return next(str(item["ref"]) for item in items if title in item["title"])

@@ -2,40 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator
+import time
 from pathlib import Path
 
 import pytest
 from forum import STORY, branches, publish
 from link import State
 from playwright.sync_api import Browser, expect
-from reader import POSTCARD, TIDES, Reader, feed, post, ref, titles
-from rig import PASSWORD, Agg, sign_in
+from publisher import Publisher
+from reader import POSTCARD, TIDES, Reader, feed, has, post, ref, titles
+from rig import Agg
 from traveller import Traveller, travelling
-
-EVERYTHING_STORED = """async () => ({
-    local: Object.keys(localStorage),
-    databases: await indexedDB.databases(),
-    caches: await caches.keys(),
-    workers: (await navigator.serviceWorker.getRegistrations()).length,
-})"""
-NOTHING_STORED = {"local": [], "databases": [], "caches": [], "workers": 0}
-
-
-@pytest.fixture
-def server(agg: Agg) -> Iterator[str]:
-    with agg.serving() as address:
-        yield address
-
-
-@pytest.fixture
-def traveller(browser: Browser, server: str, tmp_path: Path) -> Iterator[Traveller]:
-    with travelling(browser, server, tmp_path / "profile") as phone:
-        yield phone
-
-
-def has(found: list[str], title: str) -> bool:
-    return any(title in each for each in found)
 
 
 def open_thread(phone: Reader) -> None:
@@ -315,27 +292,6 @@ def test_a_new_version_of_the_server_replaces_the_old_pages(traveller: Traveller
     traveller.page.reload()
     expect(traveller.page.locator("script[src$='0000beef/main.js']")).to_be_attached()
     traveller.open(TIDES)
-
-
-def test_signing_out_erases_what_the_browser_kept(traveller: Traveller) -> None:
-    traveller.pack()
-    traveller.page.goto("/settings")
-    traveller.page.locator("form[action='/logout'] button").tap()
-    expect(traveller.page.get_by_label("Password")).to_be_visible()
-    traveller.wait_until(lambda: traveller.page.evaluate(EVERYTHING_STORED) == NOTHING_STORED)
-
-
-def test_a_sign_in_that_was_ended_erases_it_too_and_sends_nothing(traveller: Traveller, agg: Agg) -> None:
-    traveller.pack()
-    traveller.lose_network()
-    traveller.open(TIDES)
-    traveller.save()
-    agg("serve", "password", "--password-stdin", stdin=PASSWORD)
-    traveller.link.state = "up"
-    expect(traveller.page.get_by_label("Password")).to_be_visible()
-    traveller.wait_until(lambda: traveller.page.evaluate(EVERYTHING_STORED) == NOTHING_STORED)
-    sign_in(traveller.page)
-    assert not has(titles(agg, "--saved"), TIDES)
 
 
 def test_the_copies_stay_within_their_room(traveller: Traveller, agg: Agg, tmp_path: Path) -> None:

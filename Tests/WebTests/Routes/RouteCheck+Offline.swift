@@ -33,6 +33,11 @@ extension RouteCheck {
             try await site.publish(["A post"])
             #expect(await site.get("/offline/places").text.contains("href=\"/feed?"))
         },
+        RouteCheck("GET /offline/signed-out") { site async throws in
+            try await site.publish(["A private matter"])
+            let page = try await site.texts(of: "h1, #places, #list", at: "/offline/signed-out")
+            #expect(page == ["Signed out"])
+        },
         RouteCheck("POST /signed-out") { site async throws in
             let answer = await site.send("POST", "/signed-out", headers: ["cookie": nil])
             #expect(answer.headers["Clear-Site-Data"] == #""cache""#)

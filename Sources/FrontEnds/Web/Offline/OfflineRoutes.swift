@@ -14,6 +14,7 @@ struct OfflineRoutes: Handlers {
         get("offline/items", items),
         get("offline/page", page),
         get("offline/places", places),
+        get("offline/signed-out", signedOut),
     ]
 
     private static let mostItemsAtOnce = 50
@@ -46,6 +47,20 @@ struct OfflineRoutes: Handlers {
     /// The page that the worker shows when the server cannot be reached. The script fills it from the kept copies.
     private func page() async throws -> RouteResult {
         .screen(OfflinePage(context: context, uiState: try await context.uiState()).screen)
+    }
+
+    /// The page that the worker shows in its place after signing out. It holds nothing of the library.
+    private func signedOut() -> RouteResult {
+        let body = HTML.body(.class("door")) {
+            HTML.main {
+                HTML.h1 { "Signed out" }
+                Prose.hint(
+                    "The copies on this device are erased. The sign-in ends on the server too, as soon as this "
+                        + "browser reaches it.")
+            }
+        }
+        let shell = PageShell(title: "Signed out", look: Appearance(context.settings), scripts: ["signing-out.js"])
+        return .response(ServerResponse(shell.html(with: body)))
     }
 
     private func places() async throws -> RouteResult {

@@ -42,8 +42,3 @@ struct PageFrame {
         return context.reader.toasts[id]?.html
     }
 }
-
-extension SignIn {
-    /// Tells this sign-in from others. A browser erases what it has kept under another name.
-    fileprivate var publicName: String { String(digest.prefix(12)) }
-}

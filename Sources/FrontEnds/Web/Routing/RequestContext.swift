@@ -30,7 +30,7 @@ struct RequestContext: Sendable {
         self.request = request
         self.reader = reader
         changeToken = reader.changes.token
-        signIn = try reader.authenticator.signIn(of: request)
+        signIn = try reader.authenticator.signIn(unlessEndedBy: request)
         device = DeviceChoices(request)
         settings = try device.applied(to: reader.host.settings.current)
         links = Links(key: try reader.authenticator.file.key, settings: settings, host: reader.host)

@@ -132,7 +132,7 @@ struct SettingsPages: Handlers {
         }
         return Sheet.entry(subject) {
             if isOwn {
-                Form(Href("logout")).inline(.data("unscripted", "")) { Button("Sign out").submit }
+                SignInPages.signOutButton
             } else {
                 Button("Sign out").post(to: Form(Href("sign-ins", "end"), ["digest": signIn.digest]))
             }

@@ -30,6 +30,8 @@ struct SignInPages: Handlers {
     /// The page to go to after signing in. It is rebuilt from its parts, and so cannot lead to another site.
     private var destination: Href { Href(RequestTarget(context["next"] ?? "/")) }
 
+    static var signOutButton: HTML { Button("Sign out").post(to: Form(Href("logout"))) }
+
     /// The response for someone who is not signed in: a redirect to the sign-in page, or a refusal of a POST.
     static func signInRequired(for context: RequestContext) -> ServerResponse {
         guard context.request.method != "POST" else {

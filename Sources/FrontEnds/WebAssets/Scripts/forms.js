@@ -21,7 +21,7 @@ export function startForms() {
   // On the window, so that it gets only the forms that every listener on the document has left.
   addEventListener("submit", (event) => {
     const form = event.target;
-    if (!(form instanceof HTMLFormElement) || event.defaultPrevented || "unscripted" in form.dataset) return;
+    if (!(form instanceof HTMLFormElement) || event.defaultPrevented) return;
     event.preventDefault();
     if (form.method === "get") reporting(search(form));
     else if (one("input[name=on]", form)) reporting(flip(form));

@@ -51,6 +51,7 @@ export async function finalPane(url) {
  */
 export async function keptPane(url) {
   if (url.pathname === "/places") return keptSidebar(url);
+  if (url.pathname === "/settings") return template("settings-page");
   if (isList(url)) return keptList(url);
   if (url.pathname.endsWith("/reply")) return replyPane(url);
   return itemPane(await keptMarkup(url), url);

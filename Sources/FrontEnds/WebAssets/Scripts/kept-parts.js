@@ -20,7 +20,7 @@ export function keptIndex() {
 
 /**
  * One of the empty forms that `OfflinePage` writes.
- * @param {"list" | "missing" | "reply"} name
+ * @param {"list" | "missing" | "reply" | "settings-page"} name
  */
 export async function template(name) {
   const response = await globalThis.caches?.match(offlinePage, { ignoreVary: true });

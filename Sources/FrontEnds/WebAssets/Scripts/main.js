@@ -19,9 +19,11 @@ import { startOfflineActions } from "./offline-actions.js";
 import { startPlaces } from "./places.js";
 import { startPulling } from "./pull.js";
 import { startResuming } from "./resume.js";
+import { startSignOut } from "./sign-out.js";
 import { startTimes } from "./times.js";
 import { startTriage } from "./triage.js";
 
+startSignOut();
 startFailedChanges();
 await startOffline();
 startNotices();

@@ -27,6 +27,7 @@ export async function startOffline() {
   startStatus();
   if ("offlinePage" in pane("list").dataset) await fillOfflinePage();
   showWaitingMarks(document);
+  onPane("detail", reloadWhenOnline);
   onPane("detail", ({ dataset }) => dataset.ref && noteShownItem(dataset.ref));
   startOutbox();
 }
@@ -43,7 +44,7 @@ async function forgetOtherSignIn() {
 async function fillOfflinePage() {
   setOnline(false);
   const url = new URL(location.href);
-  const shown = (await keptPane(url)) ?? (await missingPane());
+  const shown = (await keptPane(url)) ?? (await template("missing"));
   const beside = new URL(url.searchParams.get("in") ?? "/", url);
   const list = shown?.id === "list" ? null : await keptPane(beside);
   const places = await keptPane(
@@ -56,11 +57,10 @@ async function fillOfflinePage() {
   document.title = `${shown?.dataset.title} · agg`;
 }
 
-async function missingPane() {
-  const element = await template("missing");
-  const load = () => isOnline() && element?.isConnected && location.reload();
-  connection.addEventListener("change", load);
-  return element;
+/** @param {HTMLElement} detail If it only stands in for a page that needs the server, that page takes its place. */
+function reloadWhenOnline(detail) {
+  if (!one("[data-stand-in]", detail)) return;
+  connection.addEventListener("change", () => isOnline() && detail.isConnected && location.reload());
 }
 
 function startStatus() {

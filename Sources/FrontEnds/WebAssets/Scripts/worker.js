@@ -10,6 +10,9 @@ import { download, SignedOut } from "./worker-downloads.js";
 
 /** @typedef {import("./copy-store.js").Index} Index */
 
+/** Stands in for every page once the user has signed out, which erases the `offlinePage`. */
+const signedOutPage = "/offline/signed-out";
+
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
 /** @type {Promise<void> | null} */
@@ -43,7 +46,8 @@ async function page(event) {
   const response = await whileReachable(asking, shortTimeout).catch(() => undefined);
   // A proxy may ask for a sign-in of its own, so only its reports that the server is away are replaced.
   if (response && (response.status < 500 || isFromServer(response))) return response;
-  return (await caches.match(offlinePage, { ignoreVary: true })) ?? asking;
+  const kept = await caches.match(offlinePage, { ignoreVary: true });
+  return kept ?? (await caches.match(signedOutPage, { ignoreVary: true })) ?? asking;
 }
 
 /** @param {Request} request */
@@ -93,9 +97,10 @@ async function updateWhileWanted() {
  */
 async function keepReader({ version, files }) {
   const cache = await caches.open(version);
-  // The page is stored last, so a cache that has it is whole.
+  // The pages are stored last, so a cache that has them is whole.
   if (!(await cache.match(offlinePage, { ignoreVary: true }))) await cache.addAll(files);
   await cache.put(offlinePage, await download(offlinePage));
+  await cache.put(signedOutPage, await download(signedOutPage));
   await dropCaches(version);
 }
 
