@@ -216,6 +216,31 @@ def test_a_list_is_marked_read_and_that_is_undone_without_the_server(traveller: 
     assert titles(agg, "--tag", "blogs", "--unread") == []
 
 
+def test_a_kept_list_is_sorted_and_marked_by_age_and_that_is_redone(
+        publisher: Publisher, traveller: Traveller, agg: Agg) -> None:
+    def choose(name: str) -> None:
+        traveller.list.get_by_label("More", exact=True).tap()
+        traveller.list.get_by_role("button", name=name).tap()
+
+    ages = {"Fresh": 0.5, "Stale": 3, "Ancient": 10}
+    publisher.publish(traveller, *(publisher.item(name, date=time.time() - ages[name] * 86_400) for name in ages))
+    address = traveller.page.url
+    traveller.pack()
+    traveller.lose_network()
+    traveller.page.goto(address)
+    choose("Oldest first")
+    expect(traveller.rows.locator(".title")).to_have_text(["Ancient", "Stale", "Fresh"])
+    expect(traveller.list.get_by_label("Oldest first")).to_have_attribute("aria-pressed", "true")
+    for name, unread in (("Older than a week", ["Stale", "Fresh"]), ("Older than a day", ["Fresh"]),
+                         ("Undo", ["Stale", "Fresh"]), ("Redo", ["Fresh"])):
+        choose(name)
+        expect(traveller.list.locator(".row:not(.read) .title")).to_have_text(unread)
+    choose("Redo")
+    expect(traveller.notice).to_contain_text("when the server is back")
+    traveller.regain_network()
+    assert ages.keys() & titles(agg, "--unread") == {"Fresh"}
+
+
 def test_marking_a_list_read_is_not_lost_to_a_network_that_has_just_begun_to_hang(
         traveller: Traveller, agg: Agg) -> None:
     traveller.pack()

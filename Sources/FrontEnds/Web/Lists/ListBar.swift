@@ -8,15 +8,17 @@ import Preferences
 /// Beside other panes the bar is too narrow for both, so some buttons are also in a strip below it. The style sheet
 /// shows each in one place or the other.
 struct ListBar {
-    let page: ListPage
-    let context: RequestContext
-
-    private var place: Place { page.place }
+    let place: Place
+    let title: String
+    let filter: UnreadFilter
+    /// The form that marks the list read, and the label of its button.
+    let readAll: (form: Form, label: String)
+    let menu: HTML
 
     @HTMLBuilder var html: HTML {
         HTML.header(.class("bar")) {
-            HTML.h1(.ownDirection) { page.title }
-            if place.isOfNews { filter }
+            HTML.h1(.ownDirection) { title }
+            if place.isOfNews { filter.html }
             HTML.div(.class("tools")) {
                 HTML.a(
                     .class("button icon to-places", Icon.menu.className), .href(Href("places").beside(place)),
@@ -24,14 +26,14 @@ struct ListBar {
                 search
                 if place.isOfNews {
                     refresh
-                    readAll
+                    Button(readAll.label, icon: .readAll, style: .icon).post(to: readAll.form)
                 }
-                ListMenu(page: page, context: context).html
+                menu
             }
         }
         if place.isOfNews {
             HTML.div(.class("strip")) {
-                filter
+                filter.html
                 search
                 refresh
             }
@@ -46,15 +48,16 @@ struct ListBar {
         Button("Refresh", icon: .refresh, style: .icon, keys: [.refresh])
             .post(to: Form(Href("refresh"), ["in": place.address.text]))
     }
+}
 
-    /// In a folder or a feed it also goes on to the next, so that clearing each takes one tap.
-    private var readAll: HTML {
-        guard let next = page.nextUnread else {
-            return Button("Mark all read", icon: .readAll, style: .icon).post(to: page.markingForm("read-all"))
-        }
-        return Button("Mark all read and go to \(next.title)", icon: .readAll, style: .icon)
-            .post(to: page.markingForm("read-all").adding("onward", ""))
+extension ListBar {
+    init(page: ListPage, context: RequestContext) {
+        let marking = page.markingForm("read-all")
+        // In a folder or a feed the button also goes on to the next, so that clearing each takes one tap.
+        let onward = page.nextUnread.map { (marking.adding("onward", ""), "Mark all read and go to \($0.title)") }
+        self.init(
+            place: page.place, title: page.title,
+            filter: UnreadFilter(isOn: page.request.isUnreadOnly, count: page.unread),
+            readAll: onward ?? (marking, "Mark all read"), menu: ListMenu(page: page, context: context).html)
     }
-
-    private var filter: HTML { UnreadFilter(isOn: page.request.isUnreadOnly, count: page.unread).html }
 }

@@ -14,13 +14,10 @@ struct ListMenu {
     private var place: Place { page.place }
 
     var html: HTML {
-        Button("More", icon: .more, style: .icon).menu {
-            // First, so that undoing never takes scrolling.
-            HTML.div(.class("pair")) { Button.undoAndRedo }
-            HTML.hr()
+        Self.menu {
             if place.isOfNews {
-                Self.group("Sort") { orders }
-                Self.group("Mark read") { marking }
+                Self.sorting(among: Selection.Order.allCases, chosen: page.request.order ?? .mix)
+                Self.marking(with: page.markingForm)
             }
             if let feed = page.feed, !feed.address.isLocal {
                 choices(for: feed)
@@ -36,34 +33,44 @@ struct ListMenu {
         }
     }
 
+    /// The menu's button and its first entries. Undo comes first, so that undoing never takes scrolling.
+    static func menu(@HTMLBuilder _ content: () -> HTML) -> HTML {
+        Button("More", icon: .more, style: .icon).menu {
+            HTML.div(.class("pair")) { Button.undoAndRedo }
+            HTML.hr()
+            content()
+        }
+    }
+
+    /// A button for each order. The key is bound to the order after the chosen one, and so cycles through them.
+    static func sorting(among orders: [Selection.Order], chosen: Selection.Order, title: String = "Sort") -> HTML {
+        let next = orders.drop { $0 != chosen }.dropFirst().first ?? orders.first
+        let choices = HTML.div(.class("choices")) {
+            for order in orders {
+                HTML.button(
+                    .name("order"), .value(order.rawValue), .aria("label", order.label.whole),
+                    .aria("pressed", String(order == chosen)), .keys(order == next ? [.screen(.order)] : [])
+                ) { order.label.short }
+            }
+        }
+        return group(title) { Form(Href("order")).inline { choices } }
+    }
+
+    /// - Parameter form: Gives the form that posts to an action.
+    static func marking(with form: (String) -> Form) -> HTML {
+        group("Mark read") {
+            Button("Older than a day").post(to: form("read-older").adding("age", "1d"))
+            Button("Older than a week", keys: [.readOlder]).post(to: form("read-older").adding("age", "1w"))
+            Button("All of this list", keys: [.readAll]).post(to: form("read-all"))
+        }
+    }
+
     @HTMLBuilder private static func group(_ title: String, @HTMLBuilder _ content: () -> HTML) -> HTML {
         HTML.div(.role("group"), .aria("label", title)) {
             HTML.p(.class("heading"), .aria("hidden", "true")) { title }
             content()
         }
         HTML.hr()
-    }
-
-    /// A button for each order. The key is bound to the order after the chosen one, and so cycles through them.
-    private var orders: HTML {
-        let chosen = page.request.order ?? .mix
-        let next = Selection.Order.allCases.drop { $0 != chosen }.dropFirst().first ?? .mix
-        return Form(Href("order")).inline {
-            HTML.div(.class("choices")) {
-                for order in Selection.Order.allCases {
-                    HTML.button(
-                        .name("order"), .value(order.rawValue), .aria("label", order.label.whole),
-                        .aria("pressed", String(order == chosen)), .keys(order == next ? [.screen(.order)] : [])
-                    ) { order.label.short }
-                }
-            }
-        }
-    }
-
-    @HTMLBuilder private var marking: HTML {
-        Button("Older than a day").post(to: page.markingForm("read-older").adding("age", "1d"))
-        Button("Older than a week", keys: [.readOlder]).post(to: page.markingForm("read-older").adding("age", "1w"))
-        Button("All of this list", keys: [.readAll]).post(to: page.markingForm("read-all"))
     }
 
     private var siteSearch: HTML? {

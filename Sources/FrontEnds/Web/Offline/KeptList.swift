@@ -2,11 +2,10 @@ import Hypertext
 import Model
 import Preferences
 
-/// A list without its title and rows, for kept-lists.js to fill in. Its buttons stand where ``ListBar`` has them.
+/// A list without its title and rows, for kept-lists.js to fill in.
 struct KeptList {
     let uiState: UIState
 
-    private var refresh: Form { Form(Href("refresh"), ["in": "/"]) }
     private var readAll: Form { Form(Href("read-all"), ["onward": ""]) }
 
     var html: HTML {
@@ -15,38 +14,19 @@ struct KeptList {
             .data("order", uiState.order?.rawValue), .data("unread-only", String(uiState.isUnreadOnly))
         ) {
             bar
-            HTML.div(.class("strip")) {
-                filter
-                searchAndRefresh
-            }
             HTML.ol(.class("rows"), .data("by-day", ""))
             HTML.footer(.class("end")) { endings }
         }
     }
 
     private var bar: HTML {
-        HTML.header(.class("bar")) {
-            HTML.h1(.ownDirection)
-            filter
-            HTML.div(.class("tools")) {
-                HTML.a(
-                    .class("button icon to-places", Icon.menu.className), .href(Href("places")), .aria("label", "Lists")
-                )
-                searchAndRefresh
-                Button("Mark all read", icon: .readAll, style: .icon).post(to: readAll)
-                Button("More", icon: .more, style: .icon).menu {
-                    Button("Undo", keys: [.undo]).post(to: Form(Href("undo")))
-                    Button("Mark this list read", keys: [.readAll]).post(to: Form(Href("read-all")))
-                }
-            }
+        let menu = ListMenu.menu {
+            ListMenu.sorting(among: [.new, .old], chosen: .new, title: "Sort (only by date while offline)")
+            ListMenu.marking { Form(Href($0)) }
         }
-    }
-
-    private var filter: HTML { UnreadFilter(isOn: uiState.isUnreadOnly, count: nil).html }
-
-    @HTMLBuilder private var searchAndRefresh: HTML {
-        Button("Search", icon: .search, style: .icon, keys: [.search]).link(to: Place.found("").address)
-        Button("Refresh", icon: .refresh, style: .icon, keys: [.refresh]).post(to: refresh)
+        let filter = UnreadFilter(isOn: uiState.isUnreadOnly, count: nil)
+        return ListBar(place: .timeline, title: "", filter: filter, readAll: (readAll, "Mark all read"), menu: menu)
+            .html
     }
 
     @HTMLBuilder private var endings: HTML {

@@ -7,7 +7,7 @@ import { extendList } from "./list.js";
 import { applyLook, syncMarks } from "./live.js";
 import { go, reloadDetail, reloadList, shownPane } from "./navigation.js";
 import { dismissProblem, reporting, showNotice } from "./notices.js";
-import { standInFor } from "./offline-actions.js";
+import { marksList, standInFor } from "./offline-actions.js";
 import { sendWaiting } from "./outbox.js";
 import { reloadPlaces } from "./places.js";
 import { Unreachable } from "./reach.js";
@@ -62,8 +62,8 @@ async function flip(form) {
  */
 async function send(form, button) {
   const address = button?.getAttribute("formaction") ?? addressOf(form);
-  // Undoing twice in quick succession is meant. Sending any other form twice is a slip.
-  const isUndo = address === "/undo";
+  // Undoing or redoing twice in quick succession is meant. Sending any other form twice is a slip.
+  const isUndo = address === "/undo" || address === "/redo";
   if (form.matches(".sending") && !isUndo) return;
   form.classList.add("sending");
   try {
@@ -75,7 +75,7 @@ async function send(form, button) {
     const body = form.enctype === "multipart/form-data" ? new FormData(form) : fieldsOf(form);
     if (button instanceof HTMLButtonElement && button.name) body.set(button.name, button.value);
     const editor = one("textarea", form);
-    const report = await (editor ? postReply(address, body) : post(address, body));
+    const report = await (editor ? postReply(address, body) : post(address, body, { hasStandIn: marksList(form) }));
     if (editor instanceof HTMLTextAreaElement && !report.isRefused) forgetDraft(editor);
     await act(report, form);
   } catch (error) {

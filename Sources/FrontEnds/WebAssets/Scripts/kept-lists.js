@@ -1,11 +1,11 @@
-// Lists and the sidebar, made from the kept copies.
+// Lists, made from the kept copies.
 
 import { read } from "./copy-store.js";
 import { fieldsSentTo } from "./deliveries.js";
 import { all, one, parse } from "./dom.js";
 import { keptIndex, putBeside, template } from "./kept-parts.js";
+import { countedSidebar, nextUnread } from "./kept-sidebar.js";
 import { knownMarks, showMarks } from "./local-marks.js";
-import { setToggle } from "./toggles.js";
 
 /**
  * @typedef {import("./copy-store.js").Entry} Entry
@@ -15,7 +15,6 @@ import { setToggle } from "./toggles.js";
 const rowsInPage = 30;
 /** Says in the address of a kept list how many rows come before. */
 const startParameter = "kept";
-const folderOrFeed = "[href^='/tag?'], [href^='/feed?']";
 
 /** @param {URL} url */
 export function isList(url) {
@@ -60,8 +59,9 @@ export async function keptList(url) {
   /** @type {(address: string, field: string) => string | null | undefined} */
   const chosen = (address, field) => fieldsSentTo(address, index.askedAt).at(-1)?.get(field);
   const refs = refsIn(place, index);
-  if (isOfNews && (chosen("/order", "order") ?? element.dataset.order) === "old") refs.reverse();
-  const unread = new Set(refs.filter((ref) => !markAt(`/item/${ref}/read`)));
+  const isOldestFirst = isOfNews && (chosen("/order", "order") ?? element.dataset.order) === "old";
+  if (isOldestFirst) refs.reverse();
+  const unread = new Set(isOfNews ? refs.filter((ref) => !markAt(`/item/${ref}/read`)) : []);
 
   // Rows are counted before the read ones are left out, so that reading does not shift the next page.
   const start = Number(url.searchParams.get(startParameter));
@@ -81,42 +81,26 @@ export async function keptList(url) {
   one("h1", element)?.append(title);
   Object.assign(element.dataset, { title, place, kept: refs.join() });
   for (const field of all("[action='/refresh'] input[name=in]", element)) field.setAttribute("value", place);
-  if (isOfNews) showFilter(element, hidesRead, unread.size);
-  else removeWhatIsForNews(element);
+  for (const form of all("[data-filter]", element)) showChoice(form, String(hidesRead));
+  for (const form of all("[action='/order']", element)) showChoice(form, isOldestFirst ? "old" : "new");
+  for (const count of all("[data-filter] .count", element)) count.append(String(unread.size));
+  if (!isOfNews) removeWhatIsForNews(element);
   showMarks(element, markAt);
   putBeside(place, element);
   return element;
 }
 
 /**
- * @param {HTMLElement} list
- * @param {boolean} hidesRead
- * @param {number} unread
+ * @param {HTMLElement} form Of two buttons. Its key presses the one that is not chosen.
+ * @param {string} value
  */
-function showFilter(list, hidesRead, unread) {
-  const key = one("[data-filter] [data-key]", list)?.dataset.key ?? "";
-  for (const button of all("[data-filter] button", list)) {
-    const isChosen = button.getAttribute("value") === String(hidesRead);
+function showChoice(form, value) {
+  const key = one("[data-key]", form)?.dataset.key ?? "";
+  for (const button of all("button", form)) {
+    const isChosen = button.getAttribute("value") === value;
     button.setAttribute("aria-pressed", String(isChosen));
     button.dataset.key = isChosen ? "" : key;
-    one(".count", button)?.append(String(unread));
   }
-}
-
-/**
- * The folder or feed to read after another, chosen as the server's `nextUnread(after:)` chooses it.
- * @param {HTMLElement} link In the sidebar.
- * @param {HTMLElement[]} links All that the sidebar has.
- */
-function nextUnread(link, links) {
-  if (!link.matches(folderOrFeed)) return undefined;
-  const position = links.indexOf(link);
-  const around = foldersAround(link);
-  return [...links.slice(position + 1), ...links.slice(0, position)].find((other) => {
-    const isSame = other.getAttribute("href") === link.getAttribute("href");
-    const isBeside = !isSame && depthOf(other) <= depthOf(link) && !around.includes(other);
-    return isBeside && other.matches(folderOrFeed) && other.matches(":not(.quiet) > :has(.count)");
-  });
 }
 
 /**
@@ -138,7 +122,7 @@ function offerNext(list, link) {
 }
 
 /** @param {string[]} refs */
-async function rowsOf(refs) {
+export async function rowsOf(refs) {
   /** @type {(Entry | undefined)[]} */
   const entries = await Promise.all(refs.map((ref) => read("entries", ref)));
   return entries.flatMap((entry) => parse(entry?.row ?? "") ?? []);
@@ -170,83 +154,6 @@ function keepEndings(list, ...names) {
 function removeWhatIsForNews(list) {
   list.removeAttribute("data-rules");
   one(".rows", list)?.removeAttribute("data-by-day");
-  for (const part of all(".strip, [data-filter], [action='/read-all'], [action='/refresh']", list)) part.remove();
-}
-
-/**
- * The sidebar as it last was, with counts of the unread items that can be read without the server.
- * @param {URL} url
- */
-export async function keptSidebar(url) {
-  const [index, element] = await Promise.all([keptIndex(), countedSidebar()]);
-  if (!index || !element) return null;
-  replayToggles(element, index);
-  const current = url.searchParams.get("in") ?? "/";
-  const sought = url.searchParams.get("name")?.trim().toLowerCase();
-  const hidesRead = one("[action='/hide-read-feeds'] [aria-pressed=true]", element) !== null;
-  /** @param {HTMLElement} link */
-  const isListed = (link) => {
-    if (sought) return one("bdi", link)?.textContent?.toLowerCase().includes(sought);
-    const isRead = link.matches(folderOrFeed) && !link.matches("[aria-current], :has(.count)");
-    const isFolded = foldersAround(link).some((folder) => one("[aria-pressed=false]", folder.parentElement));
-    return !isFolded && !(hidesRead && isRead);
-  };
-  const links = all(".outline li > a", element);
-  for (const link of links) {
-    if (link.getAttribute("href") === current) link.setAttribute("aria-current", "page");
-  }
-  for (const link of links.filter((each) => !isListed(each))) link.parentElement?.remove();
-  for (const empty of all(".outline > h2:has(+ ul:empty), .outline > ul:empty", element)) empty.remove();
-  one(".close", element)?.setAttribute("href", current);
-  return element;
-}
-
-/** The sidebar with every folder and feed in it, whether it would be shown or not. */
-async function countedSidebar() {
-  const [index, markup] = await Promise.all([keptIndex(), read("state", "sidebar")]);
-  const element = parse(markup ?? "");
-  const markAt = knownMarks(index);
-  for (const link of all(".outline li > a:not(:has(.news))", element)) {
-    const list = index?.lists[link.getAttribute("href") ?? ""];
-    const unread = list?.isOfNews ? list.refs.filter((ref) => !markAt(`/item/${ref}/read`)).length : 0;
-    one(".count", link)?.remove();
-    if (unread > 0) link.append(parse(`<span class="count">${unread}</span>`) ?? "");
-  }
-  return element;
-}
-
-/**
- * Opens and closes folders, and sets "Hide read", as the user has done since the sidebar was fetched.
- * @param {HTMLElement} sidebar
- * @param {Index} index
- */
-function replayToggles(sidebar, index) {
-  for (const address of ["/folder", "/hide-read-feeds"]) {
-    const states = new Map(fieldsSentTo(address, index.askedAt).map((sent) => [sent.get("name"), sent.get("on")]));
-    for (const form of all(`[action='${address}']`, sidebar)) {
-      const state = states.get(one("input[name=name]", form)?.getAttribute("value") ?? null);
-      if (state) setToggle(form, state === "true");
-    }
-  }
-}
-
-/**
- * @param {HTMLElement} link In the sidebar, whose entries are not nested but each have a depth.
- * @returns {HTMLElement[]} The links of the folders that hold it.
- */
-function foldersAround(link) {
-  const folders = [];
-  let depth = depthOf(link);
-  for (let line = link.parentElement?.previousElementSibling; line && depth > 0; line = line.previousElementSibling) {
-    const above = one("a", line);
-    if (!above || depthOf(above) >= depth) continue;
-    folders.push(above);
-    depth = depthOf(above);
-  }
-  return folders;
-}
-
-/** @param {HTMLElement} link In the sidebar. */
-function depthOf(link) {
-  return Number(link.parentElement?.className.match(/depth-(\d)/)?.[1] ?? 0);
+  const parts = ".strip, [data-filter], [action='/read-all'], [action='/refresh'], .bar .menu :is([role=group], hr)";
+  for (const part of all(parts, list)) part.remove();
 }

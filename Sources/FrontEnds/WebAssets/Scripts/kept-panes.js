@@ -2,8 +2,9 @@
 
 import { paneKey, read } from "./copy-store.js";
 import { all, one, parse } from "./dom.js";
-import { isList, keptList, keptSidebar } from "./kept-lists.js";
+import { isList, keptList } from "./kept-lists.js";
 import { keptIndex, putBeside, template } from "./kept-parts.js";
+import { keptSidebar } from "./kept-sidebar.js";
 import { replayVisits } from "./kept-threads.js";
 import { knownMarks, showMarks } from "./local-marks.js";
 

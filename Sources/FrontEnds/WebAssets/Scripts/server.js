@@ -81,12 +81,12 @@ export async function ask(path, fields) {
  * Makes a change. A mark, a vote or a place waits if the server cannot be reached, and any other change fails.
  * @param {string} address
  * @param {URLSearchParams | FormData} body
+ * @param {{hasStandIn?: boolean}} [options] Whether the caller can do without the server, and so gives up sooner.
  * @returns {Promise<Report>}
  */
-export async function post(address, body) {
+export async function post(address, body, options = {}) {
   if (body instanceof URLSearchParams && canWait(address)) return enqueue(address, body);
-  // Marking a list read also works without the server, so it gives up on the server sooner.
-  const usualTimeout = isOnline() && address !== "/read-all" ? longTimeout : shortTimeout;
+  const usualTimeout = isOnline() && !options.hasStandIn ? longTimeout : shortTimeout;
   // A large file may fill the connection, so that no ping gets through.
   const timeout = body instanceof FormData ? null : usualTimeout;
   const { text } = await request(address, { method: "POST", body }, timeout);

@@ -1,0 +1,87 @@
+// Undoing and redoing the changes that still wait in the outbox.
+
+import { marksSetBy } from "./changes.js";
+import { connection } from "./connection.js";
+import { one, pane } from "./dom.js";
+import { reloadList } from "./navigation.js";
+import { reporting, say } from "./notices.js";
+import { outbox, waitingChanges } from "./outbox.js";
+import { post } from "./server.js";
+import { setToggles } from "./toggles.js";
+
+/** @typedef {import("./changes.js").Change} Change */
+
+/** @type {Set<number>} The times of the waiting changes that have been undone, or that undid or redid another. */
+const spent = new Set();
+/** @type {Change[]} What Redo can bring back, the next at the end. */
+let undone = [];
+
+export function startOfflineUndo() {
+  connection.addEventListener("change", () => {
+    spent.clear();
+    undone = [];
+  });
+  outbox.addEventListener("wait", (event) => {
+    if (event instanceof CustomEvent && isStep(event.detail)) undone = [];
+  });
+}
+
+/**
+ * As on the server, opening an item and scrolling past rows make no step to undo.
+ * @param {Change} change
+ */
+export function isUndoable(change) {
+  if (change.address === "/read") return new URLSearchParams(change.fields).has("undoable");
+  return marksSetBy(change).length > 0 && !change.address.endsWith("/opened");
+}
+
+/**
+ * Whether the form is in the notice of a change that the server has yet to take.
+ * @param {HTMLFormElement} form
+ */
+export function offersWaitingChange(form) {
+  return "waiting" in form.dataset && waitingChanges().some(isStep);
+}
+
+/**
+ * Adds the opposite of the last change. Removing it would not do, since the server may have it already.
+ * @param {HTMLFormElement} form
+ */
+export function undoWaiting(form) {
+  const last = waitingChanges().filter(isStep).at(-1);
+  // A notice of the server's names a step that only the server knows.
+  if (!last || one("[name=step]", form)) return say("Earlier changes can be undone when the server is back.");
+  spent.add(last.made);
+  undone.push(last);
+  setMarks(last, (isOn) => !isOn);
+  say("Undid the last change.");
+}
+
+export function redoWaiting() {
+  const last = undone.pop();
+  if (!last) return say("What was undone earlier can be redone when the server is back.");
+  spent.delete(last.made);
+  setMarks(last, (isOn) => isOn);
+  say("Redid the change.");
+}
+
+/** @param {Change} change */
+function isStep(change) {
+  return !spent.has(change.made) && isUndoable(change);
+}
+
+/**
+ * Sets a change's marks anew, by changes that are no steps themselves.
+ * @param {Change} change
+ * @param {(isOn: boolean) => boolean} stateFor Is given what the change set a mark to.
+ */
+function setMarks(change, stateFor) {
+  const before = new Set(waitingChanges());
+  for (const [address, isOn] of marksSetBy(change)) {
+    setToggles(address, stateFor(isOn));
+    reporting(post(address, new URLSearchParams({ on: String(stateFor(isOn)) })));
+  }
+  for (const added of waitingChanges().filter((each) => !before.has(each))) spent.add(added.made);
+  // Rows that are not loaded count too.
+  if ("kept" in pane("list").dataset && change.address === "/read") reporting(reloadList());
+}
