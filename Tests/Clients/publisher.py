@@ -25,6 +25,8 @@ class Publisher(http.server.ThreadingHTTPServer):
         self.requested: list[str] = []
         self.may_send_pictures = threading.Event()
         self.may_send_pictures.set()
+        # The network drops before this second of an episode.
+        self.last_second: int | None = None
 
     def item(self, title: str, text: str = "Words.", date: float = 1_700_000_000, more: str = "") -> str:
         link = f"<link>{self.address}/{title.replace(' ', '-')}</link>"
@@ -61,11 +63,14 @@ class Files(http.server.BaseHTTPRequestHandler):
             sound.writeframes(bytes([128]) * 8000 * 300)
         whole = file.getvalue()
         start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").partition("-")[0])
+        end = len(whole) if self.server.last_second is None else 8000 * self.server.last_second
+        if start >= end:
+            return
         self.send_response(206)
         self.send_header("Content-Range", f"bytes {start}-{len(whole) - 1}/{len(whole)}")
         self.send_header("Content-Length", str(len(whole) - start))
         self.end_headers()
-        self.wfile.write(whole[start:])
+        self.wfile.write(whole[start:end])
 
 
 @contextmanager

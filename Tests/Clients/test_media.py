@@ -3,6 +3,7 @@
 from playwright.sync_api import FloatRect, Locator, expect
 from publisher import Publisher
 from reader import Reader
+from traveller import Traveller
 
 
 def open_episode(reader: Reader, publisher: Publisher) -> Locator:
@@ -76,6 +77,31 @@ def test_audio_in_a_text_replaces_the_episode_which_keeps_its_place(publisher: P
     phone.detail.get_by_role("button", name="Resume").tap()
     phone.wait_until(lambda: player.locator("audio").evaluate("audio => audio.readyState"))
     assert seconds(player) >= 30
+
+
+def test_an_episode_that_loses_its_network_says_so_and_keeps_its_place(
+        publisher: Publisher, traveller: Traveller) -> None:
+    player = open_episode(traveller, publisher)
+    address = traveller.page.url
+    traveller.pack()
+    traveller.page.goto(address)
+    traveller.lose_network()
+    publisher.last_second = 0
+    traveller.detail.get_by_role("button", name="Play").tap()
+    expect(traveller.notice).to_contain_text("Episodes are not kept on this device")
+    publisher.last_second = 100
+    player.get_by_role("button", name="Play", exact=True).tap()
+    traveller.wait_until(lambda: seconds(player))
+    player.get_by_role("slider").fill("97")
+    expect(player).to_contain_text("Waiting for the network")
+    player.get_by_role("button", name="Pause").tap()
+
+    publisher.last_second = None
+    player.get_by_role("button", name="Play", exact=True).tap()
+    traveller.wait_until(lambda: seconds(player) > 100)
+    traveller.page.reload()
+    traveller.detail.get_by_role("button", name="Resume").tap()
+    assert seconds(player) >= 97
 
 
 def open_comic(reader: Reader, publisher: Publisher) -> Locator:

@@ -1,6 +1,7 @@
 // Panes that are made from the kept copies, in place of the server's.
 
 import { paneKey, read } from "./copy-store.js";
+import { fieldsSentTo } from "./deliveries.js";
 import { all, one, parse } from "./dom.js";
 import { isList, keptList } from "./kept-lists.js";
 import { keptIndex, putBeside, template } from "./kept-parts.js";
@@ -113,9 +114,22 @@ async function itemPane(markup, url) {
   const element = parse(markup ?? "");
   if (!element) return null;
   await replayVisits(element, url, (part) => keptMarkup(new URL(part, url)));
+  replayListening(element);
   showMarks(element, knownMarks(await keptIndex()));
   putBeside(url.searchParams.get("in") ?? "/", element);
   return element;
+}
+
+/** @param {HTMLElement} element Its files then start where this device left them, which the copy cannot know. */
+function replayListening(element) {
+  const places = new Map(fieldsSentTo("/playback").map((sent) => [sent.get("file"), Number(sent.get("seconds"))]));
+  for (const media of all("[data-file]", element)) {
+    const file = media.dataset.file ?? "";
+    const seconds = places.get(file);
+    if (seconds === undefined) continue;
+    media.setAttribute("src", seconds > 0 ? `${file.split("#")[0]}#t=${seconds}` : file);
+    one(":scope > .listen", media.parentElement)?.replaceChildren(seconds > 0 ? "Resume" : "Play");
+  }
 }
 
 /** @param {URL} url */

@@ -1,5 +1,6 @@
 // The small player, in which an episode goes on while other things are read.
 
+import { isOnline } from "./connection.js";
 import { all, around, one, pane } from "./dom.js";
 import { iconButton, make, nameButton } from "./elements.js";
 import { go, onPane, shownPane } from "./navigation.js";
@@ -12,6 +13,8 @@ const backSkip = 15;
 const forwardSkip = 30;
 /** A place is kept each time that so many seconds have been played. */
 const keepingInterval = 10;
+/** A silence is explained once it has lasted so many milliseconds. */
+const longestQuietStall = 3000;
 
 /** @type {Map<string, {source: string, seconds: number}>} Where each file was left, for panes that came before that. */
 const leftAt = new Map();
@@ -48,9 +51,16 @@ function listenTo(audio) {
 /** @param {HTMLMediaElement} media */
 function toggle(media) {
   if (!media.paused) return media.pause();
-  if (media.error) media.load();
+  if (media.error || (media === player?.audio && player.isStalled)) reconnect(media);
   // A file that cannot be played is reported by its error event, and a pause that comes first is no failure.
   media.play().catch(() => {});
+}
+
+/** @param {HTMLMediaElement} media Asks for its file anew, and stays where it was. */
+function reconnect(media) {
+  const { currentTime } = media;
+  media.load();
+  if (currentTime > 0) media.currentTime = currentTime;
 }
 
 /** @param {EventTarget | null} media */
@@ -72,6 +82,8 @@ function playerFor(audio) {
   player?.close();
   const left = leftAt.get(audio.dataset.file ?? "");
   if (left?.source === audio.src) audio.currentTime = left.seconds;
+  // The browser reads the start from the address only once the file comes, and it may never come.
+  else if (audio.readyState === 0) audio.currentTime = Number(/#t=(\d+)$/.exec(audio.src)?.[1] ?? 0);
   // The element itself moves, since a phone lets only the element that was pressed play.
   audio.after(audio.cloneNode());
   player = new Player(audio, pane("detail"));
@@ -79,12 +91,16 @@ function playerFor(audio) {
 }
 
 class Player {
+  /** Whether it has been waiting for the file for a while. */
+  isStalled = false;
+  #stallTimer = 0;
   #toggle = iconButton("Play", "i i-play", () => toggle(this.audio));
   #speed = iconButton("Speed", "speed", () => this.#changeSpeed());
   /** @type {HTMLInputElement} */
   #seek = make("input", { type: "range", max: "0", oninput: () => this.#seekTo(this.#seek.valueAsNumber) });
   #elapsed = make("span");
   #remaining = make("span");
+  #heading = make("span");
 
   /**
    * @param {HTMLAudioElement} audio
@@ -92,12 +108,12 @@ class Player {
    */
   constructor(audio, detail) {
     this.audio = audio;
-    const title = detail.dataset.title ?? "";
+    this.title = detail.dataset.title ?? "";
     const address = detail.matches(".preview") ? `/item/${detail.dataset.ref}` : location.href;
     this.element = make(
       "aside",
       { id: "player" },
-      make("a", { href: address, dir: "auto", onclick: returnToItem }, make("span", { textContent: title })),
+      make("a", { href: address, dir: "auto", onclick: returnToItem }, this.#heading),
       iconButton(`Back ${backSkip} seconds`, "i i-back-15", () => this.#skip(-backSkip)),
       this.#toggle,
       iconButton(`Forward ${forwardSkip} seconds`, "i i-forward-30", () => this.#skip(forwardSkip)),
@@ -113,11 +129,14 @@ class Player {
     for (const name of ["play", "pause", "timeupdate", "durationchange", "ratechange"]) {
       audio.addEventListener(name, () => this.#show());
     }
+    audio.addEventListener("waiting", () => this.#watchForStall());
+    audio.addEventListener("playing", () => this.#endStall());
     audio.addEventListener("error", () => {
       audio.pause();
-      say("The episode cannot be played. Check the connection, or open its file.", true);
+      this.#endStall();
+      say(explainError(audio), true);
     });
-    this.#offerToSystem(title, one(".origin .facts > :last-child", detail)?.textContent ?? "");
+    this.#offerToSystem(this.title, one(".origin .facts > :last-child", detail)?.textContent ?? "");
     this.#show();
   }
 
@@ -125,7 +144,8 @@ class Player {
     const { audio } = this;
     sendPlace(audio);
     const seconds = audio.ended ? 0 : audio.currentTime;
-    if (audio.readyState > 0) leftAt.set(audio.dataset.file ?? "", { source: audio.src, seconds });
+    if (audio.readyState > 0 || seconds > 0) leftAt.set(audio.dataset.file ?? "", { source: audio.src, seconds });
+    this.#endStall();
     this.element.remove();
     // This stops the download too, and takes the controls off the lock screen.
     audio.removeAttribute("src");
@@ -149,9 +169,26 @@ class Player {
     session.setActionHandler("seekto", ({ seekTime }) => this.#seekTo(seekTime ?? 0));
   }
 
+  #watchForStall() {
+    clearTimeout(this.#stallTimer);
+    this.#stallTimer = setTimeout(() => {
+      if (this.audio.readyState >= HTMLMediaElement.HAVE_FUTURE_DATA) return;
+      this.isStalled = true;
+      this.#show();
+    }, longestQuietStall);
+  }
+
+  #endStall() {
+    clearTimeout(this.#stallTimer);
+    this.isStalled = false;
+    this.#show();
+  }
+
   #show() {
     const { currentTime, duration, paused, playbackRate } = this.audio;
     const hasLength = Number.isFinite(duration);
+    const heading = this.isStalled && !paused ? "Waiting for the network…" : this.title;
+    if (this.#heading.textContent !== heading) this.#heading.textContent = heading;
     nameButton(this.#toggle, paused ? "Play" : "Pause");
     showState(this.#toggle, paused);
     this.#speed.textContent = `${playbackRate}×`;
@@ -185,6 +222,15 @@ class Player {
     this.audio.defaultPlaybackRate = speed;
     this.audio.playbackRate = speed;
   }
+}
+
+/** @param {HTMLAudioElement} audio */
+function explainError(audio) {
+  if (audio.error?.code === MediaError.MEDIA_ERR_NETWORK) {
+    return `The connection to the episode was lost. Press Play to go on from ${clock(audio.currentTime)}.`;
+  }
+  if (!isOnline()) return "Episodes are not kept on this device. Press Play again when the network is back.";
+  return "The episode cannot be played. Check the connection, or open its file.";
 }
 
 /**
