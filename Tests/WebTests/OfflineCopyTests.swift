@@ -29,6 +29,15 @@ struct OfflineCopyTests {
         #expect(index.lists["/saved"]?.refs.map { titles[$0] } == ["305"])
     }
 
+    @Test func thousandsOfSavedItemsAreAllWanted() async throws {
+        let site = try await Site()
+        try await site.publish((1...2001).map(String.init))
+        _ = try await site.user.marks.set(.saved, where: .marked(.unread))
+        let index = try await site.offlineIndex()
+        #expect(index.items.count == 2001)
+        #expect(index.lists["/saved"]?.refs.count == 2001)
+    }
+
     @Test func anItemThatWasJustReadStaysInItsLists() async throws {
         let site = try await Site()
         await site.post(try await site.publish() + "/opened")

@@ -27,8 +27,7 @@ package struct OfflineSet: Sendable {
 /// Chooses what a device keeps for reading without a connection.
 package struct OfflineSets: Sendable {
     package static let mostUnread = 300
-    package static let mostSaved = 2000
-    /// The limit for each of the other personal lists, such as the history.
+    /// The limit for the history, the inbox and Watched. Saved has none, so only the device's room limits it.
     package static let mostRecent = 50
 
     let library: Library
@@ -64,7 +63,7 @@ package struct OfflineSets: Sendable {
     private func list(_ place: Place) async throws -> OfflineSet.List {
         var items: [StoredItem] = []
         if var selection = try await timeline.selection(for: place) {
-            selection.limit = place == .saved ? Self.mostSaved : Self.mostRecent
+            selection.limit = place == .saved ? nil : Self.mostRecent
             items = try await timeline.page(of: selection).items
         }
         return OfflineSet.List(place: place, title: place.title, items: items)

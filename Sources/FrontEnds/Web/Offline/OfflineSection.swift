@@ -25,7 +25,8 @@ enum OfflineSection {
     private static var subject: HTML {
         HTML {
             "Room on this device"
-            Prose.hint("For the newest \(OfflineSets.mostUnread) unread items, and what you saved or opened last.")
+            Prose.hint(
+                "For the newest \(OfflineSets.mostUnread) unread items, what you opened last, and all that you saved.")
         }
     }
 }

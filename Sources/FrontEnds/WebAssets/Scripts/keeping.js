@@ -1,6 +1,7 @@
 // Starting the service worker, and telling it when to bring its copies up to date.
 
 import { connection, isOnline } from "./connection.js";
+import { read } from "./copy-store.js";
 import { eraseOfflineReader } from "./erasure.js";
 import { sendWaiting } from "./outbox.js";
 
@@ -9,11 +10,13 @@ const usualMegabytes = 200;
 /** In milliseconds: how long an update waits for the page to settle, and the least time between two. */
 const settling = 1500;
 const leastInterval = 15_000;
+/** Each update fetches the whole index, so with many saved items they come less often. In milliseconds. */
+const intervalPerItem = 10;
 
 /** @type {Promise<string | null>} Why the browser runs no service worker, or `null` if it does. */
 let obstacle = Promise.resolve(null);
 let timer = 0;
-let lastUpdate = 0;
+let earliestUpdate = 0;
 
 export function startKeeping() {
   obstacle = register();
@@ -46,14 +49,16 @@ export async function setRoom(megabytes) {
 
 /** Says that the library has changed. */
 export function scheduleUpdate() {
-  timer ||= setTimeout(update, Math.max(settling, lastUpdate + leastInterval - Date.now()));
+  timer ||= setTimeout(update, Math.max(settling, earliestUpdate - Date.now()));
 }
 
 async function update() {
   clearTimeout(timer);
   timer = 0;
   if (!isOnline() || roomInMegabytes() === 0 || (await obstacle)) return;
-  lastUpdate = Date.now();
+  /** @type {import("./copy-store.js").Summary | undefined} */
+  const summary = await read("state", "summary");
+  earliestUpdate = Date.now() + Math.max(leastInterval, intervalPerItem * (summary?.wanted ?? 0));
   // What was saved without a connection belongs among the copies.
   await sendWaiting();
   const registration = await navigator.serviceWorker.ready;

@@ -33,8 +33,8 @@ export async function updateCopies(index, room, isOvertaken) {
 }
 
 class Update {
-  /** @type {Entry[]} The items that are kept, the most wanted first. */
-  kept = [];
+  /** @type {Map<string, Entry>} The items that are kept, by ref, the most wanted first. */
+  kept = new Map();
   /** @type {Map<string, Entry>} What was stored when the update began, by ref. */
   earlier = new Map();
   wanted = 0;
@@ -64,12 +64,14 @@ class Update {
     for (let start = 0; start < index.items.length; start += batchSize) {
       await this.keepBatch(index.items.slice(start, start + batchSize));
     }
+    // The lists and their counts go by the index, so it must not name the items that had no room.
+    if (this.kept.size < this.wanted) await write(this.database, [["state", "index", narrowed(index, this.kept)]]);
     await this.report({});
   }
 
   /** @param {() => boolean} isOvertaken */
   async keepPictures(isOvertaken) {
-    const addresses = new Set(this.kept.flatMap((entry) => entry.pictures));
+    const addresses = new Set([...this.kept.values()].flatMap((entry) => entry.pictures));
     const room = this.room - this.bytes;
     this.bytes += await updatePictures(this.database, addresses, { room, isOvertaken });
     await this.report({ isComplete: !isOvertaken() });
@@ -77,7 +79,7 @@ class Update {
 
   /** @param {Partial<import("./copy-store.js").Summary>} details */
   async report(details) {
-    const summary = { items: this.kept.length, wanted: this.wanted, bytes: this.bytes, isComplete: false, ...details };
+    const summary = { items: this.kept.size, wanted: this.wanted, bytes: this.bytes, isComplete: false, ...details };
     await write(this.database, [["state", "summary", summary]]);
     channel.postMessage(null);
   }
@@ -111,7 +113,7 @@ class Update {
   review(ref) {
     const entry = this.earlier.get(ref);
     if (!entry || entry.row === null) return [];
-    return this.admit(entry) ? [] : this.removal(ref);
+    return this.admit(ref, entry) ? [] : this.removal(ref);
   }
 
   /**
@@ -134,7 +136,7 @@ class Update {
       pictures: markup.flatMap(picturesIn),
     };
     const changes = this.removal(copy.ref);
-    if (this.admit(entry)) {
+    if (this.admit(copy.ref, entry)) {
       changes.push(["entries", copy.ref, entry]);
       for (const [key, html] of panes) changes.push(["panes", key, html]);
     } else {
@@ -156,12 +158,13 @@ class Update {
   }
 
   /**
+   * @param {string} ref
    * @param {Entry} entry
    * @returns {boolean} Whether it fits. If so, its room is taken.
    */
-  admit(entry) {
+  admit(ref, entry) {
     if (!this.hasRoomFor(entry.bytes)) return false;
-    this.kept.push(entry);
+    this.kept.set(ref, entry);
     this.bytes += entry.bytes;
     return true;
   }
@@ -170,6 +173,18 @@ class Update {
   hasRoomFor(bytes) {
     return this.bytes + bytes <= this.room;
   }
+}
+
+/**
+ * @param {Index} index
+ * @param {Map<string, Entry>} kept
+ * @returns {Index}
+ */
+function narrowed(index, kept) {
+  const lists = Object.entries(index.lists).map(([address, list]) => {
+    return [address, { ...list, refs: list.refs.filter((ref) => kept.has(ref)) }];
+  });
+  return { ...index, items: index.items.filter(({ ref }) => kept.has(ref)), lists: Object.fromEntries(lists) };
 }
 
 /** @param {string} address */
