@@ -17,7 +17,10 @@ export function setToggles(address, isOn) {
  * @param {boolean} isOn
  */
 export function setToggle(form, isOn) {
-  one("button", form)?.setAttribute("aria-pressed", String(isOn));
+  const button = one("button", form);
+  // Setting an attribute restyles its element even if the value stays, and a list has hundreds of toggles.
+  if (button?.getAttribute("aria-pressed") === String(isOn)) return;
+  button?.setAttribute("aria-pressed", String(isOn));
   one("input[name=on]", form)?.setAttribute("value", String(!isOn));
   const row = form.matches("[action$='/read']") ? around(form, ".row") : null;
   if (row) setRowRead(row, isOn);
