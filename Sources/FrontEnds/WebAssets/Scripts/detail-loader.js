@@ -2,6 +2,9 @@
 
 import { pane } from "./dom.js";
 
+/** In milliseconds: how long the list has the processor to itself. */
+const settling = 300;
+
 /** @type {Promise<typeof import("./detail.js")> | undefined} One promise, so that keys which wait keep their order. */
 let loading;
 
@@ -12,7 +15,11 @@ export function loadDetail() {
 }
 
 export async function startLoadingDetail() {
-  // A finger comes down a moment before its tap. If loading fails, the tap reports that.
-  addEventListener("pointerdown", () => loadDetail().catch(() => {}), { once: true, capture: true });
+  // If loading fails, the tap that needs the scripts reports that.
+  const loadEarly = () => loadDetail().catch(() => {});
+  // A finger comes down a moment before its tap.
+  addEventListener("pointerdown", loadEarly, { once: true, capture: true });
+  // The service worker has the scripts, so they cost no download, and the first tap need not wait for them.
+  if (navigator.serviceWorker?.controller) setTimeout(loadEarly, settling);
   if (pane("detail").hasChildNodes()) await loadDetail();
 }
