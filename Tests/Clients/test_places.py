@@ -66,6 +66,36 @@ def test_the_footer_stays_in_sight_and_only_icons_in_sight_are_asked_for(
     assert len(asked) < 70
 
 
+def test_lines_out_of_sight_are_not_laid_out_and_keep_their_room(phone: Reader, agg: Agg, tmp_path: Path) -> None:
+    import_feeds(agg, tmp_path, 200)
+    phone.page.get_by_role("link", name="Lists").tap()
+    links = phone.page.locator(".outline a", has_text="site")
+    expect(links).to_have_count(200)
+    assert not links.nth(150).evaluate("link => link.checkVisibility({ contentVisibilityAuto: true })")
+    height = phone.page.evaluate("document.documentElement.scrollHeight")
+    links.nth(150).scroll_into_view_if_needed()
+    phone.wait_until(lambda: links.nth(150).evaluate("link => link.checkVisibility({ contentVisibilityAuto: true })"))
+    assert phone.page.evaluate("document.documentElement.scrollHeight") == height
+
+
+def test_a_notice_leaves_the_footer_in_reach(phone: Reader, agg: Agg, tmp_path: Path) -> None:
+    (tmp_path / "feeds.txt").write_text("https://notes.example.org/no-such-feed")
+    agg("import", "--offline", str(tmp_path / "feeds.txt"))
+    phone.list.locator(".tools").get_by_role("button", name="Refresh").tap()
+    expect(phone.notice.locator(".toast")).to_be_visible()
+    phone.page.get_by_role("link", name="Lists").tap()
+    failing = phone.page.get_by_role("link", name="1 failing feed").bounding_box()
+    notice = phone.notice.locator(".toast").bounding_box()
+    assert notice and failing and notice["y"] + notice["height"] <= failing["y"]
+
+
+def test_the_list_behind_an_item_is_no_landmark(phone: Reader) -> None:
+    phone.open(POSTCARD)
+    tree = phone.page.context.new_cdp_session(phone.page).send("Accessibility.getFullAXTree")["nodes"]
+    regions = [node["name"]["value"] for node in tree if not node["ignored"] and node["role"]["value"] == "region"]
+    assert regions == ["Item", "Comments"]
+
+
 def test_the_sidebar_closes_on_a_phone(phone: Reader) -> None:
     phone.page.get_by_role("link", name="Lists").tap()
     expect(phone.page.locator("#places").get_by_role("heading", level=2).first).to_have_text("Lists")

@@ -10,6 +10,9 @@ struct PlacesOutline {
         case lists, pinned, folders, feeds
     }
 
+    /// The browser lays out only the batches near the screen. places.css has the same number.
+    private static let linesInBatch = 25
+
     private let sidebar: WebSidebar
     private let current: Place?
     /// The folders that hold a failing feed, as ``OutlineEntry/folder`` names them.
@@ -25,8 +28,10 @@ struct PlacesOutline {
         let groups = Dictionary(grouping: entries, by: Self.heading)
         for heading in Heading.allCases {
             if let group = groups[heading] {
-                HTML.h2 { heading.rawValue.withCapital }
-                HTML.ul { for entry in group { line(for: entry) } }
+                HTML.div {
+                    HTML.h2 { heading.rawValue.withCapital }
+                    Self.list(of: group.map(line))
+                }
             }
         }
     }
@@ -36,7 +41,13 @@ struct PlacesOutline {
         if rows.isEmpty {
             Prose.hint("Nothing has that name.")
         } else {
-            HTML.ul { for row in rows { HTML.li { link(to: row, title: row.title) } } }
+            Self.list(of: rows.map { row in HTML.li { link(to: row, title: row.title) } })
+        }
+    }
+
+    @HTMLBuilder private static func list(of lines: [HTML]) -> HTML {
+        for batch in lines.batches(of: linesInBatch) {
+            HTML.ul { for line in batch { line } }
         }
     }
 

@@ -1,6 +1,7 @@
 // Keeps the skip link and the headings in step with the pane that the address stands for.
 
 import { all, one, pane } from "./dom.js";
+import { make } from "./elements.js";
 import { shownPane } from "./navigation.js";
 
 export function startLandmarks() {
@@ -16,9 +17,7 @@ function update() {
   one(".skip")?.setAttribute("href", `#${shownPane()}`);
   // The server writes the sidebar's title as a paragraph beside another pane, but navigation.js may show it alone.
   const brand = one("p.brand");
-  brand?.replaceWith(
-    Object.assign(document.createElement("h1"), { className: "brand", textContent: brand.textContent }),
-  );
+  brand?.replaceWith(make("h1", { className: "brand", textContent: brand.textContent }));
   for (const heading of all("main h1")) heading.ariaLevel = heading.closest(`#${shownPane()}`) ? null : "2";
 }
 
