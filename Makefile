@@ -30,7 +30,7 @@ PAGE_SCRIPTS := $(filter-out $(WORKER_SCRIPTS),$(wildcard Sources/FrontEnds/WebA
 TSC := /usr/bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2022 --module es2022 \
 	$(CHECKS)/browser.d.ts
 CLIENT_TESTS := Tests/Clients
-# Playwright and axe-core, which Debian does not have.
+# Playwright, axe-core and the driver of Firefox, which Debian does not have.
 PLAYWRIGHT := .build/playwright
 BIOME := $(or $(shell command -v biome),.build/biome/bin/biome)
 PARSERS := Sources/System/CParsers
@@ -58,7 +58,7 @@ BUILD_NEEDS := $(CORE_NEEDS) $(call with,pictures,$(PICTURE_NEEDS)) $(call with,
 TOOL_NEEDS := $(BUILD_NEEDS) libssl-dev=libssl openssl=/usr/bin/openssl
 TEST_NEEDS := $(TOOL_NEEDS) tmux=tmux xdg-utils=xdg-open libglib2.0-bin=/usr/bin/gio python3=python3 \
 	zsh=zsh fish=fish newsboat=newsboat sqlite3=sqlite3 faketime=faketime curl=curl iproute2=ip poppler-utils=pdftotext
-CLIENT_NEEDS = $(BROWSER_NEEDS) newsboat=newsboat rssguard=rssguard tmux=tmux
+CLIENT_NEEDS = $(BROWSER_NEEDS) firefox-esr=firefox-esr newsboat=newsboat rssguard=rssguard tmux=tmux
 BROWSER_NEEDS := chromium=/usr/bin/chromium python3-venv=/usr/share/doc/python3-venv fonts-inter=/usr/share/doc/fonts-inter
 # The libraries that are linked into the programs, each with the Debian package that holds its notice.
 LINKED_LIBRARIES := cmark-gfm=libcmark-gfm-dev gumbo=libgumbo-dev libseccomp=libseccomp-dev ncurses=libncurses-dev \

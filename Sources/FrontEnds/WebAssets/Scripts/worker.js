@@ -42,12 +42,23 @@ async function activate() {
  * @returns {Promise<Response>}
  */
 async function page(event) {
-  const asking = event.preloadResponse.then((response) => response ?? fetch(event.request));
+  const asking = askForPage(event);
   const response = await whileReachable(asking, shortTimeout).catch(() => undefined);
   // A proxy may ask for a sign-in of its own, so only its reports that the server is away are replaced.
   if (response && (response.status < 500 || isFromServer(response))) return response;
   const kept = await caches.match(offlinePage, { ignoreVary: true });
   return kept ?? (await caches.match(signedOutPage, { ignoreVary: true })) ?? asking;
+}
+
+/**
+ * @param {FetchEvent} event
+ * @returns {Promise<Response>}
+ */
+async function askForPage(event) {
+  const response = (await event.preloadResponse) ?? (await fetch(event.request));
+  // Firefox gives a failed preload as a response, where Chromium throws.
+  if (response.type === "error") throw new TypeError("The page could not be fetched.");
+  return response;
 }
 
 /** @param {Request} request */
