@@ -34,7 +34,7 @@ export async function keptSidebar(url) {
     if (link.getAttribute("href") === current) link.setAttribute("aria-current", "page");
   }
   for (const link of links.filter((each) => !isListed(each))) link.parentElement?.remove();
-  for (const empty of all(".outline > h2:has(+ ul:empty), .outline > ul:empty", element)) empty.remove();
+  for (const empty of all(".outline :is(div, ul):not(:has(li))", element)) empty.remove();
   one(".close", element)?.setAttribute("href", current);
   return element;
 }
