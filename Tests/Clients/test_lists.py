@@ -70,7 +70,7 @@ def test_rows_are_marked_as_they_pass_only_if_that_is_chosen(reader: Reader, agg
     reader.rows.nth(8).evaluate(to_top)
     expect(reader.rows.nth(6)).to_have_class(READ)
     expect(reader.rows.nth(8)).not_to_have_class(READ)
-    assert len(titles(agg)) - len(titles(agg, "--unread")) in (7, 8)
+    reader.wait_until(lambda: len(titles(agg)) - len(titles(agg, "--unread")) in (7, 8))
 
 
 def test_searching_the_library_and_a_site(reader: Reader) -> None:

@@ -61,7 +61,7 @@ def test_the_footer_stays_in_sight_and_only_icons_in_sight_are_asked_for(
     links = desktop.page.locator(".outline a", has_text="site")
     expect(links).to_have_count(200)
     expect(desktop.page.get_by_role("link", name="Site logins")).to_be_in_viewport()
-    links.last.scroll_into_view_if_needed()
+    links.last.evaluate("link => link.scrollIntoView()")
     expect(links.last).to_contain_class("has-icon")
     assert len(asked) < 70
 
@@ -73,7 +73,7 @@ def test_lines_out_of_sight_are_not_laid_out_and_keep_their_room(phone: Reader, 
     expect(links).to_have_count(200)
     assert not links.nth(150).evaluate("link => link.checkVisibility({ contentVisibilityAuto: true })")
     height = phone.page.evaluate("document.documentElement.scrollHeight")
-    links.nth(150).scroll_into_view_if_needed()
+    links.nth(150).evaluate("link => link.scrollIntoView()")
     phone.wait_until(lambda: links.nth(150).evaluate("link => link.checkVisibility({ contentVisibilityAuto: true })"))
     assert phone.page.evaluate("document.documentElement.scrollHeight") == height
 
