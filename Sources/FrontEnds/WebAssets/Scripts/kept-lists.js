@@ -85,6 +85,7 @@ export async function keptList(url) {
   for (const form of all("[action='/order']", element)) showChoice(form, isOldestFirst ? "old" : "new");
   for (const count of all("[data-filter] .count", element)) count.append(String(unread.size));
   if (!isOfNews) removeWhatIsForNews(element);
+  one(".bar .menu hr:last-child", element)?.remove();
   showMarks(element, markAt);
   putBeside(place, element);
   return element;
