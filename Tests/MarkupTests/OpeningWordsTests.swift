@@ -34,6 +34,14 @@ struct OpeningWordsTests {
     ])
     func nothingIsTakenFromBehindAWarning(html: String) { #expect(words(html)?.contains("SECRET") != true) }
 
+    @Test(arguments: [1, 50, 1000])
+    func aTableOfContentsIsLeftOutHoweverFarItsTargetsAre(paragraphs: Int) {
+        let entries = (1...12).map { "<li><a href='#part-\($0)'>The firing of kiln \($0)</a></li>" }
+        let prose = String(repeating: "<p>Clay dries slowly in the shade.</p>", count: paragraphs)
+        let parts = (1...12).map { "<h2 id='part-\($0)'>Kiln</h2>" }
+        #expect(words("<ul>\(entries.joined())</ul>" + prose + parts.joined())?.hasPrefix("Clay dries") == true)
+    }
+
     @Test func aSpoilerInMarkdownIsLeftOut() {
         let body = Body("Seen it?\n\n::: spoiler The end\nSECRET\n:::", format: .markdown)
         #expect(OpeningWords.of(Item(id: "1", title: "Title", body: body)) == "Seen it?")

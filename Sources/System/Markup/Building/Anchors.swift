@@ -8,6 +8,8 @@ struct Anchors {
     private static let limit = 2000
     /// What sanitizers put before an author's ids, while they leave the links as they were.
     private static let sanitizerPrefix = "user-content-"
+    /// Stands for any place that the text lacks, as when only its beginning is parsed. The link is still a link.
+    private static let missing = RichText.Anchor(number: 0)
 
     private var byLink: [Element: RichText.Anchor] = [:]
     private var byTarget: [Element: RichText.Anchor] = [:]
@@ -18,7 +20,10 @@ struct Anchors {
         let targets = Self.targets(in: root)
         for (link, fragment) in links where byTarget.count < Self.limit {
             let names = [fragment, fragment.percentDecoded, Self.sanitizerPrefix + fragment.percentDecoded]
-            guard let target = names.lazy.compactMap({ targets[$0] }).first else { continue }
+            guard let target = names.lazy.compactMap({ targets[$0] }).first else {
+                byLink[link] = Self.missing
+                continue
+            }
             let belongsToNote = footnotes.reference(at: link) != nil || footnotes.isSignpost(link)
             guard !belongsToNote, !Self.isPermalink(link, to: target, in: root) else { continue }
             let anchor = byTarget[target] ?? RichText.Anchor(number: byTarget.count + 1)
