@@ -25,6 +25,8 @@ struct OpeningWordsTests {
     @Test(arguments: [
         "<p><b>CW: endings</b></p><p>SECRET</p>",
         "<p>cw: endings<br>SECRET</p>",
+        "<p>Seen it?<br>CW: endings<br>SECRET</p>",
+        "<p>[CW: endings]</p><p>SECRET</p>",
         "<h3>Content warning</h3><p>SECRET</p>",
         "<p><strong>Inhaltswarnung:</strong> Enden</p><hr><p>SECRET</p>",
         "<p>Seen it?</p><details><summary>The end</summary><p>SECRET</p></details>",

@@ -41,13 +41,13 @@ package enum ContentWarning {
     }
 
     /// Whether the text begins with a warning.
-    static func begins(_ text: String) -> Bool {
+    private static func begins(_ text: String) -> Bool {
         let start = text.prefix(20).lowercased()
         return prefixes.contains { start.hasPrefix($0.description) }
     }
 
     /// The part of the line that is a warning. After "Spoiler:" comes the spoiler itself, and not its subject.
-    private static func warning(in line: String) -> String? {
+    static func warning(in line: String) -> String? {
         let words = String(line.drop { !$0.isLetter })
         if words.prefix(7).lowercased() == "spoiler" { return String(line.prefix { $0 != ":" }) }
         return begins(words) ? line : nil

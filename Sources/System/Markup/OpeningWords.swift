@@ -28,6 +28,8 @@ package enum OpeningWords {
     }
 
     /// The body up to `size` bytes, or up to the word "spoiler". Sites mark spoilers up in many ways, but name them so.
+    ///
+    /// This hides more than ``ContentWarning`` does, since nobody asked for these words and a row can do without them.
     private static func opening(of body: Body, size: Int) -> (body: Body, isCut: Bool) {
         let bytes = Array(body.content.utf8.prefix(size))
         var isCut = body.content.utf8.count > size
@@ -51,9 +53,10 @@ package enum OpeningWords {
             if block == .rule, !texts.isEmpty { break }
             var part = RichText()
             part.blocks = [block]
-            guard let text = part.plainText.singleLine.nonBlank else { continue }
-            if ContentWarning.begins(text) { break }
-            if block.isProse { texts.append(text) }
+            let lines = part.plainText.lines
+            let uncovered = lines.prefix { ContentWarning.warning(in: $0) == nil }
+            if block.isProse, let text = uncovered.joined(separator: " ").singleLine.nonBlank { texts.append(text) }
+            if uncovered.count < lines.count { break }
         }
         return texts
     }
