@@ -65,10 +65,10 @@ struct IncomingPost {
     let linksToStandingPage: Bool
 
     /// - Parameter feedHasOneLink: Whether every post has this link. Then even `/word-of-the-day` is a standing page.
-    init(_ incoming: IncomingItem, feedHasOneLink: Bool) {
+    init(_ incoming: IncomingItem, title: String?, feedHasOneLink: Bool) {
         let item = incoming.item
         let content = PostTraits.Content(
-            link: incoming.link, title: item.title, published: item.published?.unixTime, digest: incoming.digest,
+            link: incoming.link, title: title, published: item.published?.unixTime, digest: incoming.digest,
             enclosure: item.enclosure)
         traits = PostTraits(
             key: incoming.key, id: item.id, content: content, isVariant: item.variant != nil,

@@ -40,10 +40,24 @@ package struct Recognizer<Access>: Table {
     private static func partners(of items: [IncomingItem], among known: [KnownPost]) -> [Int?] {
         guard !known.isEmpty else { return items.map { _ in nil } }
         let links = Set(items.map(\.link) + known.map(\.traits.content.link))
-        var pairing = Pairing(
-            incomingPosts: items.map { IncomingPost($0, feedHasOneLink: links.count == 1) }, known: known)
+        let byText = Dictionary(grouping: known.map(\.traits.content), by: \.digest)
+        let incomingPosts = items.map { item in
+            let title = comparableTitle(of: item, among: byText)
+            return IncomingPost(item, title: title, feedHasOneLink: links.count == 1)
+        }
+        var pairing = Pairing(incomingPosts: incomingPosts, known: known)
         pairing.applyRules()
         return pairing.partners
+    }
+
+    /// The item's title or, if that was made from its text, the title of the one known post with the same text.
+    ///
+    /// Releases make such titles in different ways, which must not look like an edit by the publisher.
+    private static func comparableTitle(of item: IncomingItem, among byText: [Int?: [PostTraits.Content]]) -> String? {
+        guard !item.hasOwnTitle, let digest = item.digest, let twins = byText[digest], twins.count == 1 else {
+            return item.item.title
+        }
+        return twins[0].title
     }
 
     /// The stored posts that `items` could be: the last fetch's, and older posts with a matching key, link or date.
