@@ -26,6 +26,12 @@ struct BlueskySource: ThreadSource, LinkSource, VoteNamingSource {
     }
 
     func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
+        var page = try await listedPage(request, in: context)
+        page.site = "https://bsky.app/"
+        return page
+    }
+
+    private func listedPage(_ request: PageRequest, in context: SourceContext) async throws -> Page {
         if request.feed == "home" {
             let api = try await BlueskyAPI.home(in: context)
             var timeline = try await api.timeline("getTimeline", [], from: request.cursor)

@@ -69,6 +69,12 @@ struct Subject: CustomTestStringConvertible {
         #expect(error.problem.contains("HTTP 500") == (status == 500), "\(error)")
     }
 
+    @Test(arguments: Subject.all.filter { $0.builtIn == nil || $0.name.hasPrefix("hn") })
+    func aServicesFeedNamesItsSite(subject: Subject) async throws {
+        let page = try await subject.source().page(PageRequest(feed: subject.feed), in: sites.web.context)
+        #expect(page.site.flatMap { WebAddress($0) } != nil)
+    }
+
     @Test(arguments: Subject.plugins)
     func aReplyNestsUnderItsParent(subject: Subject) async throws {
         let source = try #require(try await subject.source() as? any ThreadSource)

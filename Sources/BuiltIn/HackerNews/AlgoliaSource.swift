@@ -41,7 +41,9 @@ struct AlgoliaSource: SearchSource, DiscussionSource {
         let cursor = Cursor(request.cursor)
         let search = SearchRequest(words: request.feed, order: .recent, page: cursor.page)
         let results = try await self.search(search, until: cursor.until, in: context)
-        return Page(title: "HN search: \(request.feed)", items: results.items, next: cursor.next(after: results))
+        var page = Page(title: "HN search: \(request.feed)", items: results.items, next: cursor.next(after: results))
+        page.site = Site.origin
+        return page
     }
 
     func search(_ request: SearchRequest, in context: SourceContext) async throws -> SearchResults {

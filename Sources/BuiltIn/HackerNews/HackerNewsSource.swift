@@ -23,6 +23,12 @@ package struct HackerNewsSource: ThreadSource {
     }
 
     package func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
+        var page = try await listedPage(request, in: context)
+        page.site = Site.origin
+        return page
+    }
+
+    private func listedPage(_ request: PageRequest, in context: SourceContext) async throws -> Page {
         let listing = try Listing(feed: request.feed)
         let fallback = Fallback(context: context)
         if let offset = request.cursor.flatMap(Fallback.offset(inOwnCursor:)) {

@@ -35,6 +35,9 @@ extension RouteCheck {
             try await site.publish()
             let icon = try await "/places/icon?id=" + site.subscription().key.alias
             #expect(await site.get(icon).text.hasPrefix("<svg"))
+            try site.serveSampleSites()
+            _ = try await site.user.subscriptions.add("hn:top")
+            #expect(try await site.page("/places").values(of: "href", in: "[data-icon]").count == 2)
             await site.post("/settings", ["name": "thumbnails", "value": "false"])
             #expect(await site.get(icon).status == .notFound)
             #expect(try await site.page("/places").values(of: "href", in: "[data-icon]") == [])
