@@ -100,7 +100,7 @@ def test_a_late_picture_waits_to_take_its_size_until_it_moves_nothing(publisher:
     phone.wait_until(lambda: picture.evaluate("image => image.naturalWidth"))
     assert words.bounding_box() == before
     read_down_to(phone, "Part 30")
-    expect(phone.detail.locator(".unsized")).to_have_count(0)
+    expect(phone.detail.locator(".room")).to_have_count(0)
     expect_at(phone.page, "Part 30")
 
 

@@ -31,12 +31,13 @@ struct ItemPaneTests {
     }
 
     @Test(arguments: [
-        ("<img src='/a.png'>", 300, 1), ("<img src='/a.png' width=600>", 300, 1), ("<img src='/a.png'>", 20, 0),
-        ("<img src='/a.png' width=600 height=400>", 300, 0), ("See <img src='/a.png'>", 300, 0),
+        ("<img src='/a.png'>", ["room"]), ("<img src='/a.svg' width=600> Words", ["room"]),
+        ("See<br><img src='/a.png'><br>this", ["room"]), ("<img src='/a.png'> <img src='/b.png'>", ["room", "room"]),
+        ("See <img src='/a.png'> here", ["room inline"]), ("<img src='/a.png' width=16> Words", ["room inline"]),
+        ("<img src='/a.png' width=600 height=400>", []),
     ])
-    func roomIsKeptForAnIllustrationOfUnknownSize(picture: String, letters: Int, count: Int) async throws {
-        let text = "<p>\(picture)</p><p>\(String(repeating: "a", count: letters))</p>"
-        #expect(try await site.texts(of: ".unsized", at: site.publish(text: text)).count == count)
+    func roomIsKeptForAPictureOfUnknownSize(text: String, rooms: [String]) async throws {
+        #expect(try await site.page(site.publish(text: text)).values(of: "class", in: ".room") == rooms)
     }
 
     @Test func aTitleThatTheTextBeginsWithStays() async throws {

@@ -104,6 +104,7 @@ package struct Attribute: Sendable {
     package static func width(_ pixels: Int?) -> Self { Self("width", pixels.map(String.init)) }
     package static func height(_ pixels: Int?) -> Self { Self("height", pixels.map(String.init)) }
     package static let lazy = Self("loading", "lazy")
+    static let eager = Self("loading", nil)
     package static let controls = Self(flag: "controls", true)
     package static let noPreloading = Self("preload", "none")
 

@@ -44,9 +44,10 @@ extension RichText.Media {
     /// A picture no wider than this is an icon or an emoji. Drawing it would break up its sentence.
     private static let widestIcon = 32
 
+    package var isIcon: Bool { width.map { $0 <= Self.widestIcon } ?? false }
+
     /// Where to fetch it from, if it is a picture that is worth drawing. An embedded picture has a `data:` address.
     package var drawableAddress: String? {
-        let isIcon = width.map { $0 <= Self.widestIcon } ?? false
         guard kind == .image, !isIcon else { return nil }
         if let embedded { return embedded.isVector ? nil : embedded.address }
         guard let address else { return nil }

@@ -20,20 +20,15 @@ extension TextWriter {
         return next?.text != nil
     }
 
-    /// Whether a paragraph begins with a picture on a line of its own, whose height is unknown until it has loaded.
-    static func opensWithUnsizedPicture(_ spans: [RichText.Span]) -> Bool {
-        guard let picture = spans.first?.media, picture.drawableAddress != nil else { return false }
-        let isUnsized = picture.width == nil || picture.height == nil
-        return isUnsized && (spans.count == 1 || leadsWithPicture(spans))
-    }
-
-    func write(_ media: RichText.Media, isInLink: Bool) -> HTML {
+    /// - Parameter isInSentence: Whether there are words on both sides of it.
+    func write(_ media: RichText.Media, isInLink: Bool, isInSentence: Bool) -> HTML {
         if let embedded = media.embedded, addresses.showsEmbeddedPictures {
-            return picture(media, from: .source(embedded), isInLink: isInLink)
+            return withHoverText(of: media, image(media, from: .source(embedded), isInLink: isInLink))
         }
         guard let file = media.address else { return placeholder(for: media, isInLink: isInLink) }
         if media.kind == .image, let source = addresses.picture(file) {
-            return picture(media, from: .source(source), isInLink: isInLink)
+            let picture = image(media, from: .source(source), isInLink: isInLink)
+            return withHoverText(of: media, keepingRoom(for: media, isInSentence: isInSentence, picture))
         }
         // Only a direct audio or video file gets a player. An embed's address is a web page, so it becomes a link.
         let kind = Item.Attachment(url: file).likelyKind
@@ -43,12 +38,23 @@ extension TextWriter {
         return player ?? placeholder(for: media, isInLink: isInLink)
     }
 
-    /// An image with its hover text written under it, since a phone cannot hover.
-    private func picture(_ media: RichText.Media, from source: Attribute, isInLink: Bool) -> HTML {
+    /// An embedded picture is not loaded lazily, so that the browser knows its size before it paints the text.
+    private func image(_ media: RichText.Media, from source: Attribute, isInLink: Bool) -> HTML {
+        HTML.img(
+            source, .alternative(media.description ?? (isInLink ? "Picture" : "")), .width(media.width),
+            .height(media.width == nil ? nil : media.height), media.embedded == nil ? .lazy : .eager)
+    }
+
+    /// Puts a picture of unknown size in a box that holds the text's layout while it loads. See media.js.
+    private func keepingRoom(for media: RichText.Media, isInSentence: Bool, _ picture: HTML) -> HTML {
+        guard media.width == nil || media.height == nil else { return picture }
+        return HTML.span(.class("room", isInSentence || media.isIcon ? "inline" : nil)) { picture }
+    }
+
+    /// A picture with its hover text written under it, since a phone cannot hover.
+    private func withHoverText(of media: RichText.Media, _ picture: HTML) -> HTML {
         HTML {
-            HTML.img(
-                source, .alternative(media.description ?? (isInLink ? "Picture" : "")), .width(media.width),
-                .height(media.width == nil ? nil : media.height), .lazy)
+            picture
             if let hoverText = media.hoverText { HTML.span(.class("hover-text")) { hoverText } }
         }
     }

@@ -3,6 +3,15 @@ import Markup
 import Support
 
 extension TextWriter {
+    /// Where a formula or a picture stands in its paragraph.
+    private enum Position {
+        case alone
+        /// With words on both sides of it.
+        case inSentence
+        /// At the start or the end of a line, or beside a picture.
+        case atEdge
+    }
+
     /// The most characters shown of a link whose text is its address. More would fill a phone's screen.
     private static let longestAddress = 80
     private static let looks: [(look: RichText.Look, element: ElementKind)] = [
@@ -19,7 +28,10 @@ extension TextWriter {
             let run = rest.prefix { $0.link == first.link && $0.linkedAnchor == first.linkedAnchor }
             rest = rest.dropFirst(run.count)
             let address = destination(of: first)
-            let written = run.map { write($0, isAlone: isAlone, isInLink: address != nil, isRaised: isRaised) }
+            let written = run.indices.map { index in
+                let position = isAlone ? Position.alone : Self.position(of: index, in: spans)
+                return write(spans[index], at: position, isInLink: address != nil, isRaised: isRaised)
+            }
             let content = HTML(joining: written)
             parts.append(address.map { Self.link(to: $0, content) } ?? content)
         }
@@ -39,7 +51,7 @@ extension TextWriter {
         HTML.a(.href(address), .newTab(address.isExternal)) { content }
     }
 
-    private mutating func write(_ span: RichText.Span, isAlone: Bool, isInLink: Bool, isRaised: Bool) -> HTML {
+    private mutating func write(_ span: RichText.Span, at position: Position, isInLink: Bool, isRaised: Bool) -> HTML {
         let content =
             switch span.content {
             case .text(let text) where isInLink && text == span.link:
@@ -48,11 +60,17 @@ extension TextWriter {
             case .raised(let spans): HTML.sup { write(inner: spans, isInLink: isInLink, isRaised: true) }
             case .lowered(let spans): HTML.sub { write(inner: spans, isInLink: isInLink, isRaised: false) }
             case .ruby(let base, let reading): Self.ruby(base, reading: reading)
-            case .formula(let formula): formula.html(isBlock: isAlone)
-            case .media(let media): write(media, isInLink: isInLink)
+            case .formula(let formula): formula.html(isBlock: position == .alone)
+            case .media(let media): write(media, isInLink: isInLink, isInSentence: position == .inSentence)
             case .noteReference(let label): reference(toNote: label, isInLink: isInLink, isRaised: isRaised)
             }
         return anchoring(Self.styled(content, as: span.look), at: span.anchors)
+    }
+
+    private static func position(of index: Int, in spans: [RichText.Span]) -> Position {
+        guard index > 0, index + 1 < spans.count else { return .atEdge }
+        let neighbours = [spans[index - 1].text?.last { $0 != " " }, spans[index + 1].text?.first { $0 != " " }]
+        return neighbours.allSatisfy { $0?.isWhitespace == false } ? .inSentence : .atEdge
     }
 
     /// The content after an empty element for each place that begins with it.
@@ -65,7 +83,7 @@ extension TextWriter {
     /// Writes nested spans. Inside a link their own links are dropped, since anchors cannot nest.
     private mutating func write(inner spans: [RichText.Span], isInLink: Bool, isRaised: Bool) -> HTML {
         guard isInLink else { return write(spans, isRaised: isRaised) }
-        return HTML(joining: spans.map { write($0, isAlone: false, isInLink: true, isRaised: isRaised) })
+        return HTML(joining: spans.map { write($0, at: .inSentence, isInLink: true, isRaised: isRaised) })
     }
 
     /// A footnote's mark, which is raised unless the author has raised it already.

@@ -26,8 +26,6 @@ package struct TextWriter: Sendable {
     private let text: RichText
     /// The places that the text shows. A link may name one that is hidden, or that nothing follows.
     private lazy var anchors = text.anchors
-    /// Whether room is kept for pictures of unknown size. A comic must not be squeezed for the sake of its caption.
-    private lazy var keepsRoomForPictures = !text.isMostlyPictures
     /// The author's levels of the headings that the current block lies under.
     private var openHeadings: [Int] = []
     private var writtenIDs: Set<String> = []
@@ -90,8 +88,7 @@ package struct TextWriter: Sendable {
 
     private mutating func paragraph(_ spans: [RichText.Span]) -> HTML {
         let lead = Self.leadsWithPicture(spans) ? "illustrated" : nil
-        let room = Self.opensWithUnsizedPicture(spans) && keepsRoomForPictures ? "unsized" : nil
-        return HTML.p(.class(lead, room), .direction(of: spans)) { write(spans, isAlone: spans.count == 1) }
+        return HTML.p(.class(lead), .direction(of: spans)) { write(spans, isAlone: spans.count == 1) }
     }
 
     /// The element for a heading. Levels are renumbered from `h2` without gaps: levels 1, 4, 4 give h2, h3, h3.

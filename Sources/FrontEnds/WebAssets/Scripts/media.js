@@ -1,6 +1,6 @@
 // Pictures that are late or missing.
 
-import { all, around, one } from "./dom.js";
+import { all, around, pane } from "./dom.js";
 import { onPane } from "./navigation.js";
 
 /** The widths of the stand-ins that the server sends for a row's picture. */
@@ -8,7 +8,7 @@ const lateWidth = 1;
 const missingWidth = 2;
 const mostTries = 5;
 
-/** Watches the paragraphs whose picture has come, and is still fitted into the room that was kept for it. */
+/** Watches the rooms whose picture has come, and is still fitted into them. */
 const rooms = new IntersectionObserver((changes) => {
   for (const { target, isIntersecting } of changes) if (!isIntersecting) giveOwnSize(target);
 });
@@ -18,13 +18,24 @@ export function startMedia() {
   document.addEventListener("error", ({ target }) => inspect(target), { capture: true });
   // Some will have loaded before this script did.
   onPane("list", () => all("img").forEach(inspect));
-  onPane("detail", (detail) => {
+  const painted = pane("detail");
+  onPane("detail", (detail, arrival) => {
+    if (detail === painted && arrival === "new") return;
     rooms.disconnect();
-    for (const paragraph of all(".unsized", detail)) {
-      const picture = one("img", paragraph);
-      if (picture instanceof HTMLImageElement && picture.complete) giveOwnSize(paragraph);
-    }
+    settlePictures(detail);
   });
+}
+
+/**
+ * Gives their own size to the pictures that have loaded already.
+ * @param {HTMLElement} arrival Has just been put into the page, and is yet to be painted.
+ */
+export function settlePictures(arrival) {
+  for (const picture of all(".room > img", arrival)) {
+    if (!(picture instanceof HTMLImageElement) || !picture.complete || !picture.parentElement) continue;
+    giveOwnSize(picture.parentElement);
+    inspect(picture);
+  }
 }
 
 /** @param {EventTarget | null} picture */
@@ -35,17 +46,17 @@ function inspect(picture) {
   picture.classList.toggle("missing", isMissing);
   if (isMissing && !isOfRow) picture.alt ||= "A picture that could not be fetched";
   if (isOfRow && picture.naturalWidth === lateWidth) askAgain(picture);
-  const paragraph = around(picture, ".unsized");
-  if (!paragraph) return;
-  // What follows the picture would move, which does no harm while it is below the screen.
-  if (picture.getBoundingClientRect().bottom >= innerHeight) giveOwnSize(paragraph);
-  else rooms.observe(paragraph);
+  const room = around(picture, ".room");
+  if (!room) return;
+  // The style sheet hides what follows a comic until then.
+  if (around(room, ".comic")) giveOwnSize(room);
+  else rooms.observe(room);
 }
 
-/** @param {Element} paragraph */
-function giveOwnSize(paragraph) {
-  rooms.unobserve(paragraph);
-  paragraph.classList.remove("unsized");
+/** @param {Element} room */
+function giveOwnSize(room) {
+  rooms.unobserve(room);
+  room.replaceWith(...room.children);
 }
 
 /** @param {HTMLImageElement} picture */

@@ -1,6 +1,7 @@
 // Showing the row that the keys have selected in the third pane. A preview marks nothing and asks no site.
 
 import { around, isShown, pane, postponer } from "./dom.js";
+import { settlePictures } from "./media.js";
 import { shownPane } from "./navigation.js";
 import { fetchPane } from "./server.js";
 
@@ -26,4 +27,5 @@ async function preview(link) {
   answer.element.classList.add("preview");
   // It is not announced, since what listens for an item takes it to be opened.
   pane("detail").replaceWith(answer.element);
+  settlePictures(answer.element);
 }

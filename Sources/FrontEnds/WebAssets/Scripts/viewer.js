@@ -48,7 +48,10 @@ export function viewPicture() {
  */
 function isViewable(picture) {
   if (!(picture instanceof HTMLImageElement) || picture.matches(".missing")) return false;
-  return Math.max(picture.width, picture.height) > largestIcon;
+  // A picture in a room may be shown far smaller than it is.
+  const isFitted = picture.matches(".room > :not([width])");
+  const sides = isFitted ? [picture.naturalWidth, picture.naturalHeight] : [picture.width, picture.height];
+  return Math.max(...sides) > largestIcon;
 }
 
 /**
@@ -67,7 +70,8 @@ function view(original, link) {
   const larger = link ? [make("a", { className: "button", href: link, target: "_blank", text: "Original" })] : [];
   const zoomButton = iconButton("Zoom", "i i-search", () => zoom.toggle());
   viewer.append(make("div", { className: "buttons" }, ...larger, zoomButton, close));
-  const titleText = original.nextElementSibling?.matches(".hover-text") && original.nextElementSibling.textContent;
+  const next = (around(original, ".room") ?? original).nextElementSibling;
+  const titleText = next?.matches(".hover-text") && next.textContent;
   if (titleText) viewer.append(make("p", { textContent: titleText, dir: "auto", tabIndex: 0 }));
   viewer.setAttribute("aria-label", "Picture");
   viewer.addEventListener("keydown", (event) => press(event, viewer, zoom));
