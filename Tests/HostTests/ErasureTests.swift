@@ -262,6 +262,6 @@ struct ErasureTests {
 
     private func readThread(of key: String) async throws {
         let thread = try await host.threads.fetchAndKeep(ItemTarget(key: ItemKey(key)), isBulk: false)
-        try await host.library.write { try $0.threads.markSeen(nil, of: thread.story) }
+        try await host.library.write { try $0.threads.markSeen(nil, in: thread.story.key) }
     }
 }

@@ -113,7 +113,7 @@ package struct Marks: Sendable {
         try await library.write { transaction in
             try transaction.marks.setRead(true, [thread.story.key], by: caller)
             try transaction.openings.note(thread.story.key)
-            try transaction.threads.markSeen(comments, of: thread.story)
+            try transaction.threads.markSeen(comments, in: thread.story.key)
         }
     }
 

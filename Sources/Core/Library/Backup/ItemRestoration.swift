@@ -139,7 +139,8 @@ struct ItemRestoration: Table {
         _ = try tables.threads.store(
             Discussion(item: story.item, comments: thread.comments, notice: thread.notice), of: story)
         if !thread.shown.isEmpty {
-            try tables.threads.markSeen(thread.shown.map { ItemKey(source: story.key.source, id: $0) }, of: story)
+            let shown = thread.shown.map { ItemKey(source: story.key.source, id: $0) }
+            try tables.threads.markSeen(shown, in: story.key)
         }
         try database.run(
             """

@@ -121,9 +121,9 @@ extension ThreadTable where Access == ReadWrite {
         return thread
     }
 
-    /// Notes that some comments of the story, or with `nil` all of them, have now been shown.
-    package func markSeen(_ comments: [ItemKey]?, of story: StoredItem) throws {
-        let id = story.ref?.id
+    /// Notes that some comments of the story, or with `nil` all of them, have been shown. Unknown keys are ignored.
+    package func markSeen(_ comments: [ItemKey]?, in story: ItemKey) throws {
+        let id = try tables.items.id(of: story)
         try database.run("UPDATE threads SET visited = 1 WHERE item = \(id)")
         let marking: SQL = """
             UPDATE comments SET seen = 1, words = coalesce(words, \(CommentIndex<Access>.pending))
@@ -146,17 +146,6 @@ extension ThreadTable where Access == ReadWrite {
             "UPDATE comments SET words = \(CommentIndex<Access>.pending) WHERE item = \(id) AND +words IS NULL")
         try tables.commentIndex.indexPending(story: id)
         announce(.items)
-    }
-
-    /// Notes that comments of an open thread have been on the screen. Keys that the thread lacks are ignored.
-    package func markSeen(_ comments: [ItemKey], in story: ItemKey) throws {
-        let id = try tables.items.id(of: story)
-        var changed = 0
-        for key in comments {
-            changed += try database.run(
-                "UPDATE comments SET seen = 1 WHERE key = \(key) AND +item = \(id) AND NOT seen")
-        }
-        if changed > 0 { try recountUnseen(in: id) }
     }
 
     /// Stores where the user is, unless they have since been elsewhere in the thread on another device.

@@ -52,7 +52,11 @@ struct ItemPages: Handlers {
     private func noteOpened() async throws -> RouteResult {
         let story = try await host.itemLoader.item(context.target())
         try await host.history.noteOpened(story)
-        try await ThreadRoutes(context: context).noteOpened()
+        if let key = context["thread"], let discussed = try await host.itemResolver.target(ItemKey(key)).stored {
+            // The thread on show may be that of another copy of the story.
+            if discussed.key != story.key { try await host.history.noteOpened(discussed) }
+            try await host.threads.noteOpened(discussed.key)
+        }
         return .done(PageUpdate())
     }
 

@@ -57,7 +57,7 @@ struct ListPages: Handlers {
 }
 
 extension Place {
-    fileprivate var isFolderOrFeed: Bool {
+    var isFolderOrFeed: Bool {
         switch self {
         case .tag, .feed: true
         default: false

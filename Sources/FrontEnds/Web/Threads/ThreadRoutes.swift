@@ -13,15 +13,6 @@ struct ThreadRoutes: Handlers {
 
     let context: RequestContext
 
-    /// Records that the thread which the form names, if any, was opened. It may be that of another copy of the story.
-    func noteOpened() async throws {
-        guard let key = context["thread"], let story = try await host.itemResolver.target(ItemKey(key)).stored else {
-            return
-        }
-        try await host.history.noteOpened(story)
-        try await host.threads.noteOpened(story.key)
-    }
-
     /// Keeps where the user is in a thread, and the folds that they have changed since they opened it.
     private func keepPosition() async throws -> RouteResult {
         var visit = ThreadVisit()

@@ -1,5 +1,6 @@
 // Finding comments in the page and on the screen, and selecting one.
 
+import { firstWhere } from "./bisection.js";
 import { around, one, pane, scrollerOf } from "./dom.js";
 
 /** Matches the link that stands for a part of the thread that is not loaded. */
@@ -65,15 +66,8 @@ export function isOnScreen(comment) {
  */
 export function firstOnScreen(siblings = one("#comments")) {
   if (!siblings) return null;
-  let low = 0;
-  let high = siblings.children.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    const branch = siblings.children[middle];
-    if (branch.getBoundingClientRect().bottom > readingLine(branch) + 1) high = middle;
-    else low = middle + 1;
-  }
-  const found = siblings.children[low];
+  const branches = siblings.children;
+  const found = branches[firstWhere(branches.length, (index) => reachesScreen(branches[index]))];
   if (!(found instanceof HTMLElement)) return null;
   if (!hasPassed(found)) return found;
   const next = found.nextElementSibling;
@@ -89,6 +83,11 @@ export function scrollThread(pixels) {
 /** @param {Element} comment */
 function readingLine(comment) {
   return Number.parseFloat(getComputedStyle(comment).scrollMarginTop);
+}
+
+/** @param {Element} branch A comment with its replies. */
+function reachesScreen(branch) {
+  return branch.getBoundingClientRect().bottom > readingLine(branch) + 1;
 }
 
 /** @param {HTMLElement} comment Is judged by its own text, without its replies. */

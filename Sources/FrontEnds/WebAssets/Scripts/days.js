@@ -1,6 +1,7 @@
 // Headings that part a list by day. The script writes them, since only the browser knows its time zone.
 
 import { all, one } from "./dom.js";
+import { make } from "./elements.js";
 
 const dayLength = 86_400_000;
 /** Older rows are headed by their month, or a quiet feed would have a heading over every row. */
@@ -58,8 +59,5 @@ function dayNumber(date) {
 
 /** @param {string} name */
 function heading(name) {
-  const element = document.createElement("li");
-  element.className = "day";
-  element.appendChild(document.createElement("h2")).textContent = name;
-  return element;
+  return make("li", { className: "day" }, make("h2", { textContent: name }));
 }

@@ -1,6 +1,7 @@
 // The list of keys, shown over the page so that what is being read stays where it is.
 
 import { around, one } from "./dom.js";
+import { iconButton, make } from "./elements.js";
 import { reporting } from "./notices.js";
 import { fetchPane } from "./server.js";
 
@@ -21,18 +22,13 @@ async function showHelp() {
   const { element } = await fetchPane("/keys");
   const guide = one(".sheet", element);
   if (!guide || shownHelp()) return;
-  const dialog = document.createElement("dialog");
-  const close = document.createElement("button");
-  dialog.className = "help";
-  dialog.ariaLabel = "Keys";
-  close.className = "button icon i i-close";
-  close.ariaLabel = "Close";
+  const close = iconButton("Close", "i i-close", () => dialog.close());
+  const dialog = make("dialog", { className: "help", ariaLabel: "Keys" }, close, guide);
   // The guide takes the focus, so that the arrow keys scroll it.
   guide.tabIndex = 0;
   guide.autofocus = true;
-  dialog.append(close, guide);
   // A press on the backdrop has the dialog itself as its target.
-  dialog.addEventListener("click", ({ target }) => (target === dialog || target === close) && dialog.close());
+  dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
   dialog.addEventListener("close", () => dialog.remove());
   addEventListener("popstate", () => dialog.close(), { once: true });
   document.body.append(dialog);

@@ -1,6 +1,7 @@
 // Pulling a list down from its top to refresh it.
 
 import { around, one, pane, scrollerOf } from "./dom.js";
+import { make } from "./elements.js";
 
 /** In pixels. A finger must move so far before its direction is judged. */
 const slack = 12;
@@ -54,8 +55,7 @@ function begin(start) {
 
 /** @param {HTMLElement} list */
 function addSign(list) {
-  const sign = document.createElement("div");
-  sign.className = "pull i i-refresh";
+  const sign = make("div", { className: "pull i i-refresh" });
   one(".bar", list)?.append(sign);
   return sign;
 }

@@ -1,5 +1,7 @@
 // Between a height on the screen and a place in a text. A place is a share of the characters, so any screen knows it.
 
+import { firstWhere } from "./bisection.js";
+
 /** A picture counts as so many characters, so that a text of nothing but pictures has places too. */
 const pictureLength = 40;
 
@@ -51,20 +53,4 @@ export class TextPlaces {
     range.setEnd(piece.node, Math.min(offset + 2, piece.length));
     return (range.getClientRects()[0] ?? piece.node.parentElement?.getBoundingClientRect())?.top ?? 0;
   }
-}
-
-/**
- * The first number below `count` that passes, found by bisection, or else `count`.
- * @param {number} count
- * @param {(index: number) => boolean} passes
- */
-function firstWhere(count, passes) {
-  let low = 0;
-  let high = count;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (passes(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }
