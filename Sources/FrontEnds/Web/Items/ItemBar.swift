@@ -22,40 +22,29 @@ struct ItemBar {
     var html: HTML {
         HTML.header(.class("bar tools item-bar")) {
             Sheet.backButton(to: place ?? .timeline)
-            Self.scripted("Hide the lists", icon: .sidebar, action: "hide-panes")
+            Button("Hide the lists", icon: .sidebar, style: .icon).scripted("hide-panes")
             HTML.span(.class("running-title"), .aria("hidden", "true"), .data("title", story.heading))
             ItemAction.save.button(for: story, style: .icon)
-            Self.scripted("Share", icon: .share, action: "share")
+            Button("Share", icon: .share, style: .icon).scripted("share")
             menu
-            Self.scripted("Previous item", icon: .previous, action: "previous-story")
-            Self.scripted("Next unread item", icon: .next, action: "next-story")
+            Button("Previous item", icon: .previous, style: .icon).scripted("previous-story")
+            Button("Next unread item", icon: .next, style: .icon).scripted("next-story")
         }
     }
 
-    /// A button that does nothing without the script, and is hidden then.
-    private static func scripted(_ label: String, icon: Icon, action: String) -> HTML {
-        HTML.button(
-            .class("button icon scripted", icon.className), .data("action", action), .aria("label", label),
-            .title(label))
-    }
-
-    /// The style sheet shows the label that fits the button's state.
     private var readToggle: HTML {
-        Form(Href(item: story, ItemAction.read.rawValue), ["on": String(!story.isRead)]).inline {
-            HTML.button(.class("button two-faced"), .keys([.item(.read)]), .aria("pressed", String(story.isRead))) {
-                HTML.span { "Mark as read" }
-                HTML.span { "Mark as unread" }
-            }
-        }
+        var button = Button("Mark as read", actions: [.item(.read)])
+        button.labelWhenOn = "Mark as unread"
+        return button.toggle(Form(Href(item: story, ItemAction.read.rawValue)), isOn: story.isRead)
     }
 
     private var menu: HTML {
         Button("More", icon: .more, style: .icon).menu {
             readToggle
             story.externalLink.map { Button("Open the original", keys: [.browser]).link(to: $0) }
-            HTML.button(.class("button scripted"), .data("action", "copy-shared")) { "Copy the link" }
+            Button("Copy the link").scripted("copy-shared")
             for action in siteActions { action.button(for: story, style: .plain, votes: votes) }
-            if model.thread == nil, model.capabilities.contains(.replies) {
+            if !model.showsThread, model.capabilities.contains(.replies) {
                 Button("Reply", keys: [.reply]).link(to: Href(item: story, "reply").beside(place))
             }
             if model.discussions.isEmpty, story.item.url != nil {

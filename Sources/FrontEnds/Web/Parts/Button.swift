@@ -42,6 +42,11 @@ struct Button {
         }
     }
 
+    /// A button that only the script can carry out, by the action's name in actions.js. It is hidden without the script.
+    func scripted(_ action: String) -> HTML {
+        HTML.button(look(adding: "scripted"), .type("button"), .data("action", action), name, tip) { words }
+    }
+
     func post(to form: Form) -> HTML { form.inline { submit } }
 
     /// A button that is on or off. The script flips it at once, and back again if the change is refused.
@@ -59,7 +64,11 @@ struct Button {
         }
     }
 
-    private var look: Attribute { .class("button", style == .plain ? nil : style.rawValue, icon?.className) }
+    private func look(adding extra: String?) -> Attribute {
+        .class("button", style == .plain ? nil : style.rawValue, extra, icon?.className)
+    }
+
+    private var look: Attribute { look(adding: nil) }
     private var name: Attribute { .aria("label", style == .icon ? label : nil) }
     private var tip: Attribute { .title(style == .icon ? label : nil) }
 

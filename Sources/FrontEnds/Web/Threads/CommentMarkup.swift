@@ -88,7 +88,7 @@ struct CommentMarkup {
             Button("More for this comment", icon: .more, style: .icon).menu {
                 if let link = entry.link {
                     Button(openOnSite, icon: .external).link(to: link)
-                    ThreadBar.command("copy", "Copy its link", icon: .link)
+                    Button("Copy its link", icon: .link).scripted("copy")
                 }
                 for action in inMenu { action.button(for: entry, style: .plain) }
             }

@@ -1,21 +1,10 @@
 import Hypertext
 import Model
 
-/// The buttons that stay under the thumb while a thread is on the screen. thread.js carries out their commands.
+/// The buttons that stay under the thumb while a thread is on the screen.
 struct ThreadBar {
     let thread: StoredThread
     let tree: CommentTreeMarkup
-
-    /// A button that needs the script.
-    static func command(_ name: String, _ label: String, icon: Icon) -> HTML {
-        HTML.button(.class("button scripted", icon.className), .type("button"), .data("command", name)) { label }
-    }
-
-    private static func iconCommand(_ name: String, _ label: String, icon: Icon) -> HTML {
-        HTML.button(
-            .class("button icon scripted", icon.className), .type("button"), .data("command", name),
-            .aria("label", label), .title(label))
-    }
 
     var html: HTML {
         HTML.nav(.class("thread-bar"), .aria("label", "Thread")) {
@@ -23,9 +12,9 @@ struct ThreadBar {
             HTML.div(.class("moves")) {
                 nextNewButton
                 menu
-                Self.iconCommand("parent", "Parent comment", icon: .parent)
-                Self.iconCommand("previous", "Previous top-level comment", icon: .rise)
-                Self.iconCommand("next", "Next top-level comment", icon: .down)
+                Button("Parent comment", icon: .parent, style: .icon).scripted("parent")
+                Button("Previous top-level comment", icon: .rise, style: .icon).scripted("previous-top-level")
+                Button("Next top-level comment", icon: .down, style: .icon).scripted("next-top-level")
             }
         }
     }
@@ -36,17 +25,17 @@ struct ThreadBar {
                 .type("search"), .name("q"), .noCapitals, .ownDirection, .autocomplete("off"),
                 .placeholder("Search the thread"), .aria("label", "Search the thread"))
             HTML.span(.class("count"), .role("status"))
-            Self.iconCommand("previous-match", "Previous match", icon: .rise)
+            Button("Previous match", icon: .rise, style: .icon).scripted("previous-match")
             Button("Next match", icon: .down, style: .icon).submit
-            Self.iconCommand("end-search", "Close the search", icon: .close)
+            Button("Close the search", icon: .close, style: .icon).scripted("end-search")
         }
     }
 
     private var menu: HTML {
         Button("Search and fold", icon: .more, style: .icon).menu {
-            Self.command("search", "Search the thread", icon: .search)
-            Self.command("fold-all", "Fold all", icon: .collapse)
-            Self.command("unfold-all", "Unfold all", icon: .expand)
+            Button("Search the thread", icon: .search).scripted("search")
+            Button("Fold all", icon: .collapse).scripted("fold-all")
+            Button("Unfold all", icon: .expand).scripted("unfold-all")
         }
     }
 
@@ -54,7 +43,7 @@ struct ThreadBar {
     private var nextNewButton: HTML? {
         guard let first = thread.entries.first(where: \.isNew) else { return nil }
         return HTML.a(
-            .class("button next-new"), .href(tree.address(at: first)), .data("command", "next-new"),
+            .class("button next-new"), .href(tree.address(at: first)), .data("action", "next-new"),
             .title("Next new comment")
         ) { "\(thread.entries.count(where: \.isNew)) new" }
     }

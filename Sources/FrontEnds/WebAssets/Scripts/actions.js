@@ -63,7 +63,11 @@ const inDetail = {
   "fold-all": () => thread.setAllOpen(false),
   "unfold-all": () => thread.setAllOpen(true),
   search: () => (thread.hasComments() ? thread.beginSearch() : press("search")),
+  "previous-match": () => thread.goToMatch(-1),
+  "end-search": thread.endSearch,
   parent: thread.goToParent,
+  "next-top-level": thread.goToNextTopLevel,
+  "previous-top-level": thread.goToPreviousTopLevel,
   "next-new": thread.goToNextNew,
   link: () => one(".text a", thread.selectedComment() ?? pane("detail"))?.focus(),
   spoilers: () => all(".spoiler", pane("detail")).map((spoiler) => spoiler.toggleAttribute("open")),
@@ -169,6 +173,5 @@ function scrollAboveComments(pixels) {
 
 function currentLink() {
   if (shownPane() !== "detail") return one(".title", selectedRow())?.dataset.link;
-  const isByKey = document.activeElement?.matches("[data-action]") === false;
-  return (isByKey ? thread.selectedComment()?.dataset.link : undefined) ?? pane("detail").dataset.link;
+  return thread.selectedComment()?.dataset.link ?? pane("detail").dataset.link;
 }

@@ -5,30 +5,15 @@ import { countNews, showNewsLeft, startNews, stopWatchingNews, watchNews } from 
 import { loadNearby, loadPart, reloadComments, startParts } from "./comment-parts.js";
 import { beginSearch, endSearch, goToMatch, isSearching, startCommentSearch } from "./comment-search.js";
 import * as comments from "./comments.js";
-import { all, around, one } from "./dom.js";
+import { all, around, one, scrollerOf } from "./dom.js";
 import { onPane } from "./navigation.js";
 import { reporting, say } from "./notices.js";
-import { copyLink } from "./share.js";
 
 export { deselectComment, selectedComment } from "./comments.js";
-export { beginSearch, setAllOpen };
+export { beginSearch, endSearch, goToMatch, setAllOpen };
 
 const anyShown = `:is(.comment, ${comments.unloaded})${comments.unhidden}`;
 const anyNew = `.comment.new, ${comments.unloaded}[data-new]`;
-
-/** @type {Record<string, () => unknown>} What the buttons of ThreadBar.swift do. */
-const commands = {
-  next: () => move(1, comments.topLevel) || say("That was the last top-level comment."),
-  previous: () => move(-1, comments.topLevel) || goToStory(),
-  parent: goToParent,
-  "next-new": goToNextNew,
-  "fold-all": () => setAllOpen(false),
-  "unfold-all": () => setAllOpen(true),
-  search: beginSearch,
-  "previous-match": () => goToMatch(-1),
-  "end-search": endSearch,
-  copy: () => copyLink(comments.selectedComment()?.dataset.link),
-};
 
 export function startThreads() {
   startFolds();
@@ -36,12 +21,7 @@ export function startThreads() {
   startParts();
   startCommentSearch();
   onPane("detail", arrive);
-  document.addEventListener("click", (event) => {
-    const command = around(event.target, ".thread [data-command]")?.dataset.command;
-    if (!command) return pressComment(event);
-    event.preventDefault();
-    reporting(commands[command]());
-  });
+  document.addEventListener("click", pressComment);
   // Tabbing to a comment selects it, so that the next Tab can reach its buttons.
   document.addEventListener("focusin", (event) => {
     const comment = around(around(event.target, ":focus-visible"), ".comment");
@@ -71,6 +51,14 @@ export function skipInThread(direction) {
   if (!isSearching()) return move(direction, comments.topLevel);
   reporting(goToMatch(direction));
   return true;
+}
+
+export function goToNextTopLevel() {
+  if (!move(1, comments.topLevel)) say("That was the last top-level comment.");
+}
+
+export function goToPreviousTopLevel() {
+  if (!move(-1, comments.topLevel)) goToStory();
 }
 
 /** Goes round the new comments, opening and loading whatever hides them. */
