@@ -10,6 +10,8 @@ PLUGIN = """#!/usr/bin/env python3
 import json, sys
 comments = json.loads({comments!r})
 story = {{"id": "s", "title": "A long thread", "discussion_url": "https://forum.example/s", "comments": len(comments)}}
+if text := {text!r}:
+    story["body"] = {{"format": "text", "content": text}}
 answers = {{
     "describe": {{"protocol": 1, "name": "forum", "title": "The Forum", "vote": "like",
                  "capabilities": ["threads", "votes"]}},
@@ -37,12 +39,17 @@ def branches(count: int) -> list[dict[str, object]]:
     return comments
 
 
-def publish(agg: Agg, comments: list[dict[str, object]]) -> None:
-    """Makes these the thread's comments, and fetches it without marking anything."""
+def install(agg: Agg, comments: list[dict[str, object]], text: str = "") -> None:
+    """Makes these the thread's comments, and this the story's text."""
     plugin = agg.home.parent / "agg-source-forum"
-    plugin.write_text(PLUGIN.format(comments=json.dumps(comments)))
+    plugin.write_text(PLUGIN.format(comments=json.dumps(comments), text=text))
     plugin.chmod(0o755)
     agg("plugin", "install", str(plugin))
+
+
+def publish(agg: Agg, comments: list[dict[str, object]]) -> None:
+    """Makes these the thread's comments, and fetches it without marking anything."""
+    install(agg, comments)
     agg("comments", STORY, "--json")
 
 

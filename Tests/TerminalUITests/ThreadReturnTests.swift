@@ -1,6 +1,7 @@
 import Actions
 import AggKit
 import Host
+import Markup
 import Model
 import Testing
 
@@ -20,6 +21,22 @@ struct ThreadReturnTests {
         reader.effects.flatMap { effect -> [String] in
             if case .noteSeen(let keys, _) = effect { keys.map(\.id) } else { [] }
         }
+    }
+
+    @Test mutating func aPostThatIsBeingReadStaysWhereItIsWhenItsRepliesArrive() {
+        let story = Driver.story(0)
+        let text = RichText(.html((100..<200).map { "<p>Part \($0)</p>" }.joined()))
+        var post = StoryModel(story: story, side: .thread(story.key), text: text)
+        post.isKeptCopy = true
+        reader.load(post)
+        reader.press("space", "space")
+        let lines = reader.screen.split(separator: "\n").filter { $0.contains("Part") }
+        #expect(!lines.isEmpty && !reader.screen.contains("Part 100"))
+
+        post.thread = StoredThread(story: story, entries: [])
+        post.isKeptCopy = false
+        reader.load(post)
+        #expect(reader.screen.split(separator: "\n").filter { $0.contains("Part") } == lines)
     }
 
     @Test(arguments: ["q", "Q", "a"])

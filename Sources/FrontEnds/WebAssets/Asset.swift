@@ -25,6 +25,7 @@ package struct Asset: Sendable {
 
     private static let scripts = [
         "actions.js": Files.actions_js,
+        "awaited-thread.js": Files.awaited_thread_js,
         "bisection.js": Files.bisection_js,
         "changes.js": Files.changes_js,
         "comment-folds.js": Files.comment_folds_js,

@@ -107,8 +107,9 @@ package struct ItemLoader: Sendable {
         }
         if story.isTextPost { return .thread }
         if hasText, try await wantsFullText(story) { return .text(text) }
-        guard story.item.url != nil else { return .thread }
-        return prefersArticles ? .article : .thread
+        guard story.item.url != nil, prefersArticles else { return .thread }
+        // A social network's post is more than the link in its card.
+        return await sources.registry.givesTexts(source: story.key.source) ? .thread : .article
     }
 
     private func wantsFullText(_ item: StoredItem) async throws -> Bool {

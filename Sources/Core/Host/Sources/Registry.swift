@@ -55,6 +55,12 @@ package struct Registry: Sendable {
         return Set(sources.flatMap(\.capabilities))
     }
 
+    /// Whether the source's items normally have a text, as a social network's posts do and an aggregator's links don't.
+    func givesTexts(source name: String) async -> Bool {
+        let sources = (try? await sources(named: name)) ?? []
+        return sources.contains { $0.descriptor.fields.contains("body") }
+    }
+
     /// A source's display name. Asking starts no plugin, so one that has never run gets its capitalised name.
     package func title(ofSource name: String) -> String {
         let own = builtIn.first { $0.descriptor.name == name }?.descriptor

@@ -11,13 +11,16 @@ package struct StoryLoader: Sendable {
     /// A kept thread that is younger is not fetched again. In seconds.
     private static let threadLifetime: Double = 60
 
+    /// Whether to fetch an item's own thread if it is not kept. If not, the model is the one that awaits the thread.
+    package var fetchesMissingThread = true
+
     private let host: Aggregator
     private let prefersArticles: Bool
     private let onKeptCopy: @Sendable (StoryModel) -> Void
 
     /// - Parameters:
     ///   - prefersArticles: Whether the best side of a bare link is its article, and not its comments.
-    ///   - onKeptCopy: Is given the kept copy of a thread while a fresh one is fetched.
+    ///   - onKeptCopy: Is given what the library has while a thread is fetched: its kept copy, or else only the post.
     package init(host: Aggregator, prefersArticles: Bool, onKeptCopy: @escaping @Sendable (StoryModel) -> Void) {
         self.host = host
         self.prefersArticles = prefersArticles
@@ -68,7 +71,8 @@ package struct StoryLoader: Sendable {
 
     /// Only its thread can say what an item that is not stored is.
     private func unstored(_ target: ItemTarget, isFresh: Bool) async throws -> StoryModel {
-        try await thread(target, isFresh: isFresh) { thread in
+        let kept = isFresh ? nil : try await host.threads.keptThread(target)
+        return try await thread(target, kept: kept) { thread in
             var model = StoryModel(story: thread.story)
             try await describe(&model)
             return await showing(thread, as: thread.story.key, in: model)
@@ -102,9 +106,7 @@ package struct StoryLoader: Sendable {
             var target = try await discussion(key, of: &model)
             target.focus = focus ?? target.focus
             model.side = .thread(target.key)
-            model = try await thread(target, isFresh: isFresh) { [model] thread in
-                await showing(thread, as: target.key, in: model)
-            }
+            model = try await loading(target, isFresh: isFresh, into: model)
         case .best:
             switch try await host.itemLoader.bestSide(of: story, prefersArticles: prefersArticles) {
             case .article: try await load(.article, focus: focus, isFresh: isFresh, into: &model)
@@ -133,11 +135,24 @@ package struct StoryLoader: Sendable {
         return found.first { $0.key == key } ?? found[0]
     }
 
-    /// Gets a thread, from the library if the copy there is young enough and lacks no comment that is known of.
-    private func thread(_ target: ItemTarget, isFresh: Bool, model: (StoredThread) async throws -> StoryModel)
+    /// The model with a thread. A post does not wait for its replies, since its own text is in the library.
+    private func loading(_ target: ItemTarget, isFresh: Bool, into model: StoryModel) async throws -> StoryModel {
+        let kept = isFresh ? nil : try await host.threads.keptThread(target)
+        if kept == nil, !isFresh, target.key == model.story.key {
+            var post = model
+            post.show(try await host.itemLoader.body(of: model.story))
+            post.isKeptCopy = true
+            guard fetchesMissingThread else { return post }
+            onKeptCopy(post)
+        }
+        return try await thread(target, kept: kept) { await showing($0, as: target.key, in: model) }
+    }
+
+    /// Gets a thread. The kept copy will do if it is young enough and lacks no comment that is known of.
+    private func thread(_ target: ItemTarget, kept: StoredThread?, model: (StoredThread) async throws -> StoryModel)
         async throws -> StoryModel
     {
-        if !isFresh, let kept = try await host.threads.keptThread(target) {
+        if let kept {
             var copy = try await model(kept)
             let age = kept.fetchedAt.map(host.clock.now.timeIntervalSince) ?? .infinity
             let isYoung = (0..<Self.threadLifetime).contains(age)

@@ -64,6 +64,9 @@ package struct StoryModel: Sendable {
         self.thread = thread
     }
 
+    /// Whether it is a post whose thread is not kept, and is yet to come.
+    package var awaitsThread: Bool { isKeptCopy && thread == nil }
+
     /// The sides that a reader offers, in order.
     package var sides: [Side] {
         // A text post's text stands above its comments.

@@ -123,8 +123,9 @@ struct Reading: Sendable {
 
     /// Carries the reader's place over from an earlier copy of the same text.
     mutating func resume(from earlier: Reading) {
-        let isSameText = earlier.story.key == story.key && (earlier.thread == nil) == (thread == nil)
-        guard isSameText, !earlier.isUnplaced else { return }
+        guard earlier.story.key == story.key, !earlier.isUnplaced else { return }
+        if earlier.thread == nil, thread != nil { return resume(fromPost: earlier) }
+        guard (earlier.thread == nil) == (thread == nil) else { return }
         let blocks = Dictionary(entries.enumerated().map { ($1.key, $0 + 1) }) { $1 }
         func moved(_ block: Int) -> Int? { block == 0 ? 0 : blocks[earlier.entries[block - 1].key] }
         if thread?.focus == nil || earlier.thread?.focus != nil { cursor = moved(earlier.cursor) ?? 0 }
@@ -134,6 +135,16 @@ struct Reading: Sendable {
         search = earlier.search.map { Search(words: $0.words) }
         hidesSpoilers = earlier.hidesSpoilers
         // The same boxes keep the text where it is. Those that failed get another try.
+        if earlier.body == body { pictureOutcomes = earlier.pictureOutcomes.filter { $0.value.failure == nil } }
+        isUnplaced = false
+    }
+
+    /// Keeps a post as it was shown before its replies came. Unless it was scrolled, the thread opens at its own place.
+    private mutating func resume(fromPost earlier: Reading) {
+        hidesSpoilers = earlier.hidesSpoilers
+        guard earlier.top.line > 0 else { return }
+        cursor = 0
+        top = earlier.top
         if earlier.body == body { pictureOutcomes = earlier.pictureOutcomes.filter { $0.value.failure == nil } }
         isUnplaced = false
     }

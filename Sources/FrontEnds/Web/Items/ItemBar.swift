@@ -15,7 +15,7 @@ struct ItemBar {
 
     /// The actions that go to the item's site. With a thread on show there are none, since it has its own buttons.
     private var siteActions: [ItemAction] {
-        model.thread == nil ? ItemAction.onSite(with: model.capabilities, votes: votes) : []
+        model.showsThread ? [] : ItemAction.onSite(with: model.capabilities, votes: votes)
     }
 
     /// Every side of every item has the same buttons in the same places, so that a thumb can learn them.

@@ -71,7 +71,9 @@ struct ItemPages: Handlers {
     private func show(_ subject: StoryRequest.Subject, side: StoryRequest.Side) async throws -> RouteResult {
         var request = StoryRequest(subject, side: side)
         request.wantsFreshThread = context["fresh"] != nil
-        let page = try await StoryPageLoader(host: host, settings: context.settings).page(for: request)
+        var loader = StoryPageLoader(host: host, settings: context.settings)
+        loader.defersMissingThread = context.isFromScript && side == .best
+        let page = try await loader.page(for: request)
         let html = ItemPane(page: page, context: context).html
         return .screen(
             PaneContent(pane: .detail, title: page.model.story.heading, html: html, place: context.place ?? .timeline))

@@ -44,6 +44,7 @@ struct ItemPane {
                 model.thread.map {
                     ThreadSection(thread: $0, model: model, addresses: addresses, context: context).html
                 }
+                if model.awaitsThread { awaitedThread }
                 HTML.footer(.class("end")) { if page.isPreview { openButton } else { end } }
             }
         }
@@ -53,12 +54,19 @@ struct ItemPane {
         guard model.repetition != .text else { return nil }
         guard !model.text.blocks.isEmpty else {
             let hasMedia = !story.files.isEmpty || story.videoStill != nil
-            let isBare = model.thread == nil && model.notices.isEmpty && model.failure == nil && !hasMedia
+            let isBare = !model.showsThread && model.notices.isEmpty && model.failure == nil && !hasMedia
             return isBare && !page.isPreview ? Prose.hint("The feed gives no text for this item.") : nil
         }
-        return HTML.div(.class("text"), .data("progress", try? progress?.jsonText())) {
+        let isComic = model.text.isMostlyPictures && !model.showsThread
+        return HTML.div(.class("text", isComic ? "comic" : nil), .data("progress", try? progress?.jsonText())) {
             TextWriter.html(of: model.text, scope: "text", addresses: addresses)
         }
+    }
+
+    /// A link to the pane with its thread. awaited-thread.js follows it, and puts the thread in its place.
+    private var awaitedThread: HTML {
+        let address = Href(item: story).beside(context.place).with("thread", story.key.description)
+        return HTML.a(.class("awaited-thread"), .href(address)) { "Loading the comments…" }
     }
 
     /// Where the text was left, which the script compares with what the browser remembers.
@@ -76,8 +84,13 @@ struct ItemPane {
     @HTMLBuilder private var end: HTML {
         let form = Form(Href(item: story, "opened"), ["thread": model.thread?.story.key.description])
         form.inline(.data("opened", "")) { Button("Mark as read").submit }
-        if model.thread == nil, let link = story.externalLink {
+        if !model.showsThread, let link = story.externalLink {
             Button("Open the original", icon: .external).link(to: link)
         }
     }
+}
+
+extension StoryModel {
+    /// Whether a thread is under the text, or is about to be.
+    var showsThread: Bool { thread != nil || awaitsThread }
 }

@@ -21,6 +21,8 @@ struct StoryPageLoader {
 
     let host: Aggregator
     let settings: Settings
+    /// Whether the script will ask for a thread that is not kept, so that the post need not wait for it.
+    var defersMissingThread = false
 
     private var prefersArticles: Bool { settings[.openLinks] == .reader }
 
@@ -46,14 +48,15 @@ struct StoryPageLoader {
 
     private func model(for request: StoryRequest) async throws -> StoryModel {
         let (copies, continuation) = AsyncStream<StoryModel>.makeStream()
-        let loader = StoryLoader(host: host, prefersArticles: prefersArticles) {
+        var loader = StoryLoader(host: host, prefersArticles: prefersArticles) {
             continuation.yield($0)
         }
-        let loading = Task {
+        loader.fetchesMissingThread = !defersMissingThread
+        let loading = Task { [loader] in
             defer { continuation.finish() }
             return try await loader.load(request)
         }
-        guard var copy = await copies.first(where: { _ in true }) else { return try await loading.value }
+        guard var copy = await copies.first(where: { $0.thread != nil }) else { return try await loading.value }
         if let fresh = await host.clock.result(of: loading, within: Self.freshThreadTimeout) { return try fresh.get() }
         copy.notices.append(Notice("The site is slow, so this is the copy kept from before. Refresh it in a moment."))
         return copy

@@ -1,5 +1,6 @@
 // The scripts of the detail pane: items, threads and sheets. A list shows without them. See detail-loader.js.
 
+import { startAwaitedThreads } from "./awaited-thread.js";
 import { startFeeds } from "./feeds.js";
 import { startLogins } from "./logins.js";
 import { startOfflineSettings } from "./offline-settings.js";
@@ -18,6 +19,7 @@ startFeeds();
 startLogins();
 startStories();
 startThreads();
+startAwaitedThreads();
 startReplies();
 startPaging();
 startPlayer();

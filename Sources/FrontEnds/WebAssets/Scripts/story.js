@@ -38,7 +38,7 @@ function showPanesState() {
 }
 
 /** @param {HTMLElement} detail */
-async function noteOpened(detail) {
+export async function noteOpened(detail) {
   const form = one("form[data-opened]", detail);
   if (!form) return;
   const fields = all("input", form).map((field) => ["name", "value"].map((name) => field.getAttribute(name) ?? ""));

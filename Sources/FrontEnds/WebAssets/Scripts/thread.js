@@ -29,6 +29,14 @@ export function startThreads() {
   });
 }
 
+/**
+ * Starts a thread that has come after its post. It goes to where it was left, unless the user has begun to scroll.
+ * @param {HTMLElement} detail
+ */
+export function takeInThread(detail) {
+  arrive(detail, scrollerOf(detail).scrollTop > 0 ? "restored" : "new");
+}
+
 export function hasComments() {
   return comments.currentThread() !== null;
 }
