@@ -274,6 +274,20 @@ def test_the_filter_and_the_folders_work_without_the_server(traveller: Traveller
     expect(feeds.first).to_be_visible()
 
 
+def test_a_long_folder_stays_closed_without_the_server(traveller: Traveller, agg: Agg, tmp_path: Path) -> None:
+    feeds = "".join(f"<outline xmlUrl='https://shelf.example/{number}'/>" for number in range(30))
+    (tmp_path / "shelf.opml").write_text(f"<opml><body><outline text='shelf'>{feeds}</outline></body></opml>")
+    agg("import", str(tmp_path / "shelf.opml"))
+    traveller.pack()
+    traveller.lose_network()
+    traveller.page.goto("/places")
+    expect(traveller.page.get_by_label("Show the feeds in shelf")).to_be_visible()
+    feeds_shown = traveller.page.locator("#places .depth-1")
+    expect(feeds_shown).to_have_count(0)
+    traveller.page.get_by_label("Show the feeds in shelf").tap()
+    expect(feeds_shown).to_have_count(30)
+
+
 def test_a_draft_that_the_server_has_goes_on_without_it(traveller: Traveller, agg: Agg) -> None:
     editor = traveller.page.get_by_label("Your reply")
     open_thread(traveller)

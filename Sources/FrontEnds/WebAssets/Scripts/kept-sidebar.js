@@ -92,13 +92,22 @@ function replayToggles(sidebar, index) {
 function foldersAround(link) {
   const folders = [];
   let depth = depthOf(link);
-  for (let line = link.parentElement?.previousElementSibling; line && depth > 0; line = line.previousElementSibling) {
+  for (let line = lineAbove(link.parentElement); line && depth > 0; line = lineAbove(line)) {
     const above = one("a", line);
     if (!above || depthOf(above) >= depth) continue;
     folders.push(above);
     depth = depthOf(above);
   }
   return folders;
+}
+
+/**
+ * The sidebar's lines come in batches, so the line above may be the last of the batch before.
+ * @param {Element | null} line
+ * @returns {Element | null}
+ */
+function lineAbove(line) {
+  return line?.previousElementSibling ?? line?.parentElement?.previousElementSibling?.lastElementChild ?? null;
 }
 
 /** @param {HTMLElement} link In the sidebar. */
