@@ -207,7 +207,7 @@ def test_a_list_is_marked_read_and_that_is_undone_without_the_server(traveller: 
     mark.tap()
     expect(traveller.list.locator("h1")).not_to_have_text("blogs")
     traveller.notice.get_by_role("button", name="Undo").tap()
-    traveller.go_to("blogs")
+    expect(traveller.list.locator("h1")).to_have_text("blogs")
     expect(unread).to_have_count(count)
     traveller.check_access()
     mark.tap()

@@ -9,7 +9,14 @@ import { rows } from "./list.js";
 import { knownMarks } from "./local-marks.js";
 import { go } from "./navigation.js";
 import { reporting, say, showNotice } from "./notices.js";
-import { isUndoable, offersWaitingChange, redoWaiting, startOfflineUndo, undoWaiting } from "./offline-undo.js";
+import {
+  isUndoable,
+  noteListLeft,
+  offersWaitingChange,
+  redoWaiting,
+  startOfflineUndo,
+  undoWaiting,
+} from "./offline-undo.js";
 import { outbox } from "./outbox.js";
 import { reloadPlaces } from "./places.js";
 import { post } from "./server.js";
@@ -75,6 +82,7 @@ async function readKept(form) {
     showUnread(unread.length - refs.length);
     const report = await post("/read", new URLSearchParams({ refs: refs.join(), undoable: "" }));
     if (report.notice) showNotice(report.notice);
+    else if (next) noteListLeft(list.dataset.place ?? "/");
   } else if (!next) {
     say(age ? "Nothing so old is unread on this device." : "Nothing here is unread.");
   }

@@ -3,7 +3,7 @@
 import { marksSetBy } from "./changes.js";
 import { connection } from "./connection.js";
 import { one, pane } from "./dom.js";
-import { reloadList } from "./navigation.js";
+import { go, reloadList } from "./navigation.js";
 import { reporting, say } from "./notices.js";
 import { outbox, waitingChanges } from "./outbox.js";
 import { post } from "./server.js";
@@ -15,6 +15,8 @@ import { setToggles } from "./toggles.js";
 const spent = new Set();
 /** @type {Change[]} What Redo can bring back, the next at the end. */
 let undone = [];
+/** @type {Map<number, string>} The lists that were marked read and left, by the times of those changes. */
+const listsLeft = new Map();
 
 export function startOfflineUndo() {
   connection.addEventListener("change", () => {
@@ -43,11 +45,17 @@ export function offersWaitingChange(form) {
   return "waiting" in form.dataset && waitingChanges().some(isStep);
 }
 
+/** @param {string} place The list that the last change has marked read, and to which undoing it leads back. */
+export function noteListLeft(place) {
+  const last = waitingChanges().filter(isStep).at(-1);
+  if (last) listsLeft.set(last.made, place);
+}
+
 /**
  * Adds the opposite of the last change. Removing it would not do, since the server may have it already.
  * @param {HTMLFormElement} form
  */
-export function undoWaiting(form) {
+export async function undoWaiting(form) {
   const last = waitingChanges().filter(isStep).at(-1);
   // A notice of the server's names a step that only the server knows.
   if (!last || one("[name=step]", form)) return say("Earlier changes can be undone when the server is back.");
@@ -55,14 +63,17 @@ export function undoWaiting(form) {
   undone.push(last);
   setMarks(last, (isOn) => !isOn);
   say("Undid the last change.");
+  const left = listsLeft.get(last.made);
+  await (left ? go(left, { replaces: true }) : updateKeptList(last));
 }
 
-export function redoWaiting() {
+export async function redoWaiting() {
   const last = undone.pop();
   if (!last) return say("What was undone earlier can be redone when the server is back.");
   spent.delete(last.made);
   setMarks(last, (isOn) => isOn);
   say("Redid the change.");
+  await updateKeptList(last);
 }
 
 /** @param {Change} change */
@@ -82,6 +93,9 @@ function setMarks(change, stateFor) {
     reporting(post(address, new URLSearchParams({ on: String(stateFor(isOn)) })));
   }
   for (const added of waitingChanges().filter((each) => !before.has(each))) spent.add(added.made);
-  // Rows that are not loaded count too.
-  if ("kept" in pane("list").dataset && change.address === "/read") reporting(reloadList());
+}
+
+/** @param {Change} change If it marks many rows, some may not be loaded, and those count too. */
+async function updateKeptList(change) {
+  if ("kept" in pane("list").dataset && change.address === "/read") await reloadList();
 }
