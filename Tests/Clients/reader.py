@@ -50,6 +50,15 @@ class Reader:
         session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         session.detach()
 
+    def turn_about(self, first: Locator) -> None:
+        """Scrolls to an element, which must stay at the top as a phone and then a small tablet are turned."""
+        first.evaluate("element => element.scrollIntoView()")
+        for width, height in ((844, 390), (744, 1133), (1133, 744), (390, 844)):
+            # The page measures its place once scrolling has rested.
+            self.page.wait_for_timeout(400)
+            self.page.set_viewport_size({"width": width, "height": height})
+            self.wait_until(lambda: -5 < first.evaluate("element => element.getBoundingClientRect().top") < 70)
+
     def check_access(self) -> None:
         for scheme in ("dark", "light"):
             self.page.emulate_media(color_scheme=scheme)

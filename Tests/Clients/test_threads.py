@@ -218,3 +218,9 @@ def test_a_long_thread_is_read_and_searched_without_the_script(unscripted: Reade
     unscripted.press("Enter")
     unscripted.page.get_by_role("link", name="writer2905").click()
     expect(text(unscripted, 2905)).to_be_in_viewport()
+
+
+def test_turning_the_screen_keeps_the_same_comment_at_the_top(phone: Reader, agg: Agg) -> None:
+    publish(agg, branches(5))
+    open_thread(phone)
+    phone.turn_about(at(phone, 304))

@@ -241,3 +241,9 @@ def test_a_new_library_and_an_empty_one_welcome(phone: Reader, agg: Agg) -> None
     phone.check_access()
     welcome.get_by_role("link", name="Import").tap()
     expect(phone.detail.locator("input[type=file]")).to_be_attached()
+
+
+def test_turning_the_screen_keeps_the_same_row_at_the_top(phone: Reader, agg: Agg, tmp_path: Path) -> None:
+    subscribe(agg, tmp_path, "wordy", *(post(f"Post {number}, " + "with a long title " * 6) for number in range(30)))
+    phone.page.goto("/tag?name=wordy")
+    phone.turn_about(phone.rows.nth(10))

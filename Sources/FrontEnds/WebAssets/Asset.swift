@@ -93,6 +93,7 @@ package struct Asset: Sendable {
         "times.js": Files.times_js,
         "toggles.js": Files.toggles_js,
         "triage.js": Files.triage_js,
+        "turning.js": Files.turning_js,
         "unread.js": Files.unread_js,
         "viewer.js": Files.viewer_js,
         "worker-copies.js": Files.worker_copies_js,

@@ -1,7 +1,7 @@
 // Folding comments, and keeping the folds and the user's place on the server.
 
 import * as comments from "./comments.js";
-import { all, one, postponer } from "./dom.js";
+import { all, postponer } from "./dom.js";
 import { fieldsOfFolds, setFolds } from "./folds.js";
 import { onLeaving } from "./navigation.js";
 import { reporting } from "./notices.js";
@@ -82,9 +82,7 @@ function keepPlace() {
 
 function sendPlace() {
   const fields = fieldsOfFolds(changes());
-  const first = one(comments.topLevel);
-  const isPastStory = first && comments.distanceFromTop(first) < 0;
-  const top = isPastStory ? comments.firstOnScreen()?.dataset.comment : undefined;
+  const top = comments.commentAtTop()?.dataset.comment;
   const selected = comments.selectedComment()?.dataset.comment;
   if (top) fields.set("top", top);
   if (selected) fields.set("selected", selected);

@@ -74,6 +74,12 @@ export function firstOnScreen(siblings = one("#comments")) {
   return firstOnScreen(one(":scope > .replies", found)) ?? (next instanceof HTMLElement ? next : found);
 }
 
+/** The first comment or unloaded part on the screen, once the story above the thread has scrolled off. */
+export function commentAtTop() {
+  const first = one(topLevel);
+  return first && distanceFromTop(first) < 0 ? firstOnScreen() : null;
+}
+
 /** @param {number} pixels */
 export function scrollThread(pixels) {
   // Setting the offset stops a phone's momentum, so that is not done for a fraction of a pixel.

@@ -48,6 +48,15 @@ export function scrollerOf(element) {
   return getComputedStyle(element).overflowY === "auto" ? element : document.documentElement;
 }
 
+/**
+ * The height at which a pane's content comes into sight: under its bar, where that is at the top.
+ * @param {HTMLElement} element
+ */
+export function topEdgeOf(element) {
+  const bar = one(".bar", element)?.getBoundingClientRect();
+  return bar && bar.top < innerHeight / 2 ? bar.bottom : 0;
+}
+
 /** @param {HTMLElement} element */
 export function isShown(element) {
   // A hidden list keeps its layout, and then has no height.

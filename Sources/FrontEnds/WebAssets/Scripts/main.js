@@ -22,6 +22,7 @@ import { startResuming } from "./resume.js";
 import { startSignOut } from "./sign-out.js";
 import { startTimes } from "./times.js";
 import { startTriage } from "./triage.js";
+import { startTurning } from "./turning.js";
 
 startSignOut();
 startFailedChanges();
@@ -35,6 +36,7 @@ startHelp();
 startList();
 startTriage();
 startPulling();
+startTurning();
 startDrafts();
 startMedia();
 startTimes();

@@ -1,7 +1,7 @@
 // Reopening a text where it was left, and holding that place while pictures load or the screen turns.
 
 import { serverTime } from "./connection.js";
-import { isShown, one, postponer, scrollerOf } from "./dom.js";
+import { isShown, one, postponer, scrollerOf, topEdgeOf } from "./dom.js";
 import { onLeaving, onPane } from "./navigation.js";
 import { RecentValues } from "./recent-values.js";
 import { post } from "./server.js";
@@ -85,7 +85,7 @@ class OpenText {
 
   /** Takes the present scroll position for the place. */
   measure() {
-    const edge = this.#edge();
+    const edge = topEdgeOf(this.detail);
     const place = this.text.getBoundingClientRect().top < edge ? this.#places().placeAt(edge) : 0;
     this.held = place > 0 ? { place, gap: this.#places().heightOf(place) - edge } : null;
     this.#noteLayout();
@@ -114,7 +114,7 @@ class OpenText {
 
   /** How far the held line is below where it belongs. */
   #drift() {
-    return this.held ? this.#places().heightOf(this.held.place) - this.#edge() - this.held.gap : 0;
+    return this.held ? this.#places().heightOf(this.held.place) - topEdgeOf(this.detail) - this.held.gap : 0;
   }
 
   #noteLayout() {
@@ -123,12 +123,6 @@ class OpenText {
     const { top, height } = this.text.getBoundingClientRect();
     const share = height < fewestScreens * innerHeight ? 0 : -top / (height - innerHeight);
     one(".item-bar", this.detail)?.style.setProperty("--read", String(Math.max(0, Math.min(share, 1))));
-  }
-
-  /** The height at which the text comes into sight: under the bar, where that is at the top. */
-  #edge() {
-    const bar = one(".item-bar", this.detail)?.getBoundingClientRect();
-    return bar && bar.top < innerHeight / 2 ? bar.bottom : 0;
   }
 
   #places() {

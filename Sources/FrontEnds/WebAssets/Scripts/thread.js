@@ -8,6 +8,7 @@ import * as comments from "./comments.js";
 import { all, around, one, scrollerOf } from "./dom.js";
 import { onPane } from "./navigation.js";
 import { reporting, say } from "./notices.js";
+import { holdWhenTurned } from "./turning.js";
 
 export { deselectComment, selectedComment } from "./comments.js";
 export { beginSearch, endSearch, goToMatch, setAllOpen };
@@ -20,6 +21,7 @@ export function startThreads() {
   startNews();
   startParts();
   startCommentSearch();
+  holdWhenTurned("detail", textAtTop);
   onPane("detail", arrive);
   document.addEventListener("click", pressComment);
   // Tabbing to a comment selects it, so that the next Tab can reach its buttons.
@@ -139,6 +141,12 @@ async function afterLoading(link, work) {
   const thread = comments.currentThread();
   await loadPart(link);
   if (thread?.isConnected) await work();
+}
+
+/** The text of the comment that is being read, or its heading if it is folded. */
+function textAtTop() {
+  const comment = comments.commentAtTop();
+  return comment?.matches("[open]") ? one(".own", comment) : comment;
 }
 
 function selectionOnScreen() {
