@@ -104,6 +104,8 @@ def test_the_inbox_leads_to_a_reply_in_its_thread(reader: Reader) -> None:
     expect(reader.list.locator("h1")).to_have_text("Inbox")
     reader.rows.first.locator(".title").click()
     expect(reader.page.locator(".comment.linked > .own")).to_be_in_viewport()
+    reply = reader.page.locator(".comment.linked > .own > .text").inner_text()
+    assert reader.detail.inner_text().count(reply) == 1
 
 
 def test_a_shared_link_opens_its_thread_or_is_offered(phone: Reader, agg: Agg) -> None:

@@ -25,6 +25,8 @@ async function loadThread(link, detail) {
     if (link.isConnected) throw error;
   });
   if (!answer || !link.isConnected) return;
+  // A reply is one of its thread's comments, and gives way to the text of the post that began the thread.
+  if (one(".comment.linked", answer.element)) one("article > .text", detail)?.remove();
   // What is on the screen stays, so that nothing moves or stops playing. A link's text may come only with its thread.
   const hasText = one("article > .text", detail) !== null;
   const text = hasText ? [] : all("article > .text", answer.element);
