@@ -59,7 +59,7 @@ export function topEdgeOf(element) {
 
 /** @param {HTMLElement} element */
 export function isShown(element) {
-  // A hidden list keeps its layout, and then has no height.
+  // A hidden pane may keep its layout, and then has no height.
   return element.checkVisibility() && element.offsetHeight > 0;
 }
 
