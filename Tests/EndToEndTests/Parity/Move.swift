@@ -61,7 +61,9 @@ enum Moves {
         let muting = Move(
             command: ["mute", "site:notes.example.org"], typing: [.key(.screen(.mute))],
             form: .init(page: "/filters", action: "/mutes", fields: ["q": "site:notes.example.org"]))
-        let undone = ([readingAll, readingEverything, muting] + FeedAction.allCases.map(move)).flatMap { [$0, undo] }
+        // The other address comes last. The feed has its title until the next fetch, which only a server may make.
+        let edits = FeedAction.allCases.filter { $0 != .address } + [.address]
+        let undone = ([readingAll, readingEverything, muting] + edits.map(move)).flatMap { [$0, undo] }
         return [subscribing, refreshing] + undone
     }
 
