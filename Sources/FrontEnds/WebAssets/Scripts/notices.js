@@ -35,14 +35,13 @@ export function reporting(work) {
 
 /** A refusal must not stay over the page that a second try leads to. */
 export function dismissProblem() {
-  one("#notices .problem")?.remove();
+  one("#notices .problem")?.classList.add("gone");
 }
 
 export function startNotices() {
   const first = one("#notices .toast");
   if (first) present(first);
-  // Not at once, since a form that has left the page cannot be sent.
-  document.addEventListener("click", (event) => setTimeout(() => around(event.target, ".toast")?.remove()));
+  document.addEventListener("click", (event) => around(event.target, ".toast")?.classList.add("gone"));
 }
 
 /** @param {HTMLElement} toast */
@@ -50,5 +49,5 @@ function present(toast) {
   one("#notices")?.replaceChildren(toast);
   const needsTime = toast.matches(".problem") || one(".button", toast) || (toast.textContent ?? "").length > 80;
   clearTimeout(timer);
-  timer = setTimeout(() => toast.remove(), needsTime ? longStay : briefStay);
+  timer = setTimeout(() => toast.classList.add("gone"), needsTime ? longStay : briefStay);
 }
