@@ -12,7 +12,7 @@ from reader import Reader
 from rig import sign_in
 
 # The browser itself logs each request that fails, whatever the page makes of that.
-FAILED_REQUEST = re.compile("Failed to load resource: (net::|the server responded with a status of (403|500|502))")
+FAILED_REQUEST = re.compile("Failed to load resource: (net::|the server responded with a status of (403|502))")
 
 
 class Traveller(Reader):
@@ -41,7 +41,8 @@ class Traveller(Reader):
         self.page.goto("/")
 
     def note(self, message: ConsoleMessage) -> None:
-        if message.type == "error" and not FAILED_REQUEST.match(message.text):
+        is_failing_on_purpose = self.link.failing_posts and "responded with a status of 500" in message.text
+        if message.type == "error" and not FAILED_REQUEST.match(message.text) and not is_failing_on_purpose:
             self.faults.append(message.text)
 
     def pack(self) -> None:
