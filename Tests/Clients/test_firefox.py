@@ -12,7 +12,7 @@ from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 from mozprofile import Profile
-from reader import POSTCARD, TIDES, titles
+from reader import POSTCARD, TIDES, has, titles
 from rig import PASSWORD, Agg
 
 
@@ -51,14 +51,11 @@ def firefox(tmp_path: Path) -> Iterator[Marionette]:
             process.terminate()
 
 
-def test_firefox_reads_and_saves_without_the_server(firefox: Marionette, agg: Agg) -> None:
-    def press(selector: str) -> None:
-        firefox.find_element(By.CSS_SELECTOR, selector).click()
-
+def test_firefox_reads_and_saves_without_the_server(firefox: Marionette, server: str, agg: Agg) -> None:
     def text_of(selector: str) -> str:
         return str(firefox.find_element(By.CSS_SELECTOR, selector).text)
 
-    with agg.serving() as server, linked(server) as link:
+    with linked(server) as link:
         firefox.navigate(link.address)
         firefox.find_element(By.NAME, "password").send_keys(PASSWORD + Keys.ENTER)
         assert POSTCARD in text_of(".rows")
@@ -69,9 +66,9 @@ def test_firefox_reads_and_saves_without_the_server(firefox: Marionette, agg: Ag
         firefox.navigate(link.address)
         firefox.find_element(By.PARTIAL_LINK_TEXT, TIDES).click()
         assert TIDES in text_of("#detail h1")
-        press(".item-bar [action$='/save'] button")
+        firefox.find_element(By.CSS_SELECTOR, ".item-bar [action$='/save'] button").click()
         assert "Offline" in text_of("#connection")
         assert titles(agg, "--saved") == []
 
         link.state = "up"
-        wait_until(lambda: any(TIDES in title for title in titles(agg, "--saved")))
+        wait_until(lambda: has(titles(agg, "--saved"), TIDES))

@@ -2,6 +2,7 @@
 
 import { marksSetBy } from "./changes.js";
 import { one } from "./dom.js";
+import { make } from "./elements.js";
 import { syncMarks } from "./live.js";
 import { reporting, say } from "./notices.js";
 import { discard, outbox, waitingChanges } from "./outbox.js";
@@ -20,9 +21,6 @@ function tell(change) {
   const failed = waitingChanges().filter(({ made }) => told.has(made));
   const subject = failed.length === 1 ? "1 change. It waits, and is" : `${failed.length} changes. They wait, and are`;
   say(`The server could not take ${subject} tried again each minute.`, true);
-  const button = document.createElement("button");
-  button.className = "button";
-  button.textContent = "Discard";
-  button.onclick = () => reporting(discard(failed).then(syncMarks));
-  one("#notices .toast")?.append(button);
+  const onclick = () => reporting(discard(failed).then(syncMarks));
+  one("#notices .toast")?.append(make("button", { className: "button", textContent: "Discard", onclick }));
 }

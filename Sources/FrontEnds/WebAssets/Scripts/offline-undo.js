@@ -47,7 +47,7 @@ export function offersWaitingChange(form) {
 
 /** @param {string} place The list that the last change has marked read, and to which undoing it leads back. */
 export function noteListLeft(place) {
-  const last = waitingChanges().filter(isStep).at(-1);
+  const last = lastStep();
   if (last) listsLeft.set(last.made, place);
 }
 
@@ -56,7 +56,7 @@ export function noteListLeft(place) {
  * @param {HTMLFormElement} form
  */
 export async function undoWaiting(form) {
-  const last = waitingChanges().filter(isStep).at(-1);
+  const last = lastStep();
   // A notice of the server's names a step that only the server knows.
   if (!last || one("[name=step]", form)) return say("Earlier changes can be undone when the server is back.");
   spent.add(last.made);
@@ -74,6 +74,11 @@ export async function redoWaiting() {
   setMarks(last, (isOn) => isOn);
   say("Redid the change.");
   await updateKeptList(last);
+}
+
+/** The waiting change that Undo would take back. */
+function lastStep() {
+  return waitingChanges().filter(isStep).at(-1);
 }
 
 /** @param {Change} change */
