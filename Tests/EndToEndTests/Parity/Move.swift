@@ -61,7 +61,8 @@ enum Moves {
         let muting = Move(
             command: ["mute", "site:notes.example.org"], typing: [.key(.screen(.mute))],
             form: .init(page: "/filters", action: "/mutes", fields: ["q": "site:notes.example.org"]))
-        // The other address comes last. The feed has its title until the next fetch, which only a server may make.
+        // Change the address last. After that is undone, the feed keeps the other feed's title until its next fetch,
+        // and the server may fetch it midway where the command line never does.
         let edits = FeedAction.allCases.filter { $0 != .address } + [.address]
         let undone = ([readingAll, readingEverything, muting] + edits.map(move)).flatMap { [$0, undo] }
         return [subscribing, refreshing] + undone

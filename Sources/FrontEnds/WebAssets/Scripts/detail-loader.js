@@ -2,7 +2,7 @@
 
 import { pane } from "./dom.js";
 
-/** In milliseconds: how long the list has the processor to itself. */
+/** How many milliseconds to wait before loading kept scripts, so that the list is drawn first. */
 const settling = 300;
 
 /** @type {Promise<typeof import("./detail.js")> | undefined} One promise, so that keys which wait keep their order. */
