@@ -91,6 +91,7 @@ def test_a_notice_leaves_the_footer_in_reach(phone: Reader, agg: Agg, tmp_path: 
 
 def test_the_list_behind_an_item_is_no_landmark(phone: Reader) -> None:
     phone.open(POSTCARD)
+    expect(phone.comments.first).to_be_visible()
     tree = phone.page.context.new_cdp_session(phone.page).send("Accessibility.getFullAXTree")["nodes"]
     regions = [node["name"]["value"] for node in tree if not node["ignored"] and node["role"]["value"] == "region"]
     assert regions == ["Item", "Comments"]
