@@ -4,6 +4,8 @@ import PluginKit
 ///
 /// A handle can change or pass to someone else, so a feed that is named by one moves to its DID.
 struct BlueskySource: ThreadSource, LinkSource, VoteNamingSource {
+    static let site = "https://bsky.app/"
+
     let descriptor = SourceDescriptor(
         name: "bluesky", title: "Bluesky", feeds: ["bsky.app", "bsky.app/feed/whats-hot", "home"],
         patterns: ["bsky.app/profile/*", "bsky.app/hashtag/*", "at://*", "@*.*"],
@@ -26,12 +28,6 @@ struct BlueskySource: ThreadSource, LinkSource, VoteNamingSource {
     }
 
     func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
-        var page = try await listedPage(request, in: context)
-        page.site = "https://bsky.app/"
-        return page
-    }
-
-    private func listedPage(_ request: PageRequest, in context: SourceContext) async throws -> Page {
         if request.feed == "home" {
             let api = try await BlueskyAPI.home(in: context)
             var timeline = try await api.timeline("getTimeline", [], from: request.cursor)

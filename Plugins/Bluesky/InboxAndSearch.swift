@@ -45,6 +45,7 @@ extension BlueskyAPI {
     func search(_ parameters: [(String, String?)], from cursor: String?) async throws -> Page {
         let paging = [("limit", "25"), ("cursor", cursor)]
         let list: BlueskyPostList = try await call("app.bsky.feed.searchPosts", parameters + paging)
-        return Page(items: list.posts.items(for: preferences), next: list.posts.isEmpty ? nil : list.cursor)
+        let items = list.posts.items(for: preferences)
+        return Page(site: BlueskySource.site, items: items, next: list.posts.isEmpty ? nil : list.cursor)
     }
 }

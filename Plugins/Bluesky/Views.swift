@@ -49,7 +49,8 @@ struct BlueskyTimeline: Decodable {
 
     func page(for preferences: Preferences) -> Page {
         let visible = feed.filter { !$0.isHidden(for: preferences) }
-        var page = Page(items: visible.map { $0.item(for: preferences) }.withoutRepeats, next: cursor)
+        let items = visible.map { $0.item(for: preferences) }.withoutRepeats
+        var page = Page(site: BlueskySource.site, items: items, next: cursor)
         // Only a logged-out reader gets the notice. A logged-in user has chosen not to see these posts.
         if visible.count < feed.count, preferences.did == nil {
             page.notice = "Some posts are hidden by moderators, or from readers who are not logged in."

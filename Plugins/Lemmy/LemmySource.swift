@@ -74,10 +74,8 @@ struct LemmySource: ThreadSource, LinkSource {
         let posts = try cursor.isRepeated(by: list.views) ? [] : list.views
         let isShortPage = posts.count < pageSize && list.nextPage == nil
         let isLastPage = isShortPage || posts.isEmpty
-        var page = Page(
-            title: title, items: posts.map { $0.item(from: api.origin) },
+        return Page(
+            title: title, site: "https://\(api.host)/", items: posts.map { $0.item(from: api.origin) },
             next: isLastPage ? nil : cursor.next(after: posts, token: list.nextPage), isRanked: sort != "New")
-        page.site = "https://\(api.host)/"
-        return page
     }
 }

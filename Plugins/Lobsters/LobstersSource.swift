@@ -39,12 +39,10 @@ struct LobstersSource: ThreadSource, LinkSource, DiscussionSource {
         if number > 1 { path = (isFrontPage ? [] : path) + ["page", String(number)] }
         let stories: [Story] = try await context.http.json(from: origin + path.joined(separator: "/") + ".json")
         let isLastPage = hasOnePage || stories.count < pageSize
-        var page = Page(
-            title: isFrontPage ? "Lobsters" : "Lobsters \(request.feed)", items: stories.map(\.item),
+        return Page(
+            title: isFrontPage ? "Lobsters" : "Lobsters \(request.feed)", site: origin, items: stories.map(\.item),
             next: isLastPage ? nil : String(number + 1), isRanked: isFrontPage || request.feed == "active"
         )
-        page.site = origin
-        return page
     }
 
     func thread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion {

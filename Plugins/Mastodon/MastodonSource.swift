@@ -71,11 +71,10 @@ struct MastodonSource: ThreadSource, LinkSource, VoteNamingSource {
         let next = statuses.last.map {
             timeline.isRanked ? "offset=\(offset + statuses.count)" : "max_id=" + $0.id.percentEncoded
         }
-        var page = Page(
-            title: timeline.title, items: statuses.items(on: api.host, in: timeline.place), next: next,
+        return Page(
+            title: timeline.title, site: "https://\(api.host)/",
+            items: statuses.items(on: api.host, in: timeline.place), next: next,
             isRanked: timeline.isRanked)
-        page.site = "https://\(api.host)/"
-        return page
     }
 
     func thread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion {

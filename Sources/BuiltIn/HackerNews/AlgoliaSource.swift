@@ -41,9 +41,8 @@ struct AlgoliaSource: SearchSource, DiscussionSource {
         let cursor = Cursor(request.cursor)
         let search = SearchRequest(words: request.feed, order: .recent, page: cursor.page)
         let results = try await self.search(search, until: cursor.until, in: context)
-        var page = Page(title: "HN search: \(request.feed)", items: results.items, next: cursor.next(after: results))
-        page.site = Site.origin
-        return page
+        let title = "HN search: \(request.feed)"
+        return Page(title: title, site: Site.origin, items: results.items, next: cursor.next(after: results))
     }
 
     func search(_ request: SearchRequest, in context: SourceContext) async throws -> SearchResults {

@@ -45,7 +45,7 @@ struct Fallback {
         case nil: throw AggError(.failed, "The APIs have no such list.")
         }
         let next = items.isEmpty ? nil : Self.cursorPrefix + String(offset + Self.pageSize)
-        return Page(title: listing.title, items: items, next: next, isRanked: true)
+        return Page(title: listing.title, site: Site.origin, items: items, next: next, isRanked: true)
     }
 
     /// Fetches a thread from Algolia, which takes one request but has lagged by days, or else from Firebase.

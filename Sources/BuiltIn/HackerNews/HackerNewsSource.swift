@@ -23,12 +23,6 @@ package struct HackerNewsSource: ThreadSource {
     }
 
     package func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
-        var page = try await listedPage(request, in: context)
-        page.site = Site.origin
-        return page
-    }
-
-    private func listedPage(_ request: PageRequest, in context: SourceContext) async throws -> Page {
         let listing = try Listing(feed: request.feed)
         let fallback = Fallback(context: context)
         if let offset = request.cursor.flatMap(Fallback.offset(inOwnCursor:)) {
@@ -41,7 +35,7 @@ package struct HackerNewsSource: ThreadSource {
             }
             let page = try await Site(context: context).page(request.cursor ?? path)
             let items = try listing.holdsComments ? page.listedComments() : page.stories()
-            return Page(title: listing.title, items: items, next: page.moreLink, isRanked: true)
+            return Page(title: listing.title, site: Site.origin, items: items, next: page.moreLink, isRanked: true)
         } with: { cause in
             var page = try await fallback.page(of: listing, from: Fallback.offset(inMoreLink: request.cursor))
             let explanation = "\(cause.problem) This list comes from its API, which does not show your votes."

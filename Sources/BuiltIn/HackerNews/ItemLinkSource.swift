@@ -25,8 +25,6 @@ struct ItemLinkSource: LinkSource {
     /// `hn:item/8863` is a feed of that one story.
     func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
         let story = try await HackerNewsSource().thread(ThreadRequest(id: request.feed), in: context).item
-        var page = Page(title: story.title, items: [story])
-        page.site = Site.origin
-        return page
+        return Page(title: story.title, site: Site.origin, items: [story])
     }
 }

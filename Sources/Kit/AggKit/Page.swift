@@ -51,8 +51,9 @@ public struct Page: Sendable, Hashable {
     /// The new address that the feed's own text names. Unlike ``movedTo``, it has not been tried.
     package var announcedAddress: String?
 
-    public init(title: String? = nil, items: [Item], next: String? = nil, isRanked: Bool = false) {
+    public init(title: String? = nil, site: String? = nil, items: [Item], next: String? = nil, isRanked: Bool = false) {
         self.title = title
+        self.site = site
         self.items = items
         self.next = next
         self.isRanked = isRanked

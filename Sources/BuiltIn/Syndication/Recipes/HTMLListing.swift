@@ -47,9 +47,7 @@ struct HTMLListing {
         if let part = Part.allCases.first(where: unmatched.contains) { throw matchesNothing(part) }
         guard !items.isEmpty else { throw matchesNothing(.select) }
         let title = document.first("title")?.text.singleLine.nonBlank
-        var page = Page(title: title, items: ItemIdentity.distinguish(items))
-        page.site = address
-        return page
+        return Page(title: title, site: address, items: ItemIdentity.distinguish(items))
     }
 
     private var linksToOwnPlace: Bool { selectors[.link] == PostList.ownPlace }
