@@ -65,6 +65,17 @@ struct UndoTests {
         #expect(try await current().options.name == nil)
     }
 
+    @Test func undoingANewAddressBringsBackTheFeedsOwnTitle() async throws {
+        device.web.publish("moved", ["one"])
+        try await host.addressChanges.changeAddress(feed.key, .init(address: Publishers.address(of: "moved")))
+        try await device.refresh()
+        #expect(try await current().title == "moved")
+        let undone = try #require(await host.undoHistory.takeBackLast())
+        #expect(try await current().title == "a")
+        _ = try await host.undoHistory.redo(undone)
+        #expect(try await current().title == "moved")
+    }
+
     @Test func undoingAnAdditionUnsubscribesAndRedoingRestoresItsTags() async throws {
         let undone = try #require(await host.undoHistory.takeBackLast())
         #expect(undone.step.wording == "subscribing to a")

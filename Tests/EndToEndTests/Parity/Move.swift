@@ -61,10 +61,7 @@ enum Moves {
         let muting = Move(
             command: ["mute", "site:notes.example.org"], typing: [.key(.screen(.mute))],
             form: .init(page: "/filters", action: "/mutes", fields: ["q": "site:notes.example.org"]))
-        // Change the address last. After that is undone, the feed keeps the other feed's title until its next fetch,
-        // and the server may fetch it midway where the command line never does.
-        let edits = FeedAction.allCases.filter { $0 != .address } + [.address]
-        let undone = ([readingAll, readingEverything, muting] + edits.map(move)).flatMap { [$0, undo] }
+        let undone = ([readingAll, readingEverything, muting] + FeedAction.allCases.map(move)).flatMap { [$0, undo] }
         return [subscribing, refreshing] + undone
     }
 

@@ -10,7 +10,11 @@ extension Tables {
 
 extension Transaction {
     /// Changes the address that a subscription is fetched from. It keeps its id, items and marks.
-    package func changeAddress(of key: FeedKey, to address: FeedAddress, by origin: ChoiceOrigin) throws {
+    ///
+    /// - Parameter title: What the feed calls itself there, if that is known.
+    package func changeAddress(
+        of key: FeedKey, to address: FeedAddress, titled title: String? = nil, by origin: ChoiceOrigin
+    ) throws {
         guard let feed = try feeds.feed(key) else { return }
         try choices.subscribe(to: key, at: address, options: feed.options, by: origin)
         // Keep the feed private if its old address made it so, since it still has the items from there.
@@ -21,7 +25,7 @@ extension Transaction {
         }
         // What was learnt at the old address, such as that it is gone, says nothing about the new one.
         var state = FetchState()
-        state.title = feed.state.title
+        state.title = title ?? feed.state.title
         state.isRanked = feed.state.isRanked
         try feeds.setState(state, of: key)
     }

@@ -21,12 +21,15 @@ struct FeedChange: Sendable, Codable {
     let from: State?
     /// `nil` if the change unsubscribes.
     let to: State?
+    /// The title that the feed had at the address to which it returns. It would keep the other's until its next fetch.
+    private let title: String?
 
     /// The change that turns `after` back into `before`. Fails if there is nothing that undo may change.
     init?(reversing before: Feed, into after: Feed) {
         key = after.key.description
         from = State(after)
         to = State(before)
+        title = before.address == after.address ? nil : before.state.title
         guard from != to, to != nil || after.canBeRemovedWithoutLoss else { return nil }
     }
 
@@ -60,7 +63,7 @@ struct FeedChange: Sendable, Codable {
 
         if from.isEnabled != to.isEnabled { try tables.feeds.setEnabled(to.isEnabled, for: feed.key) }
         if old.address != new.address, try tables.subscription(at: new.feedAddress, otherThan: feed.key) == nil {
-            try tables.changeAddress(of: feed.key, to: new.feedAddress, by: .user)
+            try tables.changeAddress(of: feed.key, to: new.feedAddress, titled: title, by: .user)
         }
     }
 }
