@@ -124,7 +124,7 @@ extension ThreadTable where Access == ReadWrite {
     /// Notes that some comments of the story, or with `nil` all of them, have been shown. Unknown keys are ignored.
     package func markSeen(_ comments: [ItemKey]?, in story: ItemKey) throws {
         let id = try tables.items.id(of: story)
-        try database.run("UPDATE threads SET visited = 1 WHERE item = \(id)")
+        try database.run("UPDATE threads SET visited = 1 WHERE item = \(id) AND NOT visited")
         let marking: SQL = """
             UPDATE comments SET seen = 1, words = coalesce(words, \(CommentIndex<Access>.pending))
             WHERE (NOT seen OR words IS NULL)
