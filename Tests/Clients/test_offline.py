@@ -216,6 +216,19 @@ def test_a_list_is_marked_read_and_that_is_undone_without_the_server(traveller: 
     assert titles(agg, "--tag", "blogs", "--unread") == []
 
 
+def test_undoing_the_marks_of_a_whole_list_takes_one_request(traveller: Traveller, agg: Agg) -> None:
+    unread = titles(agg, "--tag", "blogs", "--unread")
+    traveller.pack()
+    traveller.lose_network()
+    traveller.page.goto("/tag?name=blogs")
+    traveller.list.locator(".end").get_by_role("button", name="Mark read and go to").tap()
+    traveller.notice.get_by_role("button", name="Undo").tap()
+    expect(traveller.list.locator("h1")).to_have_text("blogs")
+    traveller.regain_network()
+    assert [address for address in traveller.link.posts if address.endswith("/read")] == ["/read", "/read"]
+    assert titles(agg, "--tag", "blogs", "--unread") == unread
+
+
 def test_a_kept_list_is_sorted_and_marked_by_age_and_that_is_redone(
         publisher: Publisher, traveller: Traveller, agg: Agg) -> None:
     def choose(name: str) -> None:

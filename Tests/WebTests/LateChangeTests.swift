@@ -57,6 +57,19 @@ struct LateChangeTests {
         #expect(try await !isOn("read", on: site))
     }
 
+    @Test func rowsAreMarkedUnreadAgainUnlessTheyWereReadLater() async throws {
+        let site = try await Site()
+        let page = try await site.publish()
+        let ref = String(page.dropFirst("/item/".count))
+        let offline = minutes(3, on: site)
+        await site.deliver("/read", ["refs": ref, "undoable": ""], made: offline[0])
+        await site.deliver("/read", ["refs": ref, "on": "false"], made: offline[1])
+        #expect(try await !isOn("read", on: site))
+        await site.post(page + "/read", ["on": "true"])
+        await site.deliver("/read", ["refs": ref, "on": "false"], made: offline[2])
+        #expect(try await isOn("read", on: site))
+    }
+
     @Test func aChangeFromAClockThatRunsAheadDoesNotBeatWhatFollows() async throws {
         let site = try await Site()
         let address = try await site.publish() + "/save"

@@ -71,7 +71,8 @@ package struct Marks: Sendable {
         try await set(mark, on: timeline.keys(matching: query), step: .large, articleTimeout: articleTimeout)
     }
 
-    /// Makes marks that the user made in an app. They add no step to undo, since an app sends them in batches of its own.
+    /// Makes marks that the user made in an app or an offline browser. They add no step to undo, since those send them
+    /// in batches of their own.
     package func mirror(_ mark: Mark, on keys: [ItemKey]) async throws {
         _ = try await set(mark, on: keys, step: nil)
     }

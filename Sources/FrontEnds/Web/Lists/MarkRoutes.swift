@@ -27,11 +27,18 @@ struct MarkRoutes: Handlers {
         return .done(update)
     }
 
-    /// Marks rows read. Those that the user has only scrolled past make no step to undo.
+    /// Marks rows read or, with `on=false`, unread again.
+    ///
+    /// Only a form that asks for it makes a step to undo. Scrolling past rows makes none, nor does an undo made offline.
     private func readRows() async throws -> RouteResult {
         let refs = context.refs("refs")
         guard context["undoable"] == nil else { return try await context.perform(.readRows(refs)) }
-        try await context.host.marks.noteShown(context.host.timeline.items(at: refs))
+        let items = try await context.host.timeline.items(at: refs)
+        if context["on"] == "false" {
+            try await context.host.marks.mirror(.unread, on: items.map(\.key))
+        } else {
+            try await context.host.marks.noteShown(items)
+        }
         return .done(PageUpdate())
     }
 

@@ -75,5 +75,5 @@ export function marksSetBy({ address, fields }) {
   if (toggleAddress.test(address)) return [[address, values.get("on") === "true"]];
   if (address.endsWith("/opened")) return [[address.replace(/opened$/, "read"), true]];
   const refs = values.get("refs")?.split(",") ?? [];
-  return refs.map((ref) => [`/item/${ref}/read`, true]);
+  return refs.map((ref) => [`/item/${ref}/read`, values.get("on") !== "false"]);
 }

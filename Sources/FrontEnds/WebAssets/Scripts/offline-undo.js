@@ -61,7 +61,7 @@ export async function undoWaiting(form) {
   if (!last || one("[name=step]", form)) return say("Earlier changes can be undone when the server is back.");
   spent.add(last.made);
   undone.push(last);
-  setMarks(last, (isOn) => !isOn);
+  setMarks(last, { isReversed: true });
   say("Undid the last change.");
   const left = listsLeft.get(last.made);
   await (left ? go(left, { replaces: true }) : updateKeptList(last));
@@ -71,7 +71,7 @@ export async function redoWaiting() {
   const last = undone.pop();
   if (!last) return say("What was undone earlier can be redone when the server is back.");
   spent.delete(last.made);
-  setMarks(last, (isOn) => isOn);
+  setMarks(last, { isReversed: false });
   say("Redid the change.");
   await updateKeptList(last);
 }
@@ -87,17 +87,20 @@ function isStep(change) {
 }
 
 /**
- * Sets a change's marks anew, by changes that are no steps themselves.
- * @param {Change} change
- * @param {(isOn: boolean) => boolean} stateFor Is given what the change set a mark to.
+ * Sets a change's marks anew, by one change that is no step itself.
+ * @param {Change} change All its marks are set the same way.
+ * @param {{isReversed: boolean}} how
  */
-function setMarks(change, stateFor) {
-  const before = new Set(waitingChanges());
-  for (const [address, isOn] of marksSetBy(change)) {
-    setToggles(address, stateFor(isOn));
-    reporting(post(address, new URLSearchParams({ on: String(stateFor(isOn)) })));
-  }
-  for (const added of waitingChanges().filter((each) => !before.has(each))) spent.add(added.made);
+function setMarks(change, { isReversed }) {
+  const marks = marksSetBy(change);
+  const isOn = marks[0][1] !== isReversed;
+  for (const [address] of marks) setToggles(address, isOn);
+  const fields = new URLSearchParams(change.fields);
+  fields.delete("undoable");
+  fields.set("on", String(isOn));
+  reporting(post(change.address, fields));
+  const added = waitingChanges().at(-1);
+  if (added) spent.add(added.made);
 }
 
 /** @param {Change} change If it marks many rows, some may not be loaded, and those count too. */
