@@ -189,6 +189,16 @@ def test_a_folded_comment_stays_new_and_its_row_says_so(desktop: Reader, agg: Ag
     assert new_comments(agg) == ["3"]
 
 
+def test_a_row_gains_a_count_of_the_comments_that_came_with_its_thread(desktop: Reader, agg: Agg) -> None:
+    publish(agg, [comment(1)])
+    agg("add", "forum:all")
+    agg("comments", STORY)
+    desktop.page.goto("/feed?id=forum:all")
+    publish(agg, [{**comment(1), "collapsed": True}, comment(2, 1), comment(3, 1)])
+    desktop.row("A long thread").locator(".chip").click()
+    expect(desktop.row("A long thread").locator(".chip .news")).to_have_text("+2 new")
+
+
 def test_a_source_has_its_own_word_for_a_vote_and_a_dead_comment_takes_none(desktop: Reader, agg: Agg) -> None:
     publish(agg, [comment(1), {**comment(2), "state": "dead"}])
     open_thread(desktop)

@@ -1,6 +1,7 @@
 // Telling the server which new comments have been on the screen. They keep their marks until the page is loaded again.
 
-import { all, around, one, postponer } from "./dom.js";
+import { all, around, one, pane, postponer } from "./dom.js";
+import { make } from "./elements.js";
 import { onLeaving } from "./navigation.js";
 import { reporting } from "./notices.js";
 import { post } from "./server.js";
@@ -78,11 +79,20 @@ export function countNews(holders) {
   return holders.reduce((sum, holder) => sum + Number(holder.dataset.new ?? 1), 0);
 }
 
-/** Makes the open item's row count only the comments that are still new. */
+/** Makes the open item's row count the comments that are still new, in the chip that leads to this thread. */
 export function showNewsLeft() {
-  const news = one(`.row[data-ref="${one("#detail")?.dataset.ref}"] .news`);
-  if (!news || !one(".thread")) return;
+  const thread = one("[data-opened] [name=thread]")?.getAttribute("value");
+  const chips = all(`.row[data-ref="${pane("detail").dataset.ref}"] a.chip`);
+  const chip = chips.find((each) => threadOf(each) === thread);
+  if (!chip || !one(".thread")) return;
   const left = countNews(all(".comment.new:not(.seen), .more-comments[data-new]"));
-  news.classList.toggle("seen", left === 0);
-  if (left > 0) news.textContent = `+${left} new`;
+  if (left > 0 && !one(".news", chip)) chip.append(make("span", { className: "news" }));
+  const news = one(".news", chip);
+  news?.classList.toggle("seen", left === 0);
+  if (left > 0) news?.replaceChildren(`+${left} new`);
+}
+
+/** @param {HTMLElement} chip */
+function threadOf(chip) {
+  return new URL(chip.getAttribute("href") ?? "", location.href).searchParams.get("thread");
 }
