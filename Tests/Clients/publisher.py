@@ -14,6 +14,7 @@ from reader import Reader, feed, post
 from rig import Agg
 
 DRAWING = b"<svg xmlns='http://www.w3.org/2000/svg' width='900' height='600'><circle cx='450' cy='300' r='200'/></svg>"
+BROKEN_PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(100)
 
 
 class Publisher(http.server.ThreadingHTTPServer):
@@ -53,7 +54,8 @@ class Files(http.server.BaseHTTPRequestHandler):
             self.server.may_send_pictures.wait()
         self.send_response(200)
         self.end_headers()
-        self.wfile.write(self.server.feed.encode() if self.path == "/feed" else DRAWING)
+        files = {"/feed": self.server.feed.encode(), "/late-broken": BROKEN_PICTURE}
+        self.wfile.write(files.get(self.path, DRAWING))
 
     def send_silence(self) -> None:
         """Sends five minutes of it, from any byte on."""

@@ -18,6 +18,8 @@ TEXTS = {
     "in a sentence": f"<p>The sign <img src='/late'> stands by the road, and it points to the hill.</p>{WORDS}",
     "side by side": f"<p><img src='/late-1'><img src='/late-2' width='200'></p>{WORDS}",
     "in a table": f"<table><tr><th>Sign<th>Place<tr><td><img src='/late'><td>The hill</table>{WORDS}",
+    "of another size than stated": f"<p><img src='/late' width='300' height='400'></p>{WORDS}",
+    "broken": f"<p><img src='/late-broken' alt='A dot' width='300' height='200'></p>{WORDS}",
     "a comic": "<img src='/late' alt='A dot' title='The second joke'> Drawn today.<p>More on Monday.</p>",
     "a comic in panels": "<p><img src='/late-1'><br><img src='/late-2'></p><p>More on Monday.</p>",
 }
@@ -61,6 +63,12 @@ def test_a_late_comic_has_the_whole_width(publisher: Publisher, phone: Reader) -
     open_with_late_pictures(phone, publisher, TEXTS["a comic"])
     width = phone.detail.locator(".text").evaluate("text => text.clientWidth")
     expect(phone.detail.locator(".text img")).to_have_js_property("width", width)
+
+
+def test_a_picture_takes_its_real_shape_once_it_is_out_of_sight(publisher: Publisher, phone: Reader) -> None:
+    open_with_late_pictures(phone, publisher, TEXTS["of another size than stated"] + WORDS * 8)
+    phone.detail.get_by_role("link", name="Open the original").scroll_into_view_if_needed()
+    expect(phone.detail.locator(".text img")).to_have_js_property("height", 200)
 
 
 def test_a_large_picture_in_a_sentence_opens_on_a_tap(publisher: Publisher, phone: Reader) -> None:

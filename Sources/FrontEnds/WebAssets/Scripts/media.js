@@ -8,8 +8,11 @@ const lateWidth = 1;
 const missingWidth = 2;
 const mostTries = 5;
 
-/** Watches the rooms whose picture has come, and is still fitted into them. */
-const rooms = new IntersectionObserver((changes) => {
+/** What holds a picture's place in a text: the picture itself if its size is stated, and otherwise a room around it. */
+const holder = ".room, .text img[width][height]:not(.settled)";
+
+/** Watches the holders whose picture has come, and is still fitted into them. */
+const holders = new IntersectionObserver((changes) => {
   for (const { target, isIntersecting } of changes) if (!isIntersecting) giveOwnSize(target);
 });
 
@@ -21,7 +24,7 @@ export function startMedia() {
   const painted = pane("detail");
   onPane("detail", (detail, arrival) => {
     if (detail === painted && arrival === "new") return;
-    rooms.disconnect();
+    holders.disconnect();
     settlePictures(detail);
   });
 }
@@ -31,9 +34,10 @@ export function startMedia() {
  * @param {HTMLElement} arrival Has just been put into the page, and is yet to be painted.
  */
 export function settlePictures(arrival) {
-  for (const picture of all(".room > img", arrival)) {
-    if (!(picture instanceof HTMLImageElement) || !picture.complete || !picture.parentElement) continue;
-    giveOwnSize(picture.parentElement);
+  for (const picture of all(".text img", arrival)) {
+    const held = around(picture, holder);
+    if (!held || !(picture instanceof HTMLImageElement) || !picture.complete) continue;
+    giveOwnSize(held);
     inspect(picture);
   }
 }
@@ -46,17 +50,18 @@ function inspect(picture) {
   picture.classList.toggle("missing", isMissing);
   if (isMissing && !isOfRow) picture.alt ||= "A picture that could not be fetched";
   if (isOfRow && picture.naturalWidth === lateWidth) askAgain(picture);
-  const room = around(picture, ".room");
-  if (!room) return;
-  // The style sheet hides what follows a comic until then.
-  if (around(room, ".comic")) giveOwnSize(room);
-  else rooms.observe(room);
+  const held = around(picture, holder);
+  if (!held) return;
+  // A comic is never squeezed. The style sheet hides what follows its room until then.
+  if (around(held, ".comic")) giveOwnSize(held);
+  else holders.observe(held);
 }
 
-/** @param {Element} room */
-function giveOwnSize(room) {
-  rooms.unobserve(room);
-  room.replaceWith(...room.children);
+/** @param {Element} held */
+function giveOwnSize(held) {
+  holders.unobserve(held);
+  if (held.matches(".room")) held.replaceWith(...held.children);
+  else held.classList.add("settled");
 }
 
 /** @param {HTMLImageElement} picture */
