@@ -13,11 +13,13 @@ from rig import chromium, device, sign_in
 
 RUNS = 9
 
-# Starts a clock when the finger lifts, and stops it after the first frame in which the condition holds.
-STOPWATCH = """([selector, isPresent]) => {
-    const holds = () => [...document.querySelectorAll(selector)].some((each) => each.checkVisibility()) === isPresent;
+# Starts a clock when the finger lifts, and stops it after the first frame that shows an element of the selector.
+STOPWATCH = """(selector) => {
+    const isShown = (element) => element.checkVisibility({ contentVisibilityAuto: true });
+    const holds = () => [...document.querySelectorAll(selector)].some(isShown);
     if (holds()) throw new Error(`${selector} shows the effect before the tap`);
-    window.elapsed = new Promise((resolve) => {
+    window.elapsed = new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error(`The tap did not show ${selector}`)), 30_000);
         addEventListener("pointerup", ({ timeStamp }) => {
             const afterPainting = () => setTimeout(() => resolve(performance.now() - timeStamp));
             const look = () => (holds() ? afterPainting() : requestAnimationFrame(look));
@@ -25,6 +27,9 @@ STOPWATCH = """([selector, isPresent]) => {
         }, { once: true, capture: true });
     });
 }"""
+
+# The least that a tap can do. Its time shows how much of the others is the machine's and the browser's.
+BARE_PAGE = """<meta name="viewport" content="width=device-width"><details><summary>Open</summary><p>Opened</details>"""
 
 # Adds up the shifts that no tap asked for, over all the pages of a tab.
 SHIFTS = """new PerformanceObserver((list) => {
@@ -44,11 +49,15 @@ def report(task: str, times: list[float]) -> None:
     print(f"| {task} | {statistics.median(times):.0f} ms | the slowest of {len(times)}: {max(times):.0f} ms |")
 
 
-def time_tap(page: Page, target: Locator, effect: str, is_present: bool = True) -> float:
+def slow_down(page: Page) -> None:
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+
+
+def time_tap(page: Page, target: Locator, effect: str) -> float:
     target.scroll_into_view_if_needed()
     # What the last tap set off is over by now, as it would be for a person.
     page.wait_for_timeout(700)
-    page.evaluate(STOPWATCH, [effect, is_present])
+    page.evaluate(STOPWATCH, effect)
     target.tap()
     return float(page.evaluate("elapsed"))
 
@@ -69,6 +78,18 @@ def weigh_first_page(browser: Browser, address: str, signed_in: Page) -> None:
     print(f"| The first page, with its scripts and styles | {sum(sizes) / 1000:.0f} kB | in {len(sizes)} files |")
 
 
+def time_bare_page(browser: Browser, address: str) -> None:
+    with device(browser, address, is_phone=True) as context:
+        page = context.new_page()
+        slow_down(page)
+
+        def unfold(_: int) -> float:
+            page.set_content(BARE_PAGE)
+            return time_tap(page, page.locator("summary"), "p")
+
+        repeat("For comparison, unfold one line on a bare page", unfold)
+
+
 def time_list(page: Page) -> None:
     rows = page.locator(".row")
 
@@ -86,12 +107,12 @@ def time_list(page: Page) -> None:
         saving.append(time_tap(page, bar.get_by_role("button", name="Save", exact=True), saved))
         other = f"#detail:not([data-ref='{page.locator('#detail').get_attribute('data-ref')}']) .text"
         going_on.append(time_tap(page, bar.get_by_role("button", name="Next unread item"), other))
-        going_back.append(time_tap(page, bar.get_by_role("link", name="Back"), "#list .row"))
+        going_back.append(time_tap(page, bar.get_by_role("link", name="Back"), "#list .row.selected .title"))
     for task, taken in times.items():
         report(task, taken)
 
     def open_lists(_: int) -> float:
-        taken = time_tap(page, page.get_by_role("link", name="Lists").first, "#places .outline")
+        taken = time_tap(page, page.get_by_role("link", name="Lists").first, "#places .outline a")
         page.go_back()
         return taken
 
@@ -122,7 +143,8 @@ def main(address: str, threads: list[str]) -> None:
         # Of the list's orders, only this one begins with the items that are kept.
         page.request.post("/order", form={"order": "new"}, headers={"Origin": address})
         page.add_init_script(SHIFTS)
-        context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        time_bare_page(browser, address)
+        slow_down(page)
         page.goto("/?timeline")
         time_list(page)
         for comments, _, path in (thread.partition("=") for thread in threads):
