@@ -19,7 +19,7 @@ def picture(browser: Browser, address: str, is_phone: bool, title: str) -> str:
     page = device(browser, address, is_phone).new_page()
     page.emulate_media(color_scheme="dark" if is_phone else "light")
     sign_in(page)
-    page.get_by_role("link", name=title).click()
+    page.locator(".row .title", has_text=title).click()
     page.locator("#detail h1").wait_for()
     page.mouse.move(0, 0)
     page.wait_for_timeout(1500)
