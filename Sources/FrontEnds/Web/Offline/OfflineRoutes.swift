@@ -59,7 +59,7 @@ struct OfflineRoutes: Handlers {
                         + "browser reaches it.")
             }
         }
-        let shell = PageShell(title: "Signed out", look: Appearance(context.settings), scripts: ["signing-out.js"])
+        let shell = PageShell(title: "Signed out", look: Appearance(context.settings), scripts: ["signed-out-page.js"])
         return .response(ServerResponse(shell.html(with: body)))
     }
 

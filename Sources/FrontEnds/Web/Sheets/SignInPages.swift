@@ -132,7 +132,7 @@ struct SignInPages: Handlers {
                 if let root = context.reader.identity?().root { Self.offer(of: root) }
             }
         }
-        let page = PageShell(title: "Sign in", look: Appearance(context.settings), scripts: ["signed-out.js"]).html(
+        let page = PageShell(title: "Sign in", look: Appearance(context.settings), scripts: ["sign-in-page.js"]).html(
             with: body)
         var response = ServerResponse(page, status: error?.status ?? .ok)
         if let date = error?.retryDate {
