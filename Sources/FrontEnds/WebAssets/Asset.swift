@@ -39,6 +39,7 @@ package struct Asset: Sendable {
         "deliveries.js": Files.deliveries_js,
         "detail-loader.js": Files.detail_loader_js,
         "detail.js": Files.detail_js,
+        "distant-rows.js": Files.distant_rows_js,
         "dom.js": Files.dom_js,
         "drafts.js": Files.drafts_js,
         "elements.js": Files.elements_js,

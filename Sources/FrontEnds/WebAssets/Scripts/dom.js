@@ -64,6 +64,28 @@ export function isShown(element) {
 }
 
 /**
+ * Calls the listener when the screen is turned or the window changes its width.
+ * The keyboard and the browser's own bars change only the height, and zooming changes only `innerWidth`.
+ * @param {() => void} listener
+ */
+export function onWidthChange(listener) {
+  let width = document.documentElement.clientWidth;
+  addEventListener("resize", () => {
+    if (document.documentElement.clientWidth === width) return;
+    width = document.documentElement.clientWidth;
+    listener();
+  });
+}
+
+/**
+ * Runs work once the next frame has been painted, so that what a tap shows does not wait for it.
+ * @param {() => void} work
+ */
+export function afterPaint(work) {
+  requestAnimationFrame(() => setTimeout(work));
+}
+
+/**
  * The first element of markup that our own server wrote.
  * @param {string} markup
  * @returns {HTMLElement | null}

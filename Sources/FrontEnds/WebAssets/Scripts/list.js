@@ -1,6 +1,8 @@
 // The list of stories: growing as it is scrolled, marking what has passed, and the selected row.
 
+import { firstWhere } from "./bisection.js";
 import { headDays } from "./days.js";
+import { forgetHeights, startDistantRows, watchRows } from "./distant-rows.js";
 import { all, around, isShown, one, pane } from "./dom.js";
 import { go, onPane, shownPane } from "./navigation.js";
 import { reporting, showNotice } from "./notices.js";
@@ -16,6 +18,12 @@ let loading = null;
 
 export function rows() {
   return all(".row", pane("list"));
+}
+
+/** The first row on the screen, and all that follow it. */
+export function rowsFromScreen() {
+  const listed = rows();
+  return listed.slice(firstWhere(listed.length, (index) => !hasPassed(listed[index])));
 }
 
 export function selectedRow() {
@@ -34,7 +42,7 @@ export function selectRow(row) {
 export function moveSelection(steps) {
   const list = rows();
   const selected = selectedRow();
-  const from = selected ? list.indexOf(selected) : list.findIndex((row) => !hasPassed(row)) - 1;
+  const from = selected ? list.indexOf(selected) : list.indexOf(rowsFromScreen()[0]) - 1;
   selectRow(list[Math.max(0, Math.min(list.length - 1, from + steps))]);
 }
 
@@ -98,7 +106,10 @@ export function startList() {
     event.preventDefault();
     reporting(loadMore());
   });
+  startDistantRows();
   onPane("list", headDays);
+  // A list that comes back from the history has lost its rows' heights.
+  onPane("list", forgetHeights);
   onPane("list", onScroll);
   onPane("detail", (detail, arrival) => {
     const row = rows().find((each) => each.dataset.ref && each.dataset.ref === detail.dataset.ref);
@@ -162,10 +173,11 @@ async function append(list, address) {
   one(".end", list)?.replaceChildren(...all(".end > *", page));
   list.dataset.lastPage = address;
   headDays(list);
+  watchRows();
 }
 
 /** @param {HTMLElement} row */
-export function hasPassed(row) {
+function hasPassed(row) {
   const edge = one(".bar", pane("list"))?.getBoundingClientRect().bottom ?? 0;
   return row.getBoundingClientRect().bottom <= edge;
 }

@@ -27,7 +27,9 @@ let userActions = 0;
 
 /** @param {Record<string, string>} look */
 export function applyLook(look) {
-  Object.assign(document.documentElement.dataset, look);
+  const { dataset } = document.documentElement;
+  // Every change is answered with the look, and setting a value anew would have all rows laid out again.
+  for (const [name, value] of Object.entries(look)) if (dataset[name] !== value) dataset[name] = value;
 }
 
 /** Brings the marks up to date, and offers any stories that have arrived. */

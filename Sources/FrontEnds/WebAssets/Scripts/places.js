@@ -1,6 +1,6 @@
 // The pane of lists, folders and feeds.
 
-import { all, around, isShown, one, pane } from "./dom.js";
+import { afterPaint, all, around, isShown, one, pane } from "./dom.js";
 import { showSiteIcons } from "./icons.js";
 import { go, goBack, onPane } from "./navigation.js";
 import { reporting } from "./notices.js";
@@ -50,8 +50,11 @@ export async function askForPlace() {
 
 export function startPlaces() {
   const reload = () => reporting(reloadPlaces());
-  onPane("places", (element, arrival) => (arrival === "restored" || "unfinished" in element.dataset) && reload());
-  onPane("places", showSiteIcons);
+  onPane(
+    "places",
+    (element, arrival) => (arrival === "restored" || "unfinished" in element.dataset) && afterPaint(reload),
+  );
+  onPane("places", () => afterPaint(showSiteIcons));
   onPane("places", (element) => showNews(element.dataset.news));
   onPane("list", () => showNews(pane("places").dataset.news));
   onPane("list", markCurrent);

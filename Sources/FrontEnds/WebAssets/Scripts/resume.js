@@ -2,7 +2,7 @@
 
 import { loadDetail } from "./detail-loader.js";
 import { isShown, pane, scrollerOf } from "./dom.js";
-import { hasPassed, loadRows, rows } from "./list.js";
+import { loadRows, rows, rowsFromScreen } from "./list.js";
 import { currentStep, onLeaving } from "./navigation.js";
 import { reporting } from "./notices.js";
 
@@ -28,15 +28,12 @@ function name() {
 }
 
 function note() {
-  const listed = isShown(pane("list")) ? rows() : [];
-  const first = Math.max(
-    0,
-    listed.findIndex((row) => !hasPassed(row)),
-  );
-  const inSight = first === 0 ? [] : listed.slice(first, first + rowsKept);
+  const ahead = isShown(pane("list")) ? rowsFromScreen() : [];
+  const passedCount = Math.max(0, rows().indexOf(ahead[0]));
+  const inSight = passedCount === 0 ? [] : ahead.slice(0, rowsKept);
   /** @type {Bookmark} */
   const bookmark = {
-    rowCount: first + inSight.length,
+    rowCount: passedCount + inSight.length,
     rows: inSight.map((row) => ({ ref: row.dataset.ref, top: row.getBoundingClientRect().top })),
     detailScroll: isShown(pane("detail")) ? scrollerOf(pane("detail")).scrollTop : 0,
   };

@@ -2,9 +2,8 @@
 //
 // The browser cannot do that by itself, since a pane that stands alone and one beside others scroll in different boxes.
 
-import { firstWhere } from "./bisection.js";
-import { isShown, pane, postponer, scrollerOf, topEdgeOf } from "./dom.js";
-import { hasPassed, rows } from "./list.js";
+import { isShown, onWidthChange, pane, postponer, scrollerOf, topEdgeOf } from "./dom.js";
+import { rowsFromScreen } from "./list.js";
 
 /**
  * @typedef {object} Place
@@ -19,8 +18,7 @@ const settling = 100;
 export function startTurning() {
   holdWhenTurned("list", () => {
     if (scrollerOf(pane("list")).scrollTop === 0) return null;
-    const listed = rows();
-    return listed[firstWhere(listed.length, (index) => !hasPassed(listed[index]))] ?? null;
+    return rowsFromScreen()[0] ?? null;
   });
 }
 
@@ -31,7 +29,6 @@ export function startTurning() {
 export function holdWhenTurned(name, findFirst) {
   /** @type {Place | null} */
   let held = null;
-  let width = pageWidth();
   const measuring = postponer(settling);
   const measure = () => {
     if (!isShown(pane(name))) return;
@@ -39,10 +36,7 @@ export function holdWhenTurned(name, findFirst) {
     held = element && placeOf(element, pane(name));
   };
   document.addEventListener("scroll", () => measuring.postpone(measure), { capture: true, passive: true });
-  addEventListener("resize", () => {
-    // The keyboard and the browser's own bars change only the height.
-    if (pageWidth() === width) return;
-    width = pageWidth();
+  onWidthChange(() => {
     if (held && isShown(held.element)) returnTo(held, pane(name));
   });
 }
@@ -65,9 +59,4 @@ function placeOf(element, within) {
 function returnTo({ element, gap, share }, within) {
   const { top, height } = element.getBoundingClientRect();
   scrollerOf(within).scrollTop += top + share * height - gap - topEdgeOf(within);
-}
-
-/** Unlike `innerWidth`, this stays the same when the user zooms. */
-function pageWidth() {
-  return document.documentElement.clientWidth;
 }

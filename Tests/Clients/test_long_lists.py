@@ -1,0 +1,52 @@
+"""The browser passes over the rows that are far from the screen, and the user cannot tell."""
+
+import pytest
+from playwright.sync_api import expect
+from publisher import Publisher
+from reader import Reader
+
+PASSED_OVER = """() => [...document.querySelectorAll('.row .title')]
+    .filter((title) => !title.checkVisibility({contentVisibilityAuto: true})).length"""
+# The list's height as it is, and then with every row laid out.
+HEIGHTS = """() => {
+    const list = document.querySelector('.rows');
+    const guessed = list.offsetHeight;
+    for (const row of list.children) row.style.contentVisibility = 'visible';
+    const real = list.offsetHeight;
+    for (const row of list.children) row.style.contentVisibility = '';
+    return [guessed, real];
+}"""
+
+
+@pytest.fixture
+def long_list(publisher: Publisher, phone: Reader) -> Reader:
+    titles = [f"Post {number} " + "goes on " * (number % 12) for number in range(60)]
+    publisher.publish(phone, *(publisher.item(title.strip()) for title in titles))
+    return phone
+
+
+def check_height(reader: Reader) -> None:
+    reader.wait_until(lambda: reader.page.evaluate(PASSED_OVER))
+    guessed, real = reader.page.evaluate(HEIGHTS)
+    assert guessed == pytest.approx(real, abs=1)
+
+
+def test_a_list_has_its_real_height_after_turning_and_after_a_visit_to_another(long_list: Reader) -> None:
+    check_height(long_list)
+    long_list.page.set_viewport_size({"width": 700, "height": 390})
+    long_list.page.wait_for_timeout(400)
+    check_height(long_list)
+    long_list.go_to("Saved")
+    expect(long_list.list.locator("h1")).to_have_text("Saved")
+    long_list.page.evaluate("history.go(-2)")
+    expect(long_list.list.locator("h1")).to_contain_text("Scratch")
+    check_height(long_list)
+
+
+def test_a_distant_row_shows_its_whole_menu(long_list: Reader) -> None:
+    row = long_list.rows.nth(25)
+    long_list.wait_until(lambda: long_list.page.evaluate(PASSED_OVER))
+    row.locator(".menu > summary").tap()
+    expect(row.locator(".menu > div")).to_be_in_viewport(ratio=1)
+    row.get_by_role("button", name="Mark above as read").tap()
+    expect(long_list.list.locator(".row.read")).to_have_count(25)
