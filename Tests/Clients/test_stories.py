@@ -106,6 +106,8 @@ def test_the_inbox_leads_to_a_reply_in_its_thread(reader: Reader) -> None:
     expect(reader.page.locator(".comment.linked > .own")).to_be_in_viewport()
     reply = reader.page.locator(".comment.linked > .own > .text").inner_text()
     assert reader.detail.inner_text().count(reply) == 1
+    author = reader.page.locator(".comment.linked > summary .author").inner_text()
+    expect(reader.detail.locator(".heading")).not_to_contain_text(author)
 
 
 def test_a_shared_link_opens_its_thread_or_is_offered(phone: Reader, agg: Agg) -> None:

@@ -3,7 +3,9 @@ import FoundationEssentials
 import Host
 import Model
 import Parsing
+import Platform
 import StandIn
+import Synchronization
 import Testing
 
 struct ItemPaneTests {
@@ -17,6 +19,16 @@ struct ItemPaneTests {
         site.serve(feed, Array("<rss xmlns:media='http://search.yahoo.com/mrss/'>\(channel)</rss>".utf8))
         _ = try await site.user.subscriptions.add(feed)
         return "/item/\(try #require(await site.stories().first?.ref))"
+    }
+
+    @Test func aReplyDoesNotHeadTheTextOfThePostThatBeganItsThread() async throws {
+        let site = try await Site(clock: FakeClock(advancesOnSleep: true))
+        let sites = try await site.logIn()
+        sites.forum.withLock { $0.posts.append(Forum.Post(id: 300, parent: 205, by: "cy", text: "A late answer")) }
+        _ = try await site.page("/inbox")
+        let heading = try await site.texts(of: ".heading h1, .byline", at: "/item/hn:300")
+        #expect(try await heading == site.texts(of: ".heading h1, .byline", at: "/item/hn:101"))
+        #expect(try await site.texts(of: ".comment.linked .text", at: "/item/hn:300") == ["A late answer"])
     }
 
     @Test(arguments: ["The kiln is <b>lit</b>.", String(repeating: "The kiln is lit, and it roars. ", count: 9)])

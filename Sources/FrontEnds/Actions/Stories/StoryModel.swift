@@ -67,6 +67,12 @@ package struct StoryModel: Sendable {
     /// Whether it is a post whose thread is not kept, and is yet to come.
     package var awaitsThread: Bool { isKeptCopy && thread == nil }
 
+    /// The item to name above ``text``. A reply is among its thread's comments, under the post that began the thread.
+    package var headingItem: StoredItem {
+        guard let thread, thread.entries.contains(where: { $0.key == story.key }) else { return story }
+        return thread.story
+    }
+
     /// The sides that a reader offers, in order.
     package var sides: [Side] {
         // A text post's text stands above its comments.

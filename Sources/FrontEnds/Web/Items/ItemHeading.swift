@@ -10,7 +10,7 @@ struct ItemHeading {
     let model: StoryModel
     let context: RequestContext
 
-    private var story: StoredItem { model.story }
+    private var story: StoredItem { model.headingItem }
     private var item: Item { story.item }
 
     var html: HTML {

@@ -14,6 +14,7 @@ extension StoryModel {
 
     /// The library does not say whether a title was given or made up, so this is judged from the words.
     var repetition: Repetition? {
+        let story = headingItem
         let title = story.title.lettersAndDigits
         guard side != .article, !title.isEmpty else { return nil }
         let spans = text.spans
@@ -27,6 +28,7 @@ extension StoryModel {
 
     /// Whether a feed's text is plain words without a final stop. A post has a stop, an emoji, a link or a picture.
     private func isBareHeadline(_ spans: [RichText.Span]) -> Bool {
+        let story = headingItem
         let isPlain = text.blocks.count == 1 && spans.allSatisfy { $0.text != nil && $0.link == nil }
         let endsInWord = story.title.last.map { $0.isLetter || $0.isNumber } == true
         return story.key.isOfFeed && isPlain && endsInWord

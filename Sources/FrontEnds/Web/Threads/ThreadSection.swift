@@ -25,7 +25,7 @@ struct ThreadSection {
             .data("seen", Href(item: story, "seen").text), .data("comments", markup.commentsAddress.text),
             .data("top", thread.position?.top?.description), .data("selected", thread.position?.selected?.description)
         ) {
-            if story.heading != model.story.heading {
+            if story.heading != model.headingItem.heading {
                 HTML.p(.class("hint")) {
                     "Under "
                     HTML.a(.href(Href(item: story).beside(context.place))) { Prose.name(story.heading) }

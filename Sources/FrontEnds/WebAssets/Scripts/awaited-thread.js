@@ -5,7 +5,7 @@ import { settlePictures } from "./media.js";
 import { onPane } from "./navigation.js";
 import { reporting } from "./notices.js";
 import { fetchPane } from "./server.js";
-import { noteOpened } from "./story.js";
+import { dressBar, noteOpened } from "./story.js";
 import { takeInThread } from "./thread.js";
 
 export function startAwaitedThreads() {
@@ -25,8 +25,12 @@ async function loadThread(link, detail) {
     if (link.isConnected) throw error;
   });
   if (!answer || !link.isConnected) return;
-  // A reply is one of its thread's comments, and gives way to the text of the post that began the thread.
-  if (one(".comment.linked", answer.element)) one("article > .text", detail)?.remove();
+  // A reply is one of its thread's comments, and gives way to the post that began the thread.
+  if (one(".comment.linked", answer.element)) {
+    one(".heading", detail)?.replaceWith(...all(".heading", answer.element));
+    one("article > .text", detail)?.remove();
+    dressBar(detail);
+  }
   // What is on the screen stays, so that nothing moves or stops playing. A link's text may come only with its thread.
   const hasText = one("article > .text", detail) !== null;
   const text = hasText ? [] : all("article > .text", answer.element);

@@ -26,7 +26,7 @@ export function togglePanes() {
 }
 
 /** @param {HTMLElement} detail */
-function dressBar(detail) {
+export function dressBar(detail) {
   headlines.disconnect();
   const headline = one(".heading h1", detail);
   if (headline) headlines.observe(headline);
