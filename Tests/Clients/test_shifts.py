@@ -32,6 +32,9 @@ WATCH = """() => {
         shifted.push(...inItem.map((node) => node.outerHTML?.slice(0, 80) ?? node.nodeValue));
     }).observe({type: 'layout-shift'});
 }"""
+HELD = ".text :is(.room, img[height]:not(.settled))"
+# One of the two scrolls, depending on the screen's width.
+SCROLL_BY = "(pixels) => [window, document.querySelector('#detail')].forEach((each) => each.scrollBy(0, pixels))"
 FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 200))))"
 
 
@@ -69,6 +72,23 @@ def test_a_picture_takes_its_real_shape_once_it_is_out_of_sight(publisher: Publi
     open_with_late_pictures(phone, publisher, TEXTS["of another size than stated"] + WORDS * 8)
     phone.detail.get_by_role("link", name="Open the original").scroll_into_view_if_needed()
     expect(phone.detail.locator(".text img")).to_have_js_property("height", 200)
+
+
+@pytest.mark.parametrize("name", ["of another size than stated", "a file of SVG"])
+def test_a_picture_moves_nothing_as_it_leaves_the_screen(name: str, publisher: Publisher, reader: Reader) -> None:
+    open_with_late_pictures(reader, publisher, TEXTS[name] + WORDS * 20)
+    bottom = reader.detail.locator(HELD).evaluate("held => held.getBoundingClientRect().bottom")
+    reader.page.evaluate(SCROLL_BY, bottom + 1)
+    assert shifted(reader) == []
+    reader.page.evaluate(SCROLL_BY, 300)
+    expect(reader.detail.locator(HELD)).to_have_count(0)
+    assert shifted(reader) == []
+
+
+def test_a_picture_of_another_size_than_stated_is_white_only_behind_itself(publisher: Publisher, phone: Reader) -> None:
+    open_with_late_pictures(phone, publisher, TEXTS["of another size than stated"])
+    expect(phone.detail.locator(".text img")).to_have_css("background-size", "100% 50%")
+    expect(phone.detail.locator(".text img")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
 
 def test_a_large_picture_in_a_sentence_opens_on_a_tap(publisher: Publisher, phone: Reader) -> None:

@@ -11,10 +11,16 @@ const mostTries = 5;
 /** What holds a picture's place in a text: the picture itself if its size is stated, and otherwise a room around it. */
 const holder = ".room, .text img[width][height]:not(.settled)";
 
+/**
+ * How far from the screen a holder must be. While the edge of its paragraph is in sight, the browser holds that
+ * paragraph still, and a change of size would move all that follows. One margin is for the page, and one for a pane.
+ */
+const clearance = { rootMargin: "100px", scrollMargin: "100px" };
+
 /** Watches the holders whose picture has come, and is still fitted into them. */
 const holders = new IntersectionObserver((changes) => {
   for (const { target, isIntersecting } of changes) if (!isIntersecting) giveOwnSize(target);
-});
+}, clearance);
 
 export function startMedia() {
   document.addEventListener("load", ({ target }) => inspect(target), { capture: true });
@@ -52,9 +58,21 @@ function inspect(picture) {
   if (isOfRow && picture.naturalWidth === lateWidth) askAgain(picture);
   const held = around(picture, holder);
   if (!held) return;
+  if (held === picture && !isMissing) fitBacking(picture);
   // A comic is never squeezed. The style sheet hides what follows its room until then.
   if (around(held, ".comic")) giveOwnSize(held);
   else holders.observe(held);
+}
+
+/**
+ * Gives the white behind a picture the share of its place that it fills, so that a wrong size leaves no white bars.
+ * @param {HTMLImageElement} picture
+ */
+function fitBacking(picture) {
+  const statedRatio = Number(picture.getAttribute("width")) / Number(picture.getAttribute("height"));
+  const stretch = picture.naturalWidth / picture.naturalHeight / statedRatio;
+  const shares = [stretch, 1 / stretch].map((share) => `${Math.min(share, 1) * 100}%`);
+  picture.style.setProperty("--backing", shares.join(" "));
 }
 
 /** @param {Element} held */
