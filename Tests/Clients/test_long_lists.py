@@ -43,6 +43,16 @@ def test_a_list_has_its_real_height_after_turning_and_after_a_visit_to_another(l
     check_height(long_list)
 
 
+def test_rows_are_passed_over_again_after_turning_with_an_item_open(long_list: Reader) -> None:
+    long_list.open("Post 0")
+    long_list.page.set_viewport_size({"width": 700, "height": 390})
+    expect(long_list.list.locator(".row.measured")).to_have_count(0)
+    long_list.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    long_list.page.go_back()
+    expect(long_list.rows.nth(25)).to_have_css("content-visibility", "auto")
+    check_height(long_list)
+
+
 def test_a_distant_row_shows_its_whole_menu(long_list: Reader) -> None:
     row = long_list.rows.nth(25)
     long_list.wait_until(lambda: long_list.page.evaluate(PASSED_OVER))

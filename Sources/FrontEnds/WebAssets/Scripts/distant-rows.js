@@ -14,6 +14,9 @@ const observer = new IntersectionObserver((changes) => {
   }
 });
 
+/** A hidden list's rows are not laid out, so they are looked at again when it shows. */
+const showing = new ResizeObserver(watchRows);
+
 /** Must come before any other listener measures the rows after a change of width. */
 export function startDistantRows() {
   onWidthChange(forgetHeights);
@@ -30,5 +33,7 @@ export function watchRows() {
 /** Has every row laid out again, after a change that may have given it another height. */
 export function forgetHeights() {
   for (const row of all(".row.measured", pane("list"))) row.classList.remove("measured");
+  showing.disconnect();
+  showing.observe(pane("list"));
   watchRows();
 }
