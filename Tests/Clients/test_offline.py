@@ -229,6 +229,25 @@ def test_undoing_the_marks_of_a_whole_list_takes_one_request(traveller: Travelle
     assert titles(agg, "--tag", "blogs", "--unread") == unread
 
 
+def test_undoing_the_marks_above_a_row_keeps_the_place_in_a_kept_list(traveller: Traveller) -> None:
+    traveller.pack()
+    traveller.lose_network()
+    traveller.page.reload()
+    expect(traveller.list).to_have_attribute("data-kept", re.compile("."))
+    row = traveller.rows.nth(10)
+    row.evaluate("row => row.scrollIntoView()")
+    count = traveller.list.locator("[data-filter] .count").first
+    unread = count.inner_text()
+    row.locator(".menu > summary").tap()
+    row.get_by_role("button", name="Mark above as read").tap()
+    traveller.notice.get_by_role("button", name="Undo").tap()
+    expect(traveller.notice).to_contain_text("Undid")
+    # Time for the list to be made again, which must not happen.
+    traveller.page.wait_for_timeout(500)
+    expect(row).to_be_in_viewport()
+    expect(count).to_have_text(unread)
+
+
 def test_a_kept_list_is_sorted_and_marked_by_age_and_that_is_redone(
         publisher: Publisher, traveller: Traveller, agg: Agg) -> None:
     def choose(name: str) -> None:

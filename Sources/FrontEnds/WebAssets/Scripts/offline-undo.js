@@ -3,6 +3,7 @@
 import { marksSetBy } from "./changes.js";
 import { connection } from "./connection.js";
 import { one, pane } from "./dom.js";
+import { rows } from "./list.js";
 import { go, reloadList } from "./navigation.js";
 import { reporting, say } from "./notices.js";
 import { outbox, waitingChanges } from "./outbox.js";
@@ -103,7 +104,13 @@ function setMarks(change, { isReversed }) {
   if (added) spent.add(added.made);
 }
 
-/** @param {Change} change If it marks many rows, some may not be loaded, and those count too. */
+/**
+ * Makes a kept list again if some of the rows that a change marks are not loaded, since those count too.
+ * Otherwise the list is right as it is, and keeps its place.
+ * @param {Change} change
+ */
 async function updateKeptList(change) {
-  if ("kept" in pane("list").dataset && change.address === "/read") await reloadList();
+  if (!("kept" in pane("list").dataset) || change.address !== "/read") return;
+  const loaded = new Set(rows().map((row) => `/item/${row.dataset.ref}/read`));
+  if (marksSetBy(change).some(([address]) => !loaded.has(address))) await reloadList();
 }
