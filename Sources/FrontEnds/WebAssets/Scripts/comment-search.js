@@ -14,6 +14,9 @@ import { fetchPane } from "./server.js";
  * @property {number[]} matches The indices of the comments that match.
  */
 
+/** The blocks of Unicode that hold the accented letters of Latin, Greek and Cyrillic. */
+const accentedLetters = /[\u00c0-\u024f\u0386-\u04ff\u1e00-\u1fff]/g;
+
 /** @type {Search | null} */
 let search = null;
 
@@ -123,12 +126,17 @@ function showWords(words, comment) {
  * @returns {Range[]} Where the words are in the comment's text or its author's name.
  */
 function rangesOf(words, comment) {
-  const pattern = new RegExp(words.replace(/[^\w\s]/gu, escapeForPattern).replace(/\s+/g, "\\s+"), "giu");
+  const pattern = new RegExp(
+    plain(words)
+      .replace(/[^\w\s]/gu, escapeForPattern)
+      .replace(/\s+/g, "\\s+"),
+    "giu",
+  );
   const ranges = [];
   for (const holder of all(":scope > summary > .author, :scope > .own > .text", comment)) {
     const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      for (const { index = 0, 0: text } of node.textContent?.matchAll(pattern) ?? []) {
+      for (const { index = 0, 0: text } of plain(node.textContent ?? "").matchAll(pattern)) {
         const range = new Range();
         range.setStart(node, index);
         range.setEnd(node, index + text.length);
@@ -137,6 +145,14 @@ function rangesOf(words, comment) {
     }
   }
   return ranges;
+}
+
+/**
+ * The text without accents, and with straight apostrophes. Every letter keeps its position.
+ * @param {string} text
+ */
+function plain(text) {
+  return text.replace(accentedLetters, (letter) => letter.normalize("NFD")[0]).replaceAll("’", "'");
 }
 
 /** @param {string} character */
