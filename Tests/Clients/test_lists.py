@@ -126,3 +126,8 @@ def test_a_mute_made_elsewhere_is_offered_and_not_imposed(desktop: Reader, agg: 
     expect(desktop.row(TIDES)).to_have_count(1)
     offer.click()
     expect(desktop.row(TIDES)).to_have_count(0)
+
+
+def test_a_tablet_is_not_told_to_press_a_key(phone: Reader) -> None:
+    phone.page.set_viewport_size({"width": 820, "height": 1180})
+    assert phone.detail.evaluate("pane => getComputedStyle(pane, '::before').content") == '"Choose an item."'
