@@ -167,6 +167,15 @@ def test_the_search_highlights_words_whatever_their_accents(phone: Reader, agg: 
     assert phone.page.evaluate("[...CSS.highlights.get('match')].map(String)") == ["Café Müller's", "Cafe Muller’s"]
 
 
+def test_the_search_takes_the_apostrophe_that_a_phone_types(phone: Reader, agg: Agg) -> None:
+    publish(agg, [comment(1), comment(2) | {"body": {"format": "text", "content": "I don't agree."}}])
+    open_thread(phone)
+    choose(phone, "Search the thread")
+    phone.page.get_by_role("searchbox", name="Search the thread").fill("don’t")
+    phone.press("Enter")
+    expect(phone.page.locator(".thread-bar [role=status]")).to_have_text("1 of 1")
+
+
 def test_a_comment_is_new_until_it_has_been_on_the_screen(reader: Reader, agg: Agg) -> None:
     publish(agg, branches(30))
     agg("comments", STORY)

@@ -12,10 +12,11 @@ extension String {
 
 extension Unicode.Scalar {
     /// What people type for letters that Unicode does not decompose, such as `l` for `ł` and `ae` for `æ`. Variants of
-    /// Arabic letters are unified too.
+    /// Arabic letters are unified too, and so are the two apostrophes, since phones type the curly one.
     private static let typedForms: [Unicode.Scalar: String] = [
         "ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ŧ": "t", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th",
         "ٱ": "ا", "ى": "ي", "ی": "ي", "ک": "ك", "ـ": "",
+        "’": "'",
     ]
     /// The most scalars that one character decomposes into.
     private static let longestDecomposition = 18
