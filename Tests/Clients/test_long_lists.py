@@ -1,7 +1,7 @@
-"""The browser passes over the rows that are far from the screen, and the user cannot tell."""
+"""A long list keeps its height and its place, although the browser passes over the rows that are far away."""
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, expect
 from publisher import Publisher
 from reader import Reader
 
@@ -31,6 +31,10 @@ def check_height(reader: Reader) -> None:
     assert guessed == pytest.approx(real, abs=1)
 
 
+def top_of(row: Locator) -> float:
+    return float(row.evaluate("row => row.getBoundingClientRect().top"))
+
+
 def test_a_list_has_its_real_height_after_turning_and_after_a_visit_to_another(long_list: Reader) -> None:
     check_height(long_list)
     long_list.page.set_viewport_size({"width": 700, "height": 390})
@@ -51,6 +55,31 @@ def test_rows_are_passed_over_again_after_turning_with_an_item_open(long_list: R
     long_list.page.go_back()
     expect(long_list.rows.nth(25)).to_have_css("content-visibility", "auto")
     check_height(long_list)
+
+
+def test_a_list_keeps_its_place_when_the_screen_is_turned_with_an_item_open(long_list: Reader) -> None:
+    row = long_list.rows.nth(20)
+    row.evaluate("row => row.scrollIntoView()")
+    top = top_of(row)
+    row.locator(".title").tap()
+    expect(long_list.detail.locator("h1")).to_be_visible()
+    long_list.page.set_viewport_size({"width": 700, "height": 390})
+    expect(long_list.list.locator(".row.measured")).to_have_count(0)
+    long_list.page.go_back()
+    expect(long_list.list).to_be_visible()
+    assert top_of(row) == pytest.approx(top, abs=15)
+
+
+def test_a_list_keeps_its_place_when_the_text_gets_larger(long_list: Reader) -> None:
+    row = long_list.rows.nth(20)
+    row.evaluate("row => row.scrollIntoView()")
+    top = top_of(row)
+    long_list.go_to("Settings")
+    long_list.page.get_by_role("group", name="Text size").get_by_role("button", name="Largest").tap()
+    expect(long_list.page.locator("html")).to_have_css("font-size", "20px")
+    long_list.page.evaluate("history.go(-2)")
+    expect(long_list.list).to_be_visible()
+    assert top_of(row) == pytest.approx(top, abs=20)
 
 
 def test_a_distant_row_shows_its_whole_menu(long_list: Reader) -> None:

@@ -2,7 +2,7 @@
 //
 // A row is passed over only once it has been laid out. It then keeps that height, so nothing shifts when it comes back.
 
-import { all, onWidthChange, pane } from "./dom.js";
+import { all, onRewrap, pane } from "./dom.js";
 
 /** It waits for each row to be off the screen, since the browser lays a row out afresh when it gains the class. */
 const observer = new IntersectionObserver((changes) => {
@@ -17,11 +17,9 @@ const observer = new IntersectionObserver((changes) => {
 /** A hidden list's rows are not laid out, so they are looked at again when it shows. */
 const showing = new ResizeObserver(watchRows);
 
-/** Must come before any other listener measures the rows after a change of width. */
+/** Must come before any other listener measures the rows after their text wraps anew. */
 export function startDistantRows() {
-  onWidthChange(forgetHeights);
-  const look = new MutationObserver(forgetHeights);
-  look.observe(document.documentElement, { attributeFilter: ["data-size", "data-rows"] });
+  onRewrap(forgetHeights);
 }
 
 /** Takes in the rows that have come into the page. */

@@ -64,11 +64,12 @@ export function isShown(element) {
 }
 
 /**
- * Calls the listener when the screen is turned or the window changes its width.
- * The keyboard and the browser's own bars change only the height, and zooming changes only `innerWidth`.
+ * Calls the listener when the text wraps anew: after a change of the window's width, the text size or the kind of rows.
  * @param {() => void} listener
  */
-export function onWidthChange(listener) {
+export function onRewrap(listener) {
+  new MutationObserver(listener).observe(document.documentElement, { attributeFilter: ["data-size", "data-rows"] });
+  // The keyboard and the browser's own bars change only the height, and zooming changes only `innerWidth`.
   let width = document.documentElement.clientWidth;
   addEventListener("resize", () => {
     if (document.documentElement.clientWidth === width) return;

@@ -29,6 +29,8 @@ const scenes = new Map();
 const listeners = [];
 /** @type {(() => void)[]} */
 const leavers = [];
+/** @type {(() => void)[]} */
+const returners = [];
 /** @type {Step} */
 let step = history.state ?? { id: Math.random(), hasPrevious: false };
 /** Counts moves, so that the answer to one that has been overtaken is dropped. */
@@ -46,6 +48,11 @@ export function onPane(name, listener) {
 /** @param {() => void} listener Is called while the panes that are about to go are still there. */
 export function onLeaving(listener) {
   leavers.push(listener);
+}
+
+/** @param {() => void} listener Is called after Back or Forward, once the panes are scrolled as they were left. */
+export function onReturning(listener) {
+  returners.push(listener);
 }
 
 export function currentStep() {
@@ -219,6 +226,7 @@ function restore(target) {
     element.scrollTop = scroll;
   }
   document.documentElement.scrollTop = scene.pageScroll;
+  for (const listener of returners) listener();
   for (const { element } of returning) announce(element, "restored");
   if (scene.shows === "places") announce(pane("places"), "restored");
 }

@@ -1,9 +1,10 @@
-// Keeping the same row or comment at the top when the screen is turned, or the window changes its width.
+// Keeping the same row or comment at the top when the screen is turned, or the text wraps anew for another reason.
 //
 // The browser cannot do that by itself, since a pane that stands alone and one beside others scroll in different boxes.
 
-import { isShown, onWidthChange, pane, postponer, scrollerOf, topEdgeOf } from "./dom.js";
+import { isShown, onRewrap, pane, postponer, scrollerOf, topEdgeOf } from "./dom.js";
 import { rowsFromScreen } from "./list.js";
+import { onLeaving, onReturning } from "./navigation.js";
 
 /**
  * @typedef {object} Place
@@ -29,16 +30,27 @@ export function startTurning() {
 export function holdWhenTurned(name, findFirst) {
   /** @type {Place | null} */
   let held = null;
+  /** Whether the held place has moved. It stays so while the pane is hidden, and cannot be scrolled. */
+  let hasMoved = false;
   const measuring = postponer(settling);
   const measure = () => {
     if (!isShown(pane(name))) return;
     const element = findFirst();
     held = element && placeOf(element, pane(name));
+    hasMoved = false;
+  };
+  const follow = () => {
+    if (!hasMoved || !held || !isShown(held.element)) return;
+    returnTo(held, pane(name));
+    hasMoved = false;
   };
   document.addEventListener("scroll", () => measuring.postpone(measure), { capture: true, passive: true });
-  onWidthChange(() => {
-    if (held && isShown(held.element)) returnTo(held, pane(name));
+  onLeaving(measuring.flush);
+  onRewrap(() => {
+    hasMoved = true;
+    follow();
   });
+  onReturning(follow);
 }
 
 /**
