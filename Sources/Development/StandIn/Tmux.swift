@@ -4,6 +4,8 @@ import Platform
 /// A terminal in a private tmux server, with a shell in it.
 package struct Tmux: Sendable {
     private let sandbox: Sandbox
+    /// Each server has a socket of its own, since one that was told to end still listens for a moment.
+    private let socket = "tmux-\(UInt32.random(in: .min ... .max)).socket"
 
     /// Types `command` into a new terminal, hands the terminal to `work`, and then ends the server.
     package static func running(
@@ -57,7 +59,7 @@ package struct Tmux: Sendable {
 
     @discardableResult
     private func tmux(_ arguments: [String]) async throws -> String {
-        try await sandbox.succeed(["tmux", "-u", "-S", "tmux.socket", "-f", "tmux.conf"] + arguments)
+        try await sandbox.succeed(["tmux", "-u", "-S", socket, "-f", "tmux.conf"] + arguments)
     }
 }
 
