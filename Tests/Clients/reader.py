@@ -57,7 +57,7 @@ class Reader:
             # The page measures its place once scrolling has rested.
             self.page.wait_for_timeout(400)
             self.page.set_viewport_size({"width": width, "height": height})
-            self.wait_until(lambda: -5 < first.evaluate("element => element.getBoundingClientRect().top") < 70)
+            self.wait_until(lambda: -5 < top_of(first) < 70)
 
     def check_access(self) -> None:
         for scheme in ("dark", "light"):
@@ -71,6 +71,11 @@ class Reader:
         while not is_met():
             assert time.monotonic() < deadline, "it never came about"
             self.page.wait_for_timeout(100)
+
+
+def top_of(element: Locator) -> float:
+    """In pixels from the top of the screen."""
+    return float(element.evaluate("element => element.getBoundingClientRect().top"))
 
 
 def titles(agg: Agg, *flags: str) -> list[str]:

@@ -1,9 +1,9 @@
 """A long list keeps its height and its place, although the browser passes over the rows that are far away."""
 
 import pytest
-from playwright.sync_api import Locator, expect
+from playwright.sync_api import expect
 from publisher import Publisher
-from reader import Reader
+from reader import Reader, top_of
 
 PASSED_OVER = """() => [...document.querySelectorAll('.row .title')]
     .filter((title) => !title.checkVisibility({contentVisibilityAuto: true})).length"""
@@ -29,10 +29,6 @@ def check_height(reader: Reader) -> None:
     reader.wait_until(lambda: reader.page.evaluate(PASSED_OVER))
     guessed, real = reader.page.evaluate(HEIGHTS)
     assert guessed == pytest.approx(real, abs=1)
-
-
-def top_of(row: Locator) -> float:
-    return float(row.evaluate("row => row.getBoundingClientRect().top"))
 
 
 def test_a_list_has_its_real_height_after_turning_and_after_a_visit_to_another(long_list: Reader) -> None:

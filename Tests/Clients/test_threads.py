@@ -2,7 +2,7 @@ import re
 
 from forum import STORY, branches, comment, new_comments, publish
 from playwright.sync_api import Locator, expect
-from reader import Reader
+from reader import Reader, top_of
 from rig import Agg
 
 
@@ -17,10 +17,6 @@ def at(reader: Reader, number: int) -> Locator:
 
 def text(reader: Reader, number: int) -> Locator:
     return at(reader, number).locator("> .own > .text")
-
-
-def top(element: Locator) -> float:
-    return float(element.evaluate("element => element.getBoundingClientRect().top"))
 
 
 def press(reader: Reader, name: str) -> None:
@@ -79,11 +75,11 @@ def test_selecting_a_comment_shows_its_buttons_and_moves_nothing(reader: Reader,
     open_thread(reader)
     save = reader.page.locator(".thread").get_by_role("button", name="Save")
     expect(save).to_have_count(0)
-    before = top(text(reader, 102))
+    before = top_of(text(reader, 102))
     for number in (100, 101):
         text(reader, number).click()
         expect(save).to_have_count(1)
-        assert top(text(reader, 102)) == before
+        assert top_of(text(reader, 102)) == before
     at(reader, 101).get_by_label("More for this comment").click()
     link = at(reader, 101).get_by_role("link", name="Open on The Forum")
     expect(link).to_have_attribute("href", "https://forum.example/c/101")

@@ -17,7 +17,7 @@ const observer = new IntersectionObserver((changes) => {
 /** A hidden list's rows are not laid out, so they are looked at again when it shows. */
 const showing = new ResizeObserver(watchRows);
 
-/** Must come before any other listener measures the rows after their text wraps anew. */
+/** Must be the first caller of `onRewrap`, so that later listeners measure rows at their new heights. */
 export function startDistantRows() {
   onRewrap(forgetHeights);
 }

@@ -64,7 +64,7 @@ export function isShown(element) {
 }
 
 /**
- * Calls the listener when the text wraps anew: after a change of the window's width, the text size or the kind of rows.
+ * Calls the listener when lines may break differently: the window's width, the text size or the row style has changed.
  * @param {() => void} listener
  */
 export function onRewrap(listener) {

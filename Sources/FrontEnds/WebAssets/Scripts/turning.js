@@ -1,4 +1,4 @@
-// Keeping the same row or comment at the top when the screen is turned, or the text wraps anew for another reason.
+// Keeping the same row or comment at the top when the screen is turned, or the text or the rows change size.
 //
 // The browser cannot do that by itself, since a pane that stands alone and one beside others scroll in different boxes.
 
@@ -30,27 +30,27 @@ export function startTurning() {
 export function holdWhenTurned(name, findFirst) {
   /** @type {Place | null} */
   let held = null;
-  /** Whether the held place has moved. It stays so while the pane is hidden, and cannot be scrolled. */
-  let hasMoved = false;
+  /** Whether the pane must be scrolled back to the held place. A hidden pane waits until it shows. */
+  let needsScrolling = false;
   const measuring = postponer(settling);
   const measure = () => {
     if (!isShown(pane(name))) return;
     const element = findFirst();
     held = element && placeOf(element, pane(name));
-    hasMoved = false;
+    needsScrolling = false;
   };
-  const follow = () => {
-    if (!hasMoved || !held || !isShown(held.element)) return;
+  const scrollBack = () => {
+    if (!needsScrolling || !held || !isShown(held.element)) return;
     returnTo(held, pane(name));
-    hasMoved = false;
+    needsScrolling = false;
   };
   document.addEventListener("scroll", () => measuring.postpone(measure), { capture: true, passive: true });
   onLeaving(measuring.flush);
   onRewrap(() => {
-    hasMoved = true;
-    follow();
+    needsScrolling = true;
+    scrollBack();
   });
-  onReturning(follow);
+  onReturning(scrollBack);
 }
 
 /**
