@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from playwright.sync_api import expect
+from playwright.sync_api import Route, expect
 from reader import POSTCARD, TIDES, Reader, feed, post, ref, titles
 from rig import Agg
 
@@ -59,6 +59,29 @@ def test_changes_made_elsewhere_appear_and_move_no_row(reader: Reader, agg: Agg,
     assert reader.rows.nth(3).bounding_box() == place
     offer.click()
     expect(reader.row("Newcomer")).to_have_count(1)
+
+
+def test_a_late_answer_about_marks_does_not_replace_a_newer_one(phone: Reader, agg: Agg) -> None:
+    marks = re.compile(r"/marks$")
+    held: list[Route] = []
+    phone.page.context.route(marks, lambda route: held.append(route))
+    # Playwright misses some requests of a page that a service worker took over after it loaded.
+    phone.page.evaluate("navigator.serviceWorker.ready")
+    phone.page.reload()
+    agg("save", ref(agg, TIDES))
+    phone.wait_until(lambda: held)
+    while_saved = held[0].fetch()
+    agg("unsave", ref(agg, TIDES))
+
+    phone.open(TIDES)
+    phone.page.go_back()
+    phone.wait_until(lambda: len(held) > 1)
+    with phone.page.expect_response(marks):
+        held[-1].continue_()
+    with phone.page.expect_response(marks):
+        held[0].fulfill(response=while_saved)
+    phone.page.wait_for_timeout(300)
+    assert phone.row(TIDES).locator("form[action$='/save'] button").first.get_attribute("aria-pressed") == "false"
 
 
 def test_rows_are_marked_as_they_pass_only_if_that_is_chosen(reader: Reader, agg: Agg) -> None:

@@ -24,6 +24,8 @@ const pauseAfterFailure = 5_000;
 
 /** Counts what the user does, so that an answer from before it is not taken for the truth. */
 let userActions = 0;
+/** Counts requests for the marks, so that only the answer to the last is shown. */
+let turn = 0;
 
 /** @param {Record<string, string>} look */
 export function applyLook(look) {
@@ -43,6 +45,7 @@ export async function syncMarks() {
 }
 
 async function syncWithServer() {
+  const ownTurn = ++turn;
   const list = pane("list");
   const refs = [pane("detail"), ...rows()].flatMap((element) => element.dataset.ref ?? []);
   const thread = one("[data-opened] [name=thread]", pane("detail"))?.getAttribute("value") ?? "";
@@ -55,7 +58,7 @@ async function syncWithServer() {
     in: list.dataset.place ?? "/",
     through: list.dataset.through ?? "",
   });
-  if (userActions !== userActionsBefore || !list.isConnected || !states.toggles) return;
+  if (ownTurn !== turn || userActions !== userActionsBefore || !list.isConnected || !states.toggles) return;
   // The server answered without the changes that had not reached it.
   const toggles = new Map([
     ...commentTogglesOff(),
