@@ -86,7 +86,9 @@ struct Firebase {
 
     private func options(of poll: Entry) async throws -> [PollOption] {
         let parts = try await entries(Array((poll.parts ?? []).prefix(Self.pollOptionLimit)))
-        return parts.filter { $0.state == .live }.map { PollOption(html: $0.text ?? "", points: $0.score) }
+        return parts.filter { $0.state == .live }.map {
+            PollOption(id: String($0.id), text: $0.text ?? "", score: $0.score)
+        }
     }
 
     /// Fetches the ids in batches, newest first, until a batch reaches back to `date`. Ids rise with time.

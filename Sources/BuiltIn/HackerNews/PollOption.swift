@@ -1,14 +1,10 @@
 import AggKit
 import Support
 
-/// One of the answers that a poll offers.
-struct PollOption {
-    let html: String
-    let points: Int?
-
+extension PollOption {
     fileprivate var listItem: String {
-        let votes = points.map { " — <b>\($0.counting("point"))</b>" } ?? ""
-        return "<li>\(html)\(votes)</li>"
+        let votes = score.map { " — <b>\($0.counting("point"))</b>" } ?? ""
+        return "<li>\(text.escapedForMarkup)\(votes)</li>"
     }
 }
 

@@ -22,7 +22,7 @@ extension SitePage {
         var item = try story(in: first)
         let options = rows.dropFirst().map { option in
             let words = (option.first(withClass: "comment") ?? option).text
-            return PollOption(html: words.escapedForMarkup, points: option.nextSibling?.points)
+            return PollOption(id: option["id"] ?? "", text: words, score: option.nextSibling?.points)
         }
         let text = (top.first(withClass: "toptext") ?? unmarkedText(after: first))?.innerHTML()
         item.body = .story(text, options: options)

@@ -11,6 +11,7 @@ package struct PluginSource: ThreadSource, SearchSource, LinkSource, DiscussionS
     package let executable: Path
     package let descriptor: SourceDescriptor
     package let capabilities: Set<Capability>
+    package let titleLimit: Int?
     /// The login questions that the plugin declares. With none, it is logged in through the method `login`.
     private let declaredQuestions: [LoginQuestion]
     /// Capabilities that the plugin declares and this host does not know.
@@ -31,6 +32,7 @@ package struct PluginSource: ThreadSource, SearchSource, LinkSource, DiscussionS
         self.runner = runner
         descriptor = introduction.descriptor
         capabilities = introduction.capabilities
+        titleLimit = introduction.titleLimit
         declaredQuestions = introduction.loginQuestions ?? []
         unknownCapabilities = (introduction.capabilityNames ?? []).filter { Capability(rawValue: $0) == nil }
     }
@@ -139,6 +141,42 @@ package struct PluginSource: ThreadSource, SearchSource, LinkSource, DiscussionS
             if error.kind == .unreadable { error.reason = .siteChanged(source: descriptor.name) }
             throw error
         }
+    }
+}
+
+extension PluginSource: ProfileSource, SubmissionSource, EditSource, DeleteSource, FormattingSource, DownvoteSource,
+    FlagSource
+{
+    package func profile(of name: String, in context: SourceContext) async throws -> Profile {
+        try await call(Wire.profile, Wire.Name(name), in: context)
+    }
+
+    package func submit(_ submission: Submission, in context: SourceContext) async throws -> SubmissionResult {
+        try await call(Wire.submit, submission, in: context)
+    }
+
+    package func sourceText(of id: String, in context: SourceContext) async throws -> String {
+        try await call(Wire.sourceText, Wire.Subject(id), in: context)
+    }
+
+    package func setText(_ text: String, of id: String, in context: SourceContext) async throws {
+        _ = try await call(Wire.edit, Wire.Edit(id: id, text: text), in: context)
+    }
+
+    package func delete(_ id: String, in context: SourceContext) async throws {
+        _ = try await call(Wire.delete, Wire.Subject(id), in: context)
+    }
+
+    package func formatted(_ text: String, in context: SourceContext) async throws -> Body {
+        try await call(Wire.format, Wire.Text(text), in: context)
+    }
+
+    package func downvote(_ id: String, in context: SourceContext) async throws {
+        _ = try await call(Wire.downvote, Wire.Subject(id), in: context)
+    }
+
+    package func setFlag(_ isFlagged: Bool, on id: String, in context: SourceContext) async throws {
+        _ = try await call(Wire.flag, Wire.Toggle(id: id, on: isFlagged), in: context)
     }
 }
 

@@ -3,6 +3,7 @@ import FoundationEssentials
 /// Something a source can do beyond listing. Each case stands for one protocol.
 public enum Capability: String, Sendable, CaseIterable {
     case threads, search, links, discussions, accounts, votes, favorites, replies, inbox, sync
+    case profiles, submissions, edits, deletions, formatting, downvotes, flags
 
     func isImplemented(by source: any FeedSource) -> Bool {
         switch self {
@@ -16,6 +17,13 @@ public enum Capability: String, Sendable, CaseIterable {
         case .replies: source is any ReplySource
         case .inbox: source is any InboxSource
         case .sync: source is any SyncSource
+        case .profiles: source is any ProfileSource
+        case .submissions: source is any SubmissionSource
+        case .edits: source is any EditSource
+        case .deletions: source is any DeleteSource
+        case .formatting: source is any FormattingSource
+        case .downvotes: source is any DownvoteSource
+        case .flags: source is any FlagSource
         }
     }
 }
@@ -49,6 +57,18 @@ public protocol VoteSource: FeedSource {
     func setVote(_ isUpvoted: Bool, on id: String, in context: SourceContext) async throws
 }
 
+/// A source that takes downvotes too. Withdrawing a vote, by ``VoteSource/setVote(_:on:in:)``, takes back either kind.
+public protocol DownvoteSource: VoteSource {
+    /// Casts a downvote in place of any upvote, returning only once the site shows that it counted.
+    func downvote(_ id: String, in context: SourceContext) async throws
+}
+
+/// A source whose users can report a story or a comment to its moderators.
+public protocol FlagSource: FeedSource {
+    /// Sets or removes the user's flag, returning only once the site shows that it did.
+    func setFlag(_ isFlagged: Bool, on id: String, in context: SourceContext) async throws
+}
+
 /// A source that keeps favourites on its site.
 public protocol FavoriteSource: FeedSource {
     func setFavorite(_ isFavorite: Bool, on id: String, in context: SourceContext) async throws
@@ -58,6 +78,27 @@ public protocol FavoriteSource: FeedSource {
 public protocol ReplySource: FeedSource {
     /// Posts the reply, unless an earlier attempt did. The host keeps the text as a draft if this throws.
     func post(_ reply: ReplyRequest, in context: SourceContext) async throws
+}
+
+/// A source that lets the user change their own comments.
+public protocol EditSource: FeedSource {
+    /// The comment as its author typed it. Throws if the user may not edit it.
+    func sourceText(of id: String, in context: SourceContext) async throws -> String
+
+    /// Replaces the comment's text, returning only once the site shows the new one. Repeating it must do no harm.
+    func setText(_ text: String, of id: String, in context: SourceContext) async throws
+}
+
+/// A source that lets the user delete their own comments.
+public protocol DeleteSource: FeedSource {
+    /// Returns only once the comment is gone, as it is if an earlier attempt deleted it.
+    func delete(_ id: String, in context: SourceContext) async throws
+}
+
+/// A source whose site formats what people type. Replies to any other source are previewed as plain text.
+public protocol FormattingSource: FeedSource {
+    /// A comment as the site will show it. The text is not yet meant for anyone, so make no request.
+    func formatted(_ text: String, in context: SourceContext) async throws -> Body
 }
 
 /// A source that can list the replies to the user.

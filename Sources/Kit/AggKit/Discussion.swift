@@ -11,13 +11,22 @@ public struct Discussion: Sendable, Hashable, Codable {
     public var viewer: String?
     /// Something the reader should know, such as that the service cut the thread short.
     public var notice: String?
+    /// The options to vote for, if the story is a poll.
+    public var poll: [PollOption]?
+    /// What the user may do to the story.
+    public var permissions: Permissions?
 
-    public init(item: Item, comments: [Comment], focus: String? = nil, viewer: String? = nil, notice: String? = nil) {
+    public init(
+        item: Item, comments: [Comment], focus: String? = nil, viewer: String? = nil, notice: String? = nil,
+        poll: [PollOption]? = nil, permissions: Permissions? = nil
+    ) {
         self.item = item
         self.comments = comments
         self.focus = focus
         self.viewer = viewer
         self.notice = notice
+        self.poll = poll
+        self.permissions = permissions
     }
 }
 
@@ -45,11 +54,16 @@ public struct Comment: Sendable, Hashable {
     public var isPrivate: Bool
     /// Whether the site shows it in grey, because readers have voted it down.
     public var isFaded: Bool
+    /// Whether the logged-in user has downvoted it, or `nil` when this answer cannot tell.
+    public var downvoted: Bool?
+    /// What the user may do to it.
+    public var permissions: Permissions
 
     public init(
         id: String, parent: String? = nil, author: String? = nil, published: Date? = nil, body: Body? = nil,
         state: State = .live, upvoted: Bool = false, isCollapsed: Bool = false, url: String? = nil,
-        score: Int? = nil, isPrivate: Bool = false, isFaded: Bool = false
+        score: Int? = nil, isPrivate: Bool = false, isFaded: Bool = false, downvoted: Bool? = nil,
+        permissions: Permissions = []
     ) {
         self.id = id
         self.parent = parent
@@ -63,12 +77,14 @@ public struct Comment: Sendable, Hashable {
         self.score = score
         self.isPrivate = isPrivate
         self.isFaded = isFaded
+        self.downvoted = downvoted
+        self.permissions = permissions
     }
 }
 
 extension Comment: Codable {
     private enum CodingKeys: String, CodingKey {
-        case id, parent, author, published, body, state, upvoted, url, score
+        case id, parent, author, published, body, state, upvoted, url, score, downvoted, permissions
         case isPrivate = "private"
         case isCollapsed = "collapsed"
         case isFaded = "faded"
@@ -80,7 +96,8 @@ extension Comment: Codable {
             id: fields.decode(String.self, forKey: .id), parent: fields[.parent], author: fields[.author],
             published: fields[.published], body: fields[.body], state: fields[.state] ?? .live,
             upvoted: fields[.upvoted] ?? false, isCollapsed: fields[.isCollapsed] ?? false, url: fields[.url],
-            score: fields[.score], isPrivate: fields[.isPrivate] ?? false, isFaded: fields[.isFaded] ?? false)
+            score: fields[.score], isPrivate: fields[.isPrivate] ?? false, isFaded: fields[.isFaded] ?? false,
+            downvoted: fields[.downvoted], permissions: fields[.permissions] ?? [])
     }
 }
 

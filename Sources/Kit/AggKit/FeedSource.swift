@@ -37,6 +37,8 @@ public struct SourceDescriptor: Sendable, Hashable {
     public var title: String
     /// Examples of feed ids, without the prefix. `agg plugin check` fetches the first.
     public var feeds: [String]
+    /// The site's standing lists, such as its newest stories. Readers offer them by name, without a subscription.
+    public var lists: [NamedFeed]
     /// Shell-style patterns for the text that this source may recognise, such as `lobste.rs/*` or `*/@*`.
     ///
     /// A web address is matched without its scheme and `www.`. Patterns that begin with `*` are asked last.
@@ -65,7 +67,7 @@ public struct SourceDescriptor: Sendable, Hashable {
     public init(
         name: String, title: String, feeds: [String] = [], patterns: [String] = [], hosts: [String] = [],
         pace: Double? = nil, limits: [RequestLimit] = [], refreshInterval: Double? = nil, fields: [String] = [],
-        limitation: String? = nil, needs: SourceNeeds = SourceNeeds()
+        limitation: String? = nil, needs: SourceNeeds = SourceNeeds(), lists: [NamedFeed] = []
     ) {
         self.name = name
         self.title = title
@@ -78,6 +80,7 @@ public struct SourceDescriptor: Sendable, Hashable {
         self.fields = fields
         self.limitation = limitation
         self.needs = needs
+        self.lists = lists
         feedPrefix = name + ":"
     }
 }

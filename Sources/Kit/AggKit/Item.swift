@@ -33,6 +33,8 @@ public struct Item: Sendable, Hashable, Codable {
     public var isPrivate: Bool
     /// Whether the site has flagged or removed it, or `nil` when this answer cannot tell.
     public var state: Comment.State?
+    /// The story and the parent of a comment that is listed on its own.
+    public var context: ReplyContext?
     /// Whether ``id`` is the publisher's, rather than made from the link or the words.
     package var hasOwnID = true
     /// What tells this item from others in a feed that gave them all the same ``id``.
@@ -44,7 +46,7 @@ public struct Item: Sendable, Hashable, Codable {
         id: String, title: String? = nil, url: String? = nil, discussionURL: String? = nil, author: String? = nil,
         published: Date? = nil, score: Int? = nil, comments: Int? = nil, enclosure: String? = nil,
         image: String? = nil, body: Body? = nil, upvoted: Bool? = nil, attachments: [Attachment] = [],
-        categories: [String] = [], isPrivate: Bool = false, state: Comment.State? = nil
+        categories: [String] = [], isPrivate: Bool = false, state: Comment.State? = nil, context: ReplyContext? = nil
     ) {
         self.id = id
         self.title = title
@@ -62,11 +64,12 @@ public struct Item: Sendable, Hashable, Codable {
         self.categories = categories
         self.isPrivate = isPrivate
         self.state = state
+        self.context = context
     }
 
     private enum CodingKeys: String, CodingKey {
         case id, title, url, author, published, score, comments, enclosure, image, body, upvoted
-        case attachments, categories, state
+        case attachments, categories, state, context
         case discussionURL = "discussion_url"
         case isPrivate = "private"
     }
@@ -78,7 +81,8 @@ public struct Item: Sendable, Hashable, Codable {
             discussionURL: fields[.discussionURL], author: fields[.author], published: fields[.published],
             score: fields[.score], comments: fields[.comments], enclosure: fields[.enclosure], image: fields[.image],
             body: fields[.body], upvoted: fields[.upvoted], attachments: fields[.attachments] ?? [],
-            categories: fields[.categories] ?? [], isPrivate: fields[.isPrivate] ?? false, state: fields[.state])
+            categories: fields[.categories] ?? [], isPrivate: fields[.isPrivate] ?? false, state: fields[.state],
+            context: fields[.context])
     }
 }
 

@@ -81,6 +81,22 @@ public enum Plugin {
                 guard let since = request.since else { return try await source.inbox(in: context) }
                 return try await source.inbox(since: since, in: context)
             }
+        case (Wire.profile.name, let source as any ProfileSource):
+            try await message.answer(Wire.profile) { try await source.profile(of: $0.name, in: context) }
+        case (Wire.submit.name, let source as any SubmissionSource):
+            try await message.answer(Wire.submit) { try await source.submit($0, in: context) }
+        case (Wire.sourceText.name, let source as any EditSource):
+            try await message.answer(Wire.sourceText) { try await source.sourceText(of: $0.id, in: context) }
+        case (Wire.edit.name, let source as any EditSource):
+            try await message.answer(Wire.edit) { done(try await source.setText($0.text, of: $0.id, in: context)) }
+        case (Wire.delete.name, let source as any DeleteSource):
+            try await message.answer(Wire.delete) { done(try await source.delete($0.id, in: context)) }
+        case (Wire.format.name, let source as any FormattingSource):
+            try await message.answer(Wire.format) { try await source.formatted($0.text, in: context) }
+        case (Wire.downvote.name, let source as any DownvoteSource):
+            try await message.answer(Wire.downvote) { done(try await source.downvote($0.id, in: context)) }
+        case (Wire.flag.name, let source as any FlagSource):
+            try await message.answer(Wire.flag) { done(try await source.setFlag($0.on, on: $0.id, in: context)) }
         case (Wire.connect.name, let source as any SyncSource):
             try await message.answer(Wire.connect) { try await source.connect($0, in: context) }
         case (Wire.serverFeeds.name, let source as any SyncSource):

@@ -11,6 +11,8 @@ extension Wire {
         private let pace, refreshInterval: Double?
         private let limits: [RequestLimit]?
         private let needs: SourceNeeds?
+        private let lists: [NamedFeed]?
+        package let titleLimit: Int?
         /// The questions for the first step of a login.
         package let loginQuestions: [LoginQuestion]?
         /// How many calls the plugin can handle at once.
@@ -18,6 +20,8 @@ extension Wire {
 
         private enum CodingKeys: String, CodingKey {
             case name, title, feeds, patterns, hosts, pace, limits, concurrency, fields, limitation, needs, vote
+            case lists
+            case titleLimit = "title_limit"
             case loginQuestions = "login_questions"
             case version = "protocol"
             case capabilityNames = "capabilities"
@@ -39,6 +43,8 @@ extension Wire {
             fields = descriptor.fields.isEmpty ? nil : descriptor.fields
             limitation = descriptor.limitation
             needs = descriptor.needs == SourceNeeds() ? nil : descriptor.needs
+            lists = descriptor.lists.isEmpty ? nil : descriptor.lists
+            titleLimit = (source as? any SubmissionSource)?.titleLimit
             vote = (source as? any VoteNamingSource)?.voteKind.rawValue
             loginQuestions = (source as? any AccountSource)?.loginQuestions
             capabilityNames = source.capabilities.map(\.rawValue).sorted()
@@ -50,7 +56,7 @@ extension Wire {
                 name: name, title: title ?? name, feeds: feeds ?? [], patterns: patterns ?? [],
                 hosts: (hosts ?? []).map { $0.lowercased() }, pace: pace.map { min(max($0, 0), 60) },
                 limits: limits, refreshInterval: refreshInterval, fields: fields ?? [], limitation: limitation,
-                needs: needs ?? SourceNeeds())
+                needs: needs ?? SourceNeeds(), lists: lists ?? [])
         }
 
         /// An unknown kind, from a later protocol, counts as an upvote.

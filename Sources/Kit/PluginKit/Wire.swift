@@ -27,6 +27,14 @@ package enum Wire {
     package static let favorite = Method<Toggle, Nothing?>(name: "favorite")
     package static let reply = Method<ReplyRequest, Nothing?>(name: "reply")
     package static let inbox = Method<InboxRequest, [Item]>(name: "inbox")
+    package static let profile = Method<Name, Profile>(name: "profile")
+    package static let submit = Method<Submission, SubmissionResult>(name: "submit")
+    package static let sourceText = Method<Subject, String>(name: "source_text")
+    package static let edit = Method<Edit, Nothing?>(name: "edit")
+    package static let delete = Method<Subject, Nothing?>(name: "delete")
+    package static let format = Method<Text, Body>(name: "format")
+    package static let downvote = Method<Subject, Nothing?>(name: "downvote")
+    package static let flag = Method<Toggle, Nothing?>(name: "flag")
     package static let connect = Method<ServerLogin, ServerAccount>(name: "sync.connect")
     package static let serverFeeds = Method<OfAccount<Nothing>, [ServerFeed]>(name: "sync.feeds")
     package static let changeFeed = Method<OfAccount<ServerFeedChange>, String>(name: "sync.change")
@@ -70,6 +78,30 @@ package enum Wire {
         let text: String
 
         package init(_ text: String) { self.text = text }
+    }
+
+    /// A person.
+    package struct Name: Codable, Sendable {
+        let name: String
+
+        package init(_ name: String) { self.name = name }
+    }
+
+    /// A story or a comment.
+    package struct Subject: Codable, Sendable {
+        let id: String
+
+        package init(_ id: String) { self.id = id }
+    }
+
+    package struct Edit: Codable, Sendable {
+        let id: String
+        let text: String
+
+        package init(id: String, text: String) {
+            self.id = id
+            self.text = text
+        }
     }
 
     package struct InboxRequest: Codable, Sendable {
