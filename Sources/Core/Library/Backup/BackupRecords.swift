@@ -76,6 +76,7 @@ package struct BackupRecords<Access>: Table {
         item.body = Body(ofItem: row)?.unlessDamaged
         // A vote belongs to a login, which a backup does not hold.
         item.upvoted = nil
+        item.context = item.context?.withoutParent
         return ItemRecord(
             id: ItemKey(row.text("key")), ref: Ref(id: id).description, feed: FeedLabel(row).key,
             entries: entries, item: item, time: row.integer("time"),

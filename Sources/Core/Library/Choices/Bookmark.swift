@@ -25,6 +25,7 @@ struct Bookmark: Equatable, Codable {
         item.body = item.body?.unlessDamaged
         // A vote belongs to an account, and must not outlive its logout.
         item.upvoted = nil
+        item.context = item.context?.withoutParent
         self.article = article
         feed = portableFeed
     }

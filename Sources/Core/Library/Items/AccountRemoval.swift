@@ -53,11 +53,13 @@ package struct AccountRemoval: Table {
     package func removeContent(of source: String, includingLists: Bool) throws {
         let isOfSource = SQL.key(ofSource: source)
         try database.run("UPDATE items SET upvoted = NULL WHERE \(sql: isOfSource) AND upvoted IS NOT NULL")
+        try database.run("UPDATE items SET parent_words = NULL WHERE \(sql: isOfSource) AND parent_words IS NOT NULL")
         try database.run("UPDATE comments SET upvoted = 0 WHERE \(sql: isOfSource) AND upvoted")
         try database.run(
             "UPDATE threads SET viewer = NULL WHERE item IN (SELECT id FROM items WHERE \(sql: isOfSource))")
         try database.run("DELETE FROM favorites WHERE \(sql: isOfSource)")
         try database.run("DELETE FROM site_mark_times WHERE \(sql: isOfSource)")
+        try tables.notes.remove(.inboxCheck(source: source))
         try removePrivatePosts(of: source)
         announce(.items)
 

@@ -13,6 +13,7 @@ extension Item {
         item.title = Self.cleanLine(title, limit: 500)
         item.author = Self.cleanLine(author, limit: 20_000)
         item.body?.base = Self.cleanAddress(body?.base)
+        item.context = context?.cleaned
         item.categories = categories.compactMap { Self.cleanLine($0, limit: 200) }.distinct
         item.attachments = cleanAttachments
         // A podcast's cover may come before its audio.
@@ -51,7 +52,7 @@ extension Item {
 
     static func cleanAddress(_ text: String?) -> String? { text?.singleLine.nonBlank?.withoutCredentials }
 
-    fileprivate static func cleanLine(_ text: String?, limit: Int) -> String? {
+    static func cleanLine(_ text: String?, limit: Int) -> String? {
         guard let line = text?.singleLine.nonBlank else { return nil }
         return line.utf8.count > limit ? line.shortened(to: limit) : line
     }

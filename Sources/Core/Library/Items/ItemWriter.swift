@@ -81,13 +81,13 @@ struct ItemWriter: Table {
             """
             INSERT INTO items (id, key, feed, text, digest, time, awaited_time, first_seen, link, story, read, saved_at,
                 guid, title, url, site, discussion_url, author, published, score, comments, enclosure, image, upvoted,
-                provisional, attachments, categories, base, state)
+                provisional, attachments, categories, base, state, story_title, parent_words)
             VALUES (\(place.id), \(incoming.key), \(place.feed), \(text), \(incoming.digest), \(place.time),
                 \(place.awaitedTime), \(place.firstSeen), \(incoming.link), \(place.story), \(place.isRead),
                 \(place.savedAt), \(item.id), \(item.title), \(item.url), \(incoming.site), \(item.discussionURL),
                 \(item.author), \(item.published), \(item.score), \(item.comments), \(item.enclosure), \(item.image),
                 \(item.upvoted), \(incoming.isProvisional), \(item.storedAttachments), \(item.storedCategories),
-                \(item.body?.base), \(item.state?.rawValue))
+                \(item.body?.base), \(item.state?.rawValue), \(item.context?.story), \(item.context?.parent?.content))
             """)
         return database.lastInsertedID
     }
@@ -148,7 +148,7 @@ struct ItemWriter: Table {
         }
 
         let columns: SQL = """
-            (text, title, digest, author, published, score, comments, upvoted, state, provisional,
+            (text, title, digest, author, published, score, comments, upvoted, state, provisional, story_title, parent_words,
             link, url, site, discussion_url, enclosure, image, attachments, categories, base)
             """
         let links: SQL =
@@ -171,7 +171,9 @@ struct ItemWriter: Table {
             (\(text), \(title), coalesce(\(incoming.digest), digest), coalesce(\(item.author), author),
             coalesce(\(item.published), \(sql: knownDate)), coalesce(\(item.score), score),
             coalesce(\(item.comments), comments), coalesce(\(item.upvoted), upvoted),
-            coalesce(\(item.state?.rawValue), state), provisional AND \(incoming.isProvisional), \(sql: links))
+            coalesce(\(item.state?.rawValue), state), provisional AND \(incoming.isProvisional),
+            coalesce(\(item.context?.story), story_title), coalesce(\(item.context?.parent?.content), parent_words),
+            \(sql: links))
             """
         // Most items of a changed feed are themselves unchanged, and then no page need be written.
         try database.run(

@@ -17,6 +17,7 @@ extension Item {
         readLists(from: row)
         isPrivate = row.flag("private")
         state = row.optionalText("state").flatMap(Comment.State.init)
+        context = ReplyContext(storyTitle: row.optionalText("story_title"), words: row.optionalText("parent_words"))
     }
 }
 

@@ -20,6 +20,8 @@ package enum Note: Sendable {
     case syncReceived(file: String)
     /// How the syncs with a connected server have gone.
     case connectionHealth(String)
+    /// How the checks for replies on a source have gone.
+    case inboxCheck(source: String)
     /// Present once the library has been served to apps. The trigger that fills `pruned_items` looks for it.
     case servesApps
     /// What the last repair may have lost.
@@ -46,6 +48,7 @@ package enum Note: Sendable {
         case .syncSent: "sync.written"
         case .syncReceived(let file): "sync.received." + file
         case .connectionHealth(let name): "connection." + name
+        case .inboxCheck(let source): "inbox." + source
         case .servesApps: "apps"
         case .lastErasure: "erasure"
         case .erased(let hash): "erased." + hash
