@@ -9,13 +9,18 @@ package struct PluginCheck {
         }
 
         package let step: String
-        package let verdict: Verdict
+        package var verdict: Verdict
         package let detail: String
         package var milliseconds: Int?
         package var needsLogin = false
         /// What the user can do about a failure.
         package var remedy: String?
     }
+
+    /// The abilities that change something on the site, which a check must never do.
+    private static let writes: Set<Capability> = [
+        .votes, .favorites, .replies, .submissions, .edits, .deletions, .downvotes, .flags,
+    ]
 
     /// The source whose feed is checked, and all the sources of its site.
     private let source: any FeedSource
@@ -167,15 +172,55 @@ package struct PluginCheck {
             } summary: {
                 $0.count.counting("reply", plural: "replies")
             }
-        case (.votes, let source as any DryRunSource, let item?),
-            (.favorites, let source as any DryRunSource, let item?),
-            (.replies, let source as any DryRunSource, let item?):
-            _ = await step(name, { try await source.dryRun(capability, on: item.id, in: context) }, summary: { $0 })
-        case (.votes, _, _), (.favorites, _, _), (.replies, _, _):
+        case (.profiles, let source as any ProfileSource, let item?):
+            await exerciseProfile(of: item, in: source)
+        case (.formatting, let source as any FormattingSource, _):
+            await exerciseFormatting(in: source)
+        case (_, let source as any DryRunSource, let item?) where Self.writes.contains(capability):
+            await dryRun(capability, of: source, on: item)
+        case _ where Self.writes.contains(capability):
             note(name, .skipped, "It would change something on the site.")
         case (.sync, _, _): note(name, .skipped, "It needs an account on a server.")
         default: note(name, .skipped, "There is no item to try it on.")
         }
+    }
+
+    private mutating func exerciseProfile(of item: Item, in source: any ProfileSource) async {
+        let name = Capability.profiles.rawValue
+        let context = context
+        // A saved answer would tell who wrote a private post.
+        guard let author = item.author, !item.isPrivate else {
+            return note(name, .skipped, "There is no public item with an author to try it on.")
+        }
+        _ = await step(name) {
+            try await source.profile(of: author, in: context)
+        } summary: {
+            "\($0.name), with \($0.feeds.count.counting("feed"))"
+        }
+    }
+
+    private mutating func exerciseFormatting(in source: any FormattingSource) async {
+        let name = Capability.formatting.rawValue
+        let context = context
+        let body = await step(name) {
+            try await source.formatted("A *sample* comment", in: context)
+        } summary: {
+            "gives \($0.format.rawValue)"
+        }
+        if let body, !body.content.contains("sample") { note(name, .failed, "The formatted text has lost its words.") }
+    }
+
+    private mutating func dryRun(_ capability: Capability, of source: any DryRunSource, on item: Item) async {
+        let context = context
+        var isOffered = true
+        _ = await step(capability.rawValue) {
+            let found: String? = try await source.dryRun(capability, on: item.id, in: context)
+            isOffered = found != nil
+            return found ?? "The site does not offer it to this account just now."
+        } summary: {
+            $0
+        }
+        if !isOffered { findings[findings.count - 1].verdict = .skipped }
     }
 
     /// Whether the link leads to the item. It may use another id, if the thread then gives the item's own id.
