@@ -19,6 +19,8 @@ package final class Transport: Sendable {
         package var sizeLimit = 100_000_000
         /// `nil` allows any address.
         package var addressPolicy: AddressPolicy?
+        /// Is shown each address before it is requested, after a redirect too, and throws to refuse it.
+        package var screen: @Sendable (WebAddress) throws -> Void = { _ in }
         /// Added to each request to their origin, but to none after a redirect has left it.
         package var secrets: SiteSecrets?
         /// What large answers count against. Without one they come into memory at once.
@@ -109,6 +111,7 @@ package final class Transport: Sendable {
             if policy.addressPolicy?.allows(chain.address) == false {
                 throw AggError.forbiddenAddress(chain.address.host)
             }
+            try policy.screen(chain.address)
             let (request, address) = try chain.nextRequest()
             let exchange = Exchange(
                 request: request, address: address, timeout: remaining, sizeLimit: policy.sizeLimit, sink: sink,

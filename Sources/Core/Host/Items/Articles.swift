@@ -70,6 +70,7 @@ package struct Articles: Sendable {
     ///
     /// - Parameter needsArticle: Whether to fail without an article, rather than keep just the link.
     func storePage(_ text: String, needsArticle: Bool) async throws -> StoredPage {
+        try sources.registry.screen(text, for: .fetching)
         let url = WebAddress(pasted: text)?.description ?? text
         var item = Item(id: url.withoutCredentials.linkKey, url: url)
         var body: Body?

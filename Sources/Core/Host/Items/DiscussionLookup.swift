@@ -41,7 +41,10 @@ package struct DiscussionLookup: Sendable {
     }
 
     /// The discussions of a link that the user has told us to ask the sites about, private or not.
-    func findings(forGiven url: String) async throws -> Findings { try await ask(url, knownStories(at: url)) }
+    func findings(forGiven url: String) async throws -> Findings {
+        try sources.registry.screen(url, for: .passingOn)
+        return try await ask(url, knownStories(at: url))
+    }
 
     /// Asks every source at once. It throws only if nothing is found and the usual source could not say.
     private func ask(_ url: String, _ known: [StoredItem]) async throws -> Findings {

@@ -12,6 +12,7 @@ package struct ItemResolver: Sendable {
 
     /// The target, or `nil` for a web address that nothing here knows.
     package func findTarget(_ text: String) async throws -> ItemTarget? {
+        try registry.screen(text, for: .passingOn)
         if let linked = try await target(linkedBy: text, among: registry.builtIn) { return try await loaded(linked) }
         if let stored = try await library.read({ try $0.items.item(named: text) }) { return ItemTarget(stored) }
         // An id of a feed's item means nothing to any source.
@@ -29,6 +30,7 @@ package struct ItemResolver: Sendable {
     /// As ``findTarget(_:)``, but an unknown address is an error.
     package func target(_ text: String) async throws -> ItemTarget {
         if let target = try await findTarget(text) { return target }
+        try registry.screen(text, for: .item)
         throw AggError(.notFound, "No stored item has the link \(text.redacted).", reason: .unknownLink)
     }
 
@@ -43,6 +45,7 @@ package struct ItemResolver: Sendable {
 
     /// As ``linkedTarget(_:)``, for a link from another program. A malformed link to a thread is still a web address.
     package func target(ofSharedLink link: String) async throws -> ItemTarget? {
+        try registry.screen(link, for: .passingOn)
         do {
             return try await linkedTarget(link)
         } catch is AggError where WebAddress(link) != nil {

@@ -109,6 +109,14 @@ package struct Registry: Sendable {
         return builtIn.contains { $0.descriptor.name == name } || plugins.executable(named: name) != nil
     }
 
+    var screens: [any AddressScreeningSource] { builtIn.compactMap { $0 as? any AddressScreeningSource } }
+
+    /// Throws if `text` is an address that its site's source holds unfit for `use`.
+    func screen(_ text: String, for use: AddressUse) throws {
+        guard let address = WebAddress(pasted: text) else { return }
+        for source in screens { try source.screen(address, for: use) }
+    }
+
     /// The sources called `name`. One site may be several.
     func sources(named name: String) async throws -> [any FeedSource] {
         let own = builtIn.filter { $0.descriptor.name == name }

@@ -247,6 +247,11 @@ package final class Sources: Sendable {
             let rateLimit = RateLimit(descriptor.pace ?? 0, limits: descriptor.limits)
             for host in descriptor.hosts { policy.rateLimits[host] = rateLimit }
         }
+        // A source is not held to its own screen.
+        let screens = registry.screens.filter { source in !descriptors.contains { $0.name == source.descriptor.name } }
+        policy.screen = { address in
+            for source in screens { try source.screen(address, for: .fetching) }
+        }
         let settings = settings.current
         policy.timeout = Double(settings[.timeout])
         policy.sizeLimit = settings.sizeLimit
