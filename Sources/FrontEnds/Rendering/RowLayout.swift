@@ -50,6 +50,7 @@ package struct RowLayout {
         let room = width - lead.width
         var lines =
             isRoomy || width < Self.narrowestSingleLine ? stacked(story, width: room) : [columns(story, width: room)]
+        lines += Self.context(of: story).map { $0.truncated(to: room) }
         if !story.also.isEmpty { lines.append((Line("↳ ", .muted) + formatter.copies(story)).truncated(to: room)) }
         if let excerpt {
             let line = excerpt.parts(of: excerpt.text).reduce(Line()) { line, part in
@@ -61,6 +62,8 @@ package struct RowLayout {
     }
 
     /// The story as one line for a pipe: ref, title, link, feed, points, comments and age, separated by tabs.
+    ///
+    /// A search adds its excerpt. Any other list adds a comment's story, and what the comment answers.
     package static func plain(_ story: StoredItem, formatter: StoryFormatter, excerpt: Excerpt? = nil) -> String {
         let item = story.item
         var fields = [
@@ -68,8 +71,19 @@ package struct RowLayout {
             item.score?.counting("point"),
             item.comments?.counting("comment"), formatter.age(of: story),
         ]
-        if let excerpt { fields.append(excerpt.before + excerpt.match + excerpt.after.shortened(to: 60)) }
+        if let excerpt {
+            fields.append(excerpt.before + excerpt.match + excerpt.after.shortened(to: 60))
+        } else if item.context != nil {
+            fields += [story.storyTitle, story.parentWords]
+        }
         return fields.map { Line($0 ?? "-").text }.joined(separator: "\t")
+    }
+
+    /// Where a comment was written, and what it answers.
+    private static func context(of story: StoredItem) -> [Line] {
+        let title = story.storyTitle.map { Line("on ", .muted) + Line($0, .link) }
+        let parent = story.parentWords.map { Line("\(story.parentLabel): \($0)", .muted) }
+        return [title, parent].compactMap(\.self)
     }
 
     private func columns(_ story: StoredItem, width: Int) -> Line {

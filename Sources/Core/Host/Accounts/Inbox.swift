@@ -12,10 +12,19 @@ package struct Inbox: Sendable {
         package let failures: [AggError]
     }
 
+    struct Fetched {
+        /// The replies that could not be stored just now.
+        let unstored: [StoredItem]
+        /// How many unread replies have come since the last look.
+        let newCount: Int
+    }
+
     /// Replies that have been read fill the list up to this length. Unread ones are never left out.
     private static let usualLength = 100
     /// How many seconds back a source is asked to look when none of its replies is stored.
     private static let firstLook: Double = 30 * 86_400
+    /// How many seconds late a site may show a reply, as when its index has stalled.
+    private static let longestDelay: Double = 7 * 86_400
 
     let library: Library
     let sources: Sources
@@ -26,12 +35,12 @@ package struct Inbox: Sendable {
     ///
     /// - Parameter name: One source, in place of all.
     package func replies(on name: String? = nil) async throws -> Contents {
-        let names = if let name { [name] } else { try await loggedInSources() }
+        let names = if let name { [name] } else { try await sourcesToAsk() }
         var unstored: [StoredItem] = []
         var failures: [AggError] = []
         for name in names where !sources.isOffline {
             do {
-                unstored += try await fetch(from: name)
+                unstored += try await fetch(from: name).unstored
             } catch let error as AggError {
                 failures.append(error)
             }
@@ -53,27 +62,47 @@ package struct Inbox: Sendable {
         return unread + (try await timeline.page(of: selection).items)
     }
 
-    /// Asks for all that is newer than the newest stored reply, so a fetch that fails leaves no hole.
-    ///
-    /// - Returns: The replies that could not be stored just now.
-    private func fetch(from name: String) async throws -> [StoredItem] {
-        let since = try await library.read { snapshot in
-            try snapshot.feeds.newestTime(in: FeedKey(.inbox, of: name)) ?? snapshot.now - Self.firstLook
-        }
+    /// Fetches one source's replies and stores them.
+    func fetch(from name: String) async throws -> Fetched {
+        let session = try sources.logins.session(on: name)
+        let since = try await library.read { try Self.horizon(of: name, in: $0) }
         let replies = try await looseItems.storeOutsideFeed(on: .inbox, of: name) {
             try await sources.using(name, for: .inbox) { (source: any InboxSource, context) in
                 try await source.inbox(since: since, in: context)
             }
         }
-        return replies.filter { $0.ref == nil }
+        let unstored = replies.filter { $0.ref == nil }
+        guard unstored.isEmpty else { return Fetched(unstored: unstored, newCount: 0) }
+        let newCount = try await Library.unlessLocked {
+            try await library.write { transaction in
+                try session.requireCurrent()
+                return try transaction.inboxes.recordSuccess(of: name)
+            }
+        }
+        return Fetched(unstored: [], newCount: newCount ?? 0)
     }
 
-    /// The logged-in sources with an inbox. With none, the usual source, whose error then says how to log in.
-    private func loggedInSources() async throws -> [String] {
+    /// The logged-in sources with an inbox.
+    func loggedInSources() async throws -> [String] {
         var names: [String] = []
         for name in try sources.logins.all().keys.sorted() {
             if await sources.registry.offers(.inbox, source: name) { names.append(name) }
         }
+        return names
+    }
+
+    /// The logged-in sources or, with none, the usual source, whose error then says how to log in.
+    private func sourcesToAsk() async throws -> [String] {
+        let names = try await loggedInSources()
         return names.isEmpty ? [try sources.registry.name(nil, orUsualFor: .inbox)] : names
+    }
+
+    /// How far back to ask. It moves on only when a fetch has worked, so neither a failure nor an absence leaves a hole.
+    private static func horizon(of name: String, in snapshot: Snapshot) throws -> Date {
+        let newestReply = try snapshot.feeds.newestTime(in: FeedKey(.inbox, of: name))
+        guard let lastSuccess = try snapshot.inboxes.check(of: name).succeededAt else {
+            return newestReply ?? snapshot.now - firstLook
+        }
+        return max(newestReply ?? .distantPast, min(lastSuccess, snapshot.now) - longestDelay)
     }
 }

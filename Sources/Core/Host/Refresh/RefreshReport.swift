@@ -30,6 +30,10 @@ package struct RefreshReport: Sendable {
     var behind: [Feed] = []
     /// Whether a connected server was still being synced when the waiting ended.
     package internal(set) var hasAbandonedSync = false
+    /// Whether a check for replies was still under way when the waiting ended.
+    package internal(set) var hasAbandonedInboxCheck = false
+    /// How many unread replies to the user have come.
+    package internal(set) var newReplies = 0
     package internal(set) var notices: [String] = []
     /// What went wrong beside the fetching, such as a sync that failed.
     package internal(set) var problems: [AggError]

@@ -30,9 +30,20 @@ struct DesktopNotification {
     }
 
     private var body: String {
-        var lines = items.prefix(Self.shownTitles).map { $0.title.singleLine.shortened(to: 120) }
+        var lines = items.prefix(Self.shownTitles).map(Self.line(for:))
         if items.count > lines.count { lines.append("and \(items.count - lines.count) more") }
         return lines.joined(separator: "\n")
+    }
+
+    /// The item's title, with who wrote it and where if it is a comment, and with any count of new comments.
+    private static func line(for stored: StoredItem) -> String {
+        let title = stored.title.singleLine.shortened(to: 120)
+        if let context = stored.item.context {
+            let story = context.story.map { " on “\($0.shortened(to: 60))”" } ?? ""
+            return "\(stored.item.author?.shortened(to: 40) ?? "Someone")\(story): \(title)"
+        }
+        guard let count = stored.newComments, count > 0 else { return title }
+        return "\(title) (\(count.counting("new comment")))"
     }
 
     /// Escapes a notification's body. `notify-send` expands backslashes, and the desktop then reads it as markup.

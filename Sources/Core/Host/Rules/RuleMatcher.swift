@@ -28,9 +28,10 @@ struct RuleMatcher: Sendable {
 
     /// The rule's new matches. A broken query has none, since a negated unknown name would match everything.
     private func matches(of stored: StoredRule) async throws -> [ItemKey] {
-        try await library.read { snapshot in
+        let users: [String: String] = [:]
+        return try await library.read { snapshot in
             guard try snapshot.filters.fault(inStored: stored.rule.query) == nil else { return [] }
-            return try snapshot.arrivals.matches(of: stored)
+            return try snapshot.arrivals.matches(of: stored, users: users)
         }
     }
 }

@@ -101,7 +101,7 @@ package struct FilterTable<Access>: Table {
 
 extension Query {
     /// The query with each condition under its `AND`s, `OR`s and `NOT`s replaced.
-    fileprivate func replacingLeaves(by replacement: (Query) throws -> Query) rethrows -> Query {
+    func replacingLeaves(by replacement: (Query) throws -> Query) rethrows -> Query {
         switch self {
         case .not(let inner): .not(try inner.replacingLeaves(by: replacement))
         case .all(let parts): .all(try parts.map { try $0.replacingLeaves(by: replacement) })

@@ -92,7 +92,7 @@ extension WatchTable where Access == ReadWrite {
         let id = try tables.items.id(of: story)
         guard try database.exists("SELECT 1 FROM watches WHERE item = \(id)") else { return 0 }
         let kept = Set(try database.texts("SELECT guid FROM comments WHERE item = \(id)"))
-        let viewer = try database.texts("SELECT viewer FROM threads WHERE item = \(id) AND viewer IS NOT NULL").first
+        let viewer = try discussion.viewer ?? database.text("SELECT viewer FROM threads WHERE item = \(id)")
         let others = discussion.comments.filter { viewer == nil || $0.author != viewer }
         var found = 0
         for comment in others where comment.state == .live && !kept.contains(comment.id) {
@@ -105,6 +105,7 @@ extension WatchTable where Access == ReadWrite {
         try database.run("UPDATE items SET comments = max(coalesce(comments, 0), \(total)) WHERE id = \(id)")
         try database.run("UPDATE threads SET counted = max(coalesce(counted, 0), \(total)) WHERE item = \(id)")
         try tables.threads.recountUnseen(in: id)
+        if found > 0 { try tables.firings.fire(forNewCommentsOn: story) }
         return found
     }
 }

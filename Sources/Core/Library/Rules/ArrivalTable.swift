@@ -20,9 +20,12 @@ package struct ArrivalTable<Access>: Table {
     }
 
     /// The arrivals that match the rule and whose stories it has not fired for, oldest first.
-    package func matches(of stored: StoredRule) throws -> [ItemKey] {
+    ///
+    /// - Parameter users: Who is logged in, by source.
+    package func matches(of stored: StoredRule, users: [String: String]) throws -> [ItemKey] {
         guard try database.exists("SELECT 1 FROM \(sql: watched(by: stored))") else { return [] }
         let isMatch = try condition(of: stored)
+        let isNews = try isNews(for: stored, users: users)
         // The inner `i` is another copy, and hides the outer one from the compiled query.
         let matchedBeforeRule: SQL = """
             EXISTS (SELECT 1 FROM items own CROSS JOIN items i ON i.story = own.story
@@ -30,15 +33,37 @@ package struct ArrivalTable<Access>: Table {
             """
         let keys = try database.texts(
             """
-            SELECT i.key FROM \(sql: watched(by: stored)) AND (\(sql: isMatch))
+            SELECT i.key FROM \(sql: watched(by: stored)) AND (\(sql: isMatch)) AND \(sql: isNews)
                 AND NOT \(sql: .hasFired(stored)) AND NOT \(sql: matchedBeforeRule)
             ORDER BY i.time, i.id
             """)
         return keys.map(ItemKey.init)
     }
 
+    /// Whether the rule may act on the arrival `i`, whatever its query says.
+    private func isNews(for stored: StoredRule, users: [String: String]) throws -> SQL {
+        let isReply = try QueryCompiler(tables: tables, lookup: .test).condition(for: .marked(.reply))
+        var conditions: [SQL] = []
+        // A reply may be private, so only a rule that asks for replies gets what no subscription has brought.
+        if try !query(of: stored).leaves.contains(.marked(.reply)) {
+            let isSubscribed: SQL = """
+                EXISTS (SELECT 1 FROM entries e CROSS JOIN feeds f ON f.id = e.feed WHERE e.item = i.id AND f.subscribed)
+                """
+            conditions.append(.any(["NOT \(sql: isReply)", isSubscribed]))
+        }
+        guard stored.rule.action == .notify else { return .all(conditions) }
+        let isWantedReply = SQL.all(["NOT i.read", try tables.isUnmuted(by: tables.mutes().ofContent)])
+        conditions.append(.any(["NOT \(sql: isReply)", isWantedReply]))
+        for (source, user) in users {
+            let isComment: SQL = "coalesce(i.story_title, i.parent_words) IS NOT NULL"
+            conditions.append("NOT (\(sql: isComment) AND i.author IS \(user) AND instr(i.key, \(source + ":")) = 1)")
+        }
+        return .all(conditions)
+    }
+
     private func condition(of stored: StoredRule) throws -> SQL {
-        let query = try query(of: stored)
+        // Only a watch finds new comments for a rule. See ``FiringTable/fire(forNewCommentsOn:)``.
+        let query = try query(of: stored).replacingLeaves { $0 == .has(.newComments) ? .any([]) : $0 }
         let isMatch = try QueryCompiler(tables: tables, lookup: .gather).condition(for: query)
         guard stored.rule.action == .download else { return isMatch }
         // Many blogs attach each post's cover.
@@ -76,6 +101,22 @@ extension ArrivalTable where Access == ReadWrite {
             SELECT e.item, \(now) FROM feeds f CROSS JOIN entries e ON e.feed = f.id
             WHERE f.key = \(feed.key) AND e.left_at IS NULL AND e.item > max(f.backlog_through, \(lastEarlierItem))
             """)
+    }
+
+    /// Records the replies that an inbox has gained since ``noteBacklog(of:)``.
+    ///
+    /// - Returns: How many of them are unread.
+    func note(repliesIn inbox: FeedKey) throws -> Int {
+        let gained: SQL = """
+            feeds f CROSS JOIN entries e ON e.feed = f.id CROSS JOIN items i ON i.id = e.item
+            WHERE f.key = \(inbox) AND e.item > f.backlog_through
+            """
+        try database.run(
+            """
+            INSERT OR IGNORE INTO arrivals (item, time)
+            SELECT e.item, \(now) FROM \(sql: gained) AND EXISTS (SELECT 1 FROM rules WHERE enabled)
+            """)
+        return try database.integer("SELECT count(*) FROM \(sql: gained) AND NOT i.read") ?? 0
     }
 
     /// Notes that what the feed has brought so far is its archive, which no rule acts on.

@@ -43,6 +43,30 @@ extension FiringTable where Access == ReadWrite {
         }
     }
 
+    /// Fires the rules that ask for new comments and match a watched story, whose thread has just gained some.
+    ///
+    /// A notification or a program is due again each time. Any other action is taken once for a story.
+    func fire(forNewCommentsOn key: ItemKey) throws {
+        for stored in try tables.rules.enabled() {
+            guard let written = try tables.filters.workingQuery(stored: stored.rule.query) else { continue }
+            let query = try tables.filters.expandingViews(in: written)
+            guard query.leaves.contains(.has(.newComments)) else { continue }
+            let isMatch = try QueryCompiler(tables: tables, lookup: .test).condition(for: query)
+            guard try database.exists("SELECT 1 FROM items i WHERE i.key = \(key) AND (\(sql: isMatch))") else {
+                continue
+            }
+            guard stored.rule.action.isRepeatable else {
+                try fire(stored, for: key)
+                continue
+            }
+            try database.run(
+                """
+                INSERT INTO firings (rule, item, due_at) VALUES (\(stored.id), \(key), 0)
+                ON CONFLICT DO UPDATE SET due_at = 0
+                """)
+        }
+    }
+
     /// Ends a firing, so that no process acts on it again.
     ///
     /// - Returns: Whether it was still to be acted on.
@@ -65,6 +89,8 @@ extension FiringTable where Access == ReadWrite {
 }
 
 extension Rule.Action {
+    fileprivate var isRepeatable: Bool { self == .notify || command != nil }
+
     fileprivate var mark: Choice.Kind? {
         switch self {
         case .read: .read

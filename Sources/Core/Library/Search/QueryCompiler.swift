@@ -64,6 +64,8 @@ struct QueryCompiler<Access>: Table {
             return isOfStory(among: "SELECT id FROM items WHERE saved_at IS NOT NULL")
         case .marked(.watched):
             return isOfStory(among: "SELECT item FROM watches")
+        case .marked(.reply):
+            return .isCarried(by: try tables.feeds.pseudoFeeds(.inbox).compactMap(tables.feeds.id(of:)))
         case .measure(let measure, let range):
             let column: SQL = measure == .score ? "score" : "comments"
             // The plus keeps the planner from the index of scores, which would cost a sort of all that matches.
@@ -105,6 +107,12 @@ struct QueryCompiler<Access>: Table {
         case .video: .any([hasFile, try condition(for: .videoPages)])
         case .image: .any(["i.image IS NOT NULL", hasFile])
         case .comments: .any(["i.comments > 0", "EXISTS (SELECT 1 FROM items WHERE story = i.story AND comments > 0)"])
+        case .newComments:
+            isOfStory(
+                among: """
+                    SELECT t.item FROM threads t CROSS JOIN items s ON s.id = t.item
+                    WHERE t.visited AND (t.unseen > 0 OR s.comments > t.counted)
+                    """)
         }
     }
 

@@ -4,11 +4,15 @@ import AggKit
 package indirect enum Query: Sendable, Hashable {
     package enum Mark: String, Sendable, CaseIterable {
         case unread, read, saved, watched
+        /// In the inbox.
+        case reply
     }
 
     /// Something that an item can carry.
     package enum Content: String, Sendable {
         case audio, video, image, comments
+        /// Comments that have come since the thread was last opened.
+        case newComments = "new-comments"
     }
 
     package enum Measure: String, Sendable {

@@ -33,9 +33,12 @@ enum QueryField: String, CaseIterable {
             guard !looksLikeCount, let words = value.query() else { throw BadValue(expected: "words") }
             return .inComment(words)
         case .is:
-            return .marked(try required(Query.Mark(rawValue: text.lowercased()), "unread, read, saved or watched"))
+            return .marked(
+                try required(Query.Mark(rawValue: text.lowercased()), "unread, read, saved, watched or reply"))
         case .has:
-            return .has(try required(Query.Content(rawValue: text.lowercased()), "audio, video, image or comments"))
+            return .has(
+                try required(
+                    Query.Content(rawValue: text.lowercased()), "audio, video, image, comments or new-comments"))
         case .score, .comments:
             let range = try required(Self.range(text), "a number such as 50, >100 or <=5")
             return .measure(self == .score ? .score : .comments, range)

@@ -14,6 +14,9 @@ extension Setting<Double?> {
 extension Setting<Bool> {
     package static let keepImported = Self(
         "keep-imported", default: true, summary: "Whether items from another reader outlast the retention time")
+    package static let checkReplies = Self(
+        "check-replies", default: true, summary: "Whether a refresh looks for replies on the sites you are logged in to"
+    )
 }
 
 extension Setting<Int> {
@@ -32,7 +35,7 @@ extension SettingDefinition {
         [
             Setting.refreshInterval.definition, Setting.retention.definition, Setting.unreadRetention.definition,
             Setting.keepImported.definition, Setting.timeout.definition, Setting.maxSize.definition,
-            Setting.syncFolder.definition,
+            Setting.syncFolder.definition, Setting.checkReplies.definition,
         ] + ofEpisodes + ofPictures
 
     /// Why the user should be asked before this is set to `text`, if they should.

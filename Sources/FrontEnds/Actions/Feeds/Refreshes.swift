@@ -62,11 +62,17 @@ package struct Refreshes: Sendable {
 }
 
 extension RefreshReport {
-    /// One sentence on how the refresh went.
+    /// How the refresh went, and whether anyone has replied.
     ///
     /// - Parameter isOffline: Whether the user has told agg to make no request.
     package func summary(isOffline: Bool) -> String {
         if isOffline { return "Offline, so nothing was fetched." }
+        guard newReplies > 0 else { return summaryOfFeeds }
+        let replies = newReplies == 1 ? "1 new reply is" : "\(newReplies) new replies are"
+        return "\(summaryOfFeeds) \(replies) in the inbox."
+    }
+
+    private var summaryOfFeeds: String {
         guard !isIdle else { return "No feed is due." }
         if newItems == 0, failures.isEmpty, heldBack.isEmpty {
             return "Fetched \(succeeded.counting("feed")): no new items. Up to date."

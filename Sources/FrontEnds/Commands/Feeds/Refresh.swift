@@ -36,6 +36,7 @@ extension Command {
         if report.isIdle, !call.host.isOffline, !call.arguments.has(force) {
             call.console.hint("--force fetches feeds that are not due too.")
         }
+        try await call.handOverFetching(after: report)
         call.console.tell(try await QueryChanges(host: call.host).faults())
         if !call.host.isOffline {
             try await call.performRuleActions()

@@ -33,9 +33,9 @@ extension Invocation {
         for warning in try await host.pendingWarnings.take() { console.warn(warning) }
     }
 
-    /// Leaves the feeds that a list could not wait for to another process. The list is shown even if none can start.
+    /// Leaves what could not be waited for to another process. The command goes on even if none can start.
     func handOverFetching(after report: RefreshReport) async throws {
-        guard report.isUnfinished else { return }
+        guard report.isUnfinished || report.hasAbandonedInboxCheck else { return }
         do {
             try await host.refreshWorker.start(agg: RuleWorker.thisProgram)
         } catch let error as AggError {

@@ -38,11 +38,31 @@ struct RowMarkup {
             } else if let opening {
                 HTML.p(.class("excerpt opening"), .direction(of: opening)) { opening }
             }
+            Self.context(of: story)
             HTML.div(.class("talk")) {
                 for discussion in story.discussions { chip(for: discussion, of: story) }
                 story.episode.flatMap(Self.chip)
             }
             HTML.div(.class("marks")) { Self.buttons(for: story, below: above) }
+        }
+    }
+
+    /// Where a comment was written, and what it answers.
+    private static func context(of story: StoredItem) -> HTML? {
+        guard story.item.context != nil else { return nil }
+        return HTML.div(.class("context")) {
+            if let title = story.storyTitle {
+                HTML.p {
+                    "On "
+                    HTML.bdi(.class("story")) { title }
+                }
+            }
+            if let words = story.parentWords {
+                HTML.p {
+                    story.parentLabel.withCapital + ": "
+                    HTML.bdi { words }
+                }
+            }
         }
     }
 
