@@ -27,6 +27,7 @@ package enum TerminalReader {
         var state = TerminalState(
             size: screen.size, now: host.clock.now, settings: host.settings.current, sources: sourceChoices(of: host),
             uiState: uiState)
+        state.sidebar.offer(host.sources.registry.knownSiteLists())
         state.pictures.use(screen.graphics)
         await runner.run(state.start(at: opening))
         // The first frame waits a moment for its rows, so that it does not flash and early keys find a story.

@@ -103,6 +103,7 @@ struct FeedResolver: Sendable {
     /// The address that `text` stands for, without looking at the subscriptions.
     func address(of text: String) async throws -> GivenAddress {
         if text.isAddressWithStrayCredentials { throw AggError.malformedAddress(text) }
+        try sources.registry.screen(text, for: .passingOn)
         if let linked = GivenAddress(feedLink: text) { return linked }
         if sources.registry.isID(text) || text.hasPrefix("file://") { return GivenAddress(text) }
         if caller == .user, Path(text).status?.isDirectory == false {
@@ -113,6 +114,7 @@ struct FeedResolver: Sendable {
         if let pasted = WebAddress(pasted: text), !Self.looksLikeFile(text) {
             return try ownAddress(pasted.description)
         }
+        if let list = try await siteList(called: text) { return GivenAddress(list.key.description) }
         throw try await failure(toResolve: text)
     }
 
@@ -143,6 +145,27 @@ struct FeedResolver: Sendable {
             }
         }
         return nil
+    }
+
+    /// The built-in site's standing list that a link leads to.
+    func siteList(linkedBy link: String) async -> SiteList? {
+        let isClaimed = !Registry.nominees(for: link, among: sources.registry.builtIn).isEmpty
+        guard isClaimed, let claimed = try? await addressClaimedBySource(link) else { return nil }
+        return sources.registry.builtInSiteLists.first { $0.key == claimed.address.key }
+    }
+
+    /// The list with a plain name such as `show`, unless a tag has that name. A built-in site's list comes first.
+    private func siteList(called name: String) async throws -> SiteList? {
+        let matches = await sources.registry.allSiteLists().filter { $0.isCalled(name) }
+        guard !matches.isEmpty else { return nil }
+        if library.exists, try await library.read({ try !$0.feeds.subscriptions(tagged: name).isEmpty }) { return nil }
+        if let own = matches.first(where: \.isBuiltIn) { return own }
+        guard matches.count == 1 else {
+            let keys = matches.map(\.key.description).joined(separator: ", ")
+            throw AggError(
+                .misuse, "\(matches.count) sites have a list called `\(name)`.", remedy: "Name one by its id: \(keys)")
+        }
+        return matches[0]
     }
 
     private func failure(toResolve text: String) async throws -> AggError {

@@ -62,6 +62,12 @@ package struct Places: Sendable {
         return .unfetched(try await feeds.feed(named: text).feed.key, text: text)
     }
 
+    /// The built-in site's standing list that a link leads to. It makes no request.
+    package func siteList(linkedBy link: String) async -> SiteList? { await feeds.siteList(linkedBy: link) }
+
+    /// The stored feed with that key, whether or not it is subscribed to.
+    package func feed(_ key: FeedKey) async throws -> Feed? { try await library.read { try $0.feeds.feed(key) } }
+
     package func remember(_ place: Place) async throws {
         try await writeUnlessLocked { try $0.notes.set(.readerPlace, to: place.jsonText()) }
     }

@@ -75,6 +75,8 @@ package struct PlaceRow: Sendable, Hashable {
     package var newComments = 0
     /// The subscription, if the place is one.
     package var feed: Feed?
+    /// The site's standing list, if the place is one.
+    package var siteList: SiteList?
     /// Whether a mute keeps the whole feed out of other lists.
     package var isMuted = false
 

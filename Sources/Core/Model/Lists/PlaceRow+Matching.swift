@@ -7,9 +7,10 @@ extension [PlaceRow] {
         let sought = words.joined(separator: " ")
         let ranked = compactMap { row -> (rank: Int, row: PlaceRow)? in
             let name = row.title.folded
-            let address = row.feed?.maskedAddress.lowercased() ?? ""
+            let address = row.feed?.maskedAddress.lowercased() ?? row.siteList?.key.description ?? ""
+            let isExact = name == sought || row.siteList?.isCalled(sought) == true
             let tests = [
-                name == sought, name.hasPrefix(sought), words.allSatisfy { name.contains($0) },
+                isExact, name.hasPrefix(sought), words.allSatisfy { name.contains($0) },
                 words.allSatisfy { name.contains($0) || address.contains($0) },
             ]
             return tests.firstIndex(of: true).map { ($0, row) }

@@ -10,13 +10,12 @@ extension ListPane {
     ///
     /// - Parameter entry: The sidebar's row for the list, if it has one.
     func lines(width: Int, entry: PlaceRow?, in context: Context) -> [Line] {
-        let feedError = entry?.feed?.state.error
         let title = Chrome.title(
-            entry?.title ?? place.title, status: status(isFailing: feedError != nil, in: context), width: width,
+            entry?.title ?? place.title, status: status(of: entry, in: context), width: width,
             isFocused: context.focus == .list)
         let rows = StoryRows(self, in: context)
         guard !current.rows.isEmpty else {
-            return [title] + emptyLines(width: rows.size.width, feedError: feedError, in: context)
+            return [title] + emptyLines(width: rows.size.width, entry: entry, in: context)
         }
         return [title]
             + rows.visibleLines.map { index, line in
@@ -26,7 +25,8 @@ extension ListPane {
             }
     }
 
-    private func status(isFailing: Bool, in context: Context) -> Line {
+    private func status(of entry: PlaceRow?, in context: Context) -> Line {
+        let isFailing = entry?.feed?.state.error != nil
         let request = request(in: context)
         let count = current.total.map(String.init) ?? "\(current.rows.count)\(current.next == nil ? "" : "+")"
         return Line.joining([
@@ -39,13 +39,17 @@ extension ListPane {
         ])
     }
 
-    private func emptyLines(width: Int, feedError: String?, in context: Context) -> [Line] {
+    private func emptyLines(width: Int, entry: PlaceRow?, in context: Context) -> [Line] {
         if let failure = current.failure { return Chrome.message(failure.advised(by: context.advice), width: width) }
         let isRefreshing = (progress?.total ?? 0) > 0
         if current.isFetching || (isRefreshing && place == .timeline) {
             return Chrome.message("Loading…", style: .muted, width: width)
         }
-        if let feedError { return Chrome.message(AggError(.failed, feedError), width: width) }
+        if let error = entry?.feed?.state.error { return Chrome.message(AggError(.failed, error), width: width) }
+        if entry?.siteList != nil, context.focus == .sidebar {
+            let advice = "\(context.key(for: .open)) fetches it."
+            return Chrome.message("You are not subscribed to this list.", advice: advice, width: width)
+        }
         guard current.isLoaded else { return [] }
         let text = request(in: context).emptyMessage(mutedCount: current.mutedCount)
         return Chrome.message(text, advice: emptyAdvice(in: context), width: width)

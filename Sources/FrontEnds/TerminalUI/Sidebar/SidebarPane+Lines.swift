@@ -12,7 +12,9 @@ extension SidebarPane {
             let row = entry.row
             let isQuiet = row.feed != nil && (row.unread == 0 || row.feed?.options.isHidden == true)
             let icon = Self.icon(of: entry, openFolders: context.uiState.openFolders)
-            let name = Line.spaces(entry.folders.count) + icon + Line(entry.title, isQuiet ? .muted : .plain)
+            let name =
+                Line.spaces(entry.folders.count) + icon
+                + Line(row.siteList?.name ?? entry.title, isQuiet ? .muted : .plain)
             let count = Self.count(of: row)
             return Chrome.row(
                 name.spread(to: size.width, trailing: count), width: size.width, isSelected: entry == selected,
@@ -26,7 +28,7 @@ extension SidebarPane {
         let room = min(8, max(size.height - 3, 1))
         let matches = matches(for: prompt.text).enumerated().dropFirst(max(prompt.choice + 1 - room, 0))
         let lines = matches.prefix(room).map { index, row in
-            let name = Line(row.feed == nil ? row.place.title : row.title)
+            let name = Line(row.feed == nil && row.siteList == nil ? row.place.title : row.title)
             let unread = Line(row.unread > 0 ? "  \(row.unread) unread" : "", .muted)
             return Chrome.row(
                 name + unread + row.addressLine, width: size.width - 2, isSelected: index == prompt.choice,
@@ -40,8 +42,9 @@ extension SidebarPane {
         return context.uiState.hidesReadFeeds ? Line("unread", .accent) : Line()
     }
 
-    /// New comments and replies stand out from unread items.
+    /// New comments and replies stand out from unread items. A site's list has no count, and names its source instead.
     private static func count(of row: PlaceRow) -> Line {
+        if let list = row.siteList { return Line(list.source, .muted) }
         if row.newComments > 0 { return Line("+\(row.newComments)", .good) }
         return Line(row.unread > 0 ? String(row.unread) : "", row.place == .inbox ? .good : .muted)
     }
@@ -59,6 +62,7 @@ extension SidebarPane {
         case .watched: Line("◉ ", .accent)
         case .history: Line("↺ ", .accent)
         case .inbox: Line("@ ", .accent)
+        case .feed: Line("› ", .muted)
         default: Line("◇ ", .accent)
         }
     }

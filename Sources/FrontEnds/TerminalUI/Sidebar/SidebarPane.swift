@@ -19,6 +19,7 @@ struct SidebarPane: Sendable {
     }
 
     private(set) var places = [Place.timeline, .saved, .inbox, .history].map { PlaceRow($0) }
+    private var siteLists: [SiteList] = []
     private var isLoaded = false
     /// What was typed to jump to, before the lists had been read.
     private var awaitedJump: String?
@@ -36,11 +37,22 @@ struct SidebarPane: Sendable {
 
     func row(for place: Place) -> PlaceRow? { places.first { $0.place == place } }
 
+    /// The row for a site's standing list, if `place` is one that is not subscribed to.
+    func unsubscribedRow(for place: Place) -> PlaceRow? {
+        guard isLoaded, row(for: place) == nil else { return nil }
+        return [PlaceRow]().including(siteLists).first { $0.place == place }
+    }
+
+    mutating func offer(_ lists: [SiteList]) {
+        siteLists = lists
+        rebuildOutline()
+    }
+
     /// - Returns: The name that the user typed to jump to, if that was waiting for these rows.
     mutating func receive(_ rows: [PlaceRow]) -> String? {
         places = rows
-        outline = OutlineEntry.outline(of: rows)
         isLoaded = true
+        rebuildOutline()
         return awaitedJump.take()
     }
 
@@ -49,7 +61,15 @@ struct SidebarPane: Sendable {
         guard let index = places.firstIndex(where: { $0.place == .feed(feed.key) }) else { return }
         places[index].feed?.options = feed.options.applying(edit)
         places[index].feed?.isEnabled = edit.isEnabled ?? feed.isEnabled
-        outline = OutlineEntry.outline(of: places)
+        rebuildOutline()
+    }
+
+    /// Below the feeds come the other lists of the built-in sites, and of any site that a subscription is on.
+    private mutating func rebuildOutline() {
+        let followed = Set(places.compactMap { $0.feed?.address.sourceName })
+        let lists = isLoaded ? siteLists.filter { $0.isBuiltIn || followed.contains($0.source) } : []
+        let unsubscribed = places.including(lists).dropFirst(places.count)
+        outline = OutlineEntry.outline(of: places + unsubscribed)
     }
 
     /// Selects `place`, and shows what the user has opened. The selection shows even in a closed folder.
@@ -145,5 +165,5 @@ struct SidebarPane: Sendable {
     }
 
     /// The places that `text` may mean, the likeliest first.
-    func matches(for text: String) -> [PlaceRow] { places.matching(text) }
+    func matches(for text: String) -> [PlaceRow] { places.including(siteLists).matching(text) }
 }

@@ -35,6 +35,11 @@ struct TerminalState: Sendable {
     /// The comment that an action applies to instead, if there is one.
     var comment: StoredThread.Entry? { context.focus == .story ? story.reading?.selectedComment : nil }
 
+    /// The sidebar's row for the open list, or else its row as a site's list.
+    var listEntry: PlaceRow? { sidebar.row(for: list.place) ?? sidebar.unsubscribedRow(for: list.place) }
+    /// The open list, if it is a site's list that is not subscribed to.
+    var visitedList: SiteList? { sidebar.unsubscribedRow(for: list.place)?.siteList }
+
     /// The first effects: the stored list at once, then what the opening names and whatever is due.
     mutating func start(at opening: Places.Opening) -> [Effect] {
         switch opening {

@@ -50,7 +50,7 @@ struct Frame: Sendable {
     private static func lines(of pane: Pane, width: Int, in state: TerminalState) -> [Line] {
         switch pane {
         case .sidebar: state.sidebar.lines(width: width, in: state.context)
-        case .list: state.list.lines(width: width, entry: state.sidebar.row(for: state.list.place), in: state.context)
+        case .list: state.list.lines(width: width, entry: state.listEntry, in: state.context)
         case .story: state.story.lines(width: width, otherSides: HintBar(state).otherSides, in: state.context)
         }
     }

@@ -11,6 +11,8 @@ struct ListPage {
     let sidebar: WebSidebar
     var title: String
     var feed: Feed?
+    /// The feed, if it is a site's list that is being looked at without a subscription.
+    var visited: Feed?
     var list = ListModel()
     var next: Href?
     /// Changes whenever the user changes which items the list has. The script then offers to load it again.
@@ -60,28 +62,30 @@ struct ListPageLoader {
         return (revisions + [String(uiState.isUnreadOnly), uiState.order?.rawValue ?? ""]).joined(separator: " ")
     }
 
-    /// The first page, for the list beside an item. It does not fetch the inbox.
-    func firstPage() async -> ListPage { await page(after: nil, number: 1, checksInbox: false) }
+    /// The first page, for the list beside an item. It asks no site.
+    func firstPage() async -> ListPage { await page(after: nil, number: 1, asksSites: false) }
 
     /// The page that the request's `after` and `page` parameters name.
     func requestedPage() async -> ListPage {
         let after = context["after"].flatMap { context.reader.cursors[$0] }
         let number = context["page"].flatMap { UInt16($0) }.map(Int.init) ?? 1
-        var page = await page(after: after, number: max(number, 1), checksInbox: after == nil)
+        var page = await page(after: after, number: max(number, 1), asksSites: after == nil)
         if after == nil, context["after"] != nil {
             page.list.notices.append(Notice("The server no longer knows where you were, so the list begins again."))
         }
         return page
     }
 
-    private func page(after: Cursor?, number: Int, checksInbox: Bool) async -> ListPage {
+    private func page(after: Cursor?, number: Int, asksSites: Bool) async -> ListPage {
         let request = ListRequest(place, as: sidebar.uiState, limit: Self.pageSize, after: after)
         var page = ListPage(request: request, sidebar: sidebar, title: place.isSearch ? "Search" : place.title)
         if place.isSearch { page.searchable = await host.sources.registry.names(offering: .search) }
-        let inboxNotices = place == .inbox && checksInbox ? await fetchInbox() : []
+        let inboxNotices = place == .inbox && asksSites ? await fetchInbox() : []
         do {
             try await name(&page)
+            let visitNotices = try await visit(&page, asksSite: asksSites)
             try await fill(&page, number: number)
+            page.list.notices += visitNotices
         } catch {
             page.list.notices.append(Notice(AggError(error)))
             page.hasFailed = true
@@ -99,6 +103,25 @@ struct ListPageLoader {
         page.title = page.feed?.title ?? page.title
     }
 
+    /// Names a site's standing list that is not subscribed to, and fetches it if it is due.
+    ///
+    /// Any site can cause a GET, so no other feed is fetched here.
+    ///
+    /// - Returns: What went wrong, if stored rows can be shown all the same.
+    private func visit(_ page: inout ListPage, asksSite: Bool) async throws -> [Notice] {
+        guard case .feed(let key) = place, page.feed == nil, let list = await host.sources.registry.siteList(key) else {
+            return []
+        }
+        page.title = list.title
+        let request = TimelineRequest(Selection(.subscriptions), names: [key.description])
+        let mayFetch = asksSite && !host.isOffline
+        let report = mayFetch ? try await host.refresher.freshen(request).report : nil
+        let failure = report.flatMap { ($0.failures + $0.heldBack).first?.error }
+        page.visited = try await host.places.feed(key)
+        guard page.visited?.state.fetchedAt != nil else { throw failure ?? AggError.offline }
+        return failure.map { [Notice($0)] } ?? []
+    }
+
     private func fill(_ page: inout ListPage, number: Int) async throws {
         guard let list = try await loader.load(page.request) else {
             let results = try await loader.fetch(place, page: number)
@@ -107,7 +130,7 @@ struct ListPageLoader {
             if results.hasMore { page.next = place.address.with("page", String(number + 1)) }
             return
         }
-        if case .feed = place, page.feed == nil, list.rows.isEmpty, page.request.after == nil {
+        if case .feed = place, page.feed == nil, page.visited == nil, list.rows.isEmpty, page.request.after == nil {
             throw AggError.notSubscribed
         }
         page.list = list

@@ -1,15 +1,17 @@
 import AccessControl
 import AggKit
 import HTTPServer
+import Host
 import Hypertext
 import Model
 import Preferences
+import Support
 
 /// The routes that show a list of items, and the sidebar as a page of its own.
 struct ListPages: Handlers {
     static let routes =
         ["", "saved", "inbox", "watched", "history", "view", "tag", "feed", "search"].map { get($0, list) } + [
-            get("places", places)
+            get("places", places), get("browse", siteLists),
         ]
 
     /// Holds the list that was last shown. As a cookie, it is separate for each device.
@@ -39,9 +41,26 @@ struct ListPages: Handlers {
     }
 
     private func places() async throws -> RouteResult {
-        let sidebar = try await WebSidebar(context: context, mayBeStale: false)
+        var sidebar = try await WebSidebar(context: context, mayBeStale: false)
+        if context["name"]?.nonBlank != nil { sidebar.siteLists = await host.sources.registry.allSiteLists() }
         let pane = PlacesPane(sidebar, current: context.place ?? .timeline, sought: context["name"])
         return .screen(PaneContent(pane: .places, title: "Lists", html: pane.whole, place: context.place ?? .timeline))
+    }
+
+    private func siteLists() async -> RouteResult {
+        let lists = await host.sources.registry.allSiteLists()
+        return Sheet("Sites’ lists", in: context).screen {
+            Prose.hint("Open any of these without subscribing.")
+            for first in lists.distinct(by: \.source) {
+                Sheet.section(first.site) {
+                    HTML.div(.class("actions")) {
+                        for list in lists where list.source == first.source {
+                            Button(list.name).link(to: Place.feed(list.key).address)
+                        }
+                    }
+                }
+            }
+        }
     }
 
     /// The list that was last shown, if the web reader is being opened anew, not reached by its link to the timeline.

@@ -23,6 +23,7 @@ struct ListSection {
             if place.isSearch { SearchForm(page: page, registry: context.host.sources.registry).html }
             for notice in page.list.notices { notice.banner }
             health
+            subscriptionOffer
             page.welcome?.html
             HTML.ol(.class("rows"), .data("by-day", page.isChronological ? "" : nil)) { rows }
             HTML.footer(.class("end")) { end }
@@ -44,6 +45,14 @@ struct ListSection {
     private var health: HTML? {
         guard let feed = page.feed, feed.isFailing else { return nil }
         return Notice(AggError(.failed, "The last fetch failed. " + (feed.state.error ?? ""))).banner
+    }
+
+    private var subscriptionOffer: HTML? {
+        guard let feed = page.visited, !feed.isSubscribed else { return nil }
+        return HTML.div(.class("banner")) {
+            HTML.p { "This list is not in your timeline." }
+            Button("Subscribe", icon: .add).post(to: Form(Href("feeds", "add"), ["address": feed.key.description]))
+        }
     }
 
     @HTMLBuilder private var end: HTML {
@@ -74,7 +83,7 @@ struct ListSection {
     private var hasOlderPages: Bool {
         // They would belong above the first row.
         guard page.request.order != .old else { return false }
-        guard place == .timeline else { return page.feed?.state.cursor != nil }
+        guard place == .timeline else { return (page.feed ?? page.visited)?.state.cursor != nil }
         let feeds = page.sidebar.count.rows.compactMap(\.feed)
         return feeds.contains { $0.state.isRanked && $0.state.cursor != nil && !$0.options.isHidden }
     }

@@ -36,9 +36,24 @@ struct PlacesOutline {
         }
     }
 
-    @HTMLBuilder func matches(of text: String) -> HTML {
-        let rows = sidebar.count.rows.matching(text)
-        if rows.isEmpty {
+    /// Each site's standing lists under the site's name.
+    @HTMLBuilder func tree(of lists: [SiteList]) -> HTML {
+        for first in lists.distinct(by: \.source) {
+            HTML.div(.class("site-lists")) {
+                HTML.h2(.ownDirection) { first.site }
+                HTML.p {
+                    for list in lists where list.source == first.source { link(to: list) }
+                }
+            }
+        }
+    }
+
+    /// - Parameter lists: The sites' standing lists, which match too.
+    @HTMLBuilder func matches(of text: String, and lists: [SiteList]) -> HTML {
+        let rows = sidebar.count.rows.including(lists).matching(text)
+        if rows.isEmpty, text.contains("/"), let address = WebAddress(pasted: text) {
+            Button("Open this address", icon: .link).link(to: Href("share").with("url", address.description))
+        } else if rows.isEmpty {
             Prose.hint("Nothing has that name.")
         } else {
             Self.list(of: rows.map { row in HTML.li { link(to: row, title: row.title) } })
@@ -81,6 +96,13 @@ struct PlacesOutline {
                 HTML.span(.class("failure", Icon.alert.className), .role("img"), .aria("label", "has a failing feed"))
             }
             Self.count(of: row)
+        }
+    }
+
+    private func link(to list: SiteList) -> HTML {
+        let place = Place.feed(list.key)
+        return HTML.a(.class("button"), .href(place.address), .aria("current", place == current ? "page" : nil)) {
+            list.name
         }
     }
 

@@ -11,11 +11,14 @@ struct WebSidebar: Sendable {
     let state: ChangeWatcher.State
     let count: PlaceCounts.Count
     let showsSiteIcons: Bool
+    /// The sites' standing lists. They are the built-in ones, unless a page has asked the plugins for theirs.
+    var siteLists: [SiteList]
 
     init(context: RequestContext, mayBeStale: Bool) async throws {
         uiState = try await context.uiState()
         state = try await context.host.changes.state()
         showsSiteIcons = context.settings[.thumbnails]
+        siteLists = context.host.sources.registry.builtInSiteLists
         let counts = context.reader.counts
         count =
             mayBeStale
@@ -73,8 +76,16 @@ struct PlacesPane {
                     .aria("label", "Go to a feed, folder or view"))
             }
             HTML.div(.class("outline")) {
-                if let sought { outline.matches(of: sought) } else { outline.tree(of: Array(entries.prefix(limit))) }
+                if let sought {
+                    outline.matches(of: sought, and: sidebar.siteLists)
+                } else {
+                    outline.tree(of: Array(entries.prefix(limit)))
+                }
                 if isCut { Button("All feeds", icon: .more).link(to: Href("places")) }
+                if sought == nil {
+                    outline.tree(of: sidebar.siteLists)
+                    Button("All sites’ lists", icon: .more).link(to: Href("browse").beside(current))
+                }
             }
             footer
         }

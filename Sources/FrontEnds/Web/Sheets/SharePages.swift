@@ -33,6 +33,7 @@ struct SharePages: Handlers {
             throw AggError(.misuse, "What was shared holds no link.", remedy: "Share a page, or its address.")
         }
         if try await host.itemResolver.target(ofSharedLink: link) != nil { return .redirect(context.links.page(link)) }
+        if let list = await host.places.siteList(linkedBy: link) { return .redirect(Place.feed(list.key).address) }
         return Sheet("Shared link", in: context).screen {
             HTML.p(.class("shared")) { link.maskingSecrets }
             HTML.div(.class("actions")) {
