@@ -7,11 +7,15 @@ struct BlueskyAPI {
         let error, message: String?
 
         var problem: String { "Bluesky says: \(message ?? error ?? "no")." }
+
+        /// Whether a record or a person is missing. Only the message tells a missing profile from a bad request.
+        var isNotFound: Bool { error == "RecordNotFound" || message == "Profile not found" }
     }
 
     private struct Identity: Decodable { let did: String }
 
     private static let requestsForAPage = 5
+    private static let postsInARequest = 25
 
     private(set) var session: BlueskySession?
     let context: SourceContext
@@ -50,10 +54,14 @@ struct BlueskyAPI {
         return BlueskyTimeline(feed: [], cursor: cursor)
     }
 
-    /// Up to 25 posts. Those that are deleted or blocked are left out.
+    /// The posts, without those that are deleted or blocked.
     func posts(_ uris: [String]) async throws -> [BlueskyPost] {
-        guard !uris.isEmpty else { return [] }
-        return try await call("app.bsky.feed.getPosts", uris.map { ("uris", $0) }, as: BlueskyPostList.self).posts
+        var posts: [BlueskyPost] = []
+        for start in stride(from: 0, to: uris.count, by: Self.postsInARequest) {
+            let parameters = uris[start...].prefix(Self.postsInARequest).map { ("uris", $0) }
+            posts += try await call("app.bsky.feed.getPosts", parameters, as: BlueskyPostList.self).posts
+        }
+        return posts
     }
 
     func call<Value: Decodable>(_ method: String, _ parameters: [(String, String?)], as type: Value.Type = Value.self)
@@ -83,7 +91,7 @@ struct BlueskyAPI {
         }
         guard let refusal = response.refusal else { return try response.requiringSuccess() }
         throw AggError(
-            .failed, refusal.problem,
+            refusal.isNotFound ? .notFound : .failed, refusal.problem,
             remedy: session == nil ? "Check the handle; some feeds are only for those logged in." : nil)
     }
 }

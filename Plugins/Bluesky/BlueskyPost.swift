@@ -79,7 +79,17 @@ struct BlueskyPost: Decodable {
                 ? placeholder : body(under: moderation.warning, omitting: nil, for: preferences),
             upvoted: viewer?.like != nil, isCollapsed: isHiddenByThreadAuthor,
             url: page,
-            score: likeCount)
+            score: likeCount, permissions: permissions(for: preferences))
+    }
+
+    /// Bluesky lets people delete their posts, but not edit them.
+    func permissions(for preferences: Preferences) -> Permissions { author.did == preferences.did ? .delete : [] }
+
+    /// A line that stands for the post, or `nil` if it must not be shown.
+    func headline(for preferences: Preferences) -> String? {
+        let moderation = moderation(for: preferences)
+        guard moderation.refusal == nil else { return nil }
+        return moderation.warning ?? title ?? record.text.map(Self.shortened)
     }
 
     private var key: Substring { uri.split(separator: "/").last ?? "" }
@@ -93,7 +103,11 @@ struct BlueskyPost: Decodable {
         if let title = embed?.card?.title?.nonBlank { return title }
         guard let words = record.text?.nonBlank ?? embed?.description else { return "Post by @\(author.name)" }
         guard embed != nil else { return nil }
-        return words.count > Self.titleLength ? words.prefix(Self.titleLength - 1) + "…" : words
+        return Self.shortened(words)
+    }
+
+    private static func shortened(_ words: String) -> String {
+        words.count > titleLength ? words.prefix(titleLength - 1) + "…" : words
     }
 
     private func body(under warning: String?, omitting shownLink: String?, for preferences: Preferences) -> Body? {

@@ -1,7 +1,8 @@
 import PluginKit
 
-/// Bluesky. Feeds are `home`, `search/WORDS`, `ACTOR`, `ACTOR/feed/KEY` and `ACTOR/lists/KEY`; items are `DID/KEY`.
+/// Bluesky, whose items are `DID/KEY`.
 ///
+/// Feeds are `home`, `search/WORDS`, `ACTOR`, `ACTOR/replies`, `ACTOR/feed/KEY` and `ACTOR/lists/KEY`.
 /// A handle can change or pass to someone else, so a feed that is named by one moves to its DID.
 struct BlueskySource: ThreadSource, LinkSource, VoteNamingSource {
     static let site = "https://bsky.app/"
@@ -9,7 +10,8 @@ struct BlueskySource: ThreadSource, LinkSource, VoteNamingSource {
     let descriptor = SourceDescriptor(
         name: "bluesky", title: "Bluesky", feeds: ["bsky.app", "bsky.app/feed/whats-hot", "home"],
         patterns: ["bsky.app/profile/*", "bsky.app/hashtag/*", "at://*", "@*.*"],
-        fields: ["url", "author", "published", "score", "comments", "body"])
+        fields: ["url", "author", "published", "score", "comments", "body"],
+        lists: [NamedFeed("home", title: "Following"), NamedFeed("bsky.app/feed/whats-hot", title: "Discover")])
     let voteKind = VoteKind.like
 
     func feed(for text: String, in context: SourceContext) async throws -> String? {
@@ -44,13 +46,16 @@ struct BlueskySource: ThreadSource, LinkSource, VoteNamingSource {
         }
         let path = request.feed.split(separator: "/").map(String.init)
         let api = try await BlueskyAPI.reading(in: context)
-        if path.count == 1 { return try await profile(of: path[0], from: request.cursor, api: api) }
+        let hasReplies = path.count == 2 && path[1] == "replies"
+        if path.count == 1 || hasReplies {
+            return try await posts(by: path[0], withReplies: hasReplies, from: request.cursor, api: api)
+        }
         guard path.count == 3, path[1] != "post",
             let collection = RecordURI.pathWords.first(where: { $0.value == path[1] })?.key
         else {
             throw AggError(
                 .misuse, "There is no feed bluesky:\(request.feed).",
-                remedy: "Try home, search/WORDS, HANDLE, HANDLE/feed/KEY or HANDLE/lists/KEY.")
+                remedy: "Try home, search/WORDS, HANDLE, HANDLE/replies, HANDLE/feed/KEY or HANDLE/lists/KEY.")
         }
         let did = try await api.did(of: path[0])
         let isFeed = path[1] == "feed"
@@ -81,7 +86,7 @@ struct BlueskySource: ThreadSource, LinkSource, VoteNamingSource {
     }
 
     /// The path after `bsky.app/profile/` for a handle, an `at://` URI or a link: `@ann.test` gives `["ann.test"]`.
-    private func path(of text: String) -> [String] {
+    func path(of text: String) -> [String] {
         if let handle = text.removingPrefix("@") { return handle.contains("@") ? [] : [handle] }
         if let uri = text.removingPrefix("at://") {
             return uri.split(separator: "/").map { RecordURI.pathWords[String($0)] ?? String($0) }
@@ -90,8 +95,11 @@ struct BlueskySource: ThreadSource, LinkSource, VoteNamingSource {
         return Array(address.segments.dropFirst())
     }
 
-    private func profile(of actor: String, from cursor: String?, api: BlueskyAPI) async throws -> Page {
-        let parameters = [("actor", actor), ("filter", "posts_and_author_threads")]
+    private func posts(by actor: String, withReplies: Bool, from cursor: String?, api: BlueskyAPI) async throws -> Page
+    {
+        let parameters = [
+            ("actor", actor), ("filter", withReplies ? "posts_with_replies" : "posts_and_author_threads"),
+        ]
         let timeline = try await api.timeline("getAuthorFeed", parameters, from: cursor)
         let senders = timeline.feed.map(\.sender)
         var page = timeline.page(for: api.preferences)
@@ -102,6 +110,10 @@ struct BlueskySource: ThreadSource, LinkSource, VoteNamingSource {
             page.movedTo = senders.first { $0.name == actor.lowercased() }?.did
             // A failure is ignored: the page is usable without the DID, which is asked for again at the next refresh.
             if page.movedTo == nil, cursor == nil { page.movedTo = try? await api.did(of: actor) }
+        }
+        if withReplies {
+            page.title = page.title.map { $0 + " with replies" }
+            page.movedTo = page.movedTo.map { $0 + "/replies" }
         }
         return page
     }

@@ -22,7 +22,26 @@ extension BlueskySource: InboxSource, SearchSource, DiscussionSource {
                 "app.bsky.notification.listNotifications", parameters + [("cursor", cursor)])
             // A notification lacks a post's counts, pictures and labels.
             let uris = list.notifications.filter { reasons.contains($0.reason) }.map(\.uri)
-            return Page(items: try await api.posts(uris).items(for: api.preferences), next: list.cursor)
+            return Page(items: await withContext(try await api.posts(uris), at: api), next: list.cursor)
+        }
+    }
+
+    /// The replies as items, each with its thread's first post and the user's post that it answers.
+    private func withContext(_ replies: [BlueskyPost], at api: BlueskyAPI) async -> [Item] {
+        let preferences = api.preferences
+        let lineages = Dictionary(replies.map { ($0.id, $0.record.reply) }) { first, _ in first }.compactMapValues {
+            $0
+        }
+        let uris = Set(lineages.values.flatMap { [$0.root.uri, $0.parent.uri] }.compactMap { $0 })
+        // A failure is ignored, since the replies matter more than their context.
+        let above = (try? await api.posts(uris.sorted())) ?? []
+        return replies.items(for: preferences).map { reply in
+            guard let lineage = lineages[reply.id] else { return reply }
+            let own = above.first { $0.uri == lineage.parent.uri && $0.author.did == preferences.did }
+            let root = above.first { $0.uri == lineage.root.uri && $0.uri != own?.uri }
+            var item = reply
+            item.context = ReplyContext(story: root?.headline(for: preferences), parent: .text(own?.record.text))
+            return item
         }
     }
 

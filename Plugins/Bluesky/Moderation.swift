@@ -46,12 +46,18 @@ struct Moderation {
 
     /// What to say in place of the post, if it must not be shown.
     var refusal: String? {
+        let isHiddenByUser = isMuted || !names(treatedAs: .hide).isEmpty
+        return siteRefusal ?? (isHiddenByUser ? "Hidden by your settings on Bluesky." : nil)
+    }
+
+    /// As ``refusal``, but leaving aside the user's own settings.
+    var siteRefusal: String? {
         let values = Set(labels.map(\.val))
         if !values.isDisjoint(with: Self.removals) { return "Hidden by Bluesky's moderators." }
         if preferences.did == nil, values.contains(Self.loggedInOnly) {
             return "Hidden from readers who are not logged in."
         }
-        return isMuted || !names(treatedAs: .hide).isEmpty ? "Hidden by your settings on Bluesky." : nil
+        return nil
     }
 
     var warning: String? {

@@ -2,7 +2,7 @@ import FoundationEssentials
 import PluginKit
 
 /// A like or a reply is a record that the user writes into their own repository.
-extension BlueskySource: VoteSource, ReplySource {
+extension BlueskySource: VoteSource, ReplySource, DeleteSource {
     private struct Write: Encodable {
         let repo, collection: String
         var rkey: String?
@@ -66,6 +66,25 @@ extension BlueskySource: VoteSource, ReplySource {
         // A retry has the same key and record, and so cannot post twice.
         let write = Write(repo: session.did, collection: Self.posts, rkey: recordKey(for: reply), record: record)
         try await api.send(write, to: "com.atproto.repo.putRecord")
+    }
+
+    func delete(_ id: String, in context: SourceContext) async throws {
+        let session = try await BlueskySession.required(in: context)
+        let api = BlueskyAPI(session: session, context: context)
+        guard let (actor, key) = id.cut(at: "/"), try await api.did(of: actor) == session.did else {
+            throw AggError(.failed, "Only its author can delete that post.")
+        }
+        // Deleting a record that is gone already is no error.
+        try await api.send(
+            Write(repo: session.did, collection: Self.posts, rkey: key), to: "com.atproto.repo.deleteRecord")
+        // The repository is asked, since threads go on showing the post for a while.
+        do {
+            let parameters = [("repo", session.did), ("collection", Self.posts), ("rkey", key)]
+            _ = try await api.call("com.atproto.repo.getRecord", parameters, as: Reference.self)
+        } catch let error as AggError where error.kind == .notFound {
+            return
+        }
+        throw AggError(.failed, "Bluesky still has that post.", remedy: "Try again.")
     }
 
     private func post(_ id: String, at api: BlueskyAPI) async throws -> BlueskyPost {

@@ -95,7 +95,8 @@ struct ThreadAnswer: Decodable {
         return Discussion(
             item: root.item(for: preferences),
             comments: between + Self.comments(under: thread, hiding: hidden, for: preferences), focus: between.last?.id,
-            notice: top.parent == nil ? nil : "This answers a post that is deleted, blocked or hidden.")
+            notice: top.parent == nil ? nil : "This answers a post that is deleted, blocked or hidden.",
+            permissions: root.permissions(for: preferences))
     }
 
     private static func comments(under node: Node, hiding hidden: Set<String>, for preferences: Preferences)

@@ -15,7 +15,7 @@ extension LemmySource: InboxSource, SearchSource, DiscussionSource {
         let nextPage: String?
 
         func items(from origin: ViewOrigin) -> [Item] {
-            posts.map { $0.item(from: origin) } + comments.map { Item($0.comment(from: origin)) }
+            posts.map { $0.item(from: origin) } + comments.map { $0.item(from: origin) }
         }
     }
 
@@ -28,23 +28,28 @@ extension LemmySource: InboxSource, SearchSource, DiscussionSource {
 
     func inbox(since: Date, in context: SourceContext) async throws -> [Item] {
         let api = try await LemmyAPI.home(in: context)
-        guard api.version == .v3 else { return try await notifications(since: since, at: api) }
-        let replies = try await comments(in: "user/replies", since: since, at: api)
-        let mentions = try await comments(in: "user/mention", since: since, at: api)
+        let own = await OwnWords(at: api)
+        guard api.version == .v3 else { return try await notifications(since: since, answering: own, at: api) }
+        let replies = try await comments(in: "user/replies", since: since, answering: own, at: api)
+        let mentions = try await comments(in: "user/mention", since: since, answering: own, at: api)
         return (replies + mentions).withoutRepeats
     }
 
     /// Version 4's inbox, which pages by a token.
-    private func notifications(since: Date, at api: LemmyAPI) async throws -> [Item] {
+    private func notifications(since: Date, answering own: OwnWords, at api: LemmyAPI) async throws -> [Item] {
         try await .paging(backTo: since) { cursor in
             let parameters = [("limit", "\(Self.repliesOnPage)"), ("page_cursor", cursor)]
             let list: Notifications = try await api.get("account/notification/list", parameters)
-            return Page(items: list.items.compactMap { $0.item(from: api.origin) }, next: list.nextPage)
+            return Page(
+                items: list.items.compactMap { $0.comment.map(own.item) ?? $0.post?.item(from: api.origin) },
+                next: list.nextPage)
         }
     }
 
     /// One of version 3's two lists, which page by number.
-    private func comments(in path: String, since: Date, at api: LemmyAPI) async throws -> [Item] {
+    private func comments(in path: String, since: Date, answering own: OwnWords, at api: LemmyAPI) async throws
+        -> [Item]
+    {
         try await .paging(backTo: since) { cursor in
             let number = cursor.flatMap { Int($0) } ?? 1
             let parameters = [
@@ -52,7 +57,7 @@ extension LemmySource: InboxSource, SearchSource, DiscussionSource {
             ]
             let views = try await api.get(path, parameters, as: CommentList.self).views
             let next = views.count < Self.repliesOnPage ? nil : String(number + 1)
-            return Page(items: views.map { Item($0.comment(from: api.origin)) }, next: next)
+            return Page(items: views.map(own.item), next: next)
         }
     }
 
@@ -71,7 +76,9 @@ extension LemmySource: InboxSource, SearchSource, DiscussionSource {
         }
         let sort = request.order == .recent ? "New" : "TopAll"
         parameters += [("q", request.words), ("sort", sort), ("listing_type", "All"), ("page", "\(request.page)")]
-        if let author = request.author { parameters.append(("creator_id", try await personID(of: author, at: api))) }
+        if let author = request.author {
+            parameters.append(("creator_id", try await api.person(named: author).id.map(String.init)))
+        }
         let items = try await api.get("search", parameters, as: Hits.self).items(from: api.origin)
         return request.results(items, hasMore: items.count == Self.hitsOnPage)
     }
@@ -86,29 +93,23 @@ extension LemmySource: InboxSource, SearchSource, DiscussionSource {
         return try await api.get("search", parameters + [("limit", "50")], as: Hits.self).items(from: api.origin)
     }
 
-    /// The user's instance, or else that of the last added feed. Its version is asked, since 1.0 searches poorly in v3.
-    private func searchedInstance(in context: SourceContext) async throws -> LemmyAPI? {
-        if try await LemmySession.stored(in: context) != nil { return try await LemmyAPI.home(in: context) }
-        guard let host = try await context.store.value(for: Self.newestInstance) else { return nil }
-        return LemmyAPI(host: host, version: try await Version(of: host, in: context), context: context)
+    /// The user's instance, or else that of the last added feed.
+    func usualInstance(in context: SourceContext) async throws -> String? {
+        if let session = try await LemmySession.stored(in: context) { return session.server }
+        return try await context.store.value(for: Self.newestInstance)
     }
 
-    private func personID(of name: String, at api: LemmyAPI) async throws -> String {
-        struct Profile: Decodable {
-            struct View: Decodable { let person: Number }
-            struct Number: Decodable { let id: Int }
-
-            let personView: View
-        }
-        return String(
-            try await api.get("user", [("username", name), ("limit", "1")], as: Profile.self).personView.person.id)
+    /// The usual instance. Its version is asked, since 1.0 searches poorly in version 3.
+    private func searchedInstance(in context: SourceContext) async throws -> LemmyAPI? {
+        guard let host = try await usualInstance(in: context) else { return nil }
+        return try await .inOwnVersion(host, in: context)
     }
 }
 
 /// An entry of version 4's inbox. Only replies and mentions are wanted.
 private struct Notification: Decodable {
-    private var comment: CommentView?
-    private var post: PostView?
+    private(set) var comment: CommentView?
+    private(set) var post: PostView?
 
     private enum CodingKeys: String, CodingKey { case notification, data }
     private struct Reason: Decodable { let kind: String? }
@@ -127,10 +128,5 @@ private struct Notification: Decodable {
         case "post" where isForUser: post = try fields.decode(PostView.self, forKey: .data)
         default: break
         }
-    }
-
-    func item(from origin: ViewOrigin) -> Item? {
-        guard let comment else { return post?.item(from: origin) }
-        return Item(comment.comment(from: origin))
     }
 }

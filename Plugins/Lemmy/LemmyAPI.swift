@@ -18,6 +18,13 @@ struct LemmyAPI {
         return isHome ? try await home(in: context) : LemmyAPI(host: host, context: context)
     }
 
+    /// As ``at(_:in:)``, but in the instance's own version of the API, for what 1.0 no longer serves in version 3.
+    static func inOwnVersion(_ host: String, in context: SourceContext) async throws -> LemmyAPI {
+        var api = try await at(host, in: context)
+        if api.session == nil { api.version = try await Version(of: host, in: context) }
+        return api
+    }
+
     var origin: ViewOrigin { ViewOrigin(host: host, isLoggedIn: session != nil, isPrivate: session?.isPrivate == true) }
 
     func get<Value: Decodable>(_ path: String, _ parameters: [(String, String?)], as type: Value.Type = Value.self)
@@ -63,7 +70,8 @@ struct LemmyAPI {
             throw AggError(
                 .loginRequired, "\(host) refused that code.", remedy: "Give the one that your app shows now.")
         case _ where response.status == 404 || code.hasPrefix("couldnt_find"):
-            throw AggError(.notFound, "\(host) does not know that community or post.", remedy: "Try its home instance.")
+            throw AggError(
+                .notFound, "\(host) does not know that community, post or person.", remedy: "Try its home instance.")
         default:
             let isStranger = session == nil && request.method == .get
             throw AggError(

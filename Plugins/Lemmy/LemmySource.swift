@@ -1,21 +1,25 @@
 import PluginKit
 
-/// Lemmy instances. Feeds are `home`, `HOST`, `HOST/c/NAME` or `HOST/c/NAME/SORT`; see ``Target`` for items.
+/// Lemmy instances. See ``Target`` for items.
+///
+/// Feeds are `home`, `HOST`, `HOST/c/NAME`, `HOST/c/NAME/SORT`, `HOST/u/NAME` and `HOST/u/NAME/comments`.
 struct LemmySource: ThreadSource, LinkSource {
     let descriptor = SourceDescriptor(
         name: "lemmy", title: "Lemmy", feeds: ["programming.dev/c/swift", "programming.dev/c/swift/New", "home"],
-        patterns: ["*/c/*", "*/post/*", "*/comment/*", "!*@*"],
+        patterns: ["*/c/*", "*/u/*", "*/post/*", "*/comment/*", "!*@*"],
         limits: [RequestLimit(requests: 180, seconds: 60)],
-        fields: ["title", "url", "author", "published", "score", "comments"])
+        fields: ["title", "url", "author", "published", "score", "comments"],
+        lists: [NamedFeed("home", title: "Subscribed")])
 
     private let pageSize = 30
 
     func feed(for text: String, in context: SourceContext) async throws -> String? {
         if let (name, host) = text.removingPrefix("!")?.cut(at: "@") { return "\(host)/c/\(name)" }
-        guard let address = WebAddress(pasted: text), address.segments.count == 2, address.segments[0] == "c",
+        guard let address = WebAddress(pasted: text), case let path = address.segments, path.count == 2,
+            ["c", "u"].contains(path[0]),
             try await NodeInfo.software(of: address.authority, in: context) == "lemmy"
         else { return nil }
-        return "\(address.authority)/c/\(address.segments[1])"
+        return "\(address.authority)/\(path[0])/\(path[1])"
     }
 
     func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
@@ -25,10 +29,12 @@ struct LemmySource: ThreadSource, LinkSource {
             return try await page(titled: "Lemmy home", [subscribed], sort: "New", from: request.cursor, at: api)
         }
         let path = request.feed.split(separator: "/").map(String.init)
+        if let feed = PersonFeed(path: path) { return try await feed.page(from: request.cursor, in: context) }
         let isCommunity = (3...4).contains(path.count) && path[1] == "c"
         guard let host = path.first, path.count == 1 || isCommunity else {
             throw AggError(
-                .misuse, "There is no feed lemmy:\(request.feed).", remedy: "Try lemmy:home or lemmy:HOST/c/COMMUNITY.")
+                .misuse, "There is no feed lemmy:\(request.feed).",
+                remedy: "Try home, HOST/c/COMMUNITY, HOST/u/NAME or HOST/u/NAME/comments.")
         }
         // A logged-in user's request names the type `All`, since the instance would otherwise use their own default.
         let api = try await LemmyAPI.at(host, in: context)
@@ -46,9 +52,15 @@ struct LemmySource: ThreadSource, LinkSource {
         let story: ThreadStory = try await request.isBulk ? .previewing(target, at: api) : .opening(target, at: api)
         var tree = try await CommentTree(of: story.number, from: api)
         if target.isComment { try await tree.fetchMissing(around: target.number) }
+        let viewer = try await Viewer(readingAt: api, isBulk: request.isBulk)
+        let comments = tree.views.map { view in
+            var comment = view.comment(from: api.origin)
+            comment.permissions = viewer?.permissions(on: comment) ?? []
+            return comment
+        }
         return Discussion(
-            item: story.item, comments: tree.views.map { $0.comment(from: api.origin) },
-            focus: target.isComment ? request.id : nil, viewer: api.session?.user, notice: tree.notice)
+            item: story.item, comments: comments, focus: target.isComment ? request.id : nil, viewer: viewer?.handle,
+            notice: tree.notice, permissions: viewer?.permissions(on: story.item))
     }
 
     func item(at link: String, in context: SourceContext) async throws -> ItemLink? {

@@ -8,6 +8,9 @@ struct LemmySession: LoginSession {
     /// Whether the whole instance is closed to strangers.
     var isPrivate = false
 
+    /// The user's name as it is among the authors of posts and comments.
+    var handle: String { "\(user)@\(server)" }
+
     func end(in context: SourceContext) async throws {
         do {
             // Every version of Lemmy serves this path under version 3 of the API.
@@ -65,7 +68,7 @@ extension LemmySource: AccountSource {
         let session = try await identified(
             LemmySession(server: server, token: grant.jwt, version: api.version), in: context)
         try await session.start(in: context)
-        return .loggedIn(as: "\(session.user)@\(server)")
+        return .loggedIn(as: session.handle)
     }
 
     func logOut(in context: SourceContext) async throws { try await LemmySession.stored(in: context)?.end(in: context) }
@@ -73,7 +76,7 @@ extension LemmySource: AccountSource {
     func currentUser(in context: SourceContext) async throws -> String? {
         guard let session = try await LemmySession.stored(in: context) else { return nil }
         _ = try await LemmyAPI.home(in: context)
-        return "\(session.user)@\(session.server)"
+        return session.handle
     }
 
     private func identified(_ session: LemmySession, in context: SourceContext) async throws -> LemmySession {

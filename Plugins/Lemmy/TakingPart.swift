@@ -1,7 +1,7 @@
 import PluginKit
 
 /// Votes, saves and replies. They go to the user's own instance, wherever a post was read.
-extension LemmySource: VoteSource, FavoriteSource, ReplySource {
+extension LemmySource: DownvoteSource, FormattingSource, FavoriteSource, ReplySource {
     /// The request body for a vote, a save or a reply. Fields that are `nil` are left out.
     private struct Action: Encodable {
         private enum CodingKeys: String, CodingKey {
@@ -21,23 +21,35 @@ extension LemmySource: VoteSource, FavoriteSource, ReplySource {
         }
     }
 
-    private struct Changed: Decodable {
-        let postView: PostView?
-        let commentView: CommentView?
-    }
+    static let longestComment = 10_000
 
     func setVote(_ isUpvoted: Bool, on id: String, in context: SourceContext) async throws {
-        let api = try await LemmyAPI.home(in: context)
-        let target = try await Target(id).copy(at: api)
-        var vote = Action.on(target)
-        switch api.version {
-        case .v3: vote.score = isUpvoted ? 1 : 0
-        case .v4: vote.isUpvote = isUpvoted ? true : nil
-        }
-        let changed: Changed = try await api.send(vote, to: target.kind + "/like").decode()
-        let shown = changed.postView?.isUpvoted ?? changed.commentView?.isUpvoted
-        guard shown == isUpvoted else { throw AggError(.failed, "\(api.host) did not count that.") }
+        try await cast(isUpvoted ? .up : nil, on: Target(id), at: .home(in: context))
     }
+
+    func downvote(_ id: String, in context: SourceContext) async throws {
+        let target = try Target(id)
+        let api = try await LemmyAPI.home(in: context)
+        // Checked here, since 1.0 does not refuse a downvote that it forbids, and drops the user's upvote.
+        guard try await DownvotePolicy.fetch(from: api).allows(onComment: target.isComment) else {
+            throw AggError(.failed, "\(api.host) has turned downvotes off.")
+        }
+        try await cast(.down, on: target, at: api)
+    }
+
+    private func cast(_ vote: Vote?, on original: Target, at api: LemmyAPI) async throws {
+        let target = try await original.copy(at: api)
+        var action = Action.on(target)
+        switch api.version {
+        case .v3: action.score = vote?.rawValue ?? 0
+        case .v4: action.isUpvote = vote.map { $0 == .up }
+        }
+        let changed: Changed = try await api.send(action, to: target.kind + "/like").decode()
+        let isShown = changed.postView.map { $0.vote == vote } ?? changed.commentView.map { $0.vote == vote }
+        guard isShown == true else { throw AggError(.failed, "\(api.host) did not count that.") }
+    }
+
+    func formatted(_ text: String, in context: SourceContext) -> Body { Body(text, format: .markdown) }
 
     func setFavorite(_ isFavorite: Bool, on id: String, in context: SourceContext) async throws {
         let api = try await LemmyAPI.home(in: context)
@@ -48,7 +60,7 @@ extension LemmySource: VoteSource, FavoriteSource, ReplySource {
     }
 
     func post(_ reply: ReplyRequest, in context: SourceContext) async throws {
-        try reply.requireLength(reply.text.utf16.count, atMost: 10_000)
+        try reply.requireLength(reply.text.utf16.count, atMost: Self.longestComment)
         let api = try await LemmyAPI.home(in: context)
         let target = try await Target(reply.id).copy(at: api)
         // This also proves that a parent comment exists. Given a missing parent, Lemmy would post at the top level.

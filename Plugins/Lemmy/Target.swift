@@ -17,7 +17,14 @@ struct Target {
     /// The same post or comment on the user's instance, which fetches it from elsewhere if need be.
     func copy(at home: LemmyAPI) async throws -> Target {
         guard host != home.host else { return self }
-        let resolved = try await home.resolve(globalAddress(in: home.context))
+        let address = try await globalAddress(in: home.context)
+        // What was written at home needs no look-up, which would fail once it has been deleted.
+        if let id = address.removingPrefix("https://"), let own = try? Target(id), own.host == home.host,
+            own.isComment == isComment
+        {
+            return own
+        }
+        let resolved = try await home.resolve(address)
         guard let number = isComment ? resolved.comment?.comment.id : resolved.post?.post.id else {
             throw AggError(
                 .notFound, "\(home.host) could not get that from \(host).",

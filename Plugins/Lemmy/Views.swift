@@ -41,6 +41,26 @@ struct Community: Decodable { let name, visibility: String? }
 struct Counts: Decodable { let score, comments, childCount: Int? }
 struct Actions: Decodable { let voteIsUpvote: Bool? }
 
+/// The user's vote, by its score in version 3.
+enum Vote: Int {
+    case up = 1
+    case down = -1
+
+    init?(score: Int?, actions: Actions?) {
+        if let isUpvote = actions?.voteIsUpvote {
+            self = isUpvote ? .up : .down
+        } else {
+            self.init(rawValue: score ?? 0)
+        }
+    }
+}
+
+/// What an instance answers to a change of a post or a comment.
+struct Changed: Decodable {
+    let postView: PostView?
+    let commentView: CommentView?
+}
+
 struct ResolvedObject: Decodable {
     let post: PostView?
     let comment: CommentView?
@@ -49,11 +69,25 @@ struct ResolvedObject: Decodable {
 struct Person: Decodable {
     let id: Int?
     let name: String
+    let displayName, bio: String?
+    @Lenient private var published: Date?
+    @Lenient private var publishedAt: Date?
+    private let actorId, apId: String?
+
+    var joined: Date? { published ?? publishedAt }
+
+    /// Their page on their own instance.
+    var page: String? { actorId ?? apId }
+
+    /// `name@instance`, which is enough to find them again.
+    func handle(on host: String) -> String { "\(name)@\(page.flatMap { WebAddress($0) }?.authority ?? host)" }
 }
 
 struct LemmyPost: Decodable {
     let id: Int
     let name: String
+    let creatorId: Int?
+    let updated, updatedAt: String?
     let apId, url, body, thumbnailUrl, urlContentType, altText: String?
     @Lenient var published: Date?
     @Lenient var publishedAt: Date?
@@ -83,7 +117,7 @@ struct LemmyPost: Decodable {
 
 struct PostView: Decodable {
     let post: LemmyPost
-    private var creator: Person?
+    private(set) var creator: Person?
     private let community: Community?
     private var counts: Counts?
     private var myVote: Int?
@@ -94,7 +128,7 @@ struct PostView: Decodable {
         self.community = community
     }
 
-    var isUpvoted: Bool { myVote == 1 || postActions?.voteIsUpvote == true }
+    var vote: Vote? { Vote(score: myVote, actions: postActions) }
 
     func item(from origin: ViewOrigin) -> Item {
         let id = "\(origin.host)/post/\(post.id)"
@@ -102,9 +136,10 @@ struct PostView: Decodable {
         let body = Body.markdown(post.markdown, base: "https://" + id)
         var item = Item(
             id: id, title: post.name, url: post.url ?? "https://" + id, discussionURL: "https://" + id,
-            author: creator?.name, published: post.published ?? post.publishedAt, score: counts?.score ?? post.score,
+            author: creator?.handle(on: origin.host), published: post.published ?? post.publishedAt,
+            score: counts?.score ?? post.score,
             comments: counts?.comments ?? post.comments, image: isSensitive ? nil : post.thumbnailUrl, body: body,
-            upvoted: origin.isLoggedIn ? isUpvoted : nil)
+            upvoted: origin.isLoggedIn ? vote == .up : nil)
         item.attachments = post.attachment.map { [$0] } ?? []
         item.categories = [community?.name, isSensitive ? "nsfw" : nil].compactMap { $0 }
         item.isPrivate = origin.hides(community)
@@ -120,7 +155,7 @@ struct CommentView: Decodable {
         /// `0`, then each ancestor's id, then its own, joined by dots.
         let path: String
         let content: String
-        let apId: String?
+        let apId, updated, updatedAt: String?
         @Lenient var published: Date?
         @Lenient var publishedAt: Date?
         let score, childCount: Int?
@@ -135,7 +170,7 @@ struct CommentView: Decodable {
     private let myVote: Int?
     private let commentActions: Actions?
 
-    var isUpvoted: Bool { myVote == 1 || commentActions?.voteIsUpvote == true }
+    var vote: Vote? { Vote(score: myVote, actions: commentActions) }
     var hasReplies: Bool { (counts?.childCount ?? comment.childCount ?? 0) > 0 }
 
     /// The post that the comment is on, without its author. It is `nil` if the post has been taken down.
@@ -151,9 +186,18 @@ struct CommentView: Decodable {
         let id = "\(origin.host)/comment/\(comment.id)"
         let body = Body.markdown(comment.content, base: "https://" + id)
         return Comment(
-            id: id, parent: ancestors.last.map { "\(origin.host)/comment/\($0)" }, author: creator.name,
-            published: comment.published ?? comment.publishedAt, body: body, state: state, upvoted: isUpvoted,
-            url: "https://" + id, score: counts?.score ?? comment.score, isPrivate: origin.hides(community))
+            id: id, parent: ancestors.last.map { "\(origin.host)/comment/\($0)" },
+            author: creator.handle(on: origin.host),
+            published: comment.published ?? comment.publishedAt, body: body, state: state, upvoted: vote == .up,
+            url: "https://" + id, score: counts?.score ?? comment.score, isPrivate: origin.hides(community),
+            downvoted: origin.isLoggedIn ? vote == .down : nil)
+    }
+
+    /// The comment on its own, with the title of its post.
+    func item(from origin: ViewOrigin) -> Item {
+        var item = Item(comment(from: origin))
+        item.context = postView.map { ReplyContext(story: $0.post.name) }
+        return item
     }
 
     private var state: Comment.State {

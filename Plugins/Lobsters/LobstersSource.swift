@@ -9,9 +9,13 @@ struct LobstersSource: ThreadSource, LinkSource, DiscussionSource {
         limits: [RequestLimit(requests: 100, seconds: 600), RequestLimit(requests: 400, seconds: 3600)],
         refreshInterval: 900,
         fields: ["title", "url", "author", "published", "score", "comments", "categories"],
-        limitation: "Lobsters has no supported way for a program to log in, vote or reply; use a browser.")
+        limitation: "Lobsters has no supported way for a program to log in, vote or reply; use a browser.",
+        lists: [
+            NamedFeed("hottest", title: "Hottest"), NamedFeed("newest", title: "Newest"),
+            NamedFeed("active", title: "Active"),
+        ])
 
-    private let origin = "https://lobste.rs/"
+    let origin = "https://lobste.rs/"
     private let pageSize = 25
 
     func feed(for text: String, in context: SourceContext) -> String? {
@@ -22,16 +26,20 @@ struct LobstersSource: ThreadSource, LinkSource, DiscussionSource {
         if path.dropLast().last == "page" { path.removeLast(2) }
         if path.count == 2, path[0] == "u" { path = ["~" + path[1]] }
         if path.count == 1, path[0].hasPrefix("~") { path.append("stories") }
+        if path.count == 2, path[0].hasPrefix("~"), path[1] == "threads" { path[1] = "comments" }
         if path.isEmpty { return "hottest" }
-        return isListing(path) ? path.joined(separator: "/") : nil
+        return isListing(path) || commenter(in: path) != nil ? path.joined(separator: "/") : nil
     }
 
     func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {
         var path = request.feed.split(separator: "/").map(String.init)
+        if let name = commenter(in: path) { return try await comments(by: name, in: context) }
         guard isListing(path) else {
             throw AggError(
                 .misuse, "There is no feed lobsters:\(request.feed).",
-                remedy: "Try hottest, newest, active, t/TAG, categories/NAME, domains/HOST or ~USER/stories.")
+                remedy:
+                    "Try hottest, newest, active, t/TAG, categories/NAME, domains/HOST, ~USER/stories or ~USER/comments."
+            )
         }
         let isFrontPage = path == ["hottest"]
         let hasOnePage = path[0] == "categories"
@@ -82,6 +90,11 @@ struct LobstersSource: ThreadSource, LinkSource, DiscussionSource {
         guard let path = response.redirectTarget.flatMap({ WebAddress($0) })?.segments, path.count >= 2, path[0] == "s"
         else { return nil }
         return ItemLink(id: path[1], focus: id)
+    }
+
+    /// The name in `~NAME/comments`.
+    private func commenter(in path: [String]) -> String? {
+        path.count == 2 && path[1] == "comments" ? path[0].removingPrefix("~") : nil
     }
 
     private func isListing(_ path: [String]) -> Bool {

@@ -10,7 +10,7 @@ struct Media: Decodable {
         let original: Original?
     }
 
-    let type, url, remoteUrl, previewUrl, description: String?
+    let id, type, url, remoteUrl, previewUrl, description: String?
     let meta: Meta?
 
     /// The file's address. The server keeps no copy of an `unknown` kind, so only the remote address then works.
@@ -49,10 +49,29 @@ struct Poll: Decodable {
         let votesCount: Int?
     }
 
+    /// The least time for which Mastodon opens a poll, in seconds.
+    private static let shortestDuration = 300.0
+
     let options: [Option]
     let expired, multiple: Bool?
     @Lenient var expiresAt: Date?
     let votersCount: Int?
+
+    /// Whether its status can be edited. An edit must send the poll again, with a duration that the server accepts.
+    var survivesEdit: Bool {
+        expired != true && (expiresAt?.timeIntervalSinceNow ?? .infinity) >= Self.shortestDuration
+    }
+
+    /// The fields that leave the poll and its votes as they are in an edit.
+    var fieldsForEdit: [(String, String)] {
+        let hidesTotals = options.contains { $0.votesCount == nil }
+        var fields = options.map { ("poll[options][]", $0.title) }
+        fields += [("poll[multiple]", String(multiple == true)), ("poll[hide_totals]", String(hidesTotals))]
+        if let expiresAt {
+            fields.append(("poll[expires_in]", String(Int(expiresAt.timeIntervalSinceNow.rounded(.up)))))
+        }
+        return fields
+    }
 
     var html: String {
         let rows = options.map { "<li>\($0.title.escapedForMarkup)\(result(of: $0))</li>" }

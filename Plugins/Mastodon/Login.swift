@@ -4,6 +4,9 @@ struct MastodonSession: LoginSession {
     let server, user, token: String
     let app: App
 
+    /// The user's name as it is among the authors of statuses.
+    var handle: String { "\(user)@\(server)" }
+
     func api(in context: SourceContext) -> MastodonAPI {
         MastodonAPI(host: server, token: token, user: user, context: context)
     }

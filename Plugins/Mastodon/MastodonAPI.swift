@@ -4,6 +4,8 @@ import PluginKit
 struct MastodonAPI {
     private struct Refusal: Decodable { let error: String }
 
+    private static let statusesInARequest = 20
+
     let host: String
     var token: String?
     var user: String?
@@ -28,6 +30,16 @@ struct MastodonAPI {
     }
 
     func status(_ id: String) async throws -> Status { try await get("v1/statuses/\(id.percentEncoded)") }
+
+    /// The statuses that still exist. A server before 4.3 does not have this call.
+    func statuses(_ ids: [String]) async throws -> [Status] {
+        var statuses: [Status] = []
+        for start in stride(from: 0, to: ids.count, by: Self.statusesInARequest) {
+            let query = WebAddress.query(ids[start...].prefix(Self.statusesInARequest).map { ("id[]", $0) })
+            statuses += try await get("v1/statuses?" + query, as: [Status].self)
+        }
+        return statuses
+    }
 
     func statusContext(of id: String) async throws -> StatusContext {
         try await get("v1/statuses/\(id.percentEncoded)/context")

@@ -1,13 +1,15 @@
 import PluginKit
 
-/// Mastodon instances. Feeds are `home`, `HOST/@USER`, `HOST/tags/TAG` and `HOST/trending`; items are `HOST/ID`.
+/// Mastodon instances, whose items are `HOST/ID`.
+///
+/// Feeds are `home`, `HOST/@USER`, `HOST/@USER/with_replies`, `HOST/tags/TAG` and `HOST/trending`.
 struct MastodonSource: ThreadSource, LinkSource, VoteNamingSource {
     let descriptor = SourceDescriptor(
         name: "mastodon", title: "Mastodon",
         feeds: ["mastodon.social/tags/swift", "mastodon.social/@Mastodon", "home"],
         patterns: ["*/@*", "*/tags/*", "*/users/*", "*/statuses/*", "@*@*"],
         limits: [RequestLimit(requests: 300, seconds: 300)],
-        fields: ["url", "author", "published", "score", "comments", "body"])
+        fields: ["url", "author", "published", "score", "comments", "body"], lists: [NamedFeed("home", title: "Home")])
     let voteKind = VoteKind.favorite
 
     private struct Account: Decodable { let id: String }
@@ -19,7 +21,7 @@ struct MastodonSource: ThreadSource, LinkSource, VoteNamingSource {
     }
 
     /// Mastodon, and the forks that keep its API.
-    private let family: Set = ["mastodon", "hometown", "glitchcafe", "fedibird", "kmyblue"]
+    let family: Set = ["mastodon", "hometown", "glitchcafe", "fedibird", "kmyblue"]
     private let anonymousReplyLimit = 60
 
     func feed(for text: String, in context: SourceContext) async throws -> String? {
@@ -29,7 +31,7 @@ struct MastodonSource: ThreadSource, LinkSource, VoteNamingSource {
         guard let address = WebAddress(pasted: text), !address.path.hasSuffix(".rss") else { return nil }
         var path = path(of: address)
         if path.count == 2, path[0] == "users" { path = ["@" + path[1]] }
-        let isAccount = path.count == 1 && path[0].hasPrefix("@")
+        let isAccount = path.first?.hasPrefix("@") == true && (path.count == 1 || path.dropFirst() == ["with_replies"])
         let isTag = path.count == 2 && path[0] == "tags"
         guard isAccount || isTag, try await isMastodon(address, in: context) else { return nil }
         return ([address.authority] + path).joined(separator: "/")
@@ -48,7 +50,7 @@ struct MastodonSource: ThreadSource, LinkSource, VoteNamingSource {
 
     /// The account's feed on its server, if `feed` names only the domain of its handle, as an imported follow may.
     private func feedOnOwnServer(_ feed: String, in context: SourceContext) async throws -> String? {
-        guard let (domain, name) = feed.cut(at: "/"), let user = name.removingPrefix("@"),
+        guard let (domain, name) = feed.cut(at: "/"), let user = name.removingPrefix("@"), !user.contains("/"),
             try await context.store.value(for: Self.accountKey(of: user, on: domain)) == nil
         else { return nil }
         let home = try await WebFinger.home(of: user, at: domain, in: context)
@@ -84,11 +86,14 @@ struct MastodonSource: ThreadSource, LinkSource, VoteNamingSource {
         let around = try await api.statusContext(of: id.local)
         let all = around.ancestors + [status] + around.descendants
         let isShort = api.token == nil && around.descendants.count >= anonymousReplyLimit
+        let viewer = try await MastodonSession.stored(in: context)?.handle
         return Discussion(
-            item: all[0].item(on: id.host, in: .thread), comments: all.dropFirst().map { $0.comment(on: id.host) },
+            item: all[0].item(on: id.host, in: .thread),
+            comments: all.dropFirst().map { $0.comment(on: id.host, for: viewer) },
             focus: around.ancestors.isEmpty ? nil : request.id,
-            viewer: api.user,
-            notice: isShort ? "Mastodon shows only \(anonymousReplyLimit) replies to readers without an account." : nil)
+            viewer: viewer,
+            notice: isShort ? "Mastodon shows only \(anonymousReplyLimit) replies to readers without an account." : nil,
+            permissions: all[0].permissions(on: id.host, for: viewer))
     }
 
     func item(at link: String, in context: SourceContext) async throws -> ItemLink? {
@@ -107,6 +112,10 @@ struct MastodonSource: ThreadSource, LinkSource, VoteNamingSource {
         if let tag = name.removingPrefix("tags/") {
             return Timeline(title: "#" + tag, path: "timelines/tag/\(tag.percentEncoded)?limit=40", place: .public)
         }
+        if let (user, tab) = name.removingPrefix("@")?.cut(at: "/"), tab == "with_replies" {
+            let path = "accounts/\(try await accountID(of: user, at: api))/statuses?limit=40&exclude_reblogs=true"
+            return Timeline(title: "@\(user) with replies", path: path, place: .account)
+        }
         if let user = name.removingPrefix("@") {
             let path = "accounts/\(try await accountID(of: user, at: api))/statuses?limit=40&exclude_replies=true"
             return Timeline(title: name, path: path, place: .account)
@@ -114,7 +123,7 @@ struct MastodonSource: ThreadSource, LinkSource, VoteNamingSource {
         guard name == "trending" else {
             throw AggError(
                 .misuse, "There is no feed mastodon:\(feed).",
-                remedy: "Try home, HOST/@USER, HOST/tags/TAG or HOST/trending.")
+                remedy: "Try home, HOST/@USER, HOST/@USER/with_replies, HOST/tags/TAG or HOST/trending.")
         }
         return Timeline(
             title: "Trending on " + api.host, path: "trends/statuses?limit=40", place: .public, isRanked: true)

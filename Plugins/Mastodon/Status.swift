@@ -3,7 +3,14 @@ import PluginKit
 
 /// A post. It is a class because a boost or a quotation holds another status.
 final class Status: Decodable {
-    struct Account: Decodable { let acct: String }
+    struct Account: Decodable {
+        /// The handle, which lacks its domain if the account is on the server that answered.
+        let acct: String
+
+        /// The whole handle, which is enough to find the account again.
+        func handle(on host: String) -> String { acct.contains("@") ? acct : "\(acct)@\(host)" }
+    }
+
     struct Card: Decodable { let url, title, image: String? }
     struct Tag: Decodable { let name: String }
 
@@ -38,21 +45,37 @@ final class Status: Decodable {
         // A boost is an empty wrapper.
         guard let reblog else { return item(on: host, with: filtering(in: place)) }
         var item = reblog.item(on: host, with: filtering(in: place))
-        item.author = "\(reblog.account.acct) (boosted by \(account.acct))"
+        item.author = "\(reblog.account.handle(on: host)) (boosted by \(account.acct))"
         item.published = createdAt
         return item
     }
 
     /// The status as a comment. A status that a filter hides keeps its place, since others may reply to it.
-    func comment(on host: String) -> Comment {
+    func comment(on host: String, for viewer: String?) -> Comment {
         let filtering = filtering(in: .thread)
         return Comment(
-            id: "\(host)/\(id)", parent: inReplyToId.map { "\(host)/\($0)" }, author: account.acct,
+            id: "\(host)/\(id)", parent: inReplyToId.map { "\(host)/\($0)" }, author: account.handle(on: host),
             published: createdAt, body: filtering.hides ? .text("Hidden by your filters.") : body(with: filtering),
             upvoted: favourited == true, isCollapsed: filtering.warning != nil,
             url: page,
             score: favouritesCount,
-            isPrivate: isPrivate)
+            isPrivate: isPrivate, permissions: permissions(on: host, for: viewer))
+    }
+
+    /// What the user whose handle is `viewer` may do to the status.
+    func permissions(on host: String, for viewer: String?) -> Permissions {
+        guard account.handle(on: host) == viewer else { return [] }
+        return poll?.survivesEdit == false ? .delete : [.edit, .delete]
+    }
+
+    /// The context that this status gives to `reply` in the inbox of `user`.
+    func context(of reply: Item, for user: String?) -> ReplyContext? {
+        // A public item is kept after a logout, so it must hold no private words.
+        guard reply.isPrivate || !isPrivate else { return nil }
+        let filtering = filtering(in: .thread)
+        if account.acct == user { return ReplyContext(parent: body(with: filtering)) }
+        guard inReplyToId == nil, !filtering.hides else { return nil }
+        return ReplyContext(story: filtering.warning ?? title ?? Self.shortened(Content(content).text))
     }
 
     var htmlAsQuoted: String {
@@ -68,7 +91,7 @@ final class Status: Decodable {
         let isCovered = sensitive == true || filtering.coversMedia
         return Item(
             id: "\(host)/\(id)", title: filtering.warning ?? title, url: card?.url ?? page, discussionURL: page,
-            author: account.acct, published: createdAt, score: favouritesCount, comments: repliesCount,
+            author: account.handle(on: host), published: createdAt, score: favouritesCount, comments: repliesCount,
             enclosure: media.first { $0.type != "image" }?.address, image: isCovered ? nil : picture,
             body: body(with: filtering), upvoted: favourited,
             attachments: media.compactMap(\.attachment),
@@ -94,7 +117,11 @@ final class Status: Decodable {
         if hasOnlyWords, ownWords != nil { return nil }
         let description = sensitive == true ? nil : media.first?.description?.nonBlank
         guard let words = ownWords ?? description else { return "Post by @\(account.acct)" }
-        return words.count > Self.titleLength ? words.prefix(Self.titleLength - 1) + "…" : words
+        return Self.shortened(words)
+    }
+
+    private static func shortened(_ words: String) -> String {
+        words.count > titleLength ? words.prefix(titleLength - 1) + "…" : words
     }
 
     private func body(with filtering: Filtering) -> Body? { .html(html(with: filtering), base: page) }

@@ -40,9 +40,24 @@ extension MastodonSource: SearchSource, DiscussionSource, InboxSource, VoteSourc
                 ("types[]", "mention"), ("types[]", "quote"), ("limit", "80"), ("max_id", cursor),
             ])
             let notifications: [Notification] = try await api.get("v1/notifications?" + query)
-            let items = notifications.compactMap(\.status).items(on: api.host, in: .notifications)
+            let items = await withContext(notifications.compactMap(\.status), at: api)
             return Page(items: items, next: notifications.last?.id)
         }
+    }
+
+    /// The statuses as items, each with the context of the status that it answers or quotes.
+    private func withContext(_ replies: [Status], at api: MastodonAPI) async -> [Item] {
+        // A failure is ignored, since the replies matter more than their context.
+        let parents = (try? await api.statuses(Set(replies.compactMap(\.inReplyToId)).sorted())) ?? []
+        let items = replies.flatMap { reply in
+            let parent = parents.first { $0.id == reply.inReplyToId } ?? reply.quote?.quotedStatus
+            return [reply].items(on: api.host, in: .notifications).map { shown in
+                var item = shown
+                item.context = parent?.context(of: shown, for: api.user)
+                return item
+            }
+        }
+        return items.withoutRepeats
     }
 
     func setVote(_ isUpvoted: Bool, on id: String, in context: SourceContext) async throws {

@@ -6,6 +6,8 @@ enum WebFinger {
         let server, user: String
         /// The account's web page.
         let page: String
+        /// Whether the domain said so. Otherwise this is only where Mastodon would have the account.
+        var isConfirmed = true
     }
 
     private struct Answer: Decodable {
@@ -27,7 +29,7 @@ enum WebFinger {
                 server: String(parts[0]), user: spelling(of: String(parts[1]), typed: user), page: String(parts[2]))
         }
         guard let answer = try await answer(for: user, at: domain, in: context), let actor = answer.address(of: "self")
-        else { return Home(server: domain, user: user, page: "https://\(domain)/@\(user)") }
+        else { return Home(server: domain, user: user, page: "https://\(domain)/@\(user)", isConfirmed: false) }
 
         let name = answer.subject?.removingPrefix("acct:")?.cut(at: "@")?.before ?? user
         let page = answer.address(of: "http://webfinger.net/rel/profile-page") ?? actor

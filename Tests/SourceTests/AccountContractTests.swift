@@ -124,7 +124,9 @@ import Testing
         let before = member.sites.web.requests.count
         let findings = await PluginCheck.run(on: member.source, feed: "home", in: member.context)
         #expect(findings.filter { $0.verdict == .failed }.map(\.detail) == [])
-        #expect(findings.contains { $0.step == "inbox" && $0.verdict == .passed })
+        let passed = Set(findings.filter { $0.verdict == .passed }.map(\.step))
+        #expect(passed.isSuperset(of: ["inbox", "profiles"]))
+        #expect(passed.contains("formatting") == (network.plugin == "lemmy"))
         #expect(member.sites.web.requests.dropFirst(before).allSatisfy { $0.method == "GET" })
     }
 

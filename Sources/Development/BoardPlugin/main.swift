@@ -1,8 +1,10 @@
 import PluginKit
 
-/// A plugin with a login and votes, which shows that both cross the pipe and use the host's cookie jar.
-struct BoardSource: AccountSource, VoteSource {
+/// A plugin for tests. Its login uses the host's cookie jar, and it has the abilities that no shipped plugin has.
+struct BoardSource: AccountSource, VoteSource, ThreadSource, FlagSource, SubmissionSource {
     let descriptor = SourceDescriptor(name: "board", title: "Board", feeds: ["front"], hosts: ["board.example.org"])
+
+    let titleLimit: Int? = 40
 
     private let origin = "https://board.example.org/"
 
@@ -26,9 +28,46 @@ struct BoardSource: AccountSource, VoteSource {
     }
 
     func setVote(_ isUpvoted: Bool, on id: String, in context: SourceContext) async throws {
-        guard try await context.http.send(.form([("id", id)], to: origin + "vote")).status == 200 else {
-            throw AggError(.loginRequired, "The board wants a login.")
+        try await send([("id", id), ("on", String(isUpvoted))], to: "vote", in: context)
+    }
+
+    /// The story is a poll, with one comment. The board lists the ids that the user has voted for.
+    func thread(_ request: ThreadRequest, in context: SourceContext) async throws -> Discussion {
+        let votes = try await context.http.get(origin + "votes").text.split(separator: " ")
+        let poll = ["tea", "coffee"].map { id in
+            let isUpvoted = votes.contains(id[...])
+            return PollOption(id: id, text: "More " + id, score: isUpvoted ? 1 : 0, upvoted: isUpvoted)
         }
+        let user = try await currentUser(in: context)
+        let permissions: Permissions = user == nil ? [] : .flag
+        return Discussion(
+            item: Item(id: "1", title: "What shall we buy?"),
+            comments: [Comment(id: "2", body: .text("Buy my pills"), permissions: permissions)], viewer: user,
+            poll: poll, permissions: permissions)
+    }
+
+    func setFlag(_ isFlagged: Bool, on id: String, in context: SourceContext) async throws {
+        try await send([("id", id), ("on", String(isFlagged))], to: "flag", in: context)
+    }
+
+    /// The board takes each key once. It answers with the story's id, and with 208 if it had the link already.
+    func submit(_ submission: Submission, in context: SourceContext) async throws -> SubmissionResult {
+        let fields = [
+            ("key", submission.key), ("title", submission.title), ("url", submission.url ?? ""),
+            ("text", submission.text ?? ""), ("repeat", String(submission.isRepeat)),
+        ]
+        let response = try await send(fields, to: "submit", in: context)
+        let item = Item(id: response.text, title: submission.title, url: submission.url)
+        return SubmissionResult(item: item, isDuplicate: response.status == 208)
+    }
+
+    @discardableResult
+    private func send(_ fields: [(String, String)], to path: String, in context: SourceContext) async throws
+        -> HTTPResponse
+    {
+        let response = try await context.http.send(.form(fields, to: origin + path))
+        guard response.status != 403 else { throw AggError(.loginRequired, "The board wants a login.") }
+        return try response.requiringSuccess()
     }
 }
 

@@ -39,7 +39,7 @@ import Testing
         #expect(try await failure { try await member.reply("Lost", to: id("comment/99")) }.kind == .notFound)
         try await member.reply("I will", to: id("comment/3"))
         let thread = try await member.thread(id("post/1"))
-        #expect(thread.comments.map(\.parent) == [nil, id("comment/3")] && thread.viewer == Forum.user)
+        #expect(thread.comments.map(\.parent) == [nil, id("comment/3")] && thread.viewer == "ann@farm.example.org")
         #expect(thread.comments.map(\.score) == [4, 4])
     }
 

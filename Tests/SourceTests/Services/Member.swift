@@ -65,6 +65,25 @@ final class Member: Sendable {
         try await source.post(ReplyRequest(id: id, text: text), in: context)
     }
 
+    /// Replies to the first post of the home timeline, and returns the reply as its thread shows it.
+    func ownComment(_ text: String) async throws -> AggKit.Comment {
+        let id = try await home()[0].id
+        try await reply(text, to: id)
+        let thread = try await thread(id)
+        return try #require(thread.comments.last { $0.author == thread.viewer })
+    }
+
+    /// The comment as the thread of the home timeline's first post shows it now.
+    func comment(_ id: String) async throws -> AggKit.Comment? {
+        try await thread(home()[0].id).comments.first { $0.id == id }
+    }
+
+    func profile(of name: String) async throws -> Profile { try await source.profile(of: name, in: context) }
+
+    func items(in feed: NamedFeed) async throws -> [Item] {
+        try await source.page(PageRequest(feed: feed.feed), in: context).items
+    }
+
     /// The words of the replies that the site has taken.
     var posted: [String] {
         sites.mastodon.withLock { $0.own.map(\.text) } + sites.lemmy.withLock { $0.ownComments.map(\.text) }

@@ -22,6 +22,12 @@ package final class SampleWeb: Sendable {
         web.serve(LemmyInstance.host) { request in try self.lemmy.withLock { try $0.answer(request) } }
         web.serve(BlueskyServer.host) { request in try self.bluesky.withLock { try $0.answer(request) } }
         web.serve("plc.directory") { _ in try .json(BlueskyServer.document) }
+        web.serve("lobste.rs") { request in
+            guard request.address.segments.first == "c" else { return try Self.file(for: request) }
+            // All the sample comments are on one story.
+            let id = request.address.segments.last ?? ""
+            return id.hasPrefix("cm") ? .redirect(to: "/s/pc0001/postcard#c_" + id) : Response(status: 404)
+        }
         web.serve("public.api.bsky.app") { request in
             try request["handle"] == nil ? Self.file(for: request) : BlueskyServer.resolve(request)
         }
@@ -37,13 +43,15 @@ package final class SampleWeb: Sendable {
         }
     }
 
-    /// The fixture at the request's path, with or without its extension.
+    /// The fixture at the request's path, with or without its extension. One about a person is under their name.
     private static func file(for request: Request) throws -> Response {
         // Mastodon's lists end with an empty page.
         guard request["max_id"] == nil else { return Response("[]") }
         let segments = request.address.segments.filter { $0 != ".." }
         let stem = (["web", request.address.host] + (segments.isEmpty ? ["index"] : segments)).joined(separator: "/")
-        let names = [stem, stem + ".json", stem + ".html"]
+        let people = ["acct", "actor", "username"].compactMap { request[$0] }.filter { !$0.contains("/") }
+        let names =
+            people.map { "\(stem)/\($0.replacing(":", with: "-")).json" } + [stem, stem + ".json", stem + ".html"]
         guard let name = names.first(where: { (Fixtures.folder / $0).status?.isDirectory == false }) else {
             return Response("Not found.", status: 404)
         }

@@ -6,6 +6,8 @@ package struct BlueskyServer: Sendable {
     package static let handle = Forum.user + ".example.org"
     package static let did = "did:plc:" + Forum.user
 
+    private static let dids = [handle: did, "kit.example.org": "did:plc:kit", "bsky.app": "did:plc:bluesky"]
+
     static let document: SampleJSON = ["service": [["id": "#atproto_pds", "serviceEndpoint": "https://\(host)"]]]
 
     /// Other people's posts, as Bluesky shows them.
@@ -43,7 +45,7 @@ package struct BlueskyServer: Sendable {
     package mutating func expireAccessToken() { generation += 1 }
 
     static func resolve(_ request: Request) throws -> Response {
-        let did = [handle: did, "kit.example.org": "did:plc:kit"][request["handle"] ?? ""]
+        let did = dids[request["handle"] ?? ""]
         return try did.map { try .json(["did": .text($0)]) } ?? refusal("InvalidRequest", "Unable to resolve handle")
     }
 
@@ -57,11 +59,28 @@ package struct BlueskyServer: Sendable {
             return try .json(grant)
         case _ where !isSessionLive || request.bearer != accessToken: return try Self.expiry()
         case "resolveHandle": return try Self.resolve(request)
+        case "getProfile": return try Self.profile(of: request["actor"] ?? "")
+        case "getRecord":
+            let path = "\(request["collection"] ?? "")/\(request["rkey"] ?? "")"
+            guard let record = records[path] else {
+                return try Self.refusal("RecordNotFound", "Could not locate record")
+            }
+            return try .json(["uri": "at://\(Self.did)/\(path)", "value": record])
         case "createRecord", "putRecord", "deleteRecord":
             return try write(request.json, replacing: method != "createRecord")
         default:
             return try read(method, request).map { try .json($0) } ?? Self.refusal("InvalidRequest", "No such method")
         }
+    }
+
+    private static func profile(of actor: String) throws -> Response {
+        guard let (handle, did) = dids.first(where: { $0.key == actor || $0.value == actor }),
+            let user = handle.cut(at: ".")?.before, let about = SocialAccount.about[user]
+        else { return try refusal("InvalidRequest", "Profile not found") }
+        return try .json([
+            "did": .text(did), "handle": .text(handle), "displayName": .text(SocialAccount.displayName(of: user)),
+            "description": .text(about), "followersCount": 42, "createdAt": SocialAccount.joined,
+        ])
     }
 
     private var grant: SampleJSON {
@@ -93,11 +112,16 @@ package struct BlueskyServer: Sendable {
                 "views": .array(
                     request.values(of: "dids").map { ["creator": ["did": .text($0)], "policies": policies] })
             ]
-        case "getTimeline", "getAuthorFeed": return ["feed": .array(shown.map(entry))]
+        case "getAuthorFeed" where request["actor"] == Self.did:
+            let wanted = request["filter"] == "posts_with_replies" ? ownPosts : []
+            return ["feed": .array(wanted.map(entry))]
+        case "getTimeline", "getAuthorFeed", "getFeed": return ["feed": .array(shown.map(entry))]
         case "getPosts":
-            return ["posts": .array(shown.filter { request.values(of: "uris").contains($0["uri"].string ?? "") })]
+            let uris = request.values(of: "uris")
+            guard uris.count <= 25 else { return nil }
+            return ["posts": .array((shown + ownPosts).filter { uris.contains($0["uri"].string ?? "") })]
         case "getPostThread":
-            return shown.first { $0["uri"].string == request["uri"] }.map {
+            return (shown + ownPosts).first { $0["uri"].string == request["uri"] }.map {
                 ["thread": ["post": $0, "replies": ownReplies(to: $0)]]
             }
         case "searchPosts":
@@ -114,18 +138,17 @@ package struct BlueskyServer: Sendable {
         }
     }
 
-    private func ownReplies(to parent: SampleJSON) -> SampleJSON {
-        let own = records.filter { $0.value["reply"]["parent"]["uri"] == parent["uri"] }.sorted { $0.key < $1.key }
+    /// The user's posts, as Bluesky shows them.
+    private var ownPosts: [SampleJSON] {
+        let own = records.filter { $0.key.hasPrefix("app.bsky.feed.post/") }.sorted { $0.key < $1.key }
         let author: SampleJSON = ["did": .text(Self.did), "handle": .text(Self.handle)]
-        return .array(
-            own.map { path, record in
-                [
-                    "post": [
-                        "uri": "at://\(Self.did)/\(path)", "author": author, "record": record,
-                        "indexedAt": SocialAccount.time,
-                    ]
-                ]
-            })
+        return own.map { path, record in
+            ["uri": "at://\(Self.did)/\(path)", "author": author, "record": record, "indexedAt": SocialAccount.time]
+        }
+    }
+
+    private func ownReplies(to parent: SampleJSON) -> SampleJSON {
+        .array(ownPosts.filter { $0["record"]["reply"]["parent"]["uri"] == parent["uri"] }.map { ["post": $0] })
     }
 
     private func entry(_ post: SampleJSON) -> SampleJSON {

@@ -18,11 +18,14 @@ struct LemmyViews {
         switch path {
         case "post/list" where isCutByTime, "comment/list" where isCutByTime: return try .json(["items": []])
         case "site":
-            let person: SampleJSON = ["id": 9, "name": .text(Forum.user)]
-            return try .json(isKnown ? ["my_user": ["local_user_view": ["person": person]]] : [:])
+            var site: SampleJSON = ["site_view": ["local_site": settings]]
+            if isKnown { site["my_user"] = ["local_user_view": ["person": person(Forum.user)]] }
+            return try .json(site)
+        case isV4 ? "person" : "user", "person/content":
+            return try details(request, isContent: path == "person/content")
         case "post/list":
             let isEmpty = request["type_"]?.lowercased() == "subscribed" && !isKnown
-            return try .json(.object([isV4 ? "items" : "posts": list { !$0.isComment && !isEmpty }]))
+            return try .json(.object([isV4 ? "items" : "posts": list { !$0.isComment && !$0.isDeleted && !isEmpty }]))
         case "comment/list":
             let parent = request["parent_id"].flatMap { Int($0) }
             let branch = list { $0.isComment && (parent == nil || $0.id == parent || $0.parent == parent) }
@@ -60,30 +63,66 @@ struct LemmyViews {
     func view(_ entry: Entry) -> SampleJSON {
         var own: SampleJSON = ["id": .number(entry.id), "ap_id": SampleJSON(entry.address)]
         own[isV4 ? "published_at" : "published"] = SocialAccount.time
-        own[entry.isComment ? "content" : "name"] = .text(entry.text)
+        own[entry.isComment ? "content" : "name"] = .text(entry.isComment && entry.isDeleted ? "" : entry.text)
+        own["deleted"] = .flag(entry.isDeleted)
+        own["creator_id"] = person(entry.author)["id"]
+        own["body"] = SampleJSON(entry.body)
+        if entry.editCount > 0 { own[isV4 ? "updated_at" : "updated"] = "2026-03-01T10:00:00.\(entry.editCount)Z" }
         if entry.isComment {
             own["path"] = .text([0, entry.parent, entry.id].compactMap { $0?.description }.joined(separator: "."))
-            own["deleted"] = false
             own["removed"] = false
         }
         own["url"] = SampleJSON(entry.link)
         let comments = SampleJSON(entry.id == 1 ? instance.entries.count(where: \.isComment) : 0)
-        var view: SampleJSON = ["creator": ["id": entry.author == Forum.user ? 9 : 5, "name": .text(entry.author)]]
+        var view: SampleJSON = ["creator": person(entry.author)]
+        let hasVote = isKnown && (entry.isUpvoted || entry.isDownvoted)
         if isV4 {
             own["score"] = 4
             own["comments"] = comments
             view["community"] = ["name": "farm", "visibility": entry.isPrivate ? "private" : "public"]
-            if isKnown, entry.isUpvoted { view[entry.kind + "_actions"] = ["vote_is_upvote": true] }
+            if hasVote { view[entry.kind + "_actions"] = ["vote_is_upvote": .flag(entry.isUpvoted)] }
         } else {
             view["counts"] = ["score": 4, "comments": comments, "child_count": 0]
             view["community"] = [
                 "name": "farm", "visibility": entry.isPrivate && !instance.isUpgraded ? "LocalOnly" : "Public",
             ]
-            if isKnown, entry.isUpvoted { view["my_vote"] = 1 }
+            if hasVote { view["my_vote"] = entry.isUpvoted ? 1 : -1 }
         }
         view[entry.kind] = own
         if entry.isComment, let post = instance.entries.first { view["post"] = self.view(post)["post"] }
         return view
+    }
+
+    private var settings: SampleJSON {
+        let mode: SampleJSON = instance.allowsDownvotes ? "all" : "disable"
+        if isV4 { return ["post_downvotes": mode, "comment_downvotes": mode] }
+        // Lemmy 1.0 always says yes in version 3.
+        return ["enable_downvotes": .flag(instance.allowsDownvotes || instance.isUpgraded)]
+    }
+
+    /// - Parameter name: With `@INSTANCE` for someone from elsewhere.
+    private func person(_ name: String) -> SampleJSON {
+        let (user, host) = name.cut(at: "@") ?? (name, LemmyInstance.host)
+        var person: SampleJSON = [
+            "id": name == Forum.user ? 9 : 5, "name": .text(user), "bio": SampleJSON(SocialAccount.about[user]),
+            "display_name": .text(SocialAccount.displayName(of: user)),
+        ]
+        person[isV4 ? "ap_id" : "actor_id"] = "https://\(host)/u/\(user)"
+        person[isV4 ? "published_at" : "published"] = SocialAccount.joined
+        return person
+    }
+
+    /// A person, and what they wrote. Version 4 gives the two apart.
+    private func details(_ request: Request, isContent: Bool) throws -> Response {
+        let name = request["username"]?.lowercased() ?? ""
+        guard instance.entries.contains(where: { $0.author == name }) else {
+            return try LemmyInstance.refusal(isV4 ? "not_found" : "couldnt_find_person", status: isV4 ? 404 : 400)
+        }
+        let posts = list { $0.author == name && !$0.isComment }
+        let comments = list { $0.author == name && $0.isComment }
+        if isContent { return try .json(["items": request["type_"] == "comments" ? comments : posts]) }
+        let view: SampleJSON = ["person": person(name)]
+        return try .json(isV4 ? ["person_view": view] : ["person_view": view, "posts": posts, "comments": comments])
     }
 
     private func search(_ request: Request) -> SampleJSON {

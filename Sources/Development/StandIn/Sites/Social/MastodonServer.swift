@@ -13,7 +13,23 @@ package struct MastodonServer: Sendable {
         package var isFavourite = false
         /// What the user's filter that matches it asks for, and where.
         package var filter: (action: String, context: String)?
+        package var warning = ""
+        package var isSensitive = false
+        package var mediaIDs: [String] = []
+        package var poll: Poll?
         var uri: String?
+    }
+
+    package struct Poll: Sendable, Equatable {
+        package var options: [String]
+        package var secondsLeft: Int
+        package var isMultiple = false
+        package var hidesTotals = false
+
+        package init(options: [String], secondsLeft: Int) {
+            self.options = options
+            self.secondsLeft = secondsLeft
+        }
     }
 
     package static let host = "toots.example.org"
@@ -30,11 +46,12 @@ package struct MastodonServer: Sendable {
     package var isTokenLive = false
     package var isRebuilding = false
     package var isThrottling = false
-    /// Whether the next status is taken but its answer lost.
+    /// Whether the next status, edit or deletion is taken but its answer lost.
     package var losesAnswer = false
     /// The statuses of the last hour, by their `Idempotency-Key`.
     package var recentKeys: [String: String] = [:]
     package var apps: [String] = []
+    var deletedCount = 0
 
     package var own: [Status] { statuses.filter { $0.author == Forum.user } }
 
@@ -51,6 +68,7 @@ package struct MastodonServer: Sendable {
             return try .json([:])
         case "/api/v2/instance": return try .json(["configuration": ["statuses": ["max_characters": 500]]])
         default:
+            if request.bearer == nil, let answer = try answer(aboutAccount: request) { return answer }
             guard isTokenLive, request.bearer == Self.token else {
                 return try Self.refusal("The access token is invalid", status: 401)
             }
@@ -89,12 +107,15 @@ package struct MastodonServer: Sendable {
             return try .json(.array(mentions.map { ["id": .text($0.id), "type": "mention", "status": json($0)] }))
         case ["search"]:
             return try .json(["statuses": search(request["q"] ?? "", resolves: request["resolve"] == "true")])
+        case ["statuses"] where request.method == "GET":
+            guard request.values(of: "id[]").count <= 20 else { return try Self.refusal("Too many", status: 422) }
+            return try .json(list { request.values(of: "id[]").contains($0.id) })
         case ["statuses"]: return try post(request)
-        default: return try answer(aboutStatus: path)
+        default: return try answer(aboutAccount: request) ?? answer(request, aboutStatus: path)
         }
     }
 
-    private mutating func answer(aboutStatus path: [String]) throws -> Response {
+    private mutating func answer(_ request: Request, aboutStatus path: [String]) throws -> Response {
         guard path.count > 1, path[0] == "statuses", let index = statuses.firstIndex(where: { $0.id == path[1] }) else {
             return try Self.refusal("Record not found", status: 404)
         }
@@ -104,6 +125,12 @@ package struct MastodonServer: Sendable {
                 "ancestors": list { $0.id == status.parent }, "descendants": list { $0.parent == status.id },
             ])
         }
+        if path.last == "source" {
+            return try .json([
+                "id": .text(status.id), "text": .text(status.text), "spoiler_text": .text(status.warning),
+            ])
+        }
+        if ["PUT", "DELETE"].contains(request.method) { return try change(at: index, by: request) }
         if path.count == 3 { statuses[index].isFavourite = path[2] == "favourite" }
         return try .json(json(statuses[index]))
     }
@@ -129,24 +156,31 @@ package struct MastodonServer: Sendable {
             parent: request.field("in_reply_to_id"), language: request.field("language"))
         statuses.append(status)
         recentKeys[key] = status.id
+        return try confirmation(of: status)
+    }
+
+    mutating func confirmation(of status: Status) throws -> Response {
         defer { losesAnswer = false }
         return losesAnswer ? Response(status: 502) : try .json(json(status))
     }
 
-    private var nextID: String { String(statuses.count + 1) }
+    private var nextID: String { String(statuses.count + deletedCount + 1) }
 
-    private func list(where isWanted: (Status) -> Bool) -> SampleJSON { .array(statuses.filter(isWanted).map(json)) }
+    func list(where isWanted: (Status) -> Bool) -> SampleJSON { .array(statuses.filter(isWanted).map(json)) }
 
     private func json(_ status: Status) -> SampleJSON {
         let page = "https://\(Self.host)/@\(status.author)/\(status.id)"
         var fields: SampleJSON = [
-            "id": .text(status.id), "uri": .text(status.uri ?? page), "url": .text(page), "spoiler_text": "",
+            "id": .text(status.id), "uri": .text(status.uri ?? page), "url": .text(page),
+            "spoiler_text": .text(status.warning), "sensitive": .flag(status.isSensitive),
             "content": "<p>\(status.text.escapedForMarkup)</p>", "created_at": SocialAccount.time,
             "account": ["acct": .text(status.author)], "visibility": .text(status.visibility),
             "in_reply_to_id": SampleJSON(status.parent), "favourited": .flag(status.isFavourite),
             "favourites_count": 3, "replies_count": .number(statuses.count { $0.parent == status.id }),
         ]
         fields["language"] = SampleJSON(status.language)
+        fields["media_attachments"] = .array(status.mediaIDs.map { ["id": .text($0), "type": "image"] })
+        fields["poll"] = status.poll?.json ?? .null
         if let link = status.link { fields["card"] = ["url": .text(link)] }
         if let filter = status.filter {
             fields["filtered"] = [
@@ -160,7 +194,7 @@ package struct MastodonServer: Sendable {
         return fields
     }
 
-    private static func refusal(_ text: String, status: Int) throws -> Response {
+    static func refusal(_ text: String, status: Int) throws -> Response {
         try .json(["error": .text(text)], status: status)
     }
 }
