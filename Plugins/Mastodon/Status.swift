@@ -70,11 +70,11 @@ final class Status: Decodable {
 
     /// The context that this status gives to `reply` in the inbox of `user`.
     func context(of reply: Item, for user: String?) -> ReplyContext? {
-        // A public item is kept after a logout, so it must hold no private words.
-        guard reply.isPrivate || !isPrivate else { return nil }
         let filtering = filtering(in: .thread)
         if account.acct == user { return ReplyContext(parent: body(with: filtering)) }
-        guard inReplyToId == nil, !filtering.hides else { return nil }
+        // The host keeps a public item's story after a logout, so that must hold no private words.
+        let wouldLeak = isPrivate && !reply.isPrivate
+        guard inReplyToId == nil, !filtering.hides, !wouldLeak else { return nil }
         return ReplyContext(story: filtering.warning ?? title ?? Self.shortened(Content(content).text))
     }
 

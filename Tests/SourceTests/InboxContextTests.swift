@@ -57,10 +57,9 @@ import Testing
         #expect(inbox.map(\.context) == [ReplyContext(story: "Peening a blade", parent: .markdown("How hard?"))])
     }
 
-    @Test func aPublicReplyCarriesNoPrivateWords() async throws {
+    @Test func aPrivatePostIsNeverTheStoryOfAPublicReply() async throws {
         let member = try await Member(of: .mastodon)
-        member.sites.mastodon.withLock { $0.defaultVisibility = "private" }
-        let items = try await replies(for: member).items
-        #expect(!items.isEmpty && items.allSatisfy { !$0.isPrivate && $0.context == nil })
+        member.sites.mastodon.withLock { $0.statuses[0].visibility = "private" }
+        #expect(try await member.source.inbox(in: member.context).map(\.context) == [nil])
     }
 }
