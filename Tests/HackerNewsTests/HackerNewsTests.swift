@@ -70,7 +70,8 @@ struct HackerNewsTests {
     @Test func readsOldMarkupWithAPoll() async throws {
         serve("thread-2019.html")
         let thread = try await source.thread(ThreadRequest(id: "31"), in: context)
-        #expect(RichText(thread.item.body).plainText == "Asking for a cookbook.\n\n• Tabs — 12 points")
+        #expect(RichText(thread.item.body).plainText == "Asking for a cookbook.")
+        #expect(thread.poll?.map(\.text) == ["Tabs"] && thread.poll?.map(\.score) == [12])
         #expect(
             thread.comments.map(\.state) == [.live, .deleted, .dead]
                 && thread.comments.map(\.parent) == [nil, "41", "42"])

@@ -62,8 +62,11 @@ struct SignalTests {
             Response(#"{"id": 5, "type": "poll", "text": "Pick one."}"#, status: isAlgoliaUp ? 200 : 404)
         }
         let thread = try await source.thread(ThreadRequest(id: "5", isBulk: true), in: context)
-        let text = RichText(thread.item.body).plainText
-        #expect(text == "Pick one.\n\n• Red & coarse — 9 points\n\n• Porcelain — 1 point")
+        #expect(RichText(thread.item.body).plainText == "Pick one.")
+        #expect(
+            thread.poll == [
+                PollOption(id: "8", text: "Red & coarse", score: 9), PollOption(id: "6", text: "Porcelain", score: 1),
+            ])
     }
 
     @Test func aPollKeepsItsCommentsWhenItsOptionsCannotBeFetched() async throws {

@@ -12,7 +12,7 @@ struct Algolia {
     /// Old hits hold null or "" in unused fields, and new ones leave them out.
     struct Hit: Decodable {
         let objectID: String
-        let title, url, author, storyText, commentText: String?
+        let title, url, author, storyText, commentText, storyTitle: String?
         let points, numComments: Int?
         let createdAtI: Date?
 
@@ -22,7 +22,8 @@ struct Algolia {
             return Item(
                 id: objectID, title: comment == nil ? title : nil, url: url?.nonBlank ?? page, discussionURL: page,
                 author: author, published: createdAtI, score: comment == nil ? points : nil,
-                comments: comment == nil ? numComments : nil, body: comment ?? .html(storyText))
+                comments: comment == nil ? numComments : nil, body: comment ?? .html(storyText),
+                context: comment == nil ? nil : ReplyContext(story: storyTitle))
         }
     }
 
@@ -70,14 +71,15 @@ struct Algolia {
         let page = Site.url(ofItem: String(root.id))
         let comments = root.comments
         // Algolia does not give the words and votes of a poll's options.
-        let options = root.type == "poll" ? try? await Firebase(http: http).options(ofPoll: String(root.id)) : []
+        let options = root.type == "poll" ? try? await Firebase(http: http).options(ofPoll: String(root.id)) : nil
         try Task.checkCancellation()
         let story = Item(
             id: String(root.id), title: root.title, url: root.url?.nonBlank ?? page, discussionURL: page,
             author: root.author, published: root.createdAtI, score: root.points, comments: comments.count,
-            body: .story(root.text, options: options ?? []))
+            body: .html(root.text))
         var notice = "This thread comes from Algolia: oldest first rather than ranked, perhaps behind, without votes."
-        if options == nil { notice += " The poll's options could not be fetched." }
-        return Discussion(item: story, comments: comments, focus: story.id == id ? nil : id, notice: notice)
+        if root.type == "poll", options == nil { notice += " The poll's options could not be fetched." }
+        return Discussion(
+            item: story, comments: comments, focus: story.id == id ? nil : id, notice: notice, poll: options)
     }
 }

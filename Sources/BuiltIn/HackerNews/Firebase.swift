@@ -1,5 +1,6 @@
 import AggKit
 import FoundationEssentials
+import Markup
 import Support
 
 /// The official read-only API, which takes one request for each item.
@@ -8,7 +9,7 @@ struct Firebase {
         let id: Int
         let type, by, title, url, text: String?
         let time: Date?
-        let score, descendants, parent: Int?
+        let score, descendants, parent, poll: Int?
         let kids, parts: [Int]?
         let dead, deleted: Bool?
 
@@ -31,7 +32,12 @@ struct Firebase {
         }
     }
 
-    private struct User: Decodable { let submitted: [Int]? }
+    private struct User: Decodable {
+        let id, about: String?
+        let karma: Int?
+        let created: Date?
+        let submitted: [Int]?
+    }
 
     private static let commentLimit = 600
     private static let pollOptionLimit = 200
@@ -42,11 +48,18 @@ struct Firebase {
 
     func stories(in list: String, offset: Int, count: Int) async throws -> [Item] {
         let ids: [Int] = try await fetch(list)
-        var stories: [Item] = []
-        for entry in try await entries(Array(ids.dropFirst(offset).prefix(count))) where entry.state == .live {
-            stories.append(try await story(entry))
-        }
-        return stories
+        return try await entries(Array(ids.dropFirst(offset).prefix(count))).filter { $0.state == .live }.map(\.item)
+    }
+
+    func profile(of name: String) async throws -> Profile {
+        let user: User = try await fetch("user/" + name.percentEncoded)
+        return Profile(name: user.id ?? name, karma: user.karma, created: user.created, about: .html(user.about))
+    }
+
+    /// The id of the poll that has this option, or `nil` if the item is no poll's option.
+    func poll(withOption id: String) async throws -> String? {
+        let option: Entry = try await fetch("item/" + id)
+        return option.poll.map(String.init)
     }
 
     func options(ofPoll id: String) async throws -> [PollOption] { try await options(of: fetch("item/" + id)) }
@@ -66,8 +79,9 @@ struct Firebase {
         }
         let cut = pending.isEmpty ? "" : ", and only its top \(Self.commentLimit) comments"
         return Discussion(
-            item: try await story(root), comments: comments, focus: String(root.id) == id ? nil : id,
-            notice: "This thread comes from the Firebase API, without votes\(cut).")
+            item: root.item, comments: comments, focus: String(root.id) == id ? nil : id,
+            notice: "This thread comes from the Firebase API, without votes\(cut).",
+            poll: root.parts == nil ? nil : try await options(of: root))
     }
 
     /// Other people's direct replies to the user, newest first: the latest, and all others back to `since`.
@@ -78,16 +92,11 @@ struct Firebase {
         return replies.filter { $0.state == .live && $0.by != name }.map(\.item)
     }
 
-    private func story(_ entry: Entry) async throws -> Item {
-        var item = entry.item
-        item.body = .story(entry.text, options: try await options(of: entry))
-        return item
-    }
-
     private func options(of poll: Entry) async throws -> [PollOption] {
         let parts = try await entries(Array((poll.parts ?? []).prefix(Self.pollOptionLimit)))
-        return parts.filter { $0.state == .live }.map {
-            PollOption(id: String($0.id), text: $0.text ?? "", score: $0.score)
+        return parts.filter { $0.state == .live }.map { part in
+            PollOption(
+                id: String(part.id), text: PlainText.line(of: Body(part.text ?? "", format: .html)), score: part.score)
         }
     }
 

@@ -1,5 +1,4 @@
 import AggKit
-import FoundationEssentials
 import Support
 
 /// Hacker News through its own pages, fetched the way one person browses. The public APIs stand in when it refuses.
@@ -7,7 +6,8 @@ package struct HackerNewsSource: ThreadSource {
     package let descriptor = SourceDescriptor(
         name: "hn", title: "Hacker News", feeds: Listing.mainLists.map(\.feed), patterns: ["\(Site.host)/*"],
         hosts: [Site.host], pace: 1, refreshInterval: 300,
-        fields: ["title", "url", "author", "published", "score", "comments"])
+        fields: ["title", "url", "author", "published", "score", "comments"],
+        lists: Listing.mainLists.map { NamedFeed($0.feed, title: $0.feed.withCapital) })
 
     /// The three sources that together are Hacker News.
     package static var family: [any FeedSource] { [HackerNewsSource(), AlgoliaSource(), ItemLinkSource()] }
@@ -76,6 +76,9 @@ package struct HackerNewsSource: ThreadSource {
         if let story { page = try await site.item(story) }
         var thread = Discussion(item: try page.threadStory(), comments: [], focus: story == nil ? nil : id)
         thread.viewer = page.viewer
+        thread.poll = page.poll
+        let mayFlag = page.root.actionLink("flag", for: thread.item.id) != nil
+        thread.permissions = mayFlag ? .flag : []
         var rows = try page.commentRows()
         let claimsComments = (thread.item.comments ?? 0) > 0
         if rows.isEmpty, claimsComments { throw AggError.unknownMarkup("no comment rows were found") }
@@ -88,43 +91,13 @@ package struct HackerNewsSource: ThreadSource {
             page = try await site.page(link)
             rows += try page.commentRows()
         }
-        thread.comments = SitePage.linking(rows)
+        let viewer = thread.viewer
+        thread.comments = SitePage.linking(rows).map { comment in
+            // A comment's flag link is only on its own page. An account that may flag the story may flag its comments.
+            var comment = comment
+            if mayFlag, comment.state == .live, comment.author != viewer { comment.permissions.insert(.flag) }
+            return comment
+        }
         return thread
-    }
-}
-
-extension HackerNewsSource: AccountSource, VoteSource, FavoriteSource, ReplySource, InboxSource {
-    package var loginQuestions: [LoginQuestion] { [.user(), .password(), .cookie()] }
-
-    package func logIn(_ request: LoginRequest, in context: SourceContext) async throws -> LoginStep {
-        try request.requireOnly(loginQuestions)
-        return .loggedIn(as: try await UserSession(context: context).logIn(request))
-    }
-
-    package func logOut(in context: SourceContext) async throws { try await UserSession(context: context).logOut() }
-
-    package func currentUser(in context: SourceContext) async throws -> String? {
-        try await UserSession(context: context).currentUser()
-    }
-
-    package func setVote(_ isUpvoted: Bool, on id: String, in context: SourceContext) async throws {
-        try await UserSession(context: context).setVote(isUpvoted, on: id)
-    }
-
-    package func setFavorite(_ isFavorite: Bool, on id: String, in context: SourceContext) async throws {
-        try await UserSession(context: context).setFavorite(isFavorite, on: id)
-    }
-
-    package func post(_ reply: ReplyRequest, in context: SourceContext) async throws {
-        try await UserSession(context: context).reply(reply.text, to: reply.id)
-    }
-
-    package func inbox(in context: SourceContext) async throws -> [Item] {
-        try await inbox(since: .distantFuture, in: context)
-    }
-
-    package func inbox(since: Date, in context: SourceContext) async throws -> [Item] {
-        try await Firebase(http: context.http).replies(
-            to: UserSession(context: context).requireUserName(), since: since)
     }
 }

@@ -52,6 +52,12 @@ struct Listing {
             api: .algolia(parameters: [("tags", "story,author_\(user)")]))
     }
 
+    private static func comments(user: String) -> Listing {
+        Listing(
+            feed: "comments/" + user, path: "threads?id=" + user.percentEncoded, title: "HN comments by \(user)",
+            api: .algolia(parameters: [("tags", "comment,author_\(user)")]), holdsComments: true)
+    }
+
     private static func favorites(user: String) -> Listing {
         Listing(
             feed: "favorites/" + user, path: "favorites?id=" + user.percentEncoded, title: "HN favourites of \(user)")
@@ -79,6 +85,7 @@ extension Listing {
         let (kind, argument) = feed.cut(at: "/") ?? (feed, "")
         switch (kind, argument.isEmpty) {
         case ("user", false): self = .submissions(user: argument)
+        case ("comments", false): self = .comments(user: argument)
         case ("favorites", false): self = .favorites(user: argument)
         case ("favorite-comments", false): self = .favoriteComments(user: argument)
         case ("upvoted", true): self = .upvoted
@@ -93,8 +100,8 @@ extension Listing {
                 throw AggError(
                     .misuse, "There is no feed hn:\(feed).",
                     remedy: guess + "After hn: can come \(names.joined(separator: ", ")), upvoted, "
-                        + "upvoted-comments, user/NAME, favorites/NAME, favorite-comments/NAME, from/SITE, "
-                        + "front/YYYY-MM-DD or search/WORDS.")
+                        + "upvoted-comments, user/NAME, comments/NAME, favorites/NAME, favorite-comments/NAME, "
+                        + "from/SITE, front/YYYY-MM-DD or search/WORDS.")
             }
             self = list
         }
@@ -106,6 +113,7 @@ extension Listing {
         let wantsComments = address[parameter: "comments"] == "t"
         switch (path, address[parameter: "id"] ?? address[parameter: "site"] ?? address[parameter: "day"]) {
         case ("submitted", let user?), ("user", let user?): self = .submissions(user: user)
+        case ("threads", let user?): self = .comments(user: user)
         case ("favorites", let user?): self = wantsComments ? .favoriteComments(user: user) : .favorites(user: user)
         case ("upvoted", _): self = wantsComments ? .upvotedComments : .upvoted
         case ("from", let site?): self = .from(site: site)

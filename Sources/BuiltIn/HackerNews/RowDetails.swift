@@ -17,6 +17,12 @@ extension Element {
     /// The number in "104 points".
     var points: Int? { first(withClass: "score")?.text.leadingNumber }
 
+    /// How far a comment's row is indented, from 0.
+    var depth: Int? {
+        guard let indent = first(withClass: "ind") else { return nil }
+        return indent["indent"].flatMap { Int($0) } ?? indent.first("img")?["width"].flatMap { Int($0) }.map { $0 / 40 }
+    }
+
     /// Whether a comment's text has a class for a shade of grey, from `c5A` to `cDD`. Black is `c00`.
     var isGrey: Bool {
         let classes = self["class"]?.split(separator: " ") ?? []
@@ -24,7 +30,20 @@ extension Element {
         return shades.contains { $0 > 0 }
     }
 
-    func link(withID id: String) -> Element? { first("a") { $0["id"] == id } }
+    /// The story that a comment is under, where its row names it. The link's text is cut short, and its `title` is whole.
+    var storyLink: Element? { (first(withClass: "onstory") ?? first(withClass: "storyon"))?.first("a") }
+
+    /// The link that does something to an item, such as `flag?id=1&auth=…`. The site adds an `x` to paths at times.
+    func actionLink(_ path: String, for id: String) -> WebAddress? {
+        // A link in a comment's or a story's text is a stranger's, however much it looks like the site's own.
+        let candidates = all("a").filter { $0.target?.hasPrefix(path) == true && !$0.isInText }
+        let links = candidates.compactMap { $0.target.flatMap { WebAddress(Site.origin + $0) } }
+        return links.first { $0[parameter: "id"] == id }
+    }
+
+    private var isInText: Bool {
+        ancestors.contains { $0.hasClass("comment") || $0.hasClass("toptext") || $0.hasClass("titleline") }
+    }
 }
 
 extension Comment.State {
@@ -38,19 +57,4 @@ extension Comment.State {
 
 extension String {
     var leadingNumber: Int? { Int(String(decoding: trimmed.utf8.prefix(while: \.isDigit), as: UTF8.self)) }
-}
-
-/// The vote links of one item.
-struct VoteLinks {
-    let up: Element?
-    let undo: Element?
-
-    init(of id: String, in scopes: Element?...) {
-        up = scopes.lazy.compactMap { $0?.link(withID: "up_" + id) }.first
-        undo = scopes.lazy.compactMap { $0?.link(withID: "un_" + id) }.first
-    }
-
-    /// Whether the undo link says "undown". The up arrow cannot tell, because a downvote hides it too.
-    var isDownvoted: Bool { undo?.text == "undown" }
-    var isUpvoted: Bool { up?.hasClass("nosee") == true && !isDownvoted }
 }

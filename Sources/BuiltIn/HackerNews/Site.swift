@@ -1,5 +1,6 @@
 import AggKit
 import Markup
+import Parsing
 import Support
 
 /// Requests to news.ycombinator.com, with its bare-text refusals turned into errors.
@@ -28,11 +29,18 @@ struct Site {
 
     func item(_ id: String) async throws -> SitePage { try await page(Self.url(ofItem: Self.validated(id))) }
 
+    /// Fetches a page that may be a form, or a refusal in bare text.
+    func document(at reference: String) async throws -> Element {
+        try Document.html(try await send(HTTPRequest(Self.address(of: reference))).body, charset: "utf-8")
+    }
+
     /// Sends a request, throwing if the site turned it away.
     func send(_ request: HTTPRequest) async throws -> HTTPResponse {
         let response = try await context.http.send(request)
         let opening = response.body.count < 2000 ? PlainText.line(of: Body(response.text, format: .html)) : ""
-        if [403, 419, 429, 503].contains(response.status) || opening.hasPrefix("Sorry") {
+        // "Sorry, you can't comment here" and its like refuse one thing, and are no rate limit.
+        let isApology = opening.hasPrefix("Sorry") && !opening.hasPrefix("Sorry, you")
+        if [403, 419, 429, 503].contains(response.status) || isApology {
             var error = AggError.throttled(by: "Hacker News", status: response.status, until: response.retryDate)
             error.problem = "Hacker News is limiting requests (a \"Sorry\" page, HTTP \(response.status))."
             throw error

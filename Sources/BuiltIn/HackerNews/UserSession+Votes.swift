@@ -1,53 +1,97 @@
 import AggKit
 import Parsing
 
-/// Votes and favourites. Each uses the link on the item's page, since the links' format changes. The page is then
-/// fetched again, because the site can ignore a vote silently.
+/// Votes, favourites and flags. Each uses the link on the item's page, since the links' format changes. The page is
+/// then fetched again, because the site can ignore a link silently.
 extension UserSession {
-    struct FavoriteLink {
-        let url: String
-        let isFavorite: Bool
+    /// A mark that one link sets and, with `un=t`, removes.
+    struct Mark {
+        static let favorite = Mark(path: "fave", noun: "favourite", absence: "It may be dead or deleted.")
+        static let flag = Mark(
+            path: "flag", noun: "flag", absence: "Flagging needs some karma, and is not for your own.")
+
+        let path: String
+        let noun: String
+        /// Why the link may be missing.
+        let absence: String
     }
 
-    func setVote(_ isUpvoted: Bool, on id: String) async throws {
+    /// Casts a vote in place of any other or, with `nil`, takes the vote back.
+    func setVote(_ wanted: VoteLinks.Direction?, on id: String) async throws {
+        let (pageID, found) = try await voteLinks(of: id)
+        var links = found
+        guard !links.shows(wanted) else { return }
+        if let wanted, links.arrow(wanted) == nil { throw Self.missingArrow(wanted, of: id) }
+        if links.hasVoted {
+            guard let undo = links.undo else {
+                throw AggError(
+                    .failed,
+                    "It is too late to change your vote on hn:\(id): Hacker News allows that for about an hour.")
+            }
+            try await follow(undo, for: "the unvote") {
+                links = VoteLinks(of: id, in: try await itemPage(pageID).root)
+                return !links.hasVoted
+            }
+        }
+        guard let wanted else { return }
+        guard let arrow = links.arrow(wanted) else { throw Self.missingArrow(wanted, of: id) }
+        try await follow(arrow, for: "the vote") {
+            VoteLinks(of: id, in: try await itemPage(pageID).root).shows(wanted)
+        }
+    }
+
+    func set(_ mark: Mark, isOn: Bool, on id: String) async throws {
+        let link = try await link(of: mark, on: id)
+        guard link.removesMark != isOn else { return }
+        try await follow(link.description, for: "the change of \(mark.noun)") {
+            try await self.link(of: mark, on: id).removesMark == isOn
+        }
+    }
+
+    private func link(of mark: Mark, on id: String) async throws -> WebAddress {
+        guard let link = try await itemPage(id).root.actionLink(mark.path, for: id) else {
+            throw AggError(.failed, "Hacker News offers you no \(mark.noun) link on hn:\(id).", remedy: mark.absence)
+        }
+        return link
+    }
+
+    /// An item's vote links, and the item on whose page they are. For a poll's option that may be the poll.
+    private func voteLinks(of id: String) async throws -> (pageID: String, links: VoteLinks) {
         let links = VoteLinks(of: id, in: try await itemPage(id).root)
-        guard links.isUpvoted != isUpvoted else { return }
-        guard !links.isDownvoted else {
-            throw AggError(.failed, "You have downvoted hn:\(id).", remedy: "Undo that on the site first.")
+        guard links.arrow(.up) == nil, let poll = try? await Firebase(http: context.http).poll(withOption: id) else {
+            return (id, links)
         }
-        guard let link = (isUpvoted ? links.up : links.undo)?["href"] else {
-            throw isUpvoted
-                ? AggError(.failed, "hn:\(id) cannot be voted on: it is your own, a job, dead or too old.")
-                : AggError(.failed, "It is too late to unvote hn:\(id): Hacker News allows that for about an hour.")
-        }
-        try await follow(link)
-        guard VoteLinks(of: id, in: try await itemPage(id).root).isUpvoted == isUpvoted else {
-            throw Self.ignored(isUpvoted ? "vote" : "unvote")
-        }
+        return (poll, VoteLinks(of: id, in: try await itemPage(poll).root))
     }
 
-    func setFavorite(_ isFavorite: Bool, on id: String) async throws {
-        let before = try favoriteLink(of: id, on: await itemPage(id))
-        guard before.isFavorite != isFavorite else { return }
-        try await follow(before.url)
-        guard try favoriteLink(of: id, on: await itemPage(id)).isFavorite == isFavorite else {
-            throw Self.ignored("change of favourite")
+    /// Follows a link, and then looks at the site even if the answer was lost.
+    private func follow(_ link: String, for subject: String, isDone: () async throws -> Bool) async throws {
+        let response: HTTPResponse
+        do {
+            response = try await site.send(HTTPRequest(Site.address(of: link), followsRedirects: false))
+        } catch let failure as AggError where failure.kind != .throttled {
+            let finding = try? await isDone()
+            if finding != true { throw failure.leavingInDoubt(subject, isKnownAbsent: finding == false) }
+            return
         }
-    }
-
-    func favoriteLink(of id: String, on page: SitePage) throws -> FavoriteLink {
-        let links = page.root.all("a").lazy.compactMap(\.target).filter { $0.hasPrefix("fave") }
-        guard let link = links.compactMap({ WebAddress(Site.origin + $0) }).first(where: { $0[parameter: "id"] == id })
-        else { throw AggError(.failed, "Hacker News offers no way to make hn:\(id) a favourite.") }
-        return FavoriteLink(url: link.description, isFavorite: link[parameter: "un"] != nil)
-    }
-
-    private func follow(_ link: String) async throws {
-        let response = try await site.send(HTTPRequest(Site.address(of: link), followsRedirects: false))
         if SitePage.asksForLogin(try Document.html(response.body)) { throw AggError.sessionExpired }
+        guard try await isDone() else {
+            throw AggError(
+                .failed, "Hacker News did not count \(subject).", remedy: "Try again later, or in a browser.")
+        }
     }
 
-    private static func ignored(_ action: String) -> AggError {
-        AggError(.failed, "Hacker News did not count the \(action).", remedy: "Try again later, or in a browser.")
+    private static func missingArrow(_ direction: VoteLinks.Direction, of id: String) -> AggError {
+        switch direction {
+        case .up: AggError(.failed, "hn:\(id) cannot be voted on: it is your own, a job, dead or too old.")
+        case .down:
+            AggError(
+                .failed, "Hacker News offers you no downvote on hn:\(id).",
+                remedy: "Downvotes need about 500 karma, and are only for other people's recent comments.")
+        }
     }
+}
+
+extension WebAddress {
+    fileprivate var removesMark: Bool { self[parameter: "un"] != nil }
 }

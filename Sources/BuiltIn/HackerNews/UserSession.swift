@@ -31,9 +31,14 @@ struct UserSession {
         return name
     }
 
+    /// Throws, with no request, if the user has not logged in.
+    func requireCookie() async throws {
+        guard try await cookie() != nil else { throw AggError.notLoggedIn }
+    }
+
     /// An item's page as the logged-in user sees it.
     func itemPage(_ id: String) async throws -> SitePage {
-        guard try await cookie() != nil else { throw AggError.notLoggedIn }
+        try await requireCookie()
         let page = try await site.item(id)
         guard page.viewer != nil else { throw AggError.sessionExpired }
         return page

@@ -26,8 +26,24 @@ extension Forum {
     private struct Entry: Encodable {
         let id, time: Int
         let by, title, url, text: String?
-        let score, parent: Int?
+        let score, parent, poll: Int?
         let kids: [Int]
+        let parts: [Int]?
+    }
+
+    struct Person: Encodable {
+        let id, about: String
+        let created, karma: Int
+        let submitted: [Int]
+    }
+
+    /// The profile of anyone who has posted.
+    func person(_ name: String) -> Person? {
+        let own = posts.filter { $0.by == name }
+        guard !own.isEmpty || name == Self.user else { return nil }
+        return Person(
+            id: name, about: "A sample person, who mends clocks.", created: 1_400_000_000 + name.count * 30_000_000,
+            karma: own.map { $0.score ?? 7 }.reduce(1, +), submitted: own.map(\.id).sorted(by: >))
     }
 
     func answerAsAlgolia(_ request: Request) throws -> Response {
@@ -52,20 +68,23 @@ extension Forum {
         guard !faults.contains(.apisDown) else { return Response(status: 500) }
         let path = request.address.segments.dropFirst().map { $0.replacing(".json", with: "") }
         switch path.first {
-        case "user": return try json(["submitted": posts.filter { $0.by == path.last }.map(\.id).sorted(by: >)])
+        case "user": return try json(path.last.flatMap(person))
         case "item":
-            return try json(
-                post(path.last).map {
-                    Entry(
-                        id: $0.id, time: $0.time.unixTime, by: $0.by, title: $0.title, url: $0.url, text: $0.text,
-                        score: $0.score, parent: $0.parent, kids: replies(to: $0.id).map(\.id))
-                })
+            return try json(post(path.last).map(entry))
         default: return try json(stories.map(\.id))
         }
     }
 
+    private func entry(_ post: Post) -> Entry {
+        let isOption = post.mark == "option"
+        return Entry(
+            id: post.id, time: post.time.unixTime, by: post.by, title: post.title, url: post.url, text: post.text,
+            score: post.score, parent: isOption ? nil : post.parent, poll: isOption ? post.parent : nil,
+            kids: replies(to: post.id).map(\.id), parts: post.mark == "poll" ? options(of: post.id).map(\.id) : nil)
+    }
+
     private func matches(_ post: Post, _ request: Request) -> Bool {
-        let own = [post.parent == nil ? "story" : "comment", "author_" + (post.by ?? "")]
+        let own = [kind(of: post), "author_" + (post.by ?? "")]
         let text = [post.title, post.url, post.text].compactMap { $0 }.joined(separator: " ").lowercased()
         let earliest = request["numericFilters"]?.cut(at: ">").flatMap { Int($0.after) } ?? 0
         return (request["tags"] ?? "").split(separator: ",").allSatisfy { own.contains(String($0)) }
@@ -73,10 +92,15 @@ extension Forum {
             && post.time.unixTime > earliest
     }
 
+    private func kind(of post: Post) -> String {
+        if post.mark == "option" { return "pollopt" }
+        return post.parent == nil ? "story" : "comment"
+    }
+
     private func node(_ post: Post) -> Node {
         Node(
             id: post.id, storyId: story(of: post).id, createdAtI: post.time.unixTime,
-            type: post.parent == nil ? "story" : "comment", author: post.by, title: post.title, url: post.url,
+            type: post.mark == "poll" ? "poll" : kind(of: post), author: post.by, title: post.title, url: post.url,
             text: post.text, points: post.score, children: replies(to: post.id).map(node))
     }
 

@@ -3,6 +3,7 @@ import AggKit
 /// The forum as news.ycombinator.com.
 extension Forum {
     package static let host = "news.ycombinator.com"
+    static let captchaPage = "Validation required. <div class='g-recaptcha'></div>"
 
     package mutating func answer(_ request: Request) -> Response {
         if faults.contains(.sorry) { return Response("Sorry.", status: 429) }
@@ -17,12 +18,13 @@ extension Forum {
         case "logout":
             sessions.remove(request.cookie("user") ?? "")
             return .redirect(to: "news")
-        case "vote", "fave", "comment":
-            guard viewer != nil else { return .html(ForumPages.loginForm("You have to be logged in to \(path).")) }
-            return path == "comment" ? comment(request) : mark(request, isVote: path == "vote")
-        case "x":
-            let form = ForumPages.commentForm(parent: request["fnid"].flatMap { Int($0) } ?? 0, token: "confirmed")
-            return .html("<html><body>Please confirm that this is your comment.\(form)</body></html>")
+        case "vote", "fave", "flag", "comment", "submit", "r", "edit", "xedit", "delete-confirm", "xdelete":
+            guard viewer != nil else { return .html(ForumForms.login("You have to be logged in to \(path).")) }
+            return change(at: path, request) ?? form(at: path, request)
+        case "x": return refusal(request)
+        case "showlim": return .html(ForumPages.page("Show HN is closed to new accounts for now."))
+        case "user": return .html(request["id"].flatMap(pages.profile(of:)) ?? "No such user.")
+        case "threads": return .html(pages.comments(by: request["id"] ?? ""))
         case "newest":
             let newest = stories.sorted { $0.id > $1.id }
             let offset = newest.firstIndex { String($0.id) == request["next"] } ?? 0
@@ -38,9 +40,10 @@ extension Forum {
     private func listing(_ path: String, _ request: Request) -> [Post]? {
         switch path {
         case "news", "best", "active", "front": stories
-        case "ask", "show": stories.filter { $0.title?.lowercased().hasPrefix(path + " hn") == true }
+        case "ask": stories.filter { $0.title?.hasPrefix("Ask HN") == true || $0.mark == "poll" }
+        case "show": stories.filter { $0.title?.hasPrefix("Show HN") == true }
         case "jobs": stories.filter { $0.mark == "job" }
-        case "submitted": stories.filter { $0.by == request["id"] }
+        case "submitted": stories.filter { $0.by == request["id"] }.sorted { $0.time > $1.time }
         case "favorites": stories.filter { favorites.contains($0.id) }
         case "upvoted": stories.filter { votes.contains($0.id) }
         case "from": stories.filter { $0.url?.contains(request["site"] ?? "") == true }
@@ -49,39 +52,20 @@ extension Forum {
     }
 
     private mutating func logIn(_ request: Request) -> Response {
-        if faults.contains(.captcha) { return .html("Validation required. <div class='g-recaptcha'></div>") }
+        if faults.contains(.captcha) { return .html(Self.captchaPage) }
         guard request.field("acct") == Self.user, request.field("pw") == Self.password else {
-            return .html(ForumPages.loginForm("Bad login."))
+            return .html(ForumForms.login("Bad login."))
         }
         let session = "\(Self.user)&secret\(UInt32.random(in: 0...UInt32.max))"
         sessions.insert(session)
         return .redirect(to: "news", cookie: "user=\(session); Secure; HttpOnly; Max-Age=300000000")
     }
 
-    private mutating func mark(_ request: Request, isVote: Bool) -> Response {
-        if let id = post(request["id"])?.id, request["auth"] == ForumPages.token(for: id), !faults.contains(.dropsVotes)
-        {
-            let marks = isVote ? \Forum.votes : \Forum.favorites
-            if request["how"] == "un" || request["un"] != nil {
-                self[keyPath: marks].remove(id)
-            } else {
-                self[keyPath: marks].insert(id)
-            }
-        }
-        return .redirect(to: "news")
-    }
-
-    private mutating func comment(_ request: Request) -> Response {
-        guard let parent = post(request.field("parent")), let text = request.field("text") else {
-            return .html("Please try again.")
-        }
-        if faults.contains(.tooFast) { return .redirect(to: "x?fnid=0&fnop=toofast") }
-        let token = faults.contains(.wantsConfirmation) ? "confirmed" : ForumPages.token(for: parent.id)
-        guard request.field("hmac") == token else { return .redirect(to: "x?fnid=\(parent.id)&fnop=commconfirm") }
-        let html = text.trimmed.escapedForMarkup.replacing("\n\n", with: "<p>")
-        posts.append(Post(id: 9000 + posts.count, parent: parent.id, by: Self.user, text: html))
-        var response = Response.redirect(to: request.field("goto") ?? "news")
-        response.hangsUp = faults.contains(.losesAnswer)
-        return response
+    /// A form that only a logged-in user gets.
+    private func form(at path: String, _ request: Request) -> Response {
+        guard path != "submit" else { return .html(ForumPages.page(ForumForms.submit)) }
+        guard let post = post(request["id"]) else { return .html("No such item.") }
+        if path == "edit" { return .html(ForumPages.page(ForumForms.edit(post, hasToken: isEditable(post)))) }
+        return .html(isEditable(post) ? ForumPages.page(ForumForms.delete(post)) : "You can't delete that.")
     }
 }

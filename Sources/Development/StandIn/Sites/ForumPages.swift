@@ -9,18 +9,13 @@ struct ForumPages {
 
     static func token(for id: Int) -> String { StableHash("auth", String(id)).hex + String(repeating: "0", count: 24) }
 
-    static func loginForm(_ message: String) -> String {
+    /// A page with the site's heading. Pages with a form have no `account` in it, even for a logged-in user.
+    static func page(_ content: String, account: String = "") -> String {
         """
-        <html lang="en"><body>\(message)<br><br><form method="post"><input type="hidden" name="goto" value="news">\
-        <input type="text" name="acct"><input type="password" name="pw"></form></body></html>
-        """
-    }
-
-    static func commentForm(parent: Int, token: String) -> String {
-        """
-        <form action="comment" method="post"><input type="hidden" name="parent" value="\(parent)">\
-        <input type="hidden" name="goto" value="item?id=\(parent)"><input type="hidden" name="hmac" value="\(token)">\
-        <textarea name="text"></textarea></form>
+        <html lang="en" op="news"><head><title>Sample | Hacker News</title></head><body><center><table id="hnmain">\
+        <tr><td><table><tr><td><span class="pagetop"><b class="hnname"><a href="news">Hacker News</a></b></span></td>\
+        <td><span class="pagetop">\(account)</span></td></tr></table></td></tr><tr style='height:10px'/>\
+        <tr id="bigbox"><td>\(content)</td></tr></table></center></body></html>
         """
     }
 
@@ -29,27 +24,43 @@ struct ForumPages {
         return page("<table>\(rows.joined())\(stories.count > offset + 30 ? moreRow(more) : "")</table>")
     }
 
+    /// A person's comments, newest first, each with the replies to it.
+    func comments(by name: String) -> String {
+        let own = forum.posts.filter { $0.by == name && $0.parent != nil && $0.mark != "option" }
+        let rows = own.sorted { $0.time > $1.time }.flatMap { comment in
+            [commentRow(comment, depth: 0, namesStory: true)]
+                + forum.tree(under: comment.id).map { commentRow($0.post, depth: $0.depth + 1) }
+        }
+        return page("<table>\(rows.joined())</table>")
+    }
+
+    func profile(of name: String) -> String? {
+        guard let person = forum.person(name) else { return nil }
+        let isOwn = name == viewer
+        var cells = [
+            "user": #"<td timestamp="\#(person.created)"><a href="user?id=\#(name)">\#(name)</a>"#,
+            "karma": "<td>\(person.karma)",
+            "about": isOwn ? #"<td><textarea name="about">\#(person.about)</textarea>"# : "<td>\(person.about)",
+        ]
+        if isOwn { cells["email"] = #"<td><input type="text" name="email" value="\#(Forum.email)">"# }
+        return page("<table>" + cells.sorted(by: >).map { "<tr><td>\($0):</td>\($1)</td></tr>" }.joined() + "</table>")
+    }
+
     func item(_ post: Forum.Post, page number: Int) -> String {
+        let options = forum.options(of: post.id).map(optionRows).joined()
         let top =
             post.parent == nil
             ? storyRows(post, isOwnPage: true)
                 + #"<tr><td></td><td><div class="toptext">\#(post.text ?? "")</div></td></tr>"#
-            : #"<tr class="athing" id="\#(post.id)">\#(commentCells(post, isOwnPage: true))</tr>"#
-        let form = post.mark == "job" ? "" : Self.commentForm(parent: post.id, token: Self.token(for: post.id))
+            : #"<tr class="athing" id="\#(post.id)">\#(commentCells(post, isOwnPage: true, namesStory: true))</tr>"#
+        let form = post.mark == "job" ? "" : ForumForms.comment(parent: post.id, token: Self.token(for: post.id))
         let remaining = forum.tree(under: post.id).dropFirst((number - 1) * forum.threadPageSize)
-        let rows = remaining.prefix(forum.threadPageSize).map { nested in
-            let comment = nested.post
-            let depth = nested.depth
-            return """
-                <tr class="athing comtr\(comment.mark == "collapsed" ? " coll" : "")" id="\(comment.id)"><td><table><tr>\
-                <td class="ind" indent="\(depth)"><img src="s.gif" height="1" width="\(depth * 40)"></td>\
-                \(commentCells(comment))</tr></table></td></tr>
-                """
-        }
+        let rows = remaining.prefix(forum.threadPageSize).map { commentRow($0.post, depth: $0.depth) }
         let more = remaining.count > rows.count ? moreRow("item?id=\(post.id)&amp;p=\(number + 1)") : ""
         return page(
             """
-            <table class="fatitem">\(top)<tr><td colspan="2"></td><td>\(form)</td></tr></table><br>
+            <table class="fatitem">\(top)\(options.isEmpty ? "" : "<tr><td><table>\(options)</table></td></tr>")\
+            <tr><td colspan="2"></td><td>\(form)</td></tr></table><br>
             <table class="comment-tree">\(rows.joined())\(more)</table>
             """)
     }
@@ -59,12 +70,7 @@ struct ForumPages {
             viewer.map {
                 #"<a id="me" href="user?id=\#($0)">\#($0)</a> | <a id='logout' href="logout?auth=\#(Self.token(for: 0))&amp;goto=news">logout</a>"#
             } ?? #"<a href="login?goto=news">login</a>"#
-        return """
-            <html lang="en" op="news"><head><title>Sample | Hacker News</title></head><body><center><table id="hnmain">\
-            <tr><td><table><tr><td><span class="pagetop"><b class="hnname"><a href="news">Hacker News</a></b></span></td>\
-            <td><span class="pagetop">\(account)</span></td></tr></table></td></tr><tr style='height:10px'/>\
-            <tr id="bigbox"><td>\(content)</td></tr></table></center></body></html>
-            """
+        return Self.page(content, account: account)
     }
 
     private func moreRow(_ link: String) -> String {
@@ -79,7 +85,7 @@ struct ForumPages {
             story.mark == "job"
             ? age(story)
             : """
-            <span class="subline"><span class="score" id="score_\(story.id)">\((story.score ?? 1).counting("point"))</span> \
+            <span class="subline">\(score(story)) \
             by \(byline(story, isOwnPage: isOwnPage)) | <a href="item?id=\(story.id)">\(label)</a></span>
             """
         return """
@@ -90,12 +96,13 @@ struct ForumPages {
             """
     }
 
-    private func commentCells(_ comment: Forum.Post, isOwnPage: Bool = false) -> String {
-        let story = isOwnPage ? #" | on: <a href="item?id=\#(forum.story(of: comment).id)">the story</a>"# : ""
+    private func commentCells(_ comment: Forum.Post, isOwnPage: Bool = false, namesStory: Bool) -> String {
+        let story = namesStory ? " | on: " + storyLink(forum.story(of: comment)) : ""
+        let points = viewer != nil && comment.by == viewer ? score(comment) + " by " : ""
         let shade = comment.mark == "faded" ? "c9C" : "c00"
         let text = comment.text.map { #"<div class="commtext \#(shade)">\#($0)</div>"# } ?? "[\(comment.mark ?? "")]"
         return """
-            \(arrow(comment))<td class="default"><div><span class="comhead">\(byline(comment, isOwnPage: isOwnPage))\
+            \(arrow(comment))<td class="default"><div><span class="comhead">\(points)\(byline(comment, isOwnPage: isOwnPage))\
             <span class="navs"><a class="togg clicky" id="\(comment.id)" href="javascript:void(0)">[–]</a>\
             <span class="onstory">\(story)</span></span></span></div><br>
             <div class="comment">\(text)<div class="reply"><p><font size="1"><u>\
@@ -103,13 +110,55 @@ struct ForumPages {
             """
     }
 
+    private func storyLink(_ story: Forum.Post) -> String {
+        let title = story.title ?? ""
+        return #"<a href="item?id=\#(story.id)" title="\#(title.escapedForMarkup)">"#
+            + String(title.prefix(20)).escapedForMarkup + "...</a>"
+    }
+
+    private func commentRow(_ comment: Forum.Post, depth: Int, namesStory: Bool = false) -> String {
+        """
+        <tr class="athing comtr\(comment.mark == "collapsed" ? " coll" : "")" id="\(comment.id)"><td><table><tr>\
+        <td class="ind" indent="\(depth)"><img src="s.gif" height="1" width="\(depth * 40)"></td>\
+        \(commentCells(comment, namesStory: namesStory))</tr></table></td></tr>
+        """
+    }
+
+    private func optionRows(_ option: Forum.Post) -> String {
+        """
+        <tr class="athing" id="\(option.id)">\(arrow(option))<td class="comment"><div>\(option.text ?? "")</div></td></tr>\
+        <tr><td class="default"><span class="comhead">\(score(option))\(undoLink(option))</span></td></tr>
+        """
+    }
+
     private func byline(_ post: Forum.Post, isOwnPage: Bool) -> String {
-        let canUndo = isVoted(post) && !forum.faults.contains(.tooLateToUnvote)
-        let undo = canUndo ? " | <a id='un_\(post.id)' href='\(link("vote", post))&amp;how=un'>unvote</a>" : ""
-        let isFavorite = viewer != nil && forum.favorites.contains(post.id)
-        let favorite = #" | <a href="\#(link("fave", post))\#(isFavorite ? "&amp;un=t" : "")">favorite</a>"#
         let author = post.by.map { #"<a href="user?id=\#($0)">\#($0)</a> "# } ?? ""
-        return #"\#(author)\#(age(post)) <span id="unv_\#(post.id)">\#(undo)</span>\#(isOwnPage ? favorite : "")"#
+        var links: [String] = []
+        if isOwnPage { links.append(markLink("fave", post, isOn: forum.favorites.contains(post.id))) }
+        if isOwnPage, hasKarma, post.by != viewer {
+            links.append(markLink("flag", post, isOn: forum.flags.contains(post.id)))
+        }
+        if viewer != nil, forum.isRecentAndOwn(post) {
+            links.append(#"<a href="edit?id=\#(post.id)">edit</a>"#)
+            let hasReplies = !forum.replies(to: post.id).isEmpty
+            if !hasReplies { links.append(#"<a href="delete-confirm?id=\#(post.id)&amp;goto=news">delete</a>"#) }
+        }
+        return ([author + age(post) + " " + undoLink(post)] + links).joined(separator: " | ")
+    }
+
+    private func markLink(_ path: String, _ post: Forum.Post, isOn: Bool) -> String {
+        #"<a href="\#(link(path, post))\#(viewer != nil && isOn ? "&amp;un=t" : "")">\#(path)</a>"#
+    }
+
+    private func undoLink(_ post: Forum.Post) -> String {
+        let label = forum.downvotes.contains(post.id) ? "undown" : "unvote"
+        let canUndo = isVoted(post) && !forum.faults.contains(.tooLateToUnvote)
+        let undo = canUndo ? " | <a id='un_\(post.id)' href='\(link("vote", post))&amp;how=un'>\(label)</a>" : ""
+        return #"<span id="unv_\#(post.id)">\#(undo)</span>"#
+    }
+
+    private func score(_ post: Forum.Post) -> String {
+        #"<span class="score" id="score_\#(post.id)">\#(forum.score(of: post).counting("point"))</span>"#
     }
 
     private func age(_ post: Forum.Post) -> String {
@@ -118,15 +167,23 @@ struct ForumPages {
 
     private func arrow(_ post: Forum.Post) -> String {
         guard post.mark != "job", viewer == nil || post.by != viewer else { return "<td></td>" }
-        return """
-            <td class="votelinks"><center><a id='up_\(post.id)'\(isVoted(post) ? " class='clicky nosee'" : "") \
-            href='\(link("vote", post))&amp;how=up'><div class='votearrow' title='upvote'></div></a></center></td>
+        let takesDownvotes = hasKarma && post.parent != nil && post.mark != "option"
+        let arrows = (takesDownvotes ? ["up", "down"] : ["up"]).map { way in
             """
+            <a id='\(way)_\(post.id)'\(isVoted(post) ? " class='clicky nosee'" : "") \
+            href='\(link("vote", post))&amp;how=\(way)'><div class='votearrow' title='\(way)vote'></div></a>
+            """
+        }
+        return #"<td class="votelinks"><center>\#(arrows.joined())</center></td>"#
     }
 
     private func link(_ action: String, _ post: Forum.Post) -> String {
         "\(action)?id=\(post.id)" + (viewer == nil ? "" : "&amp;auth=\(Self.token(for: post.id))")
     }
 
-    private func isVoted(_ post: Forum.Post) -> Bool { viewer != nil && forum.votes.contains(post.id) }
+    private var hasKarma: Bool { viewer != nil && !forum.faults.contains(.newAccount) }
+
+    private func isVoted(_ post: Forum.Post) -> Bool {
+        viewer != nil && (forum.votes.contains(post.id) || forum.downvotes.contains(post.id))
+    }
 }
