@@ -184,6 +184,11 @@ package final class Aggregator: Sendable {
             attemptsFolder: home.replyAttempts, clock: clock, caller: caller)
     }
 
+    // MARK: People
+
+    package var profiles: Profiles { Profiles(library: library, sources: sources, feeds: feedResolver) }
+    package var people: People { People(library: library, caller: caller) }
+
     // MARK: The user's data
 
     package var importer: Importer {

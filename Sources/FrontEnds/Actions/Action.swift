@@ -28,6 +28,9 @@ package enum Action: Sendable, Hashable {
 
     case mute(String)
     case unmute(String)
+    case mutePerson(Person, isOn: Bool)
+    /// Writes the private note on a person. A blank text removes it.
+    case note(String, on: Person)
     case saveView(View)
     case removeView(String)
     case saveRule(Rule)

@@ -21,6 +21,7 @@ package struct ActionRunner: Sendable {
         let items = ItemChanges(host: host, articleTimeout: articleTimeout)
         let feeds = FeedChanges(host: host)
         let queries = QueryChanges(host: host)
+        let people = PersonChanges(host: host)
         let undoing = Undoing(history: host.undoHistory, session: session)
         let began = ContinuousClock.now
         let outcome: Outcome
@@ -36,6 +37,8 @@ package struct ActionRunner: Sendable {
         case .unsubscribe(let keys, let isConfirmed): outcome = try await feeds.remove(keys, isConfirmed: isConfirmed)
         case .mute(let query): outcome = try await queries.mute(query)
         case .unmute(let query): outcome = try await queries.unmute(query)
+        case .mutePerson(let person, let isOn): outcome = try await people.setMuted(isOn, person)
+        case .note(let text, let person): outcome = try await people.setNote(text, on: person)
         case .saveView(let view): outcome = try await queries.save(view)
         case .removeView(let name): outcome = try await queries.removeView(named: name)
         case .saveRule(let rule): outcome = try await queries.save(rule)

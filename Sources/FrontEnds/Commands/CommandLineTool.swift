@@ -133,7 +133,7 @@ extension ExitStatus {
 
 extension Command {
     private static let reading = [
-        list, tui, serve, show, comments, open, find, history, search, discuss, watch, unwatch, prefetch,
+        list, tui, serve, show, comments, open, find, history, search, discuss, watch, unwatch, profile, prefetch,
     ]
 
     static let groups: [(title: String, commands: [Command])] = [

@@ -21,6 +21,9 @@ package enum ScreenAction: String, Sendable, CaseIterable {
     case parent
     case nextNew = "next-new"
     case reply, login
+    case profile, note
+    case ownProfile = "own-profile"
+    case onlyAuthor = "only-author"
     case readNext = "read-next"
     case readAll = "read-all"
     case readAbove = "read-above"
@@ -75,6 +78,10 @@ package enum ScreenAction: String, Sendable, CaseIterable {
         case .nextNew: both(.threads, "x", "Next new comment")
         case .reply: both(.threads, "R", "Reply")
         case .login: both(.threads, "I", "Log in")
+        case .profile: both(.threads, "@", "The author's profile")
+        case .ownProfile: both(.threads, "~", "Your own profile")
+        case .onlyAuthor: both(.threads, "=", "Only this author's comments, or all")
+        case .note: terminalOnly(.threads, "#", "Write a note on the author")
         case .readNext: both(.marking, ".", "Mark read or unread, and move down")
         case .readAll: both(.marking, "A", "Mark this list read")
         case .readAbove: both(.marking, "^", "Mark the rows above read")

@@ -17,13 +17,17 @@ extension StoryFormatter {
         return lines + addresses.map { breaksWords ? $0.truncated(to: width) : $0 }
     }
 
+    /// The user's note on a person, as it stands beside their name.
+    func note(_ text: String) -> Line { Line("(\(text))", .note) }
+
     /// The feed, author, date and counts, as many to a line as fit. A part that is wider than a line wraps.
     private func details(of story: StoredItem, width: Int) -> [Line] {
         let item = story.item
         let parts = [
             story.isSaved ? Line("★ saved", .warning) : nil, story.isFavorite ? Line("♥ favourite", .warning) : nil,
             item.isPrivate ? Line("private", .warning) : nil,
-            feed(story.feed), item.author.map { Line($0, .muted) },
+            feed(story.feed),
+            item.author.map { Line.joining([Line($0, .muted), story.authorNote.map(note)], with: Line(" ")) },
             item.published?.localText.map { Line($0, .muted) },
             ago(item.published).map { Line($0, .muted) },
             points(story, spelledOut: true), comments(story, spelledOut: true), story.ref.map { Line("\($0)", .muted) },

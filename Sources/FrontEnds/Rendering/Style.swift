@@ -26,6 +26,7 @@ package struct Style: Sendable, Hashable {
     package static let strong = Style(isBold: true)
     package static let muted = Style(ink: .muted)
     package static let caption = Style(ink: .muted, isItalic: true)
+    package static let note = Style(ink: .good, isItalic: true)
     package static let accent = Style(ink: .accent)
     package static let heading = Style(ink: .accent, isBold: true)
     package static let link = Style(ink: .link)

@@ -5,6 +5,9 @@ import Support
 
 /// Lays out a thread's comments one at a time, so that a reader need lay out only what is on its screen.
 package struct ThreadLayout: Sendable {
+    /// The most characters of a note that a heading shows, so that the rest of the heading stays in sight.
+    private static let longestNote = 32
+
     private let formatter: StoryFormatter
     private let width: Int
     private let textWidth: Int
@@ -36,6 +39,9 @@ package struct ThreadLayout: Sendable {
         if let hiddenReplies {
             let replies = hiddenReplies == 0 ? "" : ", " + hiddenReplies.counting("reply", plural: "replies")
             return ([(gutter + heading + Line("  [folded\(replies)]", .accent)).truncated(to: width)], [])
+        }
+        guard !entry.hidesText else {
+            return ([isInteractive ? (gutter + heading).truncated(to: width) : gutter + heading], [])
         }
         var layout = TextLayout(width: min(width - gutter.width, textWidth), destination: destination)
         layout.hidesSpoilers = hidesSpoilers
@@ -71,7 +77,9 @@ package struct ThreadLayout: Sendable {
         return Line.joining(
             [
                 isLinked ? Line("▶", .heading) : nil, comment.author.map { Line($0, role == nil ? .strong : .heading) },
-                role.map { Line("[\($0)]", .accent) }, comment.upvoted ? Line("▲", .heading) : nil,
+                role.map { Line("[\($0)]", .accent) }, entry.isMuted ? Line("[muted]", .warning) : nil,
+                entry.authorNote.map { formatter.note($0.shortened(to: Self.longestNote)) },
+                comment.upvoted ? Line("▲", .heading) : nil,
                 entry.isSaved ? Line("★", .warning) : nil, entry.isFavorite ? Line("♥", .warning) : nil,
                 comment.isPrivate ? Line("[private]", .warning) : nil,
                 comment.score.map { Line($0.counting("point"), .muted) },

@@ -21,6 +21,7 @@ package struct Asset: Sendable {
         Files.thread_css,
         Files.sheets_css,
         Files.feeds_css,
+        Files.people_css,
     ]
 
     private static let scripts = [
@@ -73,6 +74,7 @@ package struct Asset: Sendable {
         "offline.js": Files.offline_js,
         "outbox.js": Files.outbox_js,
         "paging.js": Files.paging_js,
+        "people.js": Files.people_js,
         "places.js": Files.places_js,
         "player.js": Files.player_js,
         "preview.js": Files.preview_js,

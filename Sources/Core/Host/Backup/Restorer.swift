@@ -48,6 +48,7 @@ struct Restorer {
 
     private static let nouns: KeyValuePairs<Choice.Kind, String> = [
         .saved: "saved item", .read: "read mark", .watch: "watched thread", .mute: "mute", .view: "view", .rule: "rule",
+        .note: "note",
     ]
 
     // MARK: The library

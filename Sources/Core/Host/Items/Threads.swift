@@ -31,7 +31,8 @@ package struct Threads: Sendable {
             if !sources.isOffline { kept.notice = "\(error.problem) This is the copy kept from before." }
             return kept
         }
-        var thread = try await Library.unlessLocked { try await keep(download) } ?? Self.unkept(download)
+        let kept = try await Library.unlessLocked { try await keep(download) }
+        var thread = if let kept { kept } else { try await unkept(download) }
         thread.focus = target.focus ?? thread.focus
         return thread
     }
@@ -166,10 +167,11 @@ package struct Threads: Sendable {
         }
     }
 
-    private static func unkept(_ download: Download) -> StoredThread {
+    private func unkept(_ download: Download) async throws -> StoredThread {
         let story = StoredItem(key: download.story.key, feed: download.label, item: download.story.item)
         var thread = StoredThread(download.discussion, of: story) { _ in false }
         thread.notice = AggError.lockedOut("This thread was not kept.").problem
+        thread.apply(try await library.read { try $0.people.marks() })
         return thread
     }
 

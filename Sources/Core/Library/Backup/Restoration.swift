@@ -157,7 +157,7 @@ package struct Restoration: Table {
         switch choice.kind {
         case .subscription: false
         case .saved, .watch: (choice.value == nil) == (known?.value == nil)
-        case .read, .mute, .view, .rule, .programRule: choice.value == known?.value
+        case .read, .mute, .view, .rule, .programRule, .note: choice.value == known?.value
         }
     }
 }

@@ -7,6 +7,8 @@ import SQLite
 package struct Choice: Sendable, Hashable, Codable {
     package enum Kind: String, Sendable, Codable, CaseIterable {
         case subscription, read, saved, watch, mute, view, rule
+        /// A private note on a person.
+        case note
         /// A rule that runs a program. It has its own kind so that it is never synced, and no device can replace it.
         case programRule = "program_rule"
 
@@ -14,7 +16,7 @@ package struct Choice: Sendable, Hashable, Codable {
             switch self {
             case .subscription: .subscriptions
             case .read, .saved, .watch: .marks
-            case .mute, .view, .rule, .programRule: .filters
+            case .mute, .view, .rule, .programRule, .note: .filters
             }
         }
     }
@@ -26,9 +28,9 @@ package struct Choice: Sendable, Hashable, Codable {
     private static let stamps = 0..<(1 << 62)
 
     package var kind: Kind
-    /// A feed's id, an item's id, a muted query or the name of a view or a rule.
+    /// A feed's id, an item's id, a muted query, a person, or the name of a view or a rule.
     package var key: String
-    /// The query for a view, empty for a read mark or a mute, and otherwise JSON. `nil` once withdrawn.
+    /// A view's query, a note's text, empty for a read mark or a mute, and otherwise JSON. `nil` once withdrawn.
     package var value: String?
     /// Milliseconds since 1970, but always later than the choice that this one replaced.
     package var stamp: Int
@@ -65,6 +67,7 @@ package struct Choice: Sendable, Hashable, Codable {
         case .mute: (try? Query(key)) != nil
         case .view: (try? Query(value)) != nil
         case .rule, .programRule: (try? rule)?.choiceKind == kind
+        case .note: notedPerson != nil && value.nonBlank != nil
         case .read: true
         }
     }

@@ -18,7 +18,9 @@ struct ChoiceEffects: Table {
             try subscribe(FeedKey(choice.key), subscription, permission: choice.permission(from: origin))
         case .rule, .programRule:
             try tables.rules.applyChoices(named: choice.key, isProgramAllowed: origin.permissionForProgram == .allowed)
-        case .mute, .view:
+        case .mute:
+            try tables.people.apply(mute: choice)
+        case .view, .note:
             break
         }
     }

@@ -59,7 +59,8 @@ struct SharingPolicy {
         case .read: choice
         case .subscription: try shareable(subscription: choice)
         case .saved, .watch: try shareable(bookmark: choice)
-        case .mute: try namesSecretFeed(choice.key) ? nil : choice
+        case .mute: try namesSecretFeed(choice.key) || namesPrivateAuthor(choice.key) ? nil : choice
+        case .note: choice.notedPerson.map(isOfPrivateFeed) == true ? nil : choice
         case .view: try namesSecretFeed(choice.value ?? "") ? nil : choice
         case .rule: try namesSecretFeed(choice.rule?.query ?? "") ? nil : choice
         case .programRule: nil
@@ -92,6 +93,14 @@ struct SharingPolicy {
             return FeedAddress(name).isLocal || isMasked || isSecret(name)
         }
     }
+
+    private func namesPrivateAuthor(_ query: String) throws -> Bool {
+        try Query(query).leaves.contains { leaf in
+            if case .person(let person) = leaf { isOfPrivateFeed(person) } else { false }
+        }
+    }
+
+    private func isOfPrivateFeed(_ person: Person) -> Bool { privateNamespaces.contains(person.source) }
 
     /// Whether a feed's name is secret. A choice may outlive its feed's row, so any name with a token counts too.
     private func isSecret(_ name: String) -> Bool {

@@ -19,7 +19,7 @@ package struct ErasedChoices<Access>: Table {
             switch choice.kind {
             case .subscription, .watch: choice.key
             case .read: ItemKey(choice.key).feedNamespace ?? choice.key
-            case .saved, .mute, .view, .rule, .programRule: String?.none
+            case .saved, .mute, .view, .rule, .programRule, .note: String?.none
             }
         guard let scope, let erasedAt = try tables.notes.text(Self.note(for: scope)).flatMap({ Int($0) }) else {
             return false

@@ -87,6 +87,7 @@ package struct ItemTable<Access>: Table {
     func loadWithBody(_ id: Int) throws -> StoredItem? {
         guard var stored = try load(id) else { return nil }
         stored.item.body = try body(of: stored.key)
+        stored.authorNote = try stored.person.flatMap(tables.people.note(on:))
         return stored
     }
 

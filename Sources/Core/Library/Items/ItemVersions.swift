@@ -6,7 +6,8 @@ import Support
 package struct ItemVersions<Access>: Table {
     let tables: Tables<Access>
 
-    /// For each stored item, a text that changes when its title, text, article or threads do.
+    /// For each stored item, a text that changes when its title, text, article or threads do, or what the user has
+    /// decided about their authors.
     package func versions(of refs: [Ref]) throws -> [Int: String] {
         let threads: SQL = """
             SELECT group_concat(t.fetched_at || ' ' || t.unseen || ' ' || (
@@ -14,6 +15,7 @@ package struct ItemVersions<Access>: Table {
                 FROM comments c WHERE c.item = t.item))
             FROM threads t WHERE t.item IN (SELECT i.id UNION SELECT id FROM items WHERE story = i.story)
             """
+        let marks = try tables.people.marks()
         var versions: [Int: String] = [:]
         try database.forEach(
             """
@@ -24,10 +26,30 @@ package struct ItemVersions<Access>: Table {
         ) { row in
             let hash = StableHash(
                 row.optionalText("title"), row.optionalText("digest"), row.optionalText("article"),
-                row.optionalText("threads"))
+                row.optionalText("threads"), try summary(of: marks, inStoryOf: row.integer("id")))
             versions[row.integer("id")] = hash.hex
         }
         return versions
+    }
+
+    /// The mutes and notes that apply to the authors of an item's story and of its comments, as one text.
+    private func summary(of marks: PersonMarks, inStoryOf item: Int) throws -> String {
+        guard !marks.isEmpty else { return "" }
+        let copies: SQL =
+            "SELECT \(item) UNION SELECT c.id FROM items i JOIN items c USING (story) WHERE i.id = \(item)"
+        let authors = try database.all(
+            """
+            SELECT key, author FROM items WHERE id IN (\(sql: copies))
+            UNION SELECT i.key, c.author FROM items i JOIN comments c ON c.item = i.id WHERE i.id IN (\(sql: copies))
+            ORDER BY 1, 2
+            """
+        ) { Person(author: $0.optionalText("author"), of: ItemKey($0.text("key"))) }
+        var parts: [String] = []
+        for case let person? in authors {
+            if marks.muted.contains(person) { parts.append(person.id) }
+            if let note = marks.notes[person] { parts.append(person.id + " " + note) }
+        }
+        return parts.joined(separator: "\n")
     }
 
     /// For each stored item, the subscriptions that carry any copy of its story.

@@ -83,6 +83,7 @@ package struct ThreadTable<Access>: Table {
             thread.entries[index].isSaved = savedKeys.contains(thread.entries[index].key)
             thread.entries[index].isFavorite = favoriteKeys.contains(thread.entries[index].key)
         }
+        thread.apply(try tables.people.marks())
     }
 }
 
@@ -185,9 +186,10 @@ extension ThreadTable where Access == ReadWrite {
     }
 
     func recountUnseen(in story: Int?) throws {
+        let muted = try tables.people.unseenComments(in: story, by: tables.people.muted())
         try database.run(
             """
-            UPDATE threads SET unseen = (SELECT count(*) FROM comments WHERE item = \(story) AND NOT seen)
+            UPDATE threads SET unseen = (SELECT count(*) FROM comments WHERE item = \(story) AND NOT seen) - \(muted)
                 + (SELECT count(*) FROM announced_comments WHERE item = \(story) AND NOT settled)
             WHERE item = \(story)
             """)

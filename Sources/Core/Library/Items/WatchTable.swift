@@ -93,7 +93,12 @@ extension WatchTable where Access == ReadWrite {
         guard try database.exists("SELECT 1 FROM watches WHERE item = \(id)") else { return 0 }
         let kept = Set(try database.texts("SELECT guid FROM comments WHERE item = \(id)"))
         let viewer = try discussion.viewer ?? database.text("SELECT viewer FROM threads WHERE item = \(id)")
-        let others = discussion.comments.filter { viewer == nil || $0.author != viewer }
+        let muted = try tables.people.muted()
+        let others = discussion.comments.filter { comment in
+            let isOwn = viewer != nil && comment.author == viewer
+            let isMuted = Person(author: comment.author, of: story).map(muted.contains) == true
+            return !isOwn && !isMuted
+        }
         var found = 0
         for comment in others where comment.state == .live && !kept.contains(comment.id) {
             found += try database.run(

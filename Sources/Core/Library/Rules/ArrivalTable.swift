@@ -105,7 +105,7 @@ extension ArrivalTable where Access == ReadWrite {
 
     /// Records the replies that an inbox has gained since ``noteBacklog(of:)``.
     ///
-    /// - Returns: How many of them are unread.
+    /// - Returns: How many of them are unread, and not muted.
     func note(repliesIn inbox: FeedKey) throws -> Int {
         let gained: SQL = """
             feeds f CROSS JOIN entries e ON e.feed = f.id CROSS JOIN items i ON i.id = e.item
@@ -116,7 +116,8 @@ extension ArrivalTable where Access == ReadWrite {
             INSERT OR IGNORE INTO arrivals (item, time)
             SELECT e.item, \(now) FROM \(sql: gained) AND EXISTS (SELECT 1 FROM rules WHERE enabled)
             """)
-        return try database.integer("SELECT count(*) FROM \(sql: gained) AND NOT i.read") ?? 0
+        let isUnmuted = try tables.isUnmuted(by: tables.mutes().ofContent)
+        return try database.integer("SELECT count(*) FROM \(sql: gained) AND NOT i.read AND \(sql: isUnmuted)") ?? 0
     }
 
     /// Notes that what the feed has brought so far is its archive, which no rule acts on.

@@ -26,7 +26,10 @@ struct QueryCompiler<Access>: Table {
         case .all(let parts):
             return .flatAll(try Query.mergingTexts(parts, as: Query.all).map(condition(for:)))
         case .any(let parts):
-            return .flatAny(try Query.mergingTexts(parts, as: Query.any).map(condition(for:)))
+            // One test covers all the people, so a listing costs the same however many are muted.
+            let people = parts.compactMap(\.onlyPerson)
+            let others = Query.mergingTexts(parts.filter { $0.onlyPerson == nil }, as: Query.any)
+            return .flatAny(try others.map(condition(for:)) + (people.isEmpty ? [] : [isBy(people)]))
         case .not(let inner):
             // Words that must be absent cannot choose the rows.
             let compiler = QueryCompiler(tables: tables, lookup: lookup == .gather ? .test : lookup)
@@ -40,8 +43,9 @@ struct QueryCompiler<Access>: Table {
         case .titlePattern(let pattern):
             return try database.condition(.matchesPattern, pattern, of: "i.title")
         case .author(let name):
-            let words = " " + name.folded.replacing(",", with: " ") + " "
-            return "instr(' ' || replace(folded(i.author), ',', ' ') || ' ', \(words))"
+            return "instr(' ' || replace(folded(i.author), ',', ' ') || ' ', \(Query.authorWords(of: name)))"
+        case .person(let person):
+            return try isBy([person])
         case .site(let site):
             return "(i.site = \(site) OR substr(i.site, -length(\(site)) - 1) = \("." + site))"
         case .under(let address):
@@ -91,6 +95,11 @@ struct QueryCompiler<Access>: Table {
             SELECT other.id FROM items chosen CROSS JOIN items other ON other.story = chosen.story
             WHERE chosen.id IN (\(sql: ids)))
         """
+    }
+
+    private func isBy(_ people: [Person]) throws -> SQL {
+        let list = people.map(\.id).joined(separator: "\n")
+        return try database.condition(.namesPerson, list, of: "i.author || char(10) || i.key")
     }
 
     private func linkHolds(_ part: String) throws -> SQL {
@@ -152,6 +161,12 @@ extension SQL {
 }
 
 extension Query {
+    /// The person whom the query names, if it says nothing else.
+    fileprivate var onlyPerson: Person? {
+        guard alternatives.count == 1, case .person(let person) = alternatives[0] else { return nil }
+        return person
+    }
+
     /// Matches links to YouTube videos, since YouTube's feeds attach no file.
     fileprivate static let videoPages = Query.any([
         .site("youtu.be"), .all([.site("youtube.com"), .any([.url("/watch?"), .url("/shorts/"), .url("/live/")])]),

@@ -1,4 +1,5 @@
 import AggKit
+import Model
 import SQLite
 import Support
 
@@ -27,6 +28,15 @@ extension TextPredicate {
     static let listsCategory = TextPredicate(name: "lists_category") { argument in
         let wanted = argument.folded.drop { $0 == "#" }
         return { stored in stored.folded.split(separator: "\n").contains { $0.drop { $0 == "#" } == wanted } }
+    }
+
+    /// Whether an item's byline, given on the line above its key, names one of some people, who are one to a line.
+    static let namesPerson = TextPredicate(name: "names_person") { argument in
+        let people = Set(argument.lines.compactMap { Person($0) })
+        return { row in
+            guard let parts = row.cut(at: "\n") else { return false }
+            return !people.isDisjoint(with: Person.named(in: parts.before, of: ItemKey(parts.after)))
+        }
     }
 
     /// Whether an item's stored files include one of a kind, such as `audio`.

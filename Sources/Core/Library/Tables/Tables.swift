@@ -31,6 +31,7 @@ package struct Tables<Access> {
     package var bookmarks: BookmarkTable<Access> { BookmarkTable(tables: self) }
     package var choices: ChoiceLog<Access> { ChoiceLog(tables: self) }
     package var filters: FilterTable<Access> { FilterTable(tables: self) }
+    package var people: PersonTable<Access> { PersonTable(tables: self) }
     package var timeline: TimelineQuery<Access> { TimelineQuery(tables: self) }
     package var notes: NoteTable<Access> { NoteTable(tables: self) }
     package var revisions: RevisionTable<Access> { RevisionTable(tables: self) }

@@ -78,15 +78,6 @@ extension Tables {
 }
 
 extension Query {
-    /// The queries of which any one makes this one hold.
-    fileprivate var alternatives: [Query] {
-        switch self {
-        case .any(let parts) where !parts.isEmpty: parts.flatMap(\.alternatives)
-        case .all(let parts) where parts.count == 1: parts[0].alternatives
-        default: [self]
-        }
-    }
-
     fileprivate var isName: Bool {
         switch self {
         case .feed, .tag: true

@@ -46,6 +46,8 @@ package struct StoredItem: Sendable, Hashable {
     package var isFavorite = false
     /// Whether every subscription that carries it is private or, if none does, the feed that it came from.
     package var isOnlyInPrivateFeeds = false
+    /// The user's note on its author. Listings leave it out.
+    package var authorNote: String?
 
     package init(key: ItemKey, feed: FeedLabel, item: Item) {
         self.key = key

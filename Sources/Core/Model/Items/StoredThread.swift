@@ -8,7 +8,13 @@ package struct StoredThread: Sendable, Hashable {
         package var comment: Comment
         package let depth: Int
         /// Whether it arrived since the last visit.
-        package let isNew: Bool
+        private let isUnseen: Bool
+        /// Whether the user has muted its author.
+        package var isMuted = false
+        /// Whether the user has asked to see its text although its author is muted.
+        package var isRevealed = false
+        /// The user's note on its author.
+        package var authorNote: String?
         /// Whether the comment itself is saved.
         package var isSaved = false
         /// Whether it was made a favourite on its site from this device.
@@ -18,8 +24,14 @@ package struct StoredThread: Sendable, Hashable {
             self.key = key
             self.comment = comment
             self.depth = depth
-            self.isNew = isNew
+            isUnseen = isNew
         }
+
+        /// Whether it is news: it arrived since the last visit, and its author is not muted.
+        package var isNew: Bool { isUnseen && !isMuted }
+
+        /// Whether its text is folded away because its author is muted. Its replies still show.
+        package var hidesText: Bool { isMuted && !isRevealed }
 
         /// The comment that this one replies to, if it is in the thread.
         package var parent: ItemKey? {

@@ -35,6 +35,8 @@ package indirect enum Query: Sendable, Hashable {
     /// A regular expression that ``TextPattern`` accepts.
     case titlePattern(String)
     case author(String)
+    /// One person on one source, by their whole name.
+    case person(Person)
     case site(String)
     /// Links with this address's path and parameters, on any site.
     case under(WebAddress)
@@ -72,6 +74,15 @@ package indirect enum Query: Sendable, Hashable {
         case .not(let query), .inComment(let query), .inItemOrComment(let query): query.leaves
         case .words(let wanted, let unwanted): wanted.leaves + unwanted.leaves
         case .all(let queries), .any(let queries): queries.flatMap(\.leaves)
+        default: [self]
+        }
+    }
+
+    /// The queries of which any one makes this one hold.
+    package var alternatives: [Query] {
+        switch self {
+        case .any(let parts) where !parts.isEmpty: parts.flatMap(\.alternatives)
+        case .all(let parts) where parts.count == 1: parts[0].alternatives
         default: [self]
         }
     }

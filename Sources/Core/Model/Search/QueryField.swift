@@ -4,7 +4,7 @@ import Support
 /// What may stand before a colon in a query.
 enum QueryField: String, CaseIterable {
     case title, author, site, feed, tag, `is`, score, comments, since
-    case url, category, has, before, seen, opened, regex, comment
+    case url, category, has, before, seen, opened, regex, comment, person
 
     /// What a field needs in place of the value that it was given.
     struct BadValue: Error {
@@ -50,6 +50,7 @@ enum QueryField: String, CaseIterable {
         case .url: return .url(try required(text.nonBlank, "part of a link"))
         case .category: return .category(try name(text))
         case .author: return .author(try name(text))
+        case .person: return .person(try required(Person(text), "a source and a name, such as hn:pg"))
         case .site: return Self.site(try name(value.isPrefix ? String(text.prefix { $0 != "*" }) : text))
         case .feed: return .feed(try name(text))
         case .tag: return .tag(try name(text))

@@ -32,6 +32,7 @@ package struct StoryLoader: Sendable {
         let (target, side) = try await resolve(request)
         guard let story = target.stored else { return try await unstored(target, isFresh: request.wantsFreshThread) }
         var model = StoryModel(story: story)
+        if let author = story.person { model.story.authorNote = try await host.people.note(on: author) }
         guard side != .preview else {
             model.show(try await host.itemLoader.storedText(of: story))
             return model

@@ -6,15 +6,14 @@ import Support
 
 extension Invocation {
     /// Fetches and prints a thread, and marks what was printed as seen.
-    func showThread(of target: ItemTarget, onlyNew: Bool = false, depth: Int? = nil) async throws {
+    func showThread(of target: ItemTarget, filter: ThreadFilter = ThreadFilter()) async throws {
         let whole = try await host.threads.thread(target)
-        var thread = onlyNew ? whole.keeping(\.isNew) : whole
-        if let depth { thread.entries.removeAll { $0.depth >= depth } }
+        var thread = try filter.apply(to: whole)
         if let notice = thread.notice { console.warn(notice) }
         guard !wantsJSON else { return try console.print(JSON(thread)) }
 
         // A pager cannot be told where to start, so a link shows its comment's ancestors and replies alone.
-        if !onlyNew, let branch = thread.focusedBranch {
+        if !filter.onlyNew, filter.author == nil, let branch = thread.focusedBranch {
             thread = branch
             console.hint(
                 "This is the linked comment in its context. `agg comments \(thread.story.key)` shows the whole thread.")
@@ -23,10 +22,17 @@ extension Invocation {
         try await page(Console.Page(lines: lines(for: thread))) {
             try await host.marks.noteShown(whole, comments: shown)
         }
-        if thread.entries.isEmpty {
+        let mutedCount = thread.entries.count(where: \.hidesText)
+        if mutedCount > 0 {
+            console.hint("Folded \(mutedCount.counting("comment")) by people whom you muted. --muted unfolds them.")
+        }
+        if let person = try filter.person(in: whole), whole.commentCount(of: person) == 0 {
+            console.hint("\(person.name) has no comments in this thread.")
+        } else if thread.entries.isEmpty {
             let areUnfetched = thread.story.newComments ?? 0 > 0
             let noneNew = areUnfetched ? "This copy lacks the new comments." : "No new comments since your last visit."
-            console.hint(onlyNew ? noneNew : "No comments yet.")
+            let none = whole.entries.isEmpty ? "No comments yet." : "No comments are left to show."
+            console.hint(filter.onlyNew ? noneNew : none)
         }
     }
 

@@ -34,7 +34,9 @@ extension JSON {
         ]
     }
 
-    init(_ stored: StoredItem, text body: Body?) { self = JSON(stored).adding([("text", JSON(plainText: body))]) }
+    init(_ stored: StoredItem, text body: Body?) {
+        self = JSON(stored).adding([("text", JSON(plainText: body)), ("author_note", JSON(stored.authorNote))])
+    }
 
     init(_ stored: StoredItem, match: Excerpt?) {
         let text = match.map { $0.before + $0.match + $0.after.shortened(to: 80) }
@@ -50,7 +52,7 @@ extension JSON {
                 "text": JSON(plainText: comment.body), "state": JSON(comment.state.rawValue),
                 "upvoted": JSON(comment.upvoted), "new": JSON(entry.isNew), "collapsed": JSON(comment.isCollapsed),
                 "url": JSON(comment.url), "score": JSON(comment.score), "private": JSON(comment.isPrivate),
-                "faded": JSON(comment.isFaded),
+                "faded": JSON(comment.isFaded), "muted": JSON(entry.isMuted), "author_note": JSON(entry.authorNote),
             ]
         }
         self = [

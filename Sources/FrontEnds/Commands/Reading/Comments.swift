@@ -6,16 +6,23 @@ import Support
 extension Command {
     private static let new = Option("new", help: "Only comments since your last visit, with their ancestors")
     private static let depth = Option("depth", "N", "Only the first N levels")
+    private static let by = Option("by", "NAME", "Only this person's comments, with their ancestors")
+    private static let op = Option("op", help: "Only the comments of the story's author, with their ancestors")
+    private static let muted = Option("muted", help: "Also print the text of muted people's comments")
 
     static let comments = Command(
         name: "comments", operands: "ITEM", count: 1...1, summary: "Show an item's thread",
         details: "For a blog post, this is the thread in which it is discussed. Threads are kept for --offline.",
-        options: [new, depth, .json],
-        examples: ["agg comments c22", "agg comments hn:8863 --new", "agg comments c22 --depth 1"]
+        options: [new, depth, by, op, muted, .json],
+        examples: [
+            "agg comments c22", "agg comments hn:8863 --new", "agg comments c22 --depth 1", "agg comments c22 --by pg",
+        ]
     ) { call in
-        let depth = try call.arguments.number(depth, from: 0).map { max($0, 1) }
-        try await call.showThread(
-            of: call.host.threads.discussion(named: call.operands[0]), onlyNew: call.arguments.has(new), depth: depth)
+        try call.arguments.allowOne(of: by, op)
+        var filter = ThreadFilter(onlyNew: call.arguments.has(new), showsMuted: call.arguments.has(muted))
+        filter.depth = try call.arguments.number(depth, from: 0).map { max($0, 1) }
+        filter.author = call.arguments.has(op) ? .ofStory : call.arguments[by].map(ThreadFilter.Author.named)
+        try await call.showThread(of: call.host.threads.discussion(named: call.operands[0]), filter: filter)
     }
 
     static let discuss = Command(

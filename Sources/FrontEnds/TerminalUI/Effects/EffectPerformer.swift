@@ -77,6 +77,12 @@ struct EffectPerformer: Sendable {
             if let error = result?.failure { send(.pageFetched(.feed(feed), .failure(error))) }
         case .describe(let source):
             send(.described(source: source, await host.sources.registry.capabilities(of: source)))
+        case .loadProfile(let request):
+            await loadProfile(request)
+        case .loadPersonMarks:
+            send(.personMarksLoaded(try await host.people.marks()))
+        case .findNote(let person):
+            send(.noteFound(try await host.people.note(on: person), on: person))
         case .set(let definition, let text):
             try host.settings.set(definition, to: text)
             // The next key may already depend on it, so this does not wait for the stream of changes.

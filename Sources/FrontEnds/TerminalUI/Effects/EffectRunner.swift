@@ -6,7 +6,7 @@ import Screen
 /// Decides when each effect runs: in order, in the background, or with the terminal to itself.
 struct EffectRunner {
     private enum Slot {
-        case places, list, detail, page, refresh, sources, other
+        case places, list, detail, page, refresh, sources, profile, personMarks, other
     }
 
     private let performer: EffectPerformer
@@ -37,6 +37,9 @@ struct EffectRunner {
             case .loadPictures(let requests): loadPictures(requests)
             case .findSources: replace(.sources, with: effect)
             case .visit, .compose: replace(.other, with: effect)
+            case .loadProfile: replace(.profile, with: effect)
+            case .loadPersonMarks: replace(.personMarks, with: effect)
+            case .findNote: _ = start(effect, after: lastChange)
             case .describe: _ = start(effect)
             case .remember, .keep, .keepPosition, .keepProgress: lastNote = start(effect, after: lastNote)
             case .perform(.undo, _, _), .perform(.redo, _, _):

@@ -12,6 +12,7 @@ struct Prompt: Sendable {
         case feedText(FeedAction, Feed)
         case remove(Feed)
         case mute([MuteOffer])
+        case note(Person)
         case search(SiteSearch)
         /// The first question that the form has left.
         case login(LoginForm)

@@ -35,6 +35,7 @@ extension PromptPane {
         case .feedText(let action, let feed): "\(action.declaration.title) of \(feed.title):"
         case .remove(let feed): "Unsubscribe from \(feed.title)? [y/N]"
         case .mute: "Mute which?"
+        case .note(let person): "Note on \(person.name):"
         case .pipe: "Pipe to:"
         case .link: "Link number:"
         case .login(let form): "\(form.questions.first?.label ?? "") on \(form.site):"
@@ -59,6 +60,7 @@ extension PromptPane {
         case .feedText(.rename, _): [KeyHint("enter", "with no name, for the feed's own")]
         case .feedText(.tag, _): [KeyHint("try", "blogs, news/local")]
         case .mute(let offers): offers.enumerated().map { KeyHint("\($0 + 1)", $1.subject) }
+        case .note: [KeyHint("enter", "with no text, to remove it")]
         case .setting: [KeyHint("enter", "with no value, for the default")]
         default: []
         }

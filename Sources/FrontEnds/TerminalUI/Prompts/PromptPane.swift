@@ -86,6 +86,9 @@ struct PromptPane: Sendable {
         switch prompt.purpose {
         case .jump: return .jump(text, choice: prompt.choice)
         case .mute(let offers): return .mute(offers[0])
+        case .note(let person):
+            let fits = check(prompt, in: &context) { _ = try People.note(from: text) }
+            return fits ? .perform(.note(text, on: person)) : nil
         case .remove(let feed): return prompt.isYes ? .remove(feed) : nil
         case .feedText(let action, let feed):
             guard case .text(let input) = action.declaration.input, text != feed[keyPath: input.value].trimmed else {

@@ -4,10 +4,10 @@ import Preferences
 import Rendering
 import Screen
 
-/// A screen that covers the panes: the keys, the settings, or the failing feeds.
+/// A screen that covers the panes: the keys, the settings, the failing feeds or a profile.
 struct SheetPane: Sendable {
     enum Kind: Sendable {
-        case help, settings, failing
+        case help, settings, failing, profile
     }
 
     /// What is left for the reader to do after a key.
@@ -25,6 +25,8 @@ struct SheetPane: Sendable {
 
     let kind: Kind
     var cacheSummary = ""
+    /// A profile draws itself, and has keys of its own.
+    var profile: ProfileSheet?
     private var scroller = Scroller()
 
     init(_ kind: Kind, in context: inout Context) {
@@ -44,6 +46,7 @@ struct SheetPane: Sendable {
             case .help: Self.helpLines(in: context).count - height + 1
             case .settings: Self.settingRows.count
             case .failing: failing.count
+            case .profile: 0
             }
         scroller.move(to: index, count: count)
         return nil
@@ -94,13 +97,13 @@ struct SheetPane: Sendable {
 
     func lines(failing: [PlaceRow], in context: Context) -> [Line] {
         let width = context.size.width
-        let (name, lines): (String, [Line]) =
-            switch kind {
-            case .help: ("Keys", Array(Self.helpLines(in: context).dropFirst(scroller.cursor)))
-            case .settings: ("Settings", Array(settingLines(in: context).dropFirst(scroller.top)))
-            case .failing: ("Failing feeds", entries(for: failing, width: width).dropFirst(scroller.top).flatMap { $0 })
-            }
-        return [Chrome.title(name, width: width, isFocused: true)] + lines
+        func title(_ name: String) -> [Line] { [Chrome.title(name, width: width, isFocused: true)] }
+        return switch kind {
+        case .help: title("Keys") + Self.helpLines(in: context).dropFirst(scroller.cursor)
+        case .settings: title("Settings") + settingLines(in: context).dropFirst(scroller.top)
+        case .failing: title("Failing feeds") + entries(for: failing, width: width).dropFirst(scroller.top).joined()
+        case .profile: profile?.lines(in: context) ?? []
+        }
     }
 
     /// Every action that has a key, and then the user's own commands, in as many columns as fit.

@@ -29,6 +29,10 @@ enum Effect: Sendable, Hashable {
     case visit(FeedKey, text: String)
     case findSources(Capability)
     case describe(source: String)
+    case loadProfile(ProfileRequest)
+    case loadPersonMarks
+    /// Reads the note on a person, so that it can be edited.
+    case findNote(Person)
     /// Makes these the work on pictures that is under way, and gives up any other.
     case loadPictures(Set<PictureRequest>)
     case measureCache(clearing: Bool)

@@ -44,6 +44,10 @@ enum Event: Sendable {
     case sourcesFound(Capability, [String])
     case described(source: String, Set<Capability>)
 
+    case profileLoaded(ProfileRequest, Result<ProfileModel, AggError>, isLoading: Bool)
+    case personMarksLoaded(PersonMarks)
+    case noteFound(String?, on: Person)
+
     case picture(PictureNews)
     case played(StoredItem)
     /// The progress of the first download in the queue.

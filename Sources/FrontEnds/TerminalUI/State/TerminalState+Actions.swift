@@ -121,7 +121,8 @@ extension TerminalState {
             return askToRemove(keys[0], warning: question)
         }
         if outcome.extent == .rows { list.rearrange() }
-        if let place = outcome.destination { navigate(.go(place)) }
+        // Following a feed from a profile leaves the panes under it as they were.
+        if let place = outcome.destination, sheet?.kind != .profile { navigate(.go(place)) }
         if case .postReply = action, story.reading?.thread != nil { story.reload(in: &context) }
         context.status.show(outcome, undoKey: context.key(for: .undo))
     }

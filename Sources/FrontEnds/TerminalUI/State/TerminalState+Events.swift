@@ -17,6 +17,7 @@ extension TerminalState {
         case .changed(let changes):
             guard changes != [.settings] else { return }
             context.emit(.loadPlaces(context.uiState.order))
+            if changes.contains(.filters) { context.emit(.loadPersonMarks) }
             if !changes.isSubset(of: [.health, .settings]) { list.followLibrary() }
         case .settingsChanged(let settings):
             if settings.problems != context.settings.problems {
@@ -53,6 +54,10 @@ extension TerminalState {
         case .sourcesFound(let capability, let names): prompts.sources.offer(names, for: capability)
         case .described(let source, let capabilities): prompts.sources.learn(capabilities, of: source)
 
+        case .profileLoaded(let request, let result, let isLoading): receive(result, for: request, isLoading: isLoading)
+        case .personMarksLoaded(let marks): receive(marks)
+        case .noteFound(let note, let person): prompts.ask(.note(person), text: note ?? "")
+
         case .picture(let news): pictures.receive(news, in: &context)
         case .played(let item): noteOpened(item)
         case .downloading(let bytes, let total): context.status.downloads.advance(to: bytes, of: total)
@@ -62,6 +67,7 @@ extension TerminalState {
     }
 
     private mutating func receive(places: [PlaceRow]) {
+        sheet?.profile?.receive(places)
         let wasListed = sidebar.row(for: list.place) != nil
         if let text = sidebar.receive(places) { return jump(to: text, choice: 0) }
         // The list has been removed, so the one that has moved up into its row takes over.

@@ -57,6 +57,7 @@ extension TerminalState {
     private mutating func perform(_ action: KeyAction) {
         if action == .screen(.quit) { return context.emit(.quit) }
         if pictures.viewer != nil { return pictures.performInViewer(action, in: &context) }
+        if sheet?.kind == .profile { return performInProfile(action) }
         if sheet != nil { return performInSheet(action) }
         switch action {
         case .screen(let action): perform(action)

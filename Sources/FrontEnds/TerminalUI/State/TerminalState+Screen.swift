@@ -42,6 +42,11 @@ extension TerminalState {
         case .reply: if let key = comment?.key ?? item?.key { context.emit(.compose(key: key)) }
         case .login: prompts.beginLogin(in: &context)
 
+        case .profile: openAuthorsProfile()
+        case .ownProfile: openProfile(.own(after: nil))
+        case .onlyAuthor: toggleOnlyAuthor()
+        case .note: askForNoteOnAuthor()
+
         case .readNext:
             toggle(.read)
             list.move(to: list.cursor + 1, in: &context)

@@ -12,6 +12,9 @@ extension Reading {
         case noNewComment
     }
 
+    /// Whether the keys that fold act on the text of a muted comment, and not on its replies.
+    private var isSelectionMuted: Bool { selectedComment?.isMuted == true && !folded.contains(cursor) }
+
     mutating func perform(_ action: ScreenAction) -> Response {
         let page = max(metrics.size.height - 2, 1)
         let direction = action == .previous || action == .up ? -1 : 1
@@ -23,7 +26,11 @@ extension Reading {
         case .pageDown: scroll(by: page)
         case .pageUp: scroll(by: -page)
         case .back where search != nil: search = nil
+        case .back where authorFilter != nil: showOnly(nil)
         case .back: return .leave
+        case .unfold where isSelectionMuted, .open where isSelectionMuted:
+            revealSelected(action == .unfold || selectedComment?.hidesText == true)
+        case .fold where isSelectionMuted && selectedComment?.hidesText == false: revealSelected(false)
         case .fold where cursor == 0: return .leave
         case .fold where !folded.contains(cursor): setFolded(true, blocks: [cursor])
         case .fold, .parent:
@@ -36,6 +43,9 @@ extension Reading {
         case .spoilers: toggleSpoilers()
         case .next where search != nil, .previous where search != nil: _ = findMatch(direction)
         case .next where thread == nil, .previous where thread == nil: return .goToUnread(forwards: action == .next)
+        case .next where authorFilter != nil, .previous where authorFilter != nil:
+            let person = authorFilter?.person
+            _ = jump(direction) { $0.person == person }
         case .next, .previous: return jump(direction) { $0.depth == 0 } ? .done : .noTopLevelComment
         case .nextNew: return goToNextNew() ? .done : .noNewComment
         default: break

@@ -103,6 +103,7 @@ extension Reading {
     }
 
     private func matchingLines(in block: Int, _ sought: String) -> [Int] {
+        guard block == 0 || !isLeftOut(entries[block - 1]) else { return [] }
         let comment = block > 0 ? entries[block - 1].comment : nil
         let text = comment.map { "\($0.author ?? "") \($0.body.map(PlainText.line(of:)) ?? "")" }
         guard (text ?? story.title + " " + body.plainText).holds(sought) else { return [] }

@@ -37,7 +37,8 @@ extension Reading {
     /// - Returns: Whether there is one besides the selected comment.
     mutating func goToNextNew() -> Bool {
         let following = Array(entries.indices[cursor...]) + entries.indices.prefix(max(cursor - 1, 0))
-        guard let block = following.first(where: { entries[$0].isNew }).map({ $0 + 1 }) else { return false }
+        guard let block = following.first(where: { entries[$0].isNew && !isLeftOut(entries[$0]) }).map({ $0 + 1 })
+        else { return false }
         quotingBlock = nil
         folded.remove(block)
         jump(to: block)

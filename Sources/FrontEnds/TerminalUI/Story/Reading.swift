@@ -38,6 +38,7 @@ struct Reading: Sendable {
     var cursor = 0
     var top = Position()
     var folded: Set<Int> = [] { didSet { findHidden() } }
+    var authorFilter: AuthorFilter? { didSet { findHidden() } }
     var search: Search?
     /// Where the text was last left. It is `nil` for a thread and for a preview, which keep no such place.
     var keptProgress: (side: ReadingProgress.Side, fraction: Double)?
@@ -130,6 +131,7 @@ struct Reading: Sendable {
         func moved(_ block: Int) -> Int? { block == 0 ? 0 : blocks[earlier.entries[block - 1].key] }
         if thread?.focus == nil || earlier.thread?.focus != nil { cursor = moved(earlier.cursor) ?? 0 }
         folded = Set(earlier.folded.compactMap(moved)).subtracting(ancestry(of: cursor).dropFirst())
+        resumePeople(from: earlier)
         top = Position(block: shownBlock(for: moved(earlier.top.block) ?? cursor), line: earlier.top.line)
         quotingBlock = earlier.quotingBlock.flatMap(moved)
         search = earlier.search.map { Search(words: $0.words) }
@@ -201,7 +203,7 @@ struct Reading: Sendable {
         isHidden =
             [false]
             + entries.enumerated().map { index, entry in
-                guard entry.depth <= foldedDepth else { return true }
+                guard entry.depth <= foldedDepth, !isLeftOut(entry) else { return true }
                 foldedDepth = folded.contains(index + 1) ? entry.depth : .max
                 return false
             }

@@ -4,6 +4,7 @@ import Model
 import Preferences
 import Rendering
 import Screen
+import Support
 
 extension StoryPane {
     /// The pane's title and text.
@@ -15,6 +16,9 @@ extension StoryPane {
     }
 
     private var name: String {
+        if let filter = reading?.authorFilter {
+            return "\(filter.commentCount.counting("comment")) by \(filter.person.name)"
+        }
         switch current?.request.side {
         case .article: return "Article"
         case .thread:

@@ -142,6 +142,11 @@ struct StoryPane: Sendable {
         }
     }
 
+    mutating func apply(_ marks: PersonMarks) {
+        current?.reading?.apply(marks)
+        for index in history.indices { history[index].reading?.apply(marks) }
+    }
+
     mutating func show(_ change: PendingChanges.Change) {
         if reading?.story.isAny(of: change.keys) == true { current?.reading?.story[change.action] = change.isOn }
         guard change.action.appliesToComments, !change.isSweeping else { return }
@@ -189,6 +194,14 @@ struct StoryPane: Sendable {
         if let link = visible.line.link(atCell: column) { return follow(link, in: &context) }
         let isOnCommentsHeading = visible.position.block > 0 && visible.position.line == 0
         if isOnCommentsHeading { _ = current?.reading?.perform(.open) }
+    }
+
+    /// Narrows the thread to one person's comments or, with `nil`, shows all of it again.
+    mutating func showOnly(_ person: Person?, in context: inout Context) {
+        if let person, reading?.thread?.commentCount(of: person) == 0 {
+            return context.say("\(person.name) has no comments in this thread.")
+        }
+        current?.reading?.showOnly(person)
     }
 
     mutating func scroll(by lines: Int) { current?.reading?.scroll(by: lines) }

@@ -71,12 +71,20 @@ struct HintBar {
         guard reading?.search == nil else {
             return [hint(.next, "next match"), hint(.previous, "previous"), hint(.back, "end search")]
         }
+        guard reading?.authorFilter == nil else {
+            let moves = [
+                hint(.back, "whole thread"), hint(.next, "their next"), hint(.profile, "profile"),
+                hint(.reply, "reply"),
+            ]
+            return moves + itemHints
+        }
         guard reading?.thread == nil else {
             let moves = [
                 hint(.back, "back"), hint(.fold, "fold"), hint(.unfold, "unfold"), hint(.next, "next top"),
                 hint(.parent, "parent"), hint(.reply, "reply"), hint(.nextNew, "new"),
             ]
-            return moves + itemHints + [hint(.article, "article"), hint(.search, "search")]
+            let people = [hint(.profile, "profile"), hint(.onlyAuthor, "only them")]
+            return moves + itemHints + [hint(.article, "article"), hint(.search, "search")] + people
         }
         let moves = [
             hint(.back, "back"), hint(.play, "play"), hint(.download, "download"), hint(.next, "next unread"),
@@ -100,12 +108,23 @@ struct HintBar {
         switch sheet {
         case .help: [hint(.down, "scroll")]
         case .settings: [hint(.open, "change")]
+        case .profile: profileHints
         case .failing:
             [
                 hint(.open, "go there"), hint(.refreshAll, "try again"), hint(for: .feed(.address), "address"),
                 hint(for: .feed(.remove), "unsubscribe"),
             ]
         }
+    }
+
+    private var profileHints: [KeyHint?] {
+        guard let page = state.sheet?.profile, let model = page.model else { return [] }
+        let feed = page.selectedFeed
+        return [
+            feed == nil ? nil : hint(.open, "open"), feed?.isFollowed == false ? hint(.add, "follow") : nil,
+            hint(.mute, model.isMuted ? "unmute" : "mute"), hint(.note, "note"),
+            model.profile?.url == nil ? nil : hint(for: .screen(.browser), "browser"),
+        ]
     }
 
     private func hints(for viewer: PictureViewer) -> [KeyHint?] {

@@ -16,7 +16,9 @@ struct ItemHeading {
     var html: HTML {
         let poster = model.repetition == .title ? item.author ?? feedName ?? site : nil
         let headline = poster ?? story.heading
-        return HTML.header(.class("heading", poster == nil ? nil : "untitled")) {
+        // people.js reads the note again from the preview, when it may have changed.
+        let preview = story.person == nil || story.ref == nil ? nil : Href(item: story).with("side", "preview")
+        return HTML.header(.class("heading", poster == nil ? nil : "untitled"), .data("preview", preview?.text)) {
             HTML.div(.class("origin")) {
                 context.links.icon(ofSiteOf: story.iconSite, namedBy: story.feed.key).map {
                     HTML.img(.class("favicon"), .source($0), .alternative(""))
@@ -26,16 +28,26 @@ struct ItemHeading {
             HTML.h1(.direction(of: headline)) {
                 if let link = story.externalLink { HTML.a(.href(link), .newTab()) { headline } } else { headline }
             }
-            byline(author: poster == nil ? item.author : nil)
+            byline(namesAuthor: poster == nil)
         }
     }
 
-    private func byline(author: String?) -> HTML {
+    /// The link to the author's page, and the note on them. If the headline names them, the link does not.
+    private func author(isNamed: Bool) -> HTML? {
+        guard let person = story.person, let name = item.author else { return nil }
+        return HTML {
+            Prose.link(to: person, named: isNamed ? name : "Profile", beside: context.place)
+            Prose.note(story.authorNote)
+        }
+    }
+
+    private func byline(namesAuthor: Bool) -> HTML {
         let length = model.text.readingMinutes.map { HTML(text: "\($0) min read") }
         let categories = item.categories.isEmpty ? nil : item.categories.joined(separator: ", ")
         return HTML.p(.class("byline")) {
             Prose.facts(
-                Prose.name(story.stateLabel), Prose.name(item.isPrivate ? "private" : nil), Prose.name(author),
+                Prose.name(story.stateLabel), Prose.name(item.isPrivate ? "private" : nil),
+                author(isNamed: namesAuthor),
                 Prose.ago(item.published, by: context.formatter), length, Prose.name(categories))
         }
     }

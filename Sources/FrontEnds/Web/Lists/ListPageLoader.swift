@@ -109,7 +109,9 @@ struct ListPageLoader {
     ///
     /// - Returns: What went wrong, if stored rows can be shown all the same.
     private func visit(_ page: inout ListPage, asksSite: Bool) async throws -> [Notice] {
-        guard case .feed(let key) = place, page.feed == nil, let list = await host.sources.registry.siteList(key) else {
+        guard case .feed(let key) = place, page.feed == nil else { return [] }
+        guard let list = await host.sources.registry.siteList(key) else {
+            try await nameFetchedFeed(key, of: &page)
             return []
         }
         page.title = list.title
@@ -120,6 +122,14 @@ struct ListPageLoader {
         page.visited = try await host.places.feed(key)
         guard page.visited?.state.fetchedAt != nil else { throw failure ?? AggError.offline }
         return failure.map { [Notice($0)] } ?? []
+    }
+
+    /// Names a source's feed that was fetched without a subscription, as a person's is from their page.
+    private func nameFetchedFeed(_ key: FeedKey, of page: inout ListPage) async throws {
+        guard key.address.sourceName != nil, let feed = try await host.places.feed(key), feed.state.fetchedAt != nil
+        else { return }
+        page.visited = feed
+        page.title = feed.title
     }
 
     private func fill(_ page: inout ListPage, number: Int) async throws {

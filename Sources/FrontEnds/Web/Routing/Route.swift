@@ -4,6 +4,7 @@ import Host
 /// A method and a path, and what answers them.
 struct Route: Sendable {
     static let all = [
+        AuthorThreadPage.routes,
         CommentPages.routes,
         FeedBatchRoutes.routes,
         FeedPages.routes,
@@ -15,6 +16,7 @@ struct Route: Sendable {
         LiveUpdates.routes,
         MarkRoutes.routes,
         OfflineRoutes.routes,
+        PersonPages.routes,
         PictureFiles.routes,
         PlacesRoutes.routes,
         ProgressRoutes.routes,

@@ -27,7 +27,9 @@ struct SitePages: Handlers {
             let user = logins.first { $0.source == source }?.user
             let form = try await accounts.form(for: source)
             let home = user == nil ? nil : try await accounts.homeFeedToOffer(on: source)
-            let content = section(for: source, user: user, form: form, home: home)
+            let hasProfiles = await host.sources.registry.capabilities(of: source).contains(.profiles)
+            let profile = hasProfiles ? user.flatMap { Person(source: source, name: $0) } : nil
+            let content = section(for: source, user: user, form: form, home: home, profile: profile)
             sections.append(Sheet.section(form.site) { content })
         }
         return Sheet("Site logins", in: context).screen { HTML(joining: sections) }
@@ -79,7 +81,9 @@ struct SitePages: Handlers {
     }
 
     /// A site's login state and form. A link to this site gets the form despite a session, which may have expired.
-    @HTMLBuilder private func section(for source: String, user: String?, form: LoginForm, home: FeedKey?) -> HTML {
+    @HTMLBuilder private func section(
+        for source: String, user: String?, form: LoginForm, home: FeedKey?, profile: Person?
+    ) -> HTML {
         let isAskedFor = context["source"] == source
         let step = Form(Href("sites", "step"), ["source": source])
         if let user {
@@ -89,6 +93,7 @@ struct SitePages: Handlers {
                         Button("Subscribe to your timeline").post(
                             to: Form(Href("feeds", "add"), ["address": home.description]))
                     }
+                    if let profile { Button("Your profile", icon: .user).link(to: Href(profile)) }
                     Button("Log out").post(to: Form(Href("sites", "logout"), ["source": source]))
                 }
             }

@@ -37,7 +37,9 @@ struct CommentMarkup {
     var siteActions: [ItemAction] { ItemAction.onSite(with: capabilities, votes: votes) }
 
     /// Where ``CommentPages`` serves the thread's parts.
-    var commentsAddress: Href { Href(item: thread.story, "comments").beside(context.place) }
+    var commentsAddress: Href {
+        Href(item: thread.story, "comments").beside(context.place).with("by", context.onlyAuthorsName)
+    }
 
     /// - Parameter parent: The comment that it answers, if that should be named.
     @HTMLBuilder func heading(
@@ -45,8 +47,13 @@ struct CommentMarkup {
         replies: ArraySlice<StoredThread.Entry> = []
     ) -> HTML {
         let comment = entry.comment
-        HTML.bdi(.class("author")) { entry.authorName }
+        if let person = entry.person {
+            Prose.link(to: person, named: entry.authorName, beside: context.place)
+        } else {
+            HTML.bdi(.class("author")) { entry.authorName }
+        }
         if let role = thread.role(of: comment.author) { HTML.span(.class("badge")) { role } }
+        if let note = entry.authorNote { Prose.note(note) }
         if comment.isPrivate { HTML.span(.class("badge")) { "private" } }
         if let parent {
             HTML.span {
@@ -68,9 +75,19 @@ struct CommentMarkup {
     }
 
     func body(of entry: StoredThread.Entry) -> HTML {
-        let text = RichText(entry.comment.body, base: thread.story.item.discussionURL)
+        let body = RichText(entry.comment.body, base: thread.story.item.discussionURL)
+        let text = HTML.div(.class("text")) {
+            TextWriter.html(of: body, scope: Self.id(of: entry.key), addresses: addresses)
+        }
         return HTML.div(.class("own")) {
-            HTML.div(.class("text")) { TextWriter.html(of: text, scope: Self.id(of: entry.key), addresses: addresses) }
+            if entry.hidesText {
+                HTML.details(.class("muted")) {
+                    HTML.summary { "Muted comment" }
+                    text
+                }
+            } else {
+                text
+            }
             if entry.comment.state != .deleted { HTML.div(.class("actions")) { buttons(for: entry) } }
         }
     }
@@ -78,18 +95,20 @@ struct CommentMarkup {
     @HTMLBuilder private func buttons(for entry: StoredThread.Entry) -> HTML {
         let offered = siteActions.filter { $0.isOffered(on: entry, viewer: thread.viewer, with: capabilities) }
         let inMenu = offered.filter { $0 != .vote }
+        let onlyTheirs = context.onlyAuthorButton("Only their comments", for: entry.person, in: thread)
         if offered.contains(.vote) { ItemAction.vote.button(for: entry, style: .icon, votes: votes) }
         if capabilities.contains(.replies), entry.comment.state == .live {
             Button("Reply", icon: .reply, style: .icon, keys: [.reply])
                 .link(to: Href(item: entry.key, "reply").beside(context.place))
         }
         ItemAction.save.button(for: entry, style: .icon)
-        if entry.link != nil || !inMenu.isEmpty {
+        if entry.link != nil || !inMenu.isEmpty || onlyTheirs != nil {
             Button("More for this comment", icon: .more, style: .icon).menu {
                 if let link = entry.link {
                     Button(openOnSite, icon: .external).link(to: link)
                     Button("Copy its link", icon: .link).scripted("copy")
                 }
+                onlyTheirs
                 for action in inMenu { action.button(for: entry, style: .plain) }
             }
         }

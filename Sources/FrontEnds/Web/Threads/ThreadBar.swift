@@ -5,6 +5,7 @@ import Model
 struct ThreadBar {
     let thread: StoredThread
     let tree: CommentTreeMarkup
+    let onlyAuthorsName: String?
 
     var html: HTML {
         HTML.nav(.class("thread-bar"), .aria("label", "Thread")) {
@@ -24,6 +25,7 @@ struct ThreadBar {
             HTML.input(
                 .type("search"), .name("q"), .noCapitals, .ownDirection, .autocomplete("off"),
                 .placeholder("Search the thread"), .aria("label", "Search the thread"))
+            if let onlyAuthorsName { HTML.input(.type("hidden"), .name("by"), .value(onlyAuthorsName)) }
             HTML.span(.class("count"), .role("status"))
             Button("Previous match", icon: .rise, style: .icon).scripted("previous-match")
             Button("Next match", icon: .down, style: .icon).submit

@@ -46,11 +46,16 @@ struct ThreadRoutes: Handlers {
 }
 
 extension RequestContext {
-    /// The kept thread of the story that a path under `/item` names.
+    /// The kept thread of the story that a path under `/item` names, narrowed to one person if the request says so.
     func keptThread() async throws -> StoredThread {
         guard let thread = try await host.threads.keptThread(target()) else {
             throw AggError(.notFound, "This thread is no longer kept.", remedy: "Open its item again.")
         }
-        return thread
+        guard let person = onlyAuthor(in: thread) else { return thread }
+        var narrowed = thread.keeping(commentsBy: person)
+        // The folds of the whole thread could hide the very comments that were asked for.
+        narrowed.position = ThreadPosition()
+        narrowed.position?.unfolded = Set(narrowed.entries.map(\.key))
+        return narrowed
     }
 }

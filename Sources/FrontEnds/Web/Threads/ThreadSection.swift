@@ -20,8 +20,10 @@ struct ThreadSection {
     var html: HTML {
         let markup = CommentMarkup(thread: thread, capabilities: capabilities, addresses: addresses, context: context)
         let tree = CommentTreeMarkup(markup)
+        // A narrowed thread keeps no position, so that the whole thread reopens where it was left.
+        let position = context.onlyAuthorsName == nil ? Href(item: story, "position") : nil
         return HTML.section(
-            .class("thread"), .aria("label", "Comments"), .data("position", Href(item: story, "position").text),
+            .class("thread"), .aria("label", "Comments"), .data("position", position?.text),
             .data("seen", Href(item: story, "seen").text), .data("comments", markup.commentsAddress.text),
             .data("top", thread.position?.top?.description), .data("selected", thread.position?.selected?.description)
         ) {
@@ -39,7 +41,7 @@ struct ThreadSection {
                 Prose.hint("Nobody has commented yet.")
             } else {
                 tree.whole()
-                ThreadBar(thread: thread, tree: tree).html
+                ThreadBar(thread: thread, tree: tree, onlyAuthorsName: context.onlyAuthorsName).html
             }
         }
     }
@@ -64,10 +66,13 @@ struct ThreadSection {
         return Button("More for this thread", icon: .more, style: .icon).menu {
             if let pageOnSite { Button(markup.openOnSite, icon: .external).link(to: pageOnSite) }
             Button("Refresh the comments", icon: .refresh, keys: [.refresh]).link(to: freshPage)
+            if let author = story.person, thread.commentCount(of: author) > 0 {
+                context.onlyAuthorButton("Only the comments of \(author.name)", for: author, in: thread)
+            }
             for action in others { action.button(for: story, style: .plain) }
             if thread.entries.contains(where: \.isNew) {
                 Button("Mark all comments seen", icon: .readAll)
-                    .post(to: Form(Href(item: story, "seen-all"), ["version": version]))
+                    .post(to: Form(Href(item: story, "seen-all"), ["version": version, "by": context.onlyAuthorsName]))
             }
         }
     }

@@ -24,6 +24,7 @@ const anywhere = {
   "previous-feed": () => goToPlace(-1),
   "read-next": () => press("read") && (shownPane() === "list" ? moveSelection(1) : openUnread(1)),
   jump: askForPlace,
+  "own-profile": () => go("/person"),
   copy: () => copyLink(currentLink()),
   "copy-shared": copySharedLink,
   share: shareItem,
@@ -85,6 +86,8 @@ const scopes = {
   thread: "thread",
   discussion: "thread",
   reply: "thread",
+  "only-author": "thread",
+  profile: "story",
   mute: "story",
   play: "story",
   download: "story",
@@ -123,7 +126,7 @@ function press(action) {
   const comment = thread.selectedComment();
   const ofStory =
     shownPane() === "detail"
-      ? (one(`:scope > .own ${button}`, comment) ?? one(`${button}:not(.comment *)`, pane("detail")))
+      ? (one(`:scope > :is(summary, .own) ${button}`, comment) ?? one(`${button}:not(.comment *)`, pane("detail")))
       : one(button, selectedRow());
   const found = ofStory ?? one(`${button}:not(.row *, #detail *)`);
   found?.click();

@@ -81,10 +81,12 @@ function keepPlace() {
 }
 
 function sendPlace() {
+  const address = comments.currentThread()?.dataset.position;
+  if (!address) return Promise.resolve();
   const fields = fieldsOfFolds(changes());
   const top = comments.commentAtTop()?.dataset.comment;
   const selected = comments.selectedComment()?.dataset.comment;
   if (top) fields.set("top", top);
   if (selected) fields.set("selected", selected);
-  return post(comments.currentThread()?.dataset.position ?? "", fields);
+  return post(address, fields);
 }

@@ -88,7 +88,10 @@ export async function goToMatch(direction) {
  * @returns {Promise<Search>}
  */
 async function find(words) {
-  const address = `${field()?.form?.getAttribute("action")}?${new URLSearchParams({ q: words })}`;
+  const query = new URLSearchParams({ q: words });
+  const author = one(".thread-bar [name=by]")?.getAttribute("value");
+  if (author) query.set("by", author);
+  const address = `${field()?.form?.getAttribute("action")}?${query}`;
   const tree = one("#comments");
   const answer = await fetchPane(address).catch(() => null);
   const found = one("[data-matches]", answer?.element ?? null);

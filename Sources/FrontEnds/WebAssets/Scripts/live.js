@@ -123,6 +123,7 @@ async function takeIn({ topics, look }) {
   if (topics.length === 0) return;
   scheduleUpdate();
   if (topics.includes("settings")) applyLook(look);
+  if (topics.includes("filters")) document.dispatchEvent(new Event("filterschange"));
   const follows = pane("detail").dataset.follows?.split(" ") ?? [];
   const isOutdated = follows.some((topic) => topics.includes(topic)) && !hasTyping(pane("detail"));
   await Promise.all([syncMarks(), reloadPlaces(), isOutdated && reloadDetail()]);

@@ -160,14 +160,15 @@ function goToStory() {
 }
 
 /**
- * A heading folds its comment, a rail folds the comment that it hangs from, and a text shows or hides its buttons.
+ * A heading folds its comment, except on the name. A rail folds the comment that it hangs from, and a text shows or
+ * hides its buttons.
  * @param {MouseEvent} event
  */
 function pressComment(event) {
   const comment = around(event.target, ".comment");
   if (!comment || !(event.target instanceof Element) || around(event.target, comments.unloaded)) return;
   if (event.target.matches(".replies[data-rail]")) return foldInSight(comment);
-  if (around(event.target, ".comment > summary")) {
+  if (around(event.target, ".comment > summary") && !around(event.target, "a.author")) {
     event.preventDefault();
     setOpen(comment, !comment.matches("[open]"));
   }
