@@ -73,19 +73,30 @@ extension LemmySource: EditSource, DeleteSource {
     func delete(_ id: String, in context: SourceContext) async throws {
         let api = try await LemmyAPI.home(in: context)
         let target = try await Target(id).copy(at: api)
+        // Lemmy refuses to delete anything twice.
+        guard try await !isGone(target, at: api) else { return }
+        var change = target.isComment ? Change(comment: target.number) : Change(post: target.number)
+        change.deleted = true
         // Every version serves this path under version 3 of the API.
         var oldAPI = api
         oldAPI.version = .v3
-        var change = target.isComment ? Change(comment: target.number) : Change(post: target.number)
-        change.deleted = true
         do {
-            // Lemmy refuses to delete anything twice.
-            guard try await !own(target, at: api).isDeleted else { return }
-            guard try Writing(await oldAPI.send(change, to: target.kind + "/delete").decode()).isDeleted else {
-                throw AggError(.failed, "\(api.host) still has that \(target.kind).", remedy: "Try again.")
-            }
-        } catch let error as AggError where error.kind == .notFound && !target.isComment {
-            // A deleted comment keeps its place, but a deleted post can vanish.
+            try await oldAPI.send(change, to: target.kind + "/delete")
+        } catch let error as AggError where error.kind == .notFound {
+            // The instance may not find the post that it has just deleted, and the next request tells.
+        }
+        guard try await isGone(target, at: api) else {
+            throw AggError(.failed, "\(api.host) still has that \(target.kind).", remedy: "Try again.")
+        }
+    }
+
+    /// A deleted comment keeps its place, but on 1.0 a deleted post can vanish.
+    private func isGone(_ target: Target, at api: LemmyAPI) async throws -> Bool {
+        let canVanish = !target.isComment && api.version == .v4
+        do {
+            return try await own(target, at: api).isDeleted
+        } catch let error as AggError where error.kind == .notFound && canVanish {
+            return true
         }
     }
 

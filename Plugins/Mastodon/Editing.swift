@@ -39,10 +39,14 @@ extension MastodonSource: EditSource, DeleteSource {
         // Without `delete_media`, the server keeps the pictures for a day.
         let address = api.address("v1/statuses/\(local.percentEncoded)?delete_media=true")
         do {
-            _ = try await api.send(HTTPRequest(address, method: .delete, followsRedirects: false)).decode(Status.self)
+            _ = try await api.send(HTTPRequest(address, method: .delete, followsRedirects: false))
         } catch let error as AggError where error.kind == .notFound {
             // The server says the same of a status that is gone and of someone else's.
             guard try await isGone(local, at: api) else { throw Self.notOwn }
+            return
+        }
+        guard try await isGone(local, at: api) else {
+            throw AggError(.failed, "\(api.host) still has that post.", remedy: "Look again in a minute.")
         }
     }
 

@@ -140,6 +140,41 @@ import Testing
     }
 
     @Test(arguments: lemmies)
+    func ownCommentReadOnAnotherInstanceIsChangedAtHome(network: Network) async throws {
+        let member = try await Member(of: network)
+        let address = try await "https://" + member.ownComment("Mine").id
+        member.sites.web.serve("lemmy.example.org") { _ in
+            let comment: SampleJSON = [
+                "id": 80, "ap_id": .text(address), "path": "0.80", "content": "Mine", "deleted": false,
+                "removed": false,
+            ]
+            let creator: SampleJSON = ["name": "ann", "actor_id": "https://farm.example.org/u/ann"]
+            return try .json([
+                "post_view": ["post": ["id": 7, "name": "A copy"]],
+                "comments": [["comment": comment, "creator": creator]],
+            ])
+        }
+        let id = "lemmy.example.org/comment/80"
+        #expect(try await member.thread(id).comments.map(\.permissions) == [[.edit, .delete]])
+        try await member.source.setText("Mended", of: id, in: member.context)
+        for _ in 1...2 { try await member.source.delete(id, in: member.context) }
+        #expect(member.posted == ["Mended"] && member.sites.lemmy.withLock { $0.ownComments[0].isDeleted })
+        #expect(member.sites.web.requests(to: "lemmy.example.org").allSatisfy { $0.bearer == nil })
+    }
+
+    @Test(arguments: Network.allCases)
+    func aChangeThatTheSiteOnlyClaimsToHaveMadeIsAnError(network: Network) async throws {
+        let member = try await Member(of: network)
+        let id = try await member.ownComment("Mine").id
+        member.ignoreChanges()
+        let error = try await failure { try await member.source.delete(id, in: member.context) }
+        #expect(error.problem.contains("still has"))
+        guard network != .bluesky else { return }
+        let other = try await failure { try await member.source.setText("Other", of: id, in: member.context) }
+        #expect(other.problem.contains("did not take"))
+    }
+
+    @Test(arguments: lemmies)
     func aLemmyPostKeepsItsLinkInAnEditAndCanBeDeleted(network: Network) async throws {
         let member = try await Member(of: network)
         let post = try await member.home()[0]

@@ -142,6 +142,18 @@ import Testing
         #expect(error.kind == .unreadable)
     }
 
+    @Test func aLobstersFeedHasOnlyTheNewestComments() async throws {
+        let items = (1...150).map { number in
+            "<item><title>Q&amp;A</title><link>https://lobste.rs/c/c\(number)</link>"
+                + "<pubDate>Mon, 01 Jan \(1875 + number) 10:00:00 -0600</pubDate>"
+                + "<description>&lt;p&gt;1 &amp;lt; 2&lt;/p&gt;</description></item>"
+        }
+        sites.web.serve("lobste.rs") { _ in Response("<rss><channel>\(items.joined())</channel></rss>") }
+        let page = try await plugin("lobsters").page(PageRequest(feed: "~wren/comments"), in: sites.web.context)
+        #expect(page.items.count == 100 && page.items.prefix(2).map(\.id) == ["c150", "c149"])
+        #expect(page.items[0].html == "<p>1 &lt; 2</p>" && page.items[0].context?.story == "Q&A")
+    }
+
     @Test(arguments: Network.allCases)
     func everyStandingListOpens(network: Network) async throws {
         let member = try await Member(of: network)

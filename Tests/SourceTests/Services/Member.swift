@@ -101,6 +101,13 @@ final class Member: Sendable {
         sites.bluesky.withLock { $0.isSessionLive = false }
     }
 
+    /// From now on the site confirms edits and deletions, and makes none.
+    func ignoreChanges() {
+        sites.mastodon.withLock { $0.ignoresChanges = true }
+        sites.lemmy.withLock { $0.ignoresChanges = true }
+        sites.bluesky.withLock { $0.ignoresChanges = true }
+    }
+
     func loseNextAnswer() {
         sites.mastodon.withLock { $0.losesAnswer = true }
         sites.lemmy.withLock { $0.losesAnswer = true }

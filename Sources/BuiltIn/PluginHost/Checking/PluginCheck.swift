@@ -212,15 +212,12 @@ package struct PluginCheck {
 
     private mutating func dryRun(_ capability: Capability, of source: any DryRunSource, on item: Item) async {
         let context = context
-        var isOffered = true
-        _ = await step(capability.rawValue) {
-            let found: String? = try await source.dryRun(capability, on: item.id, in: context)
-            isOffered = found != nil
-            return found ?? "The site does not offer it to this account just now."
+        let result = await step(capability.rawValue) {
+            try await source.dryRun(capability, on: item.id, in: context)
         } summary: {
-            $0
+            $0 ?? "The site does not offer it to this account just now."
         }
-        if !isOffered { findings[findings.count - 1].verdict = .skipped }
+        if let found = result, found == nil { findings[findings.count - 1].verdict = .skipped }
     }
 
     /// Whether the link leads to the item. It may use another id, if the thread then gives the item's own id.

@@ -25,6 +25,8 @@ package struct BlueskyServer: Sendable {
     package var isSessionLive = false
     /// Whether the next record is taken but its answer lost.
     package var losesAnswer = false
+    /// Whether it confirms edits and deletions without making them.
+    package var ignoresChanges = false
     private var generation = 0
 
     package var accessToken: String { "bluesky-access-\(generation)" }
@@ -177,7 +179,7 @@ package struct BlueskyServer: Sendable {
         // A second like replaces the first.
         if !replacing { records = records.filter { $0.value["subject"] != record["subject"] } }
         let path = "\(form["collection"].string ?? "")/\(key)"
-        records[path] = record == .null ? nil : record
+        if !ignoresChanges { records[path] = record == .null ? nil : record }
         defer { losesAnswer = false }
         return losesAnswer ? Response(status: 502) : try .json(["uri": "at://\(Self.did)/\(path)", "cid": "new"])
     }

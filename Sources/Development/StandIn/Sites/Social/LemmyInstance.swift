@@ -29,6 +29,8 @@ package struct LemmyInstance: Sendable {
     package var isTokenLive = false
     /// Whether the next comment, vote, edit or deletion is taken but its answer lost.
     package var losesAnswer = false
+    /// Whether it confirms edits and deletions without making them.
+    package var ignoresChanges = false
     package var allowsDownvotes = true
     /// Whether the account marks listed posts read and looks back only a minute, as one on 1.0 can.
     package var hasEagerSettings = false
@@ -126,6 +128,7 @@ package struct LemmyInstance: Sendable {
         guard let index = index(of: form, at: path) else { return try Self.refusal("couldnt_find_post") }
         var entry = entries[index]
         guard entry.author == Forum.user else { return try Self.refusal("no_\(entry.kind)_edit_allowed") }
+        if ignoresChanges { return try confirmation(of: entry, as: views) }
         if path.hasSuffix("delete") {
             guard !views.isV4 else { return Response(status: 404) }
             guard form["deleted"] != .flag(entry.isDeleted) else { return try Self.refusal("couldnt_update_comment") }

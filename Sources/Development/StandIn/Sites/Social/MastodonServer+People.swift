@@ -21,6 +21,7 @@ extension MastodonServer {
     mutating func change(at index: Int, by request: Request) throws -> Response {
         var status = statuses[index]
         guard status.author == Forum.user else { return try Self.refusal("Record not found", status: 404) }
+        if ignoresChanges { return try confirmation(of: status) }
         if request.method == "DELETE" {
             statuses.remove(at: index)
             deletedCount += 1

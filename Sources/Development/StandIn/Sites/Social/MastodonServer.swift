@@ -48,6 +48,8 @@ package struct MastodonServer: Sendable {
     package var isThrottling = false
     /// Whether the next status, edit or deletion is taken but its answer lost.
     package var losesAnswer = false
+    /// Whether it confirms edits and deletions without making them.
+    package var ignoresChanges = false
     /// The statuses of the last hour, by their `Idempotency-Key`.
     package var recentKeys: [String: String] = [:]
     package var apps: [String] = []
