@@ -13,9 +13,18 @@ import Testing
             #expect(try await box.agg("user", name, "--json").contains(#""name":"marlow""#))
         }
         #expect(try await box.attempt("user", "https://news.ycombinator.com/from?site=a.example").status == 2)
+        #expect(try await box.attempt("user", "ann@toots.example.org").status == 2)
         #expect(try await box.attempt("user").status == 4)
         try await box.logIn()
         #expect(try await box.agg("user").contains("hn:comments/ann"))
+    }
+
+    @Test func aPluginSpellsANameAsItsPostsDo() async throws {
+        try await box.agg("user", "https://lobste.rs/~wren", "--mute")
+        #expect(try await box.agg("mute") == "person:lobsters:wren\n")
+        try await box.agg("user", "~wren", "--source", "lobsters", "--unmute")
+        #expect(try await box.agg("mute") == "")
+        #expect(try await box.attempt("user", "https://lobste.rs/t/swift").status == 2)
     }
 
     @Test func aMutedPersonsTextIsNotPrintedUntilItIsAskedFor() async throws {

@@ -32,6 +32,17 @@ struct PeopleTests {
         #expect(!reader.screen.contains("Text of a.1,") && reader.screen.contains("Text of a.1.1"))
     }
 
+    @Test mutating func theNoteOnAStorysAuthorOutlastsAnUpdateOfItsRow() throws {
+        var story = Driver.story(0)
+        story.item.author = "by-a.1"
+        reader.state.story.open(StoryRequest(.item(ItemTarget(story)), side: .text), in: &reader.state.context)
+        reader.send(marks(notes: [author: "Shouts"]))
+        var update = ListUpdate(list: nil)
+        update.items[story.key] = story
+        reader.send(.listed(ticket: reader.state.list.ticket, .success(update)))
+        #expect(reader.screen.contains("by-a.1 (Shouts)"))
+    }
+
     @Test mutating func aThreadNarrowsToOnePersonAndComesBack() {
         reader.press("j", "j", "=")
         #expect(reader.screen.contains("1 comment by by-a.1") && reader.screen.contains("Text of a,"))

@@ -10,8 +10,10 @@ extension ListPane {
     ///
     /// - Parameter entry: The sidebar's row for the list, if it has one.
     func lines(width: Int, entry: PlaceRow?, in context: Context) -> [Line] {
+        // A feed that is not in the sidebar, such as a person's, is named by its rows.
+        let label = current.rows.first.map(\.feed).flatMap { place == .feed($0.key) ? $0 : nil }
         let title = Chrome.title(
-            entry?.title ?? place.title, status: status(of: entry, in: context), width: width,
+            entry?.title ?? label?.title ?? place.title, status: status(of: entry, in: context), width: width,
             isFocused: context.focus == .list)
         let rows = StoryRows(self, in: context)
         guard !current.rows.isEmpty else {

@@ -126,5 +126,6 @@ extension StoredItem {
         self = newer
         feed = earlier.feed
         item.body = earlier.item.body
+        authorNote = earlier.authorNote
     }
 }

@@ -45,7 +45,7 @@ struct ProfileMarkup {
 
     private func entry(for feed: ProfileModel.FeedOffer) -> HTML {
         let fields: KeyValuePairs<String, String?> = ["feed": feed.key.description]
-        return Sheet.entry(Button(feed.title, icon: .list).post(to: Form(Href("person", "open"), fields))) {
+        return Sheet.entry(Button(feed.title, icon: .feed).post(to: Form(Href("person", "open"), fields))) {
             if feed.isFollowed {
                 HTML.span(.class("hint")) { "Followed" }
             } else {

@@ -93,10 +93,12 @@ struct SitePages: Handlers {
                         Button("Subscribe to your timeline").post(
                             to: Form(Href("feeds", "add"), ["address": home.description]))
                     }
-                    if let profile { Button("Your profile", icon: .user).link(to: Href(profile)) }
                     Button("Log out").post(to: Form(Href("sites", "logout"), ["source": source]))
                 }
             }
+        }
+        if let profile {
+            HTML.div(.class("actions")) { Button("Your profile and comments", icon: .user).link(to: Href(profile)) }
         }
         if isAskedFor {
             Self.forms(for: form, in: step.adding("next", context.previousPage?.text))

@@ -23,7 +23,8 @@ export function startPeople() {
 /** @param {HTMLElement} detail */
 async function update(detail) {
   const before = shown.get(detail) ?? 0;
-  if (before === changes) return;
+  // Loading the comments again would close a reply that is being written.
+  if (before === changes || one(".comment .reply", detail)) return;
   shown.set(detail, changes);
   try {
     await Promise.all([updateHeading(detail), currentThread() && reloadComments()]);
