@@ -41,7 +41,7 @@ extension LemmySource: AccountSource {
 
     private struct Site: Decodable {
         struct User: Decodable { let localUserView: UserView }
-        struct UserView: Decodable { let person: Person }
+        struct UserView: Decodable { let person: LemmyPerson }
         struct View: Decodable { let localSite: Settings? }
         struct Settings: Decodable { let privateInstance: Bool? }
 

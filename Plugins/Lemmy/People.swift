@@ -49,12 +49,12 @@ extension LemmySource: ProfileSource {
 
 extension LemmyAPI {
     private struct Details: Decodable {
-        struct View: Decodable { let person: Person }
+        struct View: Decodable { let person: LemmyPerson }
 
         let personView: View
     }
 
-    func person(named name: String) async throws -> Person {
+    func person(named name: String) async throws -> LemmyPerson {
         // Version 3 sends a page of their posts and comments along.
         let parameters = [("username", name), ("limit", version == .v3 ? "1" : nil)]
         do {

@@ -66,7 +66,7 @@ struct ResolvedObject: Decodable {
     let comment: CommentView?
 }
 
-struct Person: Decodable {
+struct LemmyPerson: Decodable {
     let id: Int?
     let name: String
     let displayName, bio: String?
@@ -117,7 +117,7 @@ struct LemmyPost: Decodable {
 
 struct PostView: Decodable {
     let post: LemmyPost
-    private(set) var creator: Person?
+    private(set) var creator: LemmyPerson?
     private let community: Community?
     private var counts: Counts?
     private var myVote: Int?
@@ -163,7 +163,7 @@ struct CommentView: Decodable {
     }
 
     let comment: Remark
-    let creator: Person
+    let creator: LemmyPerson
     @Lenient private var post: LemmyPost?
     private let community: Community?
     private let counts: Counts?

@@ -45,7 +45,7 @@ final class Status: Decodable {
         // A boost is an empty wrapper.
         guard let reblog else { return item(on: host, with: filtering(in: place)) }
         var item = reblog.item(on: host, with: filtering(in: place))
-        item.author = "\(reblog.account.handle(on: host)) (boosted by \(account.acct))"
+        item.author = "\(reblog.account.handle(on: host)) (boosted by \(account.handle(on: host)))"
         item.published = createdAt
         return item
     }

@@ -31,6 +31,14 @@ struct FoldingTests {
         #expect(try await test.keys(.everything, where: written) == ["a:1"])
     }
 
+    @Test(arguments: [("ivy", true), ("ivy@a.example", true), ("ivy@b.example", false), ("a.example", false)])
+    func aHandleIsFoundWithOrWithoutItsServer(name: String, isFound: Bool) async throws {
+        var post = story("1")
+        post.author = "ivy@a.example"
+        try await test.fetch("a", [post])
+        #expect(try await test.keys(.everything, where: "author:" + name) == (isFound ? ["a:1"] : []))
+    }
+
     @Test(arguments: ["author:lukasz", "author:ZOLC", "author:birch", #"author:"Bo Birch""#])
     func eachAuthorIsFound(query: String) async throws {
         var paper = story("1")

@@ -100,7 +100,9 @@ struct Subject: CustomTestStringConvertible {
         }
         let toots = try await items(Subject.plugins[2])
         let posts = try await items(Subject.plugins[3])
-        #expect(toots[1].author == "moss@social.example.org (boosted by ivy)" && toots[1].title == "CW: injury")
+        #expect(
+            toots[1].author == "moss@social.example.org (boosted by ivy@social.example.org)"
+                && toots[1].title == "CW: injury")
         #expect(posts[1].author == "lu.example.org (reposted by kit.example.org)")
         #expect(posts[0].title == "Notes from a café" && posts[0].url == "https://kit.example.org/notes")
         #expect(posts[0].body?.content == #"Café <a href="https://kit.example.org/notes">notes</a> are up"#)

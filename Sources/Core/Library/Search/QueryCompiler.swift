@@ -43,7 +43,8 @@ struct QueryCompiler<Access>: Table {
         case .titlePattern(let pattern):
             return try database.condition(.matchesPattern, pattern, of: "i.title")
         case .author(let name):
-            return "instr(' ' || replace(folded(i.author), ',', ' ') || ' ', \(Query.authorWords(of: name)))"
+            let words: SQL = "' ' || replace(replace(folded(i.author), ',', ' '), '@', ' @') || ' '"
+            return "instr(\(sql: words), \(Query.authorWords(of: name)))"
         case .person(let person):
             return try isBy([person])
         case .site(let site):

@@ -28,5 +28,9 @@ package struct MutedPeople: Sendable, Hashable {
 
 extension Query {
     /// A name in the form in which `author:` compares it: folded, with a space on each side of each word.
-    package static func authorWords(of name: String) -> String { " " + name.folded.replacing(",", with: " ") + " " }
+    ///
+    /// An `@` begins a word, so that `author:ivy` finds `ivy@example.org`.
+    package static func authorWords(of name: String) -> String {
+        " " + name.folded.replacing(",", with: " ").replacing("@", with: " @") + " "
+    }
 }
