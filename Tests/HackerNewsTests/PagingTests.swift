@@ -22,7 +22,8 @@ struct PagingTests {
             let author = id <= 100 ? "ann" : "bo"
             return Response(#"{"id": \#(id), "by": "\#(author)", "time": \#(day * Self.day), "kids": \#(kids)}"#)
         }
-        let replies = try await Firebase(http: web).replies(to: "ann", since: Date(unixTime: 60 * Self.day))
+        let replies = try await FirebaseReplies(user: "ann", firebase: Firebase(http: web)).replies(
+            since: Date(unixTime: 60 * Self.day), knownTitles: { [:] })
         #expect(replies.compactMap { Int($0.id) }.sorted() == Array(1000...1120))
         #expect(!web.requests.contains { $0.address.path.hasSuffix("/item/10.json") })
     }

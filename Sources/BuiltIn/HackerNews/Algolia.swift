@@ -13,7 +13,7 @@ struct Algolia {
     struct Hit: Decodable {
         let objectID: String
         let title, url, author, storyText, commentText, storyTitle: String?
-        let points, numComments: Int?
+        let points, numComments, parentId: Int?
         let createdAtI: Date?
 
         var item: Item {

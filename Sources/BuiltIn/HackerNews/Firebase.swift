@@ -5,7 +5,7 @@ import Support
 
 /// The official read-only API, which takes one request for each item.
 struct Firebase {
-    private struct Entry: Decodable {
+    struct Entry: Decodable {
         let id: Int
         let type, by, title, url, text: String?
         let time: Date?
@@ -41,8 +41,6 @@ struct Firebase {
 
     private static let commentLimit = 600
     private static let pollOptionLimit = 200
-    /// The seconds for which the site takes replies to a story or a comment.
-    private static let replyPeriod: Double = 14 * 86_400
 
     let http: any HTTPClient
 
@@ -65,8 +63,7 @@ struct Firebase {
     func options(ofPoll id: String) async throws -> [PollOption] { try await options(of: fetch("item/" + id)) }
 
     func thread(_ id: String) async throws -> Discussion {
-        var root: Entry = try await fetch("item/" + id)
-        while let parent = root.parent, parent < root.id { root = try await fetch("item/\(parent)") }
+        let root = try await root(of: fetch("item/" + id))
         var comments: [Comment] = []
         var pending = root.kids ?? []
         var budget = Self.commentLimit
@@ -84,14 +81,6 @@ struct Firebase {
             poll: root.parts == nil ? nil : try await options(of: root))
     }
 
-    /// Other people's direct replies to the user, newest first: the latest, and all others back to `since`.
-    func replies(to name: String, since: Date) async throws -> [Item] {
-        let user: User = try await fetch("user/" + name.percentEncoded)
-        let own = try await entries(user.submitted ?? [], backTo: since - Self.replyPeriod, batchSize: 30)
-        let replies = try await entries(own.flatMap { $0.kids ?? [] }, backTo: since, batchSize: 100)
-        return replies.filter { $0.state == .live && $0.by != name }.map(\.item)
-    }
-
     private func options(of poll: Entry) async throws -> [PollOption] {
         let parts = try await entries(Array((poll.parts ?? []).prefix(Self.pollOptionLimit)))
         return parts.filter { $0.state == .live }.map { part in
@@ -100,24 +89,21 @@ struct Firebase {
         }
     }
 
-    /// Fetches the ids in batches, newest first, until a batch reaches back to `date`. Ids rise with time.
-    private func entries(_ ids: [Int], backTo date: Date, batchSize: Int) async throws -> [Entry] {
-        var found: [Entry] = []
-        for batch in ids.sorted(by: >).batches(of: batchSize) {
-            found += try await entries(batch)
-            if let oldest = found.last?.time, oldest < date { break }
-        }
-        return found
+    /// The story that an entry is under, or else the entry itself.
+    func root(of entry: Entry) async throws -> Entry {
+        var root = entry
+        while let parent = root.parent, parent < root.id { root = try await fetch("item/\(parent)") }
+        return root
     }
 
     /// Fetches the items. An id that the API does not know yet gives `null`, and is left out.
-    private func entries(_ ids: [Int]) async throws -> [Entry] {
+    func entries(_ ids: [Int]) async throws -> [Entry] {
         try await ids.concurrentMap(width: 8) { [http] in
             try await http.json(Entry?.self, from: Self.url("item/\($0)"))
         }.compactMap { $0 }
     }
 
-    private func fetch<Value: Decodable>(_ path: String) async throws -> Value {
+    func fetch<Value: Decodable>(_ path: String) async throws -> Value {
         guard let value = try await http.json(Value?.self, from: Self.url(path)) else {
             throw AggError(.notFound, "Hacker News's API does not know \(path).", remedy: "Check the id or name.")
         }

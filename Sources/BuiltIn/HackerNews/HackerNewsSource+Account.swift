@@ -20,8 +20,8 @@ extension HackerNewsSource: AccountSource, InboxSource {
     }
 
     package func inbox(since: Date, in context: SourceContext) async throws -> [Item] {
-        try await Firebase(http: context.http).replies(
-            to: UserSession(context: context).requireUserName(), since: since)
+        let user = try await UserSession(context: context).requireUserName()
+        return try await ReplyFinder(user: user, context: context).replies(since: since)
     }
 }
 

@@ -5,8 +5,8 @@ import FoundationEssentials
 extension Forum {
     private struct Hit: Encodable {
         let objectID: String
-        let title, url, author, storyText, commentText: String?
-        let points, numComments: Int?
+        let title, url, author, storyTitle, storyText, commentText: String?
+        let points, numComments, parentId: Int?
         let createdAtI: Int
     }
 
@@ -58,8 +58,10 @@ extension Forum {
             let isStory = post.parent == nil
             return Hit(
                 objectID: String(post.id), title: post.title, url: post.url, author: post.by,
-                storyText: isStory ? post.text : nil, commentText: isStory ? nil : post.text, points: post.score,
-                numComments: isStory ? tree(under: post.id).count : nil, createdAtI: post.time.unixTime)
+                storyTitle: isStory ? nil : story(of: post).title, storyText: isStory ? post.text : nil,
+                commentText: isStory ? nil : post.text, points: post.score,
+                numComments: isStory ? tree(under: post.id).count : nil, parentId: post.parent,
+                createdAtI: post.time.unixTime)
         }
         return try json(Results(hits: hits, nbHits: found.count, nbPages: (found.count + 29) / 30))
     }
@@ -87,7 +89,9 @@ extension Forum {
         let own = [kind(of: post), "author_" + (post.by ?? "")]
         let text = [post.title, post.url, post.text].compactMap { $0 }.joined(separator: " ").lowercased()
         let earliest = request["numericFilters"]?.cut(at: ">").flatMap { Int($0.after) } ?? 0
-        return (request["tags"] ?? "").split(separator: ",").allSatisfy { own.contains(String($0)) }
+        let parents = request["filters"]?.split(separator: " OR ").map { Int($0.dropFirst("parent_id=".count)) }
+        return parents?.contains(post.parent) != false
+            && (request["tags"] ?? "").split(separator: ",").allSatisfy { own.contains(String($0)) }
             && (request["query"] ?? "").lowercased().split(separator: " ").allSatisfy { text.contains($0) }
             && post.time.unixTime > earliest
     }
