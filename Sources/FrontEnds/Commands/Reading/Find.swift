@@ -7,9 +7,9 @@ extension Command {
         summary: "Search everything stored, newest first, without a request",
         details: "A query is whole words in any order, \"phrases\", prefix*, OR, -negation or NOT, and (groups), "
             + "with the fields title:, "
-            + "comment:, regex:, author:, site:, url:, category:, feed:, tag:, is:unread|read|saved|watched, "
-            + "has:audio|video|image|comments, score:>100, comments:>50, since:2d, before:2026-03-02, seen:2h and "
-            + "opened:1w. Words are also found in the comments that you have read.",
+            + "comment:, regex:, author:, site:, url:, category:, feed:, tag:, is:unread|read|saved|watched|reply, "
+            + "has:audio|video|image|comments|new-comments, score:>100, comments:>50, since:2d, before:2026-03-02, "
+            + "seen:2h and opened:1w. Words are also found in the comments that you have read.",
         options: ListOptions.options,
         examples: [
             "agg find sqlite wal", "agg find '\"type checker\" -site:example.org'",
