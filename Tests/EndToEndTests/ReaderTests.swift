@@ -192,7 +192,7 @@ import Testing
             try await terminal.wait(for: "roomy")
             try await terminal.press("q", "h")
             try await terminal.wait(for: "Slow Kitchen")
-            try await terminal.press("G", "Q")
+            try await terminal.press("j", "Q")
             try await terminal.wait(for: "Feeds", isShown: false)
             try await terminal.type("agg tui")
             try await terminal.wait(for: "Slow Kitchen ━")

@@ -17,9 +17,8 @@ package struct HackerNewsSource: ThreadSource {
 
     private static let threadPageLimit = 40
 
-    package func feed(for text: String, in context: SourceContext) -> String? {
-        guard let address = WebAddress(pasted: text), address.site == Site.host else { return nil }
-        return Listing(address: address)?.feed
+    package func feed(for text: String, in context: SourceContext) throws -> String? {
+        try WebAddress(pasted: text).flatMap(SiteAddress.init)?.feed()
     }
 
     package func page(_ request: PageRequest, in context: SourceContext) async throws -> Page {

@@ -5,15 +5,14 @@ import AggKit
 /// Any web page can contain such a link, so only two numbers are read from it: the item and the comment to show.
 struct ItemLinkSource: LinkSource {
     let descriptor = SourceDescriptor(
-        name: "hn", title: "Hacker News item links", patterns: ["\(Site.host)/item*", "agg:*"], feedPrefix: "hn:item/",
+        name: "hn", title: "Hacker News item links",
+        patterns: SiteAddress.itemPaths.map { "\(Site.host)/\($0)*" } + ["agg:*"], feedPrefix: "hn:item/",
         scopesItemsByFeed: false)
 
     func item(at link: String, in context: SourceContext) throws -> ItemLink? {
         let isOwnScheme = link.lowercased().hasPrefix("agg:")
         let text = isOwnScheme ? Site.origin + link.dropFirst(4).drop { $0 == "/" } : link
-        guard let address = WebAddress(pasted: text), address.site == Site.host, address.segments == ["item"],
-            let id = address[parameter: "id"]
-        else {
+        guard let address = WebAddress(pasted: text), case .item(let id)? = SiteAddress(address) else {
             guard isOwnScheme else { return nil }
             throw AggError(.misuse, "That is not a link to an item.", remedy: "Links look like agg://item?id=8863.")
         }

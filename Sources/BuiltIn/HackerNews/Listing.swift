@@ -36,6 +36,10 @@ struct Listing {
         Listing(feed: "launches", path: "launches", title: "Launch HN"),
         Listing(feed: "invited", path: "invited", title: "HN Invited"),
         Listing(feed: "noobstories", path: "noobstories", title: "HN from new accounts"),
+        Listing(feed: "pool", path: "pool", title: "HN Second-chance pool"),
+        Listing(feed: "front", path: "front", title: "HN Past"),
+        Listing(feed: "newcomments", path: "newcomments", title: "HN New comments", holdsComments: true),
+        Listing(feed: "bestcomments", path: "bestcomments", title: "HN Best comments", holdsComments: true),
     ]
 
     private static let namedLists = mainLists + otherLists
@@ -75,6 +79,10 @@ struct Listing {
             api: .algolia(parameters: [("tags", "story"), ("query", site), Algolia.matchingURLs]))
     }
 
+    private static func over(points: UInt) -> Listing {
+        Listing(feed: "over/\(points)", path: "over?points=\(points)", title: "HN over \(points) points")
+    }
+
     private static func front(day: String) -> Listing {
         Listing(feed: "front/" + day, path: "front?day=" + day.percentEncoded, title: "HN on \(day)")
     }
@@ -83,6 +91,10 @@ struct Listing {
 extension Listing {
     init(feed: String) throws {
         let (kind, argument) = feed.cut(at: "/") ?? (feed, "")
+        if kind == "over", let points = UInt(argument) {
+            self = .over(points: points)
+            return
+        }
         switch (kind, argument.isEmpty) {
         case ("user", false): self = .submissions(user: argument)
         case ("comments", false): self = .comments(user: argument)
@@ -101,7 +113,7 @@ extension Listing {
                     .misuse, "There is no feed hn:\(feed).",
                     remedy: guess + "After hn: can come \(names.joined(separator: ", ")), upvoted, "
                         + "upvoted-comments, user/NAME, comments/NAME, favorites/NAME, favorite-comments/NAME, "
-                        + "from/SITE, front/YYYY-MM-DD or search/WORDS.")
+                        + "from/SITE, over/POINTS, front/YYYY-MM-DD or search/WORDS.")
             }
             self = list
         }
@@ -111,12 +123,16 @@ extension Listing {
     init?(address: WebAddress) {
         let path = address.segments.first ?? "news"
         let wantsComments = address[parameter: "comments"] == "t"
-        switch (path, address[parameter: "id"] ?? address[parameter: "site"] ?? address[parameter: "day"]) {
+        let argument = ["id", "site", "day", "points"].lazy.compactMap { address[parameter: $0]?.nonBlank }.first
+        switch (path, argument) {
         case ("submitted", let user?), ("user", let user?): self = .submissions(user: user)
         case ("threads", let user?): self = .comments(user: user)
         case ("favorites", let user?): self = wantsComments ? .favoriteComments(user: user) : .favorites(user: user)
         case ("upvoted", _): self = wantsComments ? .upvotedComments : .upvoted
         case ("from", let site?): self = .from(site: site)
+        case ("over", let text?):
+            guard let points = UInt(text) else { return nil }
+            self = .over(points: points)
         case ("front", let day?): self = .front(day: day)
         default:
             guard let list = Self.namedLists.first(where: { $0.path == path }) else { return nil }

@@ -21,6 +21,8 @@ final class RealHome {
 
     init(_ device: Device) throws {
         self.device = device
+        // The model fetches the inbox only in a step of its own.
+        try device.set(.checkReplies, to: "false")
         secondProcess = try device.process()
     }
 

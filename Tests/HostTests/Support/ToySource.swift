@@ -9,6 +9,7 @@ final class ToySource: ThreadSource, SearchSource, LinkSource, AccountSource, Vo
         var hits: [Item] = []
         var comments = [Comment(id: "c1", body: .text("First"))]
         var inbox: [Item] = []
+        var inboxRequests = 0
         var threadRequests: [ThreadRequest] = []
         var posted: [String] = []
         /// What every call but those on the session throws.
@@ -70,6 +71,7 @@ final class ToySource: ThreadSource, SearchSource, LinkSource, AccountSource, Vo
     }
 
     func inbox(in context: SourceContext) async throws -> [Item] {
+        change { $0.inboxRequests += 1 }
         try await requireLogin(context)
         let site = try current()
         try await site.latch?.pass()

@@ -42,6 +42,10 @@ extension RouteCheck {
             #expect(await site.get(icon).status == .notFound)
             #expect(try await site.page("/places").values(of: "href", in: "[data-icon]") == [])
         },
+        RouteCheck("GET /browse") { site async throws in
+            let links = try await site.page("/browse").values(of: "href", in: ".sheet a")
+            #expect(links.contains { $0.hasSuffix("jobs") } && links.contains { $0.contains("lobsters") })
+        },
         RouteCheck("GET /places/news") { site async throws in
             #expect(await site.get("/places/news").text.contains(#""news":"""#))
             try await site.logIn()

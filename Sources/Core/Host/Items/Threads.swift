@@ -1,6 +1,7 @@
 import AggKit
 import Library
 import Model
+import Support
 
 /// Finds, fetches and keeps the threads in which stories are discussed.
 package struct Threads: Sendable {
@@ -58,6 +59,13 @@ package struct Threads: Sendable {
         try await library.write { try $0.threads.markSeen(comments, in: story) }
     }
 
+    /// Notes that the user has posted a reply, so that a listing's higher count does not pass for news.
+    ///
+    /// The reply is posted whatever happens here, so a failure is not reported.
+    func noteOwnReply(to parent: ItemKey) async {
+        _ = try? await Library.unlessLocked { try await library.write { try $0.threads.countOwnReply(to: parent) } }
+    }
+
     /// Keeps where the user left a story's thread. That is not worth waiting for while the library is locked.
     package func remember(_ position: ThreadPosition, in story: ItemKey) async throws {
         _ = try await Library.unlessLocked(for: .milliseconds(500)) {
@@ -94,6 +102,7 @@ package struct Threads: Sendable {
     /// The thread that the user means by `text`, which may be a blog post that is discussed elsewhere.
     package func discussion(named text: String) async throws -> ItemTarget {
         if let target = try await resolver.findTarget(text) { return try await discussions(of: target)[0] }
+        try registry.screen(text, for: .item)
         let url = WebAddress(pasted: text)?.description ?? text
         let findings = try await lookup.findings(for: url, of: nil)
         guard let story = findings.stories.first else { throw findings.refusal ?? Self.noDiscussion(of: nil) }
@@ -146,8 +155,13 @@ package struct Threads: Sendable {
 
     /// Fetches a thread, and keeps nothing.
     func discussion(of target: ItemTarget, isBulk: Bool) async throws -> Discussion {
-        try await sources.using(target.source, for: .threads, isBulk: isBulk) { (source: any ThreadSource, context) in
-            try await source.thread(ThreadRequest(id: target.id, isBulk: isBulk), in: context)
+        let user = try sources.logins.all()[target.source]?.user.nonBlank
+        return try await sources.using(target.source, for: .threads, isBulk: isBulk) {
+            (source: any ThreadSource, context) in
+            var discussion = try await source.thread(ThreadRequest(id: target.id, isBulk: isBulk), in: context)
+            // A public API does not know who is asking, and the user's own comments would count as new.
+            discussion.viewer = discussion.viewer ?? user
+            return discussion
         }
     }
 
