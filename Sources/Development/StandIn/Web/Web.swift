@@ -90,6 +90,7 @@ extension Web: HTTPClient {
             Request(
                 method: request.method.rawValue, address: address, headers: lowercased(request.headers),
                 body: String(decoding: request.body, as: UTF8.self)))
+        guard !response.hangsUp else { throw AggError(.unreachable, "\(address.host) hung up.") }
         return HTTPResponse(
             url: request.url, status: response.status, headers: lowercased(response.headers), body: response.body)
     }
