@@ -157,16 +157,16 @@ struct AccountTests {
     }
 
     @Test func aLoginInAnotherProcessIsSeenAtOnce() async throws {
-        let draft = try await host.replies.draft(replyingTo: story)
-        let error = await #expect(throws: AggError.self) { try await host.replies.prepareForEditing(draft) }
+        let draft = try await host.replies.draft(.reply, for: story)
+        let error = await #expect(throws: AggError.self) { _ = try await host.replies.preparedForEditor(draft) }
         #expect(error?.reason == .needsLogin(source: "toy"))
         try await logIn(on: device.process())
-        try await host.replies.prepareForEditing(draft)
+        _ = try await host.replies.preparedForEditor(draft)
         #expect(try draft.file.readText()?.contains("> Whole") == true)
     }
 
     @Test func aRefusedReplyIsKeptAndThenPostedOnce() async throws {
-        let draft = try await host.replies.draft(replyingTo: story)
+        let draft = try await host.replies.draft(.reply, for: story)
         try draft.write("Well said.\n")
         let loggedOut = await #expect(throws: AggError.self) { try await host.replies.post(draft) }
         #expect(loggedOut?.reason == .needsLogin(source: "toy"))

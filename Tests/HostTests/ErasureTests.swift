@@ -74,9 +74,9 @@ struct ErasureTests {
         device.toy.change { $0.comments = [comment] }
         try await readThread(of: "toy:1")
         #expect(try device.traces(of: "quokka").contains("comment_search"))
-        let draft = try await host.replies.draft(replyingTo: ItemTarget(key: ItemKey("toy:2")))
+        let draft = try await host.replies.draft(.reply, for: ItemTarget(key: ItemKey("toy:2")))
         try draft.write("My answer")
-        try await host.replies.prepareForEditing(draft)
+        _ = try await host.replies.preparedForEditor(draft)
 
         _ = try await host.accounts.logOut(of: "toy")
         #expect(try device.traces(of: "quokka") + device.traces(of: "zanzibar") == [])

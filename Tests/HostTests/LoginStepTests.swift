@@ -69,7 +69,7 @@ private final class TwoStepSource: AccountSource, ReplySource {
     }
 
     private func draft() async throws -> Draft {
-        try await host.replies.draft(replyingTo: ItemTarget(key: ItemKey("gate:1")))
+        try await host.replies.draft(.reply, for: ItemTarget(key: ItemKey("gate:1")))
     }
 
     @Test func aStepBringsAllThatCameBeforeAndNothingUnsafe() async throws {

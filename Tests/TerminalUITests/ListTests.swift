@@ -224,6 +224,6 @@ struct ListTests {
             let size = reader.state.context.size
             #expect(lines.count == size.height && lines.allSatisfy { $0.width <= size.width })
         }
-        #expect(!reader.actions.contains { if case .postReply = $0 { true } else { false } })
+        #expect(!reader.actions.contains { if case .post = $0 { true } else { false } })
     }
 }

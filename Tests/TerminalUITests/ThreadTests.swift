@@ -1,5 +1,6 @@
 import Actions
 import AggKit
+import Host
 import Model
 import Screen
 import Testing
@@ -82,7 +83,7 @@ struct ThreadTests {
         let key = ItemKey("hn:b.1")
         #expect(reader.effects.contains(.browse("https://example.org/b.1")))
         #expect(reader.actions == [.item(.vote, isOn: true, .target(ItemTarget(key: key)))])
-        #expect(reader.effects.last == .compose(key: key))
+        #expect(reader.effects.last == .compose(.reply, key: key))
     }
 
     @Test mutating func aCommentsVoteFollowsTheLibraryOnceItHasBeenUndone() throws {

@@ -121,7 +121,7 @@ struct LateChangeTests {
         let site = try await Site(clock: FakeClock(advancesOnSleep: true))
         try await site.logIn()
         await site.get("/item?id=101")
-        let draft = try await site.user.replies.draft(replyingTo: ItemTarget(key: ItemKey("hn:101")))
+        let draft = try await site.user.replies.draft(.reply, for: ItemTarget(key: ItemKey("hn:101")))
         try draft.write("From the desk")
         let before = try #require(draft.file.modified) - 60
         await site.deliver("/item/hn:101/draft", ["text": "From the train", "previous": ""], made: before)

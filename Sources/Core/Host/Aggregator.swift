@@ -188,6 +188,11 @@ package final class Aggregator: Sendable {
 
     package var profiles: Profiles { Profiles(library: library, sources: sources, feeds: feedResolver) }
     package var people: People { People(library: library, caller: caller) }
+    package var submissions: Submissions {
+        Submissions(
+            sources: sources, threads: threads, looseItems: looseItems, draftsFolder: home.drafts,
+            attemptsFolder: home.replyAttempts, clock: clock, caller: caller)
+    }
 
     // MARK: The user's data
 

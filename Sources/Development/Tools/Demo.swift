@@ -2,6 +2,7 @@ import AggKit
 import Platform
 import StandIn
 import Subprocess
+import Synchronization
 
 /// The real `agg` on sample content, in a home that lasts for one command.
 enum Demo {
@@ -9,6 +10,7 @@ enum Demo {
     static func furnish() async throws -> Sandbox {
         let sandbox = try Sandbox()
         sandbox.sites.inventMissingArticles()
+        sandbox.sites.forum.withLock { $0.addPoll() }
         try await sandbox.logIn()
         try await sandbox.agg("refresh")
         try await sandbox.agg("add", "notes.example.org", "--tag", "blogs")

@@ -19,6 +19,7 @@ package struct ActionRunner: Sendable {
     /// - Parameter origin: The list that the action leads the user away from. Undoing it leads back there.
     package func perform(_ action: Action, leaving origin: Place? = nil) async throws -> Outcome {
         let items = ItemChanges(host: host, articleTimeout: articleTimeout)
+        let posts = PostChanges(host: host)
         let feeds = FeedChanges(host: host)
         let queries = QueryChanges(host: host)
         let people = PersonChanges(host: host)
@@ -26,12 +27,16 @@ package struct ActionRunner: Sendable {
         let began = ContinuousClock.now
         let outcome: Outcome
         switch action {
-        case .item(let action, let isOn, let named): outcome = try await items.set(action, isOn: isOn, on: named)
+        case .item(let action, let isOn, let named, let isConfirmed):
+            outcome = try await items.set(action, isOn: isOn, on: named, isConfirmed: isConfirmed)
         case .readAll(let list): outcome = try await items.readAll(in: list)
         case .readOlder(let list, let moment): outcome = try await items.readAll(in: list, before: moment)
         case .readRows(let rows): outcome = try await items.read(rows: rows)
         case .readEverything: outcome = try await items.readEverything()
-        case .postReply(let draft): outcome = try await items.post(draft)
+        case .post(let draft): outcome = try await posts.post(draft)
+        case .deleteComment(let target, let isConfirmed):
+            outcome = try await posts.delete(target, isConfirmed: isConfirmed)
+        case .submit(let draft, let digest): outcome = try await posts.submit(draft, digest: digest)
         case .subscribe(let text, let edit, let secrets): outcome = try await feeds.add(text, edit, secrets: secrets)
         case .editFeeds(let keys, let edit, let move): outcome = try await feeds.edit(keys, edit, move: move)
         case .unsubscribe(let keys, let isConfirmed): outcome = try await feeds.remove(keys, isConfirmed: isConfirmed)

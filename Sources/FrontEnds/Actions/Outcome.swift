@@ -26,6 +26,8 @@ package struct Outcome: Sendable, Hashable {
     package var destination: Place?
     /// The feeds that were added or edited, as they now are.
     package var feeds: [Feed]
+    /// The story that was submitted.
+    package var story: StoredItem?
     /// A warning that the user must agree to. If it is set, nothing was done.
     package var question: String?
 
@@ -39,5 +41,11 @@ package struct Outcome: Sendable, Hashable {
         self.notices = notices
         self.destination = destination
         self.feeds = feeds
+    }
+
+    /// The outcome of an action that waits for the user to agree to a warning.
+    init(asking warning: String) {
+        self.init()
+        question = warning
     }
 }

@@ -141,7 +141,7 @@ extension Command {
         ("Episodes and rules", [play, download, rule]),
         ("Marking", pairs(for: ItemAction.marks) + [mute, unmute, view, undo]),
         ("Feeds", [add, remove, edit, feeds, refresh, peek, plugin]),
-        ("Taking part", [login, logout, whoami] + pairs(for: ItemAction.onSite) + [reply, inbox]),
+        ("Taking part", [login, logout, whoami] + pairs(for: ItemAction.onSite) + [reply, submit, inbox]),
         ("Your data", [importing, export, sync, connect, disconnect, config, cache, doctor]),
         ("Setting up", [handler, completions, manual, whatsNew, help]),
     ]

@@ -20,7 +20,10 @@ package enum ScreenAction: String, Sendable, CaseIterable {
     case unfoldAll = "unfold-all"
     case parent
     case nextNew = "next-new"
-    case reply, login
+    case reply, quote
+    case editComment = "edit-comment"
+    case deleteComment = "delete-comment"
+    case poll, submit, login
     case profile, note
     case ownProfile = "own-profile"
     case onlyAuthor = "only-author"
@@ -77,6 +80,11 @@ package enum ScreenAction: String, Sendable, CaseIterable {
         case .parent: both(.threads, "p", "Parent comment")
         case .nextNew: both(.threads, "x", "Next new comment")
         case .reply: both(.threads, "R", "Reply")
+        case .quote: terminalOnly(.threads, "\"", "Reply, with a quotation")
+        case .editComment: both(.threads, "B", "Edit your comment")
+        case .deleteComment: both(.threads, "delete", "Delete your comment")
+        case .poll: terminalOnly(.threads, "%", "Vote in the poll")
+        case .submit: both(.threads, "W", "Write and submit a story")
         case .login: both(.threads, "I", "Log in")
         case .profile: both(.threads, "@", "The author's profile")
         case .ownProfile: both(.threads, "~", "Your own profile")

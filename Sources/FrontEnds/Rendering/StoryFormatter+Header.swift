@@ -25,6 +25,8 @@ extension StoryFormatter {
         let item = story.item
         let parts = [
             story.isSaved ? Line("★ saved", .warning) : nil, story.isFavorite ? Line("♥ favourite", .warning) : nil,
+            story.isDownvoted ? Line("▼ downvoted", .heading) : nil,
+            story.isFlagged ? Line("⚑ you flagged it", .bad) : nil,
             item.isPrivate ? Line("private", .warning) : nil,
             feed(story.feed),
             item.author.map { Line.joining([Line($0, .muted), story.authorNote.map(note)], with: Line(" ")) },

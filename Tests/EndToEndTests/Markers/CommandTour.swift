@@ -84,6 +84,7 @@ struct CommandTour {
         ["vote", "unvote", "favorite", "unfavorite"].map { Step($0, post) } + [
             Step("whoami"), Step("inbox", "mastodon"),
             Step("reply", post, "--text-stdin", input: "Get well"),
+            Step("submit", "--title", "A loom"), Step("flag", "hn:101", "--yes"), Step("unflag", "hn:101"),
         ]
     }
 

@@ -9,6 +9,8 @@ struct Move {
         case line(String)
         /// Empties a prompt.
         case clear
+        /// Waits for a question, and answers yes.
+        case consent
     }
 
     /// A form on a page of the web reader.
@@ -38,7 +40,7 @@ enum Moves {
 
     /// Each action is switched on and off, and then the last switch is undone.
     static var onTheStory: [Move] {
-        ItemAction.allCases.flatMap { switching($0, on: story, page: "/item/\(story)") }
+        ItemAction.allCases.filter { $0 != .downvote }.flatMap { switching($0, on: story, page: "/item/\(story)") }
     }
 
     static var onTheComment: [Move] {
@@ -85,10 +87,16 @@ enum Moves {
     private static func switching(_ action: ItemAction, on target: String, page: String) -> [Move] {
         // The story has been opened, which has marked it read.
         let directions = action == .read ? [false, true] : [true, false]
+        let address = "/item/\(target)/\(action.rawValue)"
         let moves = directions.map { isOn in
-            Move(
-                command: [action.declaration.direction(isOn: isOn).command, target], typing: [.key(.item(action))],
-                form: .init(page: page, action: "/item/\(target)/\(action.rawValue)"))
+            let name = action.declaration.direction(isOn: isOn).command
+            let command = name == "downvote" ? ["vote", target, "--down"] : [name, target]
+            guard isOn, action.declaration.asksFirst else {
+                return Move(command: command, typing: [.key(.item(action))], form: .init(page: page, action: address))
+            }
+            return Move(
+                command: command + ["--yes"], typing: [.key(.item(action)), .consent],
+                form: .init(page: address, action: address))
         }
         return moves + [undo]
     }

@@ -100,6 +100,9 @@ struct ParityTests {
     private static func type(_ typing: Move.Typing, in terminal: Tmux) async throws {
         switch typing {
         case .line(let text): try await terminal.type(text)
+        case .consent:
+            try await terminal.wait(for: "Go ahead?")
+            try await terminal.type("y")
         case .clear: try await terminal.press("C-u")
         case .key(let action):
             let spare = zip(unboundActions, spareKeys).first { KeyAction.feed($0.0) == action }?.1
@@ -122,11 +125,15 @@ struct ParityTests {
             """
             SELECT key, read, saved_at IS NOT NULL, upvoted FROM items WHERE read OR saved_at OR upvoted ORDER BY key;
             SELECT key FROM comments WHERE upvoted; SELECT key FROM favorites ORDER BY key; SELECT item FROM watches;
+            SELECT key FROM downvotes; SELECT key FROM flags;
             SELECT address, name, tags, pinned, hidden, full_text, enabled FROM feeds WHERE subscribed ORDER BY key;
             SELECT kind, key, value FROM choices WHERE kind IN ('mute', 'view') ORDER BY kind, key;
             SELECT name, definition, enabled FROM rules; SELECT summary FROM undo ORDER BY id;
             """)
-        return library + box.sites.forum.withLock { "\($0.votes.sorted()) \($0.favorites.sorted())" }
+        return library
+            + box.sites.forum.withLock {
+                "\($0.votes.sorted()) \($0.favorites.sorted()) \($0.downvotes.sorted()) \($0.flags.sorted())"
+            }
     }
 }
 

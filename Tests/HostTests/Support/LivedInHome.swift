@@ -58,7 +58,7 @@ struct LivedInHome {
         try device.set(.timeout, to: "45")
         try await host.playback.remember(90, in: Self.episode)
         try await host.places.remember(.view("trees"))
-        try await host.replies.draft(replyingTo: Self.thread).write("Half a thought")
+        try await host.replies.draft(.reply, for: Self.thread).write("Half a thought")
 
         var secret = Item(id: "9", title: "Secret")
         secret.isPrivate = true
@@ -120,7 +120,7 @@ struct LivedInHome {
             "playback": "\(try await host.playback.positions(in: [episode]))",
             "progress": "\(try await host.history.progress(in: thread.key) as Any)",
             "place": "\(try await host.places.remembered() as Any)",
-            "draft": try await host.replies.draft(replyingTo: thread).text() ?? "",
+            "draft": try await host.replies.draft(.reply, for: thread).text() ?? "",
         ]
         let kept = try await host.threads.keptThread(thread)
         answers["thread"] = "\(kept?.entries as Any) \(kept?.position as Any) \(kept?.wasVisited as Any)"

@@ -10,7 +10,7 @@ import Testing
 
 /// What some routes do, checked on a site of its own.
 struct RouteCheck: Sendable, CustomTestStringConvertible {
-    static let all = lists + items + accounts + feeds + filters + people + offline + settings
+    static let all = lists + items + accounts + posts + feeds + filters + people + offline + settings
 
     let routes: [String]
     let run: @Sendable (Site) async throws -> Void

@@ -1,77 +1,33 @@
 import AggKit
-import Library
-import Markup
 import Model
 import Platform
 import Support
 
-/// A reply that has not been posted yet. It is a plain file, so an editor's crash or a refusal loses nothing.
-package struct Draft: Sendable, Hashable {
-    /// This line and everything below it is not posted.
-    private static let divider = "------ Write above this line. What follows is not posted. ------"
+/// A comment that has not been sent yet: a reply, or a new text for one of the user's own.
+package struct Draft: DraftFile, Sendable, Hashable {
+    package enum Purpose: Sendable {
+        case reply, edit
+    }
 
+    package let purpose: Purpose
+    /// What it answers, or the comment whose text it replaces.
     package let target: ItemTarget
     package let file: Path
+    /// The text that an editor was given to start from, if the user did not write that.
+    var startingText: String?
 
-    /// What has been written so far.
-    package func text() throws -> String? {
-        let lines = (try file.readText() ?? "").lines.prefix { $0.trimmed != Self.divider }
-        // Leading spaces stay: they are how code is marked.
-        var text = lines.drop { $0.nonBlank == nil }.joined(separator: "\n")
-        while text.last?.isWhitespace == true { text.removeLast() }
-        return text.nonBlank
+    package var noun: String { purpose == .reply ? "reply" : "edit" }
+
+    /// What the user is asked before it is sent.
+    package var question: String {
+        purpose == .reply ? "Post this reply to \(target.key)?" : "Change your comment \(target.key) to this?"
     }
 
-    /// Replaces the draft. An earlier, different text is kept beside it.
-    package func write(_ text: String) throws {
-        if let earlier = try self.text(), earlier.trimmed != text.trimmed {
-            try file.move(to: Self.place(beside: file, for: earlier))
-        }
-        try file.write(text)
-    }
-
-    /// Replaces the draft with a later state of the same text, as it is being typed. A blank one is removed.
-    ///
-    /// - Parameter previous: The text as the caller last saw it. If the file differs, the later of the two texts
-    ///   becomes the draft, and the other is kept beside it.
-    package func revise(to text: String, from previous: String?) throws {
-        let plain = text.lines.joined(separator: "\n")
-        let isUntouched = try self.text()?.trimmed.lines == previous?.trimmed.nonBlank?.lines
-        if text.nonBlank == nil {
-            if isUntouched { try file.remove() }
-        } else if isUntouched {
-            try file.write(plain)
-        } else if try isOvertaken(writing: plain) {
-            try Self.place(beside: file, for: plain).write(plain)
-        } else {
-            try write(plain)
-        }
-    }
-
-    /// Whether the draft got another text after the user typed `text`, as happens while a browser is offline.
-    private func isOvertaken(writing text: String) throws -> Bool {
-        guard let typed = Library.timeOfChange, let written = file.modified, let current = try self.text() else {
-            return false
-        }
-        return written > typed && current.trimmed != text.trimmed
-    }
-
-    /// The file that keeps another version of the same reply, named by a hash of its text.
-    static func place(beside file: Path, for text: String) -> Path { file + ".\(StableHash(text).hex.prefix(6))" }
-
-    /// Leaves only what the user wrote in a draft's file. The post that it quotes may be one that is being erased.
-    static func removeQuotation(from file: Path) throws {
-        guard file.isRegularFile, !file.name.hasPrefix("."), let lines = try file.readText()?.lines,
-            let end = lines.firstIndex(where: { $0.trimmed == divider })
-        else { return }
-        try file.write(lines[..<end].joined(separator: "\n"))
-    }
-
-    /// Prepares the file for an editor: any text so far, the divider, and then the quoted parent.
-    func setOut(quoting parent: StoredItem) throws {
-        let parentText = RichText(parent.item.body).plainText.nonBlank ?? parent.title
-        var lines = [try text() ?? "", "", Self.divider, "\(parent.item.author ?? "Someone") wrote:", ""]
-        lines += parentText.lines.map { "> " + $0 }
-        try file.write(lines.joined(separator: "\n") + "\n")
+    /// The draft's text. If the user has written nothing of their own, this removes the draft and throws.
+    package func requireOwnText() throws -> String {
+        let text = try text()
+        if let text, text.trimmed != startingText?.trimmed { return text }
+        try file.remove()
+        throw AggError(.failed, "The \(noun) \(text == nil ? "is empty" : "has nothing new"), so nothing was sent.")
     }
 }

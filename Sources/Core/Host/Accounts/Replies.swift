@@ -1,9 +1,10 @@
 import AggKit
+import Markup
 import Model
 import Platform
 import Support
 
-/// Drafts and posts replies.
+/// Drafts and posts the user's comments, and edits and deletes them.
 package struct Replies: Sendable {
     let sources: Sources
     let threads: Threads
@@ -13,45 +14,145 @@ package struct Replies: Sendable {
     let clock: any WallClock
     let caller: ChoiceOrigin
 
-    /// The draft of a reply, with whatever was written before. Throws if the source takes no replies.
-    package func draft(replyingTo target: ItemTarget) async throws -> Draft {
-        let subject = try await threads.subject(of: .replies, for: target)
-        _ = try await sources.registry.source(subject.source, offering: .replies, as: (any ReplySource).self)
+    /// A draft with whatever was written before. Throws if the source does not allow its purpose.
+    package func draft(_ purpose: Draft.Purpose, for target: ItemTarget) async throws -> Draft {
+        let capability: Capability = purpose == .reply ? .replies : .edits
+        let subject = try await threads.subject(of: capability, for: target)
+        _ = try await sources.registry.source(subject.source, offering: capability, as: (any FeedSource).self)
         let name = subject.key.description.percentEncoding { !$0.isAlphanumeric && $0 != ":" }
-        return Draft(target: subject, file: draftsFolder / (name + ".txt"))
+        let file = draftsFolder / (name + (purpose == .reply ? ".txt" : ".edit.txt"))
+        return Draft(purpose: purpose, target: subject, file: file)
     }
 
-    /// Readies a draft for the editor, first making sure that there is a session to post it with.
-    package func prepareForEditing(_ draft: Draft) async throws {
-        let source = draft.target.source
-        guard try sources.logins.all()[source] != nil else {
-            throw AggError(.loginRequired, "You are not logged in.", reason: .needsLogin(source: source))
+    /// Readies a draft for the editor, first making sure that it could be sent.
+    ///
+    /// - Parameter quotesParent: Whether a reply begins with a quotation of what it answers.
+    package func preparedForEditor(_ draft: Draft, quotesParent: Bool = false) async throws -> Draft {
+        try sources.logins.requireLogin(to: draft.target.source)
+        var draft = draft
+        switch draft.purpose {
+        case .reply:
+            let parent = try await itemLoader.item(draft.target)
+            let quotation = try await quotation(of: draft.target)
+            if quotesParent {
+                draft.startingText = quotation
+                try addQuotation(quotation, to: draft)
+            }
+            try draft.setOut(draft.text() ?? "", above: ["\(parent.item.author ?? "Someone") wrote:", "", quotation])
+        case .edit:
+            let original = try await sourceText(of: draft.target)
+            draft.startingText = original
+            try draft.setOut(draft.text() ?? original, above: ["Your comment now reads:", ""] + original.lines)
         }
-        try draft.setOut(quoting: await itemLoader.item(draft.target))
+        return draft
     }
 
-    /// Posts a draft, and removes it only once the site has taken it.
+    /// The user's own comment as they typed it. Throws if it cannot be edited.
+    package func sourceText(of target: ItemTarget) async throws -> String {
+        try await sources.using(target.source, for: .edits) { (source: any EditSource, context) in
+            try await source.sourceText(of: target.id, in: context).lines.joined(separator: "\n")
+        }
+    }
+
+    /// An item's or a comment's words, with `>` before each paragraph.
+    package func quotation(of target: ItemTarget) async throws -> String {
+        let comment = try await threads.keptThread(target)?.entries.first { $0.key == target.key }?.comment
+        let words: String
+        if let comment {
+            words = RichText(comment.body).plainText
+        } else {
+            let item = try await itemLoader.item(target)
+            words = RichText(try await itemLoader.body(of: item)).plainText.nonBlank ?? item.title
+        }
+        return words.lines.compactMap(\.nonBlank).map { "> " + $0 }.joined(separator: "\n\n")
+    }
+
+    /// Puts a quotation before what has been written, unless it is there already.
+    package func addQuotation(_ quotation: String, to draft: Draft) throws {
+        let written = try draft.text()
+        guard written?.contains(quotation) != true else { return }
+        try draft.revise(to: quotation + "\n\n" + (written ?? ""), from: written)
+    }
+
+    /// A text as the draft's site would show it. Nothing is sent.
+    package func preview(of text: String, for draft: Draft) async throws -> Body {
+        try await sources.formatted(text, on: draft.target.source)
+    }
+
+    /// Sends a draft, and removes it only once the site has taken it.
     package func post(_ draft: Draft) async throws {
-        let attempts = ReplyAttempts(of: draft, in: attemptsFolder)
-        let lock = try attempts.lock()
+        let subject = draft.target.key.description + (draft.purpose == .reply ? "" : " edit")
+        let attempts = PostAttempts(of: subject, in: attemptsFolder)
+        let lock = try attempts.lock(noun: draft.noun)
         guard let text = try draft.text() else {
             try draft.file.remove()
             try attempts.forget()
-            throw AggError(.failed, "The reply is empty, so nothing was sent.")
+            throw AggError(.failed, "The \(draft.noun) is empty, so nothing was sent.")
         }
         do {
-            try await sources.using(draft.target.source, for: .replies) { (source: any ReplySource, context) in
-                try await source.post(attempts.begin(with: text, at: clock.now), in: context)
+            switch draft.purpose {
+            case .reply: try await reply(text, to: draft.target, recordedIn: attempts)
+            case .edit: try await setText(text, of: draft.target)
             }
-        } catch var error as AggError {
-            let place = caller == .user ? "in \(draft.file)" : "as a draft"
-            let hint = "Your text is kept \(place), and replying again offers it."
-            error.remedy = error.remedy.map { $0 + " " + hint } ?? hint
-            throw error
+        } catch let error as AggError {
+            throw draft.noting(
+                keptIn: error, caller: caller, next: draft.purpose == .reply ? "replying again" : "editing again")
         }
         // Something else may have been written meanwhile.
         if try draft.text() == text { try draft.file.remove() }
         try attempts.forget()
         lock.release()
+        if draft.purpose == .edit { await renewKeptThread(of: draft.target) }
+    }
+
+    /// Deletes one of the user's own comments from its site.
+    package func delete(_ target: ItemTarget) async throws {
+        let subject = try await threads.subject(of: .deletions, for: target)
+        try await sources.using(subject.source, for: .deletions) { (source: any DeleteSource, context) in
+            try await source.delete(subject.id, in: context)
+        }
+        await renewKeptThread(of: subject)
+    }
+
+    private func reply(_ text: String, to parent: ItemTarget, recordedIn attempts: PostAttempts) async throws {
+        try await sources.using(parent.source, for: .replies) { (source: any ReplySource, context) in
+            let (attempt, isRepeat) = try attempts.begin(with: text, at: clock.now)
+            var request = ReplyRequest(id: parent.id, text: text, startedAt: attempt.startedAt)
+            request.key = attempt.key
+            request.isRepeat = isRepeat
+            try await source.post(request, in: context)
+        }
+    }
+
+    private func setText(_ text: String, of comment: ItemTarget) async throws {
+        try await sources.using(comment.source, for: .edits) { (source: any EditSource, context) in
+            try await source.setText(text, of: comment.id, in: context)
+        }
+    }
+
+    /// Keeps the library from showing a comment's old text. The change has been made, so a failure here is not its own.
+    private func renewKeptThread(of comment: ItemTarget) async {
+        guard let kept = try? await threads.keptThread(comment) else { return }
+        _ = try? await threads.fetchAndKeep(ItemTarget(kept.story), isBulk: false)
+    }
+}
+
+extension Sources {
+    /// Text as a source's site will show it.
+    func formatted(_ text: String, on name: String) async throws -> Body {
+        guard await registry.offers(.formatting, source: name) else { return Body(text, format: .text) }
+        let source = try await registry.source(name, offering: .formatting, as: (any FormattingSource).self)
+        // The text is not meant for anyone yet, so the source gets no network.
+        return try await Self.$isTaskOffline.withValue(true) {
+            try await source.formatted(text, in: context(for: source))
+        }
+    }
+}
+
+extension Logins {
+    /// Throws if there is no login to the source, so that nobody writes a text that cannot be sent.
+    func requireLogin(to source: String) throws {
+        guard try all()[source] == nil else { return }
+        throw AggError(.loginRequired, "You are not logged in.", reason: .needsLogin(source: source))
     }
 }

@@ -101,14 +101,18 @@ package struct BackupRecords<Access>: Table {
     private func thread(of item: Int) throws -> ThreadRecord? {
         try database.first("SELECT * FROM threads WHERE item = \(item)") { row in
             var comments = try tables.threads.entries(of: item).map(\.comment)
-            for index in comments.indices { comments[index].upvoted = false }
+            for index in comments.indices {
+                comments[index].upvoted = false
+                comments[index].permissions = []
+            }
             let announced = try database.all("SELECT * FROM announced_comments WHERE item = \(item)") {
                 ThreadRecord.Announced(id: $0.text("guid"), settled: $0.flag("settled"), seen: $0.flag("seen"))
             }
             return ThreadRecord(
                 fetchedAt: row.optionalInteger("fetched_at"), notice: row.optionalText("notice"),
                 wasVisited: row.flag("visited"), counted: row.optionalInteger("counted").map(Int32.init(clamping:)),
-                unseen: Int32(clamping: row.integer("unseen")), position: ThreadPosition(row), comments: comments,
+                unseen: Int32(clamping: row.integer("unseen")), position: ThreadPosition(row),
+                poll: row.poll?.map(\.withoutVote), comments: comments,
                 new: try database.texts("SELECT guid FROM comments WHERE item = \(item) AND NOT seen"),
                 shown: try database.texts("SELECT guid FROM comments WHERE item = \(item) AND +words IS NOT NULL"),
                 announced: announced)

@@ -137,7 +137,8 @@ struct ItemRestoration: Table {
         guard try !database.exists("SELECT 1 FROM threads WHERE item = \(id) AND (visited OR NOT \(thread.wasVisited))")
         else { return }
         _ = try tables.threads.store(
-            Discussion(item: story.item, comments: thread.comments, notice: thread.notice), of: story)
+            Discussion(item: story.item, comments: thread.comments, notice: thread.notice, poll: thread.poll), of: story
+        )
         if !thread.shown.isEmpty {
             let shown = thread.shown.map { ItemKey(source: story.key.source, id: $0) }
             try tables.threads.markSeen(shown, in: story.key)

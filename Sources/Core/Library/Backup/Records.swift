@@ -98,6 +98,7 @@ struct ThreadRecord: Sendable, Codable {
     let counted: Int32?
     let unseen: Int32
     let position: ThreadPosition?
+    let poll: [PollOption]?
     let comments: [Comment]
     /// The ids of the comments that are new, and of those that have been on the screen.
     let new: [String]
@@ -105,7 +106,7 @@ struct ThreadRecord: Sendable, Codable {
     let announced: [Announced]
 
     private enum CodingKeys: String, CodingKey {
-        case notice, counted, unseen, position, comments, new, shown, announced
+        case notice, counted, unseen, position, poll, comments, new, shown, announced
         case fetchedAt = "fetched_at"
         case wasVisited = "visited"
     }

@@ -38,6 +38,8 @@ extension Schema {
         Declaration("undo_parts", .deviceOnly, holding: "steps to undo"),
         Declaration("removed_bookmarks", .deviceOnly),
         Declaration("favorites", .deviceOnly),
+        Declaration("downvotes", .deviceOnly),
+        Declaration("flags", .deviceOnly),
         Declaration("site_mark_times", .deviceOnly),
         Declaration("arrivals", .deviceOnly),
         Declaration("untold_failures", .deviceOnly),

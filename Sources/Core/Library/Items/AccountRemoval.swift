@@ -47,18 +47,22 @@ package struct AccountRemoval: Table {
         if !privateFeeds.isEmpty { try FeedErasure(of: privateFeeds, in: tables).run(stash: nil) }
     }
 
-    /// Removes what a source showed only because someone was logged in: the inbox, votes, favourites and private posts.
+    /// Removes what a source showed only because someone was logged in: the inbox, their marks on the site and private posts.
     ///
     /// - Parameter includingLists: Whether the feeds that were visited without subscribing go too.
     package func removeContent(of source: String, includingLists: Bool) throws {
         let isOfSource = SQL.key(ofSource: source)
         try database.run("UPDATE items SET upvoted = NULL WHERE \(sql: isOfSource) AND upvoted IS NOT NULL")
         try database.run("UPDATE items SET parent_words = NULL WHERE \(sql: isOfSource) AND parent_words IS NOT NULL")
-        try database.run("UPDATE comments SET upvoted = 0 WHERE \(sql: isOfSource) AND upvoted")
         try database.run(
-            "UPDATE threads SET viewer = NULL WHERE item IN (SELECT id FROM items WHERE \(sql: isOfSource))")
-        try database.run("DELETE FROM favorites WHERE \(sql: isOfSource)")
-        try database.run("DELETE FROM site_mark_times WHERE \(sql: isOfSource)")
+            "UPDATE comments SET upvoted = 0, permissions = 0 WHERE \(sql: isOfSource) AND (upvoted OR permissions)")
+        try database.run(
+            "UPDATE threads SET viewer = NULL, permissions = 0 WHERE item IN (SELECT id FROM items WHERE \(sql: isOfSource))"
+        )
+        try tables.polls.forgetVotes(onSource: source)
+        for table: SQL in ["favorites", "downvotes", "flags", "site_mark_times"] {
+            try database.run("DELETE FROM \(sql: table) WHERE \(sql: isOfSource)")
+        }
         try tables.notes.remove(.inboxCheck(source: source))
         try removePrivatePosts(of: source)
         announce(.items)

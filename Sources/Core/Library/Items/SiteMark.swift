@@ -1,10 +1,12 @@
 import Model
 import SQLite
 
-/// A vote or a favourite: a mark that a site keeps, and of which the library has only a copy.
+/// A vote, a favourite or a flag: a mark that a site keeps, and of which the library has only a copy.
 package struct SiteMark: Sendable, Hashable, Codable {
     package enum Kind: String, Sendable, Codable {
-        case vote, favorite
+        /// An upvote. Switching it off takes back a downvote too.
+        case vote
+        case downvote, favorite, flag
     }
 
     package let kind: Kind
@@ -28,30 +30,51 @@ extension MarkWriter {
     /// - Returns: An empty reversal if the library knew of the mark already.
     @discardableResult
     package func note(_ mark: SiteMark) throws -> Reversal {
-        let isNews =
+        let undoing =
             switch mark.kind {
-            case .vote: try setUpvoted(mark.isOn, mark.item)
-            case .favorite: try setFavorite(mark.isOn, mark.item)
+            case .vote, .downvote: try noteVote(mark)
+            case .favorite: try set(mark.isOn, mark.item, in: "favorites") ? mark.opposite : nil
+            case .flag: try set(mark.isOn, mark.item, in: "flags") ? mark.opposite : nil
             }
         try tables.siteMarkTimes.note(mark)
         announce(.items)
-        return Reversal(siteMark: isNews ? mark.opposite : nil)
+        return Reversal(siteMark: undoing)
     }
 
-    private func setUpvoted(_ isUpvoted: Bool, _ key: ItemKey) throws -> Bool {
+    /// Puts a vote in place of any other.
+    ///
+    /// - Returns: The mark that brings the earlier vote back, or `nil` if nothing changed.
+    private func noteVote(_ mark: SiteMark) throws -> SiteMark? {
+        let key = mark.item
+        let isUpvoted = mark.kind == .vote && mark.isOn
+        let isDownvoted = mark.kind == .downvote && mark.isOn
+        let wasUpvoted = try setUpvoted(isUpvoted, key)
+        if try set(isDownvoted, key, in: "downvotes") {
+            guard isDownvoted else { return SiteMark(.downvote, isOn: true, on: key) }
+        } else if wasUpvoted == isUpvoted {
+            return nil
+        }
+        return wasUpvoted == true ? SiteMark(.vote, isOn: true, on: key) : mark.opposite
+    }
+
+    /// - Returns: Whether it was upvoted before, or `nil` if the library cannot tell.
+    private func setUpvoted(_ isUpvoted: Bool, _ key: ItemKey) throws -> Bool? {
         let known = try database.integers(
             """
             SELECT coalesce(upvoted, 0) FROM items WHERE key = \(key)
             UNION SELECT upvoted FROM comments WHERE key = \(key)
             """)
+        guard !known.isEmpty else { return try tables.polls.setUpvoted(isUpvoted, option: key) }
         try database.run("UPDATE items SET upvoted = \(isUpvoted) WHERE key = \(key)")
         try database.run("UPDATE comments SET upvoted = \(isUpvoted) WHERE key = \(key)")
-        return known != [isUpvoted ? 1 : 0]
+        return known.count == 1 ? known == [1] : nil
     }
 
-    /// Returns whether this is a change, as far as the library knows.
-    private func setFavorite(_ isFavorite: Bool, _ key: ItemKey) throws -> Bool {
-        if isFavorite { return try database.run("INSERT OR IGNORE INTO favorites (key) VALUES (\(key))") > 0 }
-        return try database.run("DELETE FROM favorites WHERE key = \(key)") > 0
+    /// Adds a key to a table of keys, or removes it.
+    ///
+    /// - Returns: Whether this is a change.
+    private func set(_ isOn: Bool, _ key: ItemKey, in table: SQL) throws -> Bool {
+        if isOn { return try database.run("INSERT OR IGNORE INTO \(sql: table) (key) VALUES (\(key))") > 0 }
+        return try database.run("DELETE FROM \(sql: table) WHERE key = \(key)") > 0
     }
 }

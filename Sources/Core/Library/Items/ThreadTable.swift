@@ -22,6 +22,8 @@ package struct ThreadTable<Access>: Table {
             thread.focus = story.key == key ? nil : key
             thread.viewer = row.optionalText("viewer")
             thread.notice = row.optionalText("notice")
+            thread.poll = row.poll
+            thread.permissions = Permissions(rawValue: row.integer("permissions"))
             thread.fetchedAt = row.date("fetched_at")
             try addUsersState(to: &thread)
             return thread
@@ -77,11 +79,14 @@ package struct ThreadTable<Access>: Table {
             WHERE c.item = \(id) AND i.saved_at IS NOT NULL
             """)
         let savedKeys = Set(saved.map(ItemKey.init))
-        let favorites = try database.texts("SELECT key FROM comments WHERE item = \(id) AND key IN favorites")
-        let favoriteKeys = Set(favorites.map(ItemKey.init))
+        let favorites = try comments(of: thread.story.key, where: "key IN favorites")
+        let downvotes = try comments(of: thread.story.key, where: "key IN downvotes")
+        let flags = try comments(of: thread.story.key, where: "key IN flags")
         for index in thread.entries.indices {
             thread.entries[index].isSaved = savedKeys.contains(thread.entries[index].key)
-            thread.entries[index].isFavorite = favoriteKeys.contains(thread.entries[index].key)
+            thread.entries[index].isFavorite = favorites.contains(thread.entries[index].key)
+            thread.entries[index].isDownvoted = downvotes.contains(thread.entries[index].key)
+            thread.entries[index].isFlagged = flags.contains(thread.entries[index].key)
         }
         thread.apply(try tables.people.marks())
     }
@@ -99,15 +104,18 @@ extension ThreadTable where Access == ReadWrite {
             return wasVisited && !isOwn && !seen.contains(comment.id)
         }
         thread.fetchedAt = now
+        try reconcileDownvotes(in: &thread)
 
         // If the story reports no comment count, later listings are compared with the number of comments here.
         let counted = story.item.comments ?? discussion.comments.count
         try database.run(
             """
-            INSERT INTO threads (item, fetched_at, viewer, notice, visited, counted)
-            VALUES (\(id), \(now), \(discussion.viewer), \(discussion.notice), 0, \(counted))
-            ON CONFLICT DO UPDATE SET (fetched_at, viewer, notice, counted) =
-                (excluded.fetched_at, excluded.viewer, excluded.notice, excluded.counted)
+            INSERT INTO threads (item, fetched_at, viewer, notice, visited, counted, poll, permissions)
+            VALUES (\(id), \(now), \(discussion.viewer), \(discussion.notice), 0, \(counted),
+                \(thread.poll?.jsonText()), \(thread.permissions.rawValue))
+            ON CONFLICT DO UPDATE SET (fetched_at, viewer, notice, counted, poll, permissions) =
+                (excluded.fetched_at, excluded.viewer, excluded.notice, excluded.counted,
+                coalesce(excluded.poll, poll), excluded.permissions)
             """)
         try replaceComments(of: id, with: thread.entries)
         // Remember seen comments that this copy lacks. An API may lag, and they are not new when they come back.
@@ -196,6 +204,20 @@ extension ThreadTable where Access == ReadWrite {
         announce(.items)
     }
 
+    /// Stores the downvotes that the site shows. Where it shows only that there was a vote, a known downvote stands.
+    private func reconcileDownvotes(in thread: inout StoredThread) throws {
+        let isOfSource = SQL.key(ofSource: thread.story.key.source)
+        let known = Set(try database.texts("SELECT key FROM downvotes WHERE \(sql: isOfSource)").map(ItemKey.init))
+        for (index, entry) in thread.entries.enumerated() {
+            switch (entry.comment.downvoted, known.contains(entry.key)) {
+            case (true, false): try database.run("INSERT OR IGNORE INTO downvotes (key) VALUES (\(entry.key))")
+            case (false, true): try database.run("DELETE FROM downvotes WHERE key = \(entry.key)")
+            case (nil, true): thread.entries[index].comment.upvoted = false
+            default: break
+            }
+        }
+    }
+
     private func seenComments(in story: Int?) throws -> Set<String> {
         Set(
             try database.texts(
@@ -231,11 +253,12 @@ extension ThreadTable where Access == ReadWrite {
         try database.run(
             """
             INSERT INTO comments (item, position, key, guid, parent, depth, author, published, format, content, state,
-                upvoted, collapsed, seen, base, url, words, score, faded)
+                upvoted, collapsed, seen, base, url, words, score, faded, permissions)
             VALUES (\(story), \(position), \(entry.key), \(comment.id), \(comment.parent), \(entry.depth),
                 \(comment.author), \(comment.published), \(comment.body?.format.rawValue), \(comment.body?.content),
                 \(comment.state.rawValue), \(comment.upvoted), \(comment.isCollapsed), \(!entry.isNew),
-                \(comment.body?.base), \(comment.url), \(words), \(comment.score), \(comment.isFaded))
+                \(comment.body?.base), \(comment.url), \(words), \(comment.score), \(comment.isFaded),
+                \(comment.permissions.rawValue))
             """)
     }
 }
@@ -254,5 +277,9 @@ extension StoredThread {
         focus = discussion.focus.map { ItemKey(source: source, id: $0) }
         viewer = discussion.viewer
         notice = discussion.notice
+        poll = discussion.poll?.map {
+            PollOption(id: $0.id, text: $0.text.singleLine, score: $0.score, upvoted: $0.upvoted)
+        }
+        permissions = discussion.permissions ?? []
     }
 }

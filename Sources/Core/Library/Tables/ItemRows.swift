@@ -48,7 +48,8 @@ extension StoredItem {
         (SELECT unseen + coalesce(max(i.comments - counted, 0), 0) FROM threads WHERE item = i.id AND visited)
             AS new_comments,
         EXISTS (SELECT 1 FROM watches WHERE item = i.id) AS watched,
-        i.key IN favorites AS favorite, i.upvoted AS story_upvoted
+        i.key IN favorites AS favorite, i.key IN downvotes AS downvoted, i.key IN flags AS flagged,
+        i.upvoted AS story_upvoted
         """
 
     /// Adds the user's state of one copy of the story, such as whether it is saved, opened or watched.
@@ -60,6 +61,8 @@ extension StoredItem {
         if let count = row.optionalInteger("new_comments") { newComments = (newComments ?? 0) + count }
         isWatched = isWatched || row.flag("watched")
         isFavorite = isFavorite || row.flag("favorite")
+        isDownvoted = isDownvoted || row.flag("downvoted")
+        isFlagged = isFlagged || row.flag("flagged")
         isUpvoted = isUpvoted || row.flag("story_upvoted")
     }
 }
@@ -80,7 +83,8 @@ extension StoredThread.Entry {
             published: row.date("published"), body: Body(row),
             state: Comment.State(rawValue: row.text("state")) ?? .live, upvoted: row.flag("upvoted"),
             isCollapsed: row.flag("collapsed"), url: row.optionalText("url"), score: row.optionalInteger("score"),
-            isPrivate: row.flag("private"), isFaded: row.flag("faded"))
+            isPrivate: row.flag("private"), isFaded: row.flag("faded"),
+            permissions: Permissions(rawValue: row.integer("permissions")))
         self.init(
             key: ItemKey(row.text("key")), comment: comment, depth: row.integer("depth"), isNew: !row.flag("seen"))
     }

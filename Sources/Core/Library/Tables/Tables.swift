@@ -25,6 +25,7 @@ package struct Tables<Access> {
     package var feeds: FeedTable<Access> { FeedTable(tables: self) }
     package var items: ItemTable<Access> { ItemTable(tables: self) }
     package var threads: ThreadTable<Access> { ThreadTable(tables: self) }
+    package var polls: PollTable<Access> { PollTable(tables: self) }
     package var watches: WatchTable<Access> { WatchTable(tables: self) }
     package var progress: ProgressTable<Access> { ProgressTable(tables: self) }
     package var articles: ArticleTable<Access> { ArticleTable(tables: self) }

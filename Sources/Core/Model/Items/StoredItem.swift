@@ -44,6 +44,9 @@ package struct StoredItem: Sendable, Hashable {
     package var isUpvoted: Bool
     /// Whether it was made a favourite on its site from this device.
     package var isFavorite = false
+    package var isDownvoted = false
+    /// Whether the user has flagged it from this device.
+    package var isFlagged = false
     /// Whether every subscription that carries it is private or, if none does, the feed that it came from.
     package var isOnlyInPrivateFeeds = false
     /// The user's note on its author. Listings leave it out.

@@ -19,6 +19,9 @@ package struct StoredThread: Sendable, Hashable {
         package var isSaved = false
         /// Whether it was made a favourite on its site from this device.
         package var isFavorite = false
+        package var isDownvoted = false
+        /// Whether the user has flagged it from this device.
+        package var isFlagged = false
 
         package init(key: ItemKey, comment: Comment, depth: Int, isNew: Bool) {
             self.key = key
@@ -45,6 +48,9 @@ package struct StoredThread: Sendable, Hashable {
     package var focus: ItemKey?
     package var viewer: String?
     package var notice: String?
+    package var poll: [PollOption]?
+    /// What the site let the user do to the story when the thread was fetched.
+    package var permissions: Permissions = []
     package var fetchedAt: Date?
     /// Whether it has been shown or watched, without which no comment is new.
     package var wasVisited = false

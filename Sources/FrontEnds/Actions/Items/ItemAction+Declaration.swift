@@ -21,7 +21,13 @@ extension ItemAction {
         var comment: WritableKeyPath<StoredThread.Entry, Bool>?
         /// Whether the library always knows if it is on. A vote, for one, may have been made on another device.
         var isStateKnown = true
+        /// What the site must permit on the very item or comment, if it does not allow the action everywhere.
+        var permission: Permissions?
+        /// What the user must agree to before it is switched on, given the item's title.
+        var warning: ((String) -> String)?
         let method: Method
+
+        package var asksFirst: Bool { warning != nil }
 
         package func direction(isOn: Bool) -> Direction { isOn ? on : off }
 
@@ -58,9 +64,12 @@ extension ItemAction {
     package var appliesToComments: Bool { declaration.comment != nil }
 
     /// Whether a screen shows the action for an item whose sources have these capabilities.
-    package func isOffered(with capabilities: Set<Capability>) -> Bool {
+    ///
+    /// - Parameter permissions: What the site lets the user do to it, which only its thread can say.
+    package func isOffered(with capabilities: Set<Capability>, permissions: Permissions = []) -> Bool {
+        let declaration = declaration
         guard let needed = declaration.capability else { return true }
-        return capabilities.contains(needed)
+        return capabilities.contains(needed) && permissions.contains(declaration.permission ?? [])
     }
 
     /// Whether a screen shows the action for a comment of a thread that `viewer` fetched.
@@ -69,7 +78,8 @@ extension ItemAction {
         // Sites do not let people vote for themselves, or for what has been taken down.
         let takesVotes = !isOwn && entry.comment.state == .live
         let isRefused = entry.comment.state == .deleted || (declaration.capability == .votes && !takesVotes)
-        return appliesToComments && isOffered(with: capabilities) && !isRefused
+        let isPossible = isOffered(with: capabilities, permissions: entry.comment.permissions)
+        return appliesToComments && isPossible && !isRefused
     }
 }
 

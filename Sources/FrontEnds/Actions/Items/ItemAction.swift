@@ -7,7 +7,7 @@ import Model
 /// Each case is declared once, below. Its two commands, its key, its hint, its buttons and its route are made from that
 /// declaration. The raw value names it in the setting `key.NAME` and in the route `/item/REF/NAME`.
 package enum ItemAction: String, Sendable, CaseIterable {
-    case save, read, vote, favorite, watch
+    case save, read, vote, downvote, favorite, flag, watch
 
     /// The actions that concern only the library, which every row has.
     package static var marks: [ItemAction] { allCases.filter { $0.declaration.capability == nil } }
@@ -36,9 +36,24 @@ package enum ItemAction: String, Sendable, CaseIterable {
             Declaration(
                 title: votes.title, state: "upvoted", key: "v", help: "Upvote, or take the vote back",
                 on: Direction("vote", "Upvote an item or a comment") { "\(votes.titleWhenOn) \($0)." },
-                off: Direction("unvote", "Take back an upvote") { "Took back the \(votes.noun) on \($0)." },
+                off: Direction("unvote", "Take back a vote") { "Took back the \(votes.noun) on \($0)." },
                 item: \.isUpvoted, comment: \.comment.upvoted, isStateKnown: false,
                 method: .site(.votes) { try await $0.votes.setUpvoted($1, on: $2) })
+        case .downvote:
+            Declaration(
+                title: "Downvote", state: "downvoted", key: "_", help: "Downvote, or take the vote back",
+                on: Direction("downvote", "Downvote, where the site lets you") { "Downvoted \($0)." },
+                off: Direction("unvote", "Take back a vote") { "Took back the vote on \($0)." },
+                item: \.isDownvoted, comment: \.isDownvoted, isStateKnown: false, permission: .downvote,
+                method: .site(.downvotes) { try await $0.votes.setDownvoted($1, on: $2) })
+        case .flag:
+            Declaration(
+                title: "Flag", state: "flagged", key: "&", help: "Flag for the moderators, or unflag",
+                on: Direction("flag", "Flag an item or a comment for its site's moderators") { "Flagged \($0)." },
+                off: Direction("unflag", "Take back a flag") { "Took back the flag on \($0)." },
+                item: \.isFlagged, comment: \.isFlagged, isStateKnown: false, permission: .flag,
+                warning: { "Flagging reports \($0) to the site's moderators." },
+                method: .site(.flags) { try await $0.votes.setFlagged($1, on: $2) })
         case .favorite:
             Declaration(
                 title: "Favourite", state: "a favourite", key: "V", help: "Add to the site's favourites, or remove",

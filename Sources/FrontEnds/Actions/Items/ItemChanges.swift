@@ -8,13 +8,16 @@ struct ItemChanges {
     let host: Aggregator
     let articleTimeout: Double
 
-    func set(_ action: ItemAction, isOn: Bool, on items: Action.Items) async throws -> Outcome {
+    func set(_ action: ItemAction, isOn: Bool, on items: Action.Items, isConfirmed: Bool) async throws -> Outcome {
         switch action.declaration.method {
         case .mark(let on, let off):
             let wording = Wording(declaration: action.declaration, isOn: isOn)
             return try await put(isOn ? on : off, on: items, wording: wording)
         case .site(_, let perform):
             let target = try await onlyTarget(of: items)
+            if isOn, !isConfirmed, let warning = action.declaration.warning {
+                return Outcome(asking: warning(try await name(of: target)))
+            }
             let undo = try await perform(host, isOn, target)
             let wording = Wording(declaration: action.declaration(votes: host.votes.words(for: target)), isOn: isOn)
             return wording.outcome(for: try await name(of: target), undo: undo)
@@ -35,11 +38,6 @@ struct ItemChanges {
 
     func readEverything() async throws -> Outcome {
         outcome(ofReading: try await host.marks.set(.read, where: .marked(.unread)))
-    }
-
-    func post(_ draft: Draft) async throws -> Outcome {
-        try await host.replies.post(draft)
-        return Outcome("Posted your reply.")
     }
 
     private func put(_ mark: Marks.Mark, on items: Action.Items, wording: Wording) async throws -> Outcome {
@@ -78,13 +76,15 @@ struct ItemChanges {
         }
     }
 
-    /// What a message calls the target: its title, the author of a comment, or else its id.
+    /// What a message calls the target: its title, a comment's author, a poll option's text, or else its id.
     private func name(of target: ItemTarget) async throws -> String {
         if target.focus == nil, let stored = target.stored { return stored.quotedTitle }
         let key = target.focus ?? target.key
-        let thread = try await host.threads.keptThread(ItemTarget(key: key))
-        if let story = thread?.story, story.key == key { return story.quotedTitle }
-        let author = thread?.entries.first { $0.key == key }?.comment.author
+        guard let thread = try await host.threads.keptThread(ItemTarget(key: key)) else {
+            return try await host.votes.pollOption(key).map { "“\($0.text.shortened(to: 60))”" } ?? key.description
+        }
+        if thread.story.key == key { return thread.story.quotedTitle }
+        let author = thread.entries.first { $0.key == key }?.comment.author
         return author.map { "the comment by \($0.singleLine)" } ?? key.description
     }
 

@@ -2,29 +2,47 @@ import Actions
 import AggKit
 import Desktop
 import Host
+import Markup
 import Model
 import Platform
 import Rendering
 import Support
 
 extension Command {
-    private static let textInput = Option("text-stdin", help: "Read the reply from stdin and post it without asking")
+    private static let textInput = Option("text-stdin", help: "Read the text from stdin and post it without asking")
+    private static let quoting = Option("quote", help: "Begin with a quotation of what you answer")
+    private static let previewing = Option(
+        "preview", help: "With --text-stdin, show how it would look and post nothing")
+    private static let editing = Option("edit", help: "Change ITEM, which is your own comment")
+    private static let deleting = Option("delete", help: "Delete ITEM, which is your own comment")
 
     static let reply = Command(
-        name: "reply", operands: "ITEM", count: 1...1, summary: "Reply to an item or a comment, in $EDITOR",
+        name: "reply", operands: "ITEM", count: 1...1, summary: "Reply in $EDITOR, or edit or delete your comment",
         details:
             "A reply that is refused or interrupted is kept as a draft, and the next reply to that item starts from it.",
-        options: [textInput], examples: ["agg reply hn:9224", "agg reply c22 --text-stdin < answer.txt"]
+        options: [textInput, quoting, previewing, editing, deleting, .yes],
+        examples: [
+            "agg reply hn:9224", "agg reply c22 --text-stdin < answer.txt", "agg reply hn:9301 --edit",
+            "agg reply hn:9301 --delete",
+        ]
     ) { call in
+        try call.arguments.allowOne(of: quoting, editing, deleting)
+        try call.arguments.allowOne(of: textInput, deleting)
         let isPiped = call.arguments.has(textInput)
-        guard isPiped || call.console.canAsk else { throw call.command.misuse("Without a terminal, use --text-stdin.") }
-        let draft = try await call.host.replies.draft(replyingTo: call.host.itemResolver.target(call.operands[0]))
-        if isPiped {
-            try call.readInput(into: draft)
-        } else if try await !call.editAndConfirm(draft) {
-            return call.console.say("Not posted. The draft is kept for next time.")
+        if !isPiped { try call.refuse([previewing], whichGoWith: "--text-stdin") }
+        guard !call.arguments.has(deleting) else {
+            return try await call.performWithConsent(.deleteComment(call.host.itemResolver.target(call.operands[0])))
         }
-        try await call.perform(.postReply(draft))
+        try call.refuse([.yes], whichGoWith: "--delete")
+        guard isPiped || call.console.canAsk else { throw call.command.misuse("Without a terminal, use --text-stdin.") }
+
+        let target = try await call.host.itemResolver.target(call.operands[0])
+        let draft = try await call.host.replies.draft(call.arguments.has(editing) ? .edit : .reply, for: target)
+        guard isPiped else { return try await call.writeInEditor(draft, quotesParent: call.arguments.has(quoting)) }
+        let text = try await call.pipedText(for: draft, quotesParent: call.arguments.has(quoting))
+        guard !call.arguments.has(previewing) else { return try await call.printPreview(of: text, for: draft) }
+        try draft.write(text)
+        try await call.perform(.post(draft))
     }
 
     static let inbox = Command(
@@ -44,23 +62,43 @@ extension Command {
 }
 
 extension Invocation {
-    fileprivate func readInput(into draft: Draft) throws {
-        let bytes = try Descriptor.input.readAll(limit: 1_000_000)
-        guard let text = try String(utf8File: bytes, name: "The reply").nonBlank else {
-            let kept = try draft.text() == nil ? "" : " A draft is waiting in \(draft.file)."
-            throw command.misuse("The reply is empty.\(kept)")
-        }
-        try draft.write(text)
+    /// All of stdin, as text.
+    ///
+    /// - Parameter name: What an error calls it.
+    func textOfInput(called name: String) throws -> String {
+        try String(utf8File: Descriptor.input.readAll(limit: 1_000_000), name: name)
     }
 
-    /// - Returns: `false` if the user would rather not post what they wrote.
-    fileprivate func editAndConfirm(_ draft: Draft) async throws -> Bool {
-        if try draft.text() != nil { console.hint("Picking up your draft.") }
-        try await host.replies.prepareForEditing(draft)
+    fileprivate func pipedText(for draft: Draft, quotesParent: Bool) async throws -> String {
+        guard let text = try textOfInput(called: "The \(draft.noun)").nonBlank else {
+            let kept = try draft.text() == nil ? "" : " A draft is waiting in \(draft.file)."
+            throw command.misuse("The \(draft.noun) is empty.\(kept)")
+        }
+        guard quotesParent else { return text }
+        do {
+            return try await host.replies.quotation(of: draft.target) + "\n\n" + text
+        } catch {
+            // Stdin cannot be read again.
+            try draft.write(text)
+            throw error
+        }
+    }
+
+    fileprivate func writeInEditor(_ stored: Draft, quotesParent: Bool) async throws {
+        if try stored.text() != nil { console.hint("Picking up your draft.") }
+        let draft = try await host.replies.preparedForEditor(stored, quotesParent: quotesParent)
         try Terminal.edit(draft.file)
-        // An empty draft goes on to be posted, since that step deletes it and tells the user.
-        guard let text = try draft.text() else { return true }
-        try console.print(text.lines.map { Line("│ ", .muted) + Line($0) })
-        return try console.confirm("Post this reply to \(draft.target.key)?")
+        let text = try draft.requireOwnText()
+        try await printPreview(of: text, for: draft, gutter: Line("│ ", .muted))
+        guard try console.confirm(draft.question) else {
+            return console.say("Not posted. The draft is kept for next time.")
+        }
+        try await perform(.post(draft))
+    }
+
+    fileprivate func printPreview(of text: String, for draft: Draft, gutter: Line = Line()) async throws {
+        var layout = TextLayout(width: textWidth - gutter.width, destination: destination)
+        let body = try await host.replies.preview(of: text, for: draft)
+        try console.print(layout.lines(of: RichText(body)).map { gutter + $0 })
     }
 }

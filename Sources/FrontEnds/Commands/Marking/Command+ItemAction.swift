@@ -4,10 +4,14 @@ import Model
 
 extension Command {
     private static let query = Option("where", "QUERY", "Every stored item that matches")
+    private static let down = Option("down", help: ItemAction.downvote.declaration.direction(isOn: true).summary)
 
-    /// The two commands of each action. Watching has its own, since `agg watch` also lists the watched threads.
+    /// The two commands of each action. Watching has its own, since `agg watch` also lists the watched threads, and a
+    /// downvote is an option of `agg vote`.
     static func pairs(for actions: [ItemAction]) -> [Command] {
-        actions.filter { $0 != .watch }.flatMap { [Command($0, isOn: true), Command($0, isOn: false)] }
+        actions.filter { $0 != .watch && $0 != .downvote }.flatMap {
+            [Command($0, isOn: true), Command($0, isOn: false)]
+        }
     }
 
     /// The command that switches an action on or off. It takes many items unless each needs a request to a site.
@@ -15,11 +19,15 @@ extension Command {
         let direction = action.declaration.direction(isOn: isOn)
         let name = direction.command
         guard action.declaration.capability == nil else {
+            var options: [Option] = []
+            if isOn, action == .vote { options.append(Self.down) }
+            if isOn, action.declaration.asksFirst { options.append(.yes) }
             self.init(
-                name: name, operands: "ITEM", count: 1...1, summary: direction.summary,
+                name: name, operands: "ITEM", count: 1...1, summary: direction.summary, options: options,
                 examples: ["agg \(name) c22", "agg \(name) hn:9224"]
             ) { call in
-                try await call.perform(.item(action, isOn: isOn, .named(call.operands)))
+                let chosen = call.arguments.has(Self.down) ? .downvote : action
+                try await call.performWithConsent(.item(chosen, isOn: isOn, .named(call.operands)))
             }
             return
         }

@@ -13,6 +13,13 @@ extension Invocation {
         console.tell(outcome.notices)
         return outcome
     }
+
+    /// Performs an action that may have a question, which `--yes` or the user answers.
+    func performWithConsent(_ action: Action) async throws {
+        guard let question = try await perform(action).question else { return }
+        try requireConsent(to: question)
+        try await perform(action.confirmed)
+    }
 }
 
 extension Console {

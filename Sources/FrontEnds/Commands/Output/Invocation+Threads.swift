@@ -45,7 +45,13 @@ extension Invocation {
                 [layout.gap(before: entry)] + layout.lines(for: entry, isLinked: entry.key == thread.focus).lines
             }
         }
-        return lines(for: thread.story, body: thread.story.item.body) + batches.joined()
+        return lines(for: thread.story, body: thread.story.item.body) + pollLines(of: thread) + batches.joined()
+    }
+
+    /// A poll's options, each under the id to vote with.
+    func pollLines(of thread: StoredThread?) -> [Line] {
+        guard let thread, let options = thread.poll else { return [] }
+        return [Line()] + PollLayout.lines(of: options, width: textWidth) { thread.key(of: options[$0]).description }
     }
 }
 

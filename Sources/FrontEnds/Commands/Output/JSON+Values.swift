@@ -22,7 +22,8 @@ extension JSON {
             "upvoted": JSON(item.upvoted ?? false), "also": .array(also), "categories": JSON(item.categories),
             "attachments": .array(item.attachments.map(JSON.init)), "first_seen": JSON(stored.firstSeen),
             "opened": JSON(stored.openedAt), "new_comments": JSON(stored.newComments),
-            "watched": JSON(stored.isWatched), "favorite": JSON(stored.isFavorite), "private": JSON(item.isPrivate),
+            "watched": JSON(stored.isWatched), "favorite": JSON(stored.isFavorite), "flagged": JSON(stored.isFlagged),
+            "private": JSON(item.isPrivate),
             "private_feed": JSON(stored.isOnlyInPrivateFeeds), "state": JSON((item.state ?? .live).rawValue),
         ]
     }
@@ -52,12 +53,20 @@ extension JSON {
                 "text": JSON(plainText: comment.body), "state": JSON(comment.state.rawValue),
                 "upvoted": JSON(comment.upvoted), "new": JSON(entry.isNew), "collapsed": JSON(comment.isCollapsed),
                 "url": JSON(comment.url), "score": JSON(comment.score), "private": JSON(comment.isPrivate),
-                "faded": JSON(comment.isFaded), "muted": JSON(entry.isMuted), "author_note": JSON(entry.authorNote),
+                "faded": JSON(comment.isFaded), "downvoted": JSON(entry.isDownvoted), "flagged": JSON(entry.isFlagged),
+                "permissions": JSON(comment.permissions.names), "muted": JSON(entry.isMuted),
+                "author_note": JSON(entry.authorNote),
+            ]
+        }
+        let options = thread.poll?.map { option -> JSON in
+            [
+                "id": JSON(thread.key(of: option)), "text": JSON(option.text), "score": JSON(option.score),
+                "upvoted": JSON(option.upvoted),
             ]
         }
         self = [
             "item": JSON(thread.story, text: thread.story.item.body), "focus": JSON(thread.focus),
-            "comments": .array(comments),
+            "comments": .array(comments), "poll": options.map(JSON.array) ?? .null,
         ]
     }
 

@@ -1,6 +1,7 @@
 import AggKit
 import Host
 import Model
+import Rendering
 
 extension Command {
     private static let article = Option("article", help: "Show the main text of the linked page, and keep it")
@@ -35,7 +36,12 @@ extension Invocation {
     fileprivate func show(_ item: StoredItem, body: Body?) async throws {
         guard !wantsJSON else { return try console.print(JSON(item, text: body)) }
         let illustrated = try await IllustratedText(item, body: body, for: self)?.page()
-        let text = illustrated ?? Console.Page(lines: lines(for: item, body: body))
+        var text = illustrated ?? Console.Page(lines: lines(for: item, body: body))
+        if item.isTextPost, let thread = try await host.threads.keptThread(ItemTarget(item)),
+            thread.story.key == item.key
+        {
+            text.lines += pollLines(of: thread)
+        }
         try await page(text) { try await host.history.noteOpened(item) }
         guard body == nil, console.isTerminal, let ref = item.ref else { return }
         let thread = item.item.discussionURL == nil ? "" : ", and `agg comments \(ref)` its thread"

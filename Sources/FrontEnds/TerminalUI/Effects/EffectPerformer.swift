@@ -93,12 +93,21 @@ struct EffectPerformer: Sendable {
         case .findSources(let capability):
             send(.sourcesFound(capability, await host.sources.registry.names(offering: capability)))
             if capability == .accounts { send(.loginFormsFound(try await host.accounts.forms())) }
-        case .compose(let key):
-            let draft = try await host.replies.draft(replyingTo: host.itemResolver.target(key))
-            try await host.replies.prepareForEditing(draft)
-            send(.draftPrepared(draft))
+        case .compose(let purpose, let key, let quotesParent):
+            let draft = try await host.replies.draft(purpose, for: host.itemResolver.target(key))
+            send(.draftPrepared(try await host.replies.preparedForEditor(draft, quotesParent: quotesParent)))
         case .edit(let draft):
-            try await edit(draft)
+            try await blocking { try Terminal.edit(draft.file) }
+            send(.drafted(draft, preview: try await host.replies.preview(of: draft.requireOwnText(), for: draft)))
+        case .composeStory:
+            let draft = try await host.submissions.draft()
+            try host.submissions.prepareForEditor(draft)
+            send(.storyPrepared(draft))
+        case .editStory(let draft):
+            try await blocking { try Terminal.edit(draft.file) }
+            send(.storyDrafted(draft))
+        case .review(let draft):
+            send(.storyReviewed(try await host.submissions.review(draft)))
         case .submit(let form):
             try await submit(form)
         case .browse(let link):
@@ -114,12 +123,6 @@ struct EffectPerformer: Sendable {
         case .copy, .quit, .loadPictures:
             break  // These need the screen or the running tasks, and are the runner's.
         }
-    }
-
-    private func edit(_ draft: Draft) async throws {
-        try await blocking { try Terminal.edit(draft.file) }
-        guard let text = try draft.text() else { return say("The reply is empty, so nothing was sent.") }
-        send(.drafted(draft, text: text))
     }
 
     /// The command is the user's own, so it goes to a shell. The story reaches it only on stdin.

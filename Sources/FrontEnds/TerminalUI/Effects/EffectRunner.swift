@@ -36,7 +36,7 @@ struct EffectRunner {
             case .refresh: replace(.refresh, with: effect)
             case .loadPictures(let requests): loadPictures(requests)
             case .findSources: replace(.sources, with: effect)
-            case .visit, .compose: replace(.other, with: effect)
+            case .visit, .compose, .composeStory, .review: replace(.other, with: effect)
             case .loadProfile: replace(.profile, with: effect)
             case .loadPersonMarks: replace(.personMarks, with: effect)
             case .findNote: _ = start(effect, after: lastChange)
@@ -53,7 +53,8 @@ struct EffectRunner {
             case .download: downloads.append(start(effect, after: downloads.last))
             case .browse where !Browser.usesTerminal: _ = start(effect)
             case .copy(let text): await performer.reporting { try screen.copy(text) }
-            case .browse, .edit, .pipe, .play, .run: await screen.lending { await performer.perform(effect) }
+            case .browse, .edit, .editStory, .pipe, .play, .run:
+                await screen.lending { await performer.perform(effect) }
             }
         }
     }

@@ -3,6 +3,7 @@ import AggKit
 import Host
 import Model
 import Rendering
+import Screen
 
 extension PromptPane {
     /// The prompt's hints and its line, scrolled so that the caret is on it, and the caret's column.
@@ -25,6 +26,13 @@ extension PromptPane {
         return [title, Line()] + text + [Line()] + Line(url, .link, link: url).wrapped(to: width)
     }
 
+    /// What is about to be posted gets the whole screen.
+    func proofLines(in context: Context) -> [Line]? {
+        guard let prompt = current, case .post(let proof) = prompt.purpose else { return nil }
+        let title = Chrome.title("Preview", width: context.size.width, isFocused: true)
+        return [title, Line()] + proof.lines(in: context).dropFirst(prompt.choice).map { Line(" ") + $0 }
+    }
+
     private static func label(for purpose: Prompt.Purpose) -> String {
         switch purpose {
         case .find: "Find in the library:"
@@ -39,7 +47,9 @@ extension PromptPane {
         case .pipe: "Pipe to:"
         case .link: "Link number:"
         case .login(let form): "\(form.questions.first?.label ?? "") on \(form.site):"
-        case .post(let draft): "Post this reply to \(draft.target.key)? [y/N]"
+        case .post(let proof): proof.question + " [y/N]"
+        case .confirm: "Go ahead? [y/N]"
+        case .pollVote: "Vote for option number:"
         case .setting(let setting): setting.name + " ="
         }
     }
@@ -61,6 +71,8 @@ extension PromptPane {
         case .feedText(.tag, _): [KeyHint("try", "blogs, news/local")]
         case .mute(let offers): offers.enumerated().map { KeyHint("\($0 + 1)", $1.subject) }
         case .note: [KeyHint("enter", "with no text, to remove it")]
+        case .post: [KeyHint("e", "edit again"), KeyHint("↑↓", "scroll")]
+        case .pollVote: [KeyHint("enter", "vote, or take your vote back")]
         case .setting: [KeyHint("enter", "with no value, for the default")]
         default: []
         }

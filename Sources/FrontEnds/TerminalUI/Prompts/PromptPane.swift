@@ -68,6 +68,12 @@ struct PromptPane: Sendable {
         case ("down", .jump), ("tab", .jump), ("up", .jump):
             let choice = prompt.choice + (key == "up" ? -1 : 1)
             current?.choice = max(min(choice, places.matches(for: prompt.text).count - 1), 0)
+        case ("down", .post(let proof)), ("up", .post(let proof)):
+            let line = prompt.choice + (key == "up" ? -1 : 1)
+            current?.choice = max(min(line, proof.lines(in: context).count - 1), 0)
+        case ("e", .post(let proof)) where prompt.text.isEmpty:
+            current = nil
+            context.emit(proof.revising)
         case ("up", _), ("ctrl-p", _), ("down", _), ("ctrl-n", _):
             guard let name = prompt.historyName else { break }
             current?.recall(older: key == "up" || key == "ctrl-p", from: context.uiState.answers[name, default: []])
@@ -95,9 +101,10 @@ struct PromptPane: Sendable {
                 return nil
             }
             return action == .address && text.isEmpty ? nil : .edit(feed, input.action(feed, text))
-        case .post(let draft):
+        case .post(let proof):
             context.say(prompt.isYes ? "Posting…" : Self.draftKept)
-            return prompt.isYes ? .perform(.postReply(draft)) : nil
+            return prompt.isYes ? .perform(proof.sending) : nil
+        case .confirm(let action): return prompt.isYes ? .perform(action.confirmed) : nil
         case .setting(let setting):
             let isValid = check(prompt, in: &context) { if !text.isEmpty { _ = try setting.validated(text) } }
             if isValid { context.emit(.set(setting, text.nonBlank)) }
@@ -111,6 +118,14 @@ struct PromptPane: Sendable {
         case .addFeed:
             context.say("Looking for the feed…")
             return .perform(.subscribe(text))
+        case .pollVote(let options, let source):
+            guard let number = Int(text), (1...options.count).contains(number) else {
+                context.say("The options are numbered 1 to \(options.count).")
+                return nil
+            }
+            let option = options[number - 1]
+            let target = ItemTarget(key: ItemKey(source: source, id: option.id))
+            return .perform(.item(.vote, isOn: !option.upvoted, .target(target)))
         case .pipe: return .pipe(command: text)
         case .link: return .link(Int(text))
         }

@@ -37,8 +37,12 @@ enum Effect: Sendable, Hashable {
     case loadPictures(Set<PictureRequest>)
     case measureCache(clearing: Bool)
 
-    case compose(key: ItemKey)
+    /// Readies a reply or an edit for the editor.
+    case compose(Draft.Purpose, key: ItemKey, quotesParent: Bool = false)
+    case composeStory
     case edit(Draft)
+    case editStory(StoryDraft)
+    case review(StoryDraft)
     case submit(LoginForm)
 
     case browse(String)

@@ -35,8 +35,11 @@ enum Event: Sendable {
     case refreshed(Outcome)
 
     case draftPrepared(Draft)
-    /// The editor is done and the draft holds this text.
-    case drafted(Draft, text: String)
+    /// The editor is done, and the site would show the draft like this.
+    case drafted(Draft, preview: Body)
+    case storyPrepared(StoryDraft)
+    case storyDrafted(StoryDraft)
+    case storyReviewed(Submissions.Review)
     /// How each source's login begins.
     case loginFormsFound([LoginForm])
     case loginAsks(LoginForm)

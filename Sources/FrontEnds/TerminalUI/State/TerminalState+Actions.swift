@@ -26,7 +26,9 @@ extension TerminalState {
         }
         let isOn = !(comment?[action] ?? item[action])
         let change = PendingChanges.Change(action: action, isOn: isOn, keys: [target.key])
-        perform(.item(action, isOn: isOn, .target(target)), showing: change)
+        let waitsForConsent = isOn && action.declaration.asksFirst
+        if waitsForConsent { story.follow(comment: target.key) }
+        perform(.item(action, isOn: isOn, .target(target)), showing: waitsForConsent ? nil : change)
     }
 
     /// Showing an item or opening its link marks it read, which is not a step to undo.
@@ -117,13 +119,15 @@ extension TerminalState {
     }
 
     mutating func show(_ outcome: Outcome, of action: Action) {
-        if let question = outcome.question, case .unsubscribe(let keys, _) = action {
-            return askToRemove(keys[0], warning: question)
+        if let question = outcome.question {
+            if case .unsubscribe(let keys, _) = action { return askToRemove(keys[0], warning: question) }
+            context.status.show([Notice(warning: question)])
+            return prompts.ask(.confirm(action))
         }
         if outcome.extent == .rows { list.rearrange() }
         // Following a feed from a profile leaves the panes under it as they were.
         if let place = outcome.destination, sheet?.kind != .profile { navigate(.go(place)) }
-        if case .postReply = action, story.reading?.thread != nil { story.reload(in: &context) }
+        showInThread(outcome, of: action)
         context.status.show(outcome, undoKey: context.key(for: .undo))
     }
 

@@ -42,9 +42,14 @@ extension TerminalState {
         case .refreshed(let outcome): context.status.show(outcome, undoKey: context.key(for: .undo))
 
         case .draftPrepared(let draft): context.emit(.edit(draft))
-        case .drafted(let draft, let text):
-            context.say("“\(text.singleLine.shortened(to: 160))”")
-            prompts.ask(.post(draft))
+        case .drafted(let draft, let preview): prompts.ask(.post(.comment(draft, preview: preview)))
+        case .storyPrepared(let draft): context.emit(.editStory(draft))
+        case .storyDrafted(let draft):
+            context.say("Checking the story…")
+            context.emit(.review(draft))
+        case .storyReviewed(let review):
+            context.status.clear()
+            prompts.ask(.post(.story(review)))
         case .loginFormsFound(let forms): prompts.receive(loginForms: forms)
         case .loginAsks(let form): prompts.continueLogin(form, in: &context)
         case .loggedIn(let message):

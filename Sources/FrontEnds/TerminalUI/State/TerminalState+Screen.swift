@@ -39,7 +39,11 @@ extension TerminalState {
         case .pipe: if item != nil { prompts.ask(.pipe) }
         case .play: if let item { context.emit(.play(item)) }
         case .download: download()
-        case .reply: if let key = comment?.key ?? item?.key { context.emit(.compose(key: key)) }
+        case .reply, .quote: reply(quotingParent: action == .quote)
+        case .editComment: editOwnComment()
+        case .deleteComment: deleteOwnComment()
+        case .poll: askForPollVote()
+        case .submit: context.emit(.composeStory)
         case .login: prompts.beginLogin(in: &context)
 
         case .profile: openAuthorsProfile()

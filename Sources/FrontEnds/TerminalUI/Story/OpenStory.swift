@@ -32,8 +32,8 @@ struct OpenStory: Sendable {
         return failure == nil && (request.side == side || isFirstThread)
     }
 
-    mutating func beginReloading() {
-        request.wantsFreshThread = true
+    mutating func beginReloading(isFresh: Bool) {
+        request.wantsFreshThread = isFresh
         isLoading = true
         failure = nil
     }

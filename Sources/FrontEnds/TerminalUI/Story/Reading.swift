@@ -157,10 +157,16 @@ struct Reading: Sendable {
     func lines(of block: Int, ignoresFolds: Bool = false) -> [Line] {
         let gap = shownBlock(after: block).flatMap { layout?.gap(before: entries[$0 - 1]) }.map { [$0] } ?? []
         guard block > 0, let layout else {
-            return headerLines + (bodyLayout.lines.isEmpty ? [] : [Line()] + bodyLayout.lines) + gap
+            return headerLines + (bodyLayout.lines.isEmpty ? [] : [Line()] + bodyLayout.lines) + pollLines + gap
         }
         let hidden = folded.contains(block) && !ignoresFolds ? endOfReplies(to: block) - block - 1 : nil
         return quotation(above: block) + layout.lines(for: entries[block - 1], hiddenReplies: hidden).lines + gap
+    }
+
+    private var pollLines: [Line] {
+        guard let options = thread?.poll else { return [] }
+        return [Line()]
+            + PollLayout.lines(of: options, width: min(metrics.size.width, metrics.textWidth)) { "\($0 + 1)." }
     }
 
     private func quotation(above block: Int) -> [Line] {

@@ -66,8 +66,9 @@ struct StoryPane: Sendable {
         return .thread(model.nextDiscussion)
     }
 
-    mutating func reload(in context: inout Context) {
-        current?.beginReloading()
+    /// - Parameter isFresh: Whether to ask the site even if the library's copy of the thread is young.
+    mutating func reload(isFresh: Bool = true, in context: inout Context) {
+        current?.beginReloading(isFresh: isFresh)
         load(in: &context)
     }
 
@@ -152,6 +153,9 @@ struct StoryPane: Sendable {
         guard change.action.appliesToComments, !change.isSweeping else { return }
         for key in change.keys { set(change.action, to: change.isOn, onComment: key) }
     }
+
+    /// Has a comment's marks follow the library from now on.
+    mutating func follow(comment key: ItemKey) { changedComments.insert(key) }
 
     private mutating func set(_ action: ItemAction, to isOn: Bool, onComment key: ItemKey) {
         guard let index = reading?.entries.firstIndex(where: { $0.key == key }) else { return }

@@ -80,7 +80,8 @@ struct HintBar {
         }
         guard reading?.thread == nil else {
             let moves = [
-                hint(.back, "back"), hint(.fold, "fold"), hint(.unfold, "unfold"), hint(.next, "next top"),
+                hint(.back, "back"), hint(.poll, "vote in the poll"), hint(.editComment, "edit"),
+                hint(.deleteComment, "delete"), hint(.fold, "fold"), hint(.unfold, "unfold"), hint(.next, "next top"),
                 hint(.parent, "parent"), hint(.reply, "reply"), hint(.nextNew, "new"),
             ]
             let people = [hint(.profile, "profile"), hint(.onlyAuthor, "only them")]
@@ -97,7 +98,8 @@ struct HintBar {
     /// Each action that the item in hand offers, named by the command that its key would now run.
     private var itemHints: [KeyHint?] {
         guard let item = state.item else { return [] }
-        return ItemAction.allCases.filter { $0.isOffered(with: capabilities) }.map { action in
+        return ItemAction.allCases.filter { $0.isOffered(with: capabilities, permissions: state.permissions) }.map {
+            action in
             let comment = action.appliesToComments ? state.comment : nil
             let isOn = comment?[action] ?? item[action]
             return hint(for: .item(action), action.declaration.direction(isOn: !isOn).command)
@@ -148,6 +150,9 @@ struct HintBar {
         switch action {
         case .thread: capabilities.contains(.threads)
         case .reply: capabilities.contains(.replies)
+        case .editComment: state.comment != nil && state.permissions.contains(.edit)
+        case .deleteComment: state.comment != nil && state.permissions.contains(.delete)
+        case .poll: state.comment == nil && state.story.reading?.thread?.poll != nil
         case .article: state.item?.hasArticle == true
         case .browser: state.item?.link != nil
         case .picture: state.story.reading?.hasPictures == true

@@ -66,6 +66,9 @@ struct LiveUpdates: Handlers {
                 toggles[Href(item: entry.key, action.rawValue).text] = true
             }
         }
+        for option in thread.poll ?? [] {
+            toggles[Href(item: thread.key(of: option), ItemAction.vote.rawValue).text] = option.upvoted
+        }
         return toggles
     }
 

@@ -1,6 +1,7 @@
 import Actions
 import AggKit
 import Host
+import Hypertext
 import Model
 
 /// The actions on items and comments, marking lists read, and undo.
@@ -20,8 +21,15 @@ struct MarkRoutes: Handlers {
     let context: RequestContext
 
     private func set(_ action: ItemAction) async throws -> RouteResult {
-        var update = PageUpdate(
-            try await context.outcome(of: .item(action, isOn: context.wantsOn(), .target(context.target()))))
+        let target = try await context.target()
+        let isConfirmed = context["confirmed"] != nil
+        let outcome = try await context.outcome(
+            of: .item(action, isOn: context.wantsOn(), .target(target), isConfirmed: isConfirmed))
+        guard outcome.question == nil else {
+            return .done(PageUpdate(then: Href(item: target.key, action.rawValue).beside(context.place)))
+        }
+        var update = PageUpdate(outcome)
+        if isConfirmed { update.destination = context.address(ofThreadAt: target.key) }
         // Nothing needs loading again, since the script has flipped the button already.
         update.stale = []
         return .done(update)

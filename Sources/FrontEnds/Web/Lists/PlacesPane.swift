@@ -114,6 +114,8 @@ struct PlacesPane {
                 Button("Feeds", icon: .feed, keys: [.failing]).link(to: Href("feeds"))
                 Self.link("Views", named: "Views, mutes and rules", icon: .filter, to: Href("filters"))
                 Self.link("Logins", named: "Site logins", icon: .user, to: Href("sites"), keys: [.screen(.login)])
+                Self.link(
+                    "Submit", named: "Submit a story", icon: .upload, to: Href("submit"), keys: [.screen(.submit)])
                 Button("Keys", icon: .help, keys: [.help]).link(to: Href("keys"))
                 Button("Hide read", icon: .check, keys: [.readFeeds])
                     .toggle(Form(Href("hide-read-feeds")), isOn: sidebar.uiState.hidesReadFeeds)

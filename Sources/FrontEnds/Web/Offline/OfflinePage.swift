@@ -42,7 +42,7 @@ struct OfflinePage {
 
     private var reply: HTML {
         Sheet("Reply", in: context).html {
-            HTML.div(.class("reply")) { ReplyEditor(parent: nil, text: nil, place: nil).html }
+            HTML.div(.class("reply")) { ReplyEditor(target: nil, text: nil, place: nil).html }
         }
     }
 }

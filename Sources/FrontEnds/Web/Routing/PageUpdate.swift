@@ -26,10 +26,11 @@ struct PageUpdate: Sendable {
         self.destination = destination
     }
 
-    init(_ outcome: Outcome) {
+    /// - Parameter destination: Where to go, in place of where the action leads.
+    init(_ outcome: Outcome, then destination: Href? = nil) {
         let message = outcome.message.map { [Notice($0)] } ?? []
         toast = Toast(message + outcome.notices, undo: outcome.undo)
-        destination = outcome.destination?.address
+        self.destination = destination ?? outcome.destination?.address
         switch outcome.extent {
         case .nothing: stale = []
         case .marks: stale = [.marks]
@@ -57,9 +58,8 @@ extension RequestContext {
     func perform(_ action: Action, alsoStale: [PageUpdate.Part] = [], then destination: Href? = nil) async throws
         -> RouteResult
     {
-        var update = PageUpdate(try await outcome(of: action))
+        var update = PageUpdate(try await outcome(of: action), then: destination)
         update.stale += alsoStale
-        update.destination = destination ?? update.destination
         return .done(update)
     }
 }

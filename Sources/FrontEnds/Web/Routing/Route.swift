@@ -6,6 +6,7 @@ struct Route: Sendable {
     static let all = [
         AuthorThreadPage.routes,
         CommentPages.routes,
+        ConsentPages.routes,
         FeedBatchRoutes.routes,
         FeedPages.routes,
         FeedRoutes.routes,
@@ -27,6 +28,7 @@ struct Route: Sendable {
         SignInPages.routes,
         SitePages.routes,
         StaticFiles.routes,
+        SubmitPages.routes,
         ThreadRoutes.routes,
     ].flatMap { $0 }
 

@@ -34,12 +34,18 @@ struct SharePages: Handlers {
         }
         if try await host.itemResolver.target(ofSharedLink: link) != nil { return .redirect(context.links.page(link)) }
         if let list = await host.places.siteList(linkedBy: link) { return .redirect(Place.feed(list.key).address) }
+        let loggedIn = try host.accounts.loggedInSources()
+        let submitting = await host.sources.registry.names(offering: .submissions).filter(loggedIn.contains)
         return Sheet("Shared link", in: context).screen {
             HTML.p(.class("shared")) { link.maskingSecrets }
             HTML.div(.class("actions")) {
                 Button("Save it", icon: .star, style: .primary).post(to: Form(Href("share", "save"), ["link": link]))
                 Button("Subscribe to its site", icon: .feed).post(to: Form(Href("feeds", "add"), ["address": link]))
                 Button("Read it here").link(to: context.links.page(link))
+                if let source = submitting.first {
+                    Button("Submit it").link(
+                        to: Href("submit").with("source", source).with("url", link).with("title", context["title"]))
+                }
             }
         }
     }

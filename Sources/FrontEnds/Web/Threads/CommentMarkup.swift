@@ -34,7 +34,9 @@ struct CommentMarkup {
         comment.id.utf8.allSatisfy(\.isDigit) ? comment.id : "c" + StableHash(comment.description).hex
     }
 
-    var siteActions: [ItemAction] { ItemAction.onSite(with: capabilities, votes: votes) }
+    func siteActions(with permissions: Permissions) -> [ItemAction] {
+        ItemAction.onSite(with: capabilities, permissions: permissions, votes: votes)
+    }
 
     /// Where ``CommentPages`` serves the thread's parts.
     var commentsAddress: Href {
@@ -93,7 +95,9 @@ struct CommentMarkup {
     }
 
     @HTMLBuilder private func buttons(for entry: StoredThread.Entry) -> HTML {
-        let offered = siteActions.filter { $0.isOffered(on: entry, viewer: thread.viewer, with: capabilities) }
+        let offered = siteActions(with: entry.comment.permissions).filter {
+            $0.isOffered(on: entry, viewer: thread.viewer, with: capabilities)
+        }
         let inMenu = offered.filter { $0 != .vote }
         let onlyTheirs = context.onlyAuthorButton("Only their comments", for: entry.person, in: thread)
         if offered.contains(.vote) { ItemAction.vote.button(for: entry, style: .icon, votes: votes) }
@@ -102,15 +106,28 @@ struct CommentMarkup {
                 .link(to: Href(item: entry.key, "reply").beside(context.place))
         }
         ItemAction.save.button(for: entry, style: .icon)
-        if entry.link != nil || !inMenu.isEmpty || onlyTheirs != nil {
+        if entry.link != nil || !inMenu.isEmpty || !entry.comment.permissions.isEmpty || onlyTheirs != nil {
             Button("More for this comment", icon: .more, style: .icon).menu {
                 if let link = entry.link {
                     Button(openOnSite, icon: .external).link(to: link)
                     Button("Copy its link", icon: .link).scripted("copy")
                 }
                 onlyTheirs
-                for action in inMenu { action.button(for: entry, style: .plain) }
+                for action in inMenu { action.button(for: entry, style: .plain, beside: context.place) }
+                changeLinks(for: entry)
             }
+        }
+    }
+
+    /// The links that change the user's own comment.
+    @HTMLBuilder private func changeLinks(for entry: StoredThread.Entry) -> HTML {
+        if entry.comment.permissions.contains(.edit) {
+            Button("Edit", icon: .reply, keys: [.editComment]).link(
+                to: Href(item: entry.key, "edit").beside(context.place))
+        }
+        if entry.comment.permissions.contains(.delete) {
+            Button("Delete", icon: .close, keys: [.deleteComment]).link(
+                to: Href(item: entry.key, "delete").beside(context.place))
         }
     }
 }

@@ -33,6 +33,7 @@ struct ThreadSection {
                     HTML.a(.href(Href(item: story).beside(context.place))) { Prose.name(story.heading) }
                 }
             }
+            PollMarkup(thread: thread, takesVotes: capabilities.contains(.votes)).html
             HTML.div(.class("actions")) {
                 buttons(votes: markup.votes)
                 menu(markup, version: tree.version)
@@ -61,7 +62,7 @@ struct ThreadSection {
     }
 
     private func menu(_ markup: CommentMarkup, version: String) -> HTML {
-        let others = markup.siteActions.filter { $0 != .vote && $0 != .watch }
+        let others = markup.siteActions(with: thread.permissions).filter { $0 != .vote && $0 != .watch }
         let pageOnSite = story.item.discussionURL.flatMap { Href(external: $0) }
         return Button("More for this thread", icon: .more, style: .icon).menu {
             if let pageOnSite { Button(markup.openOnSite, icon: .external).link(to: pageOnSite) }
@@ -69,7 +70,7 @@ struct ThreadSection {
             if let author = story.person, thread.commentCount(of: author) > 0 {
                 context.onlyAuthorButton("Only the comments of \(author.name)", for: author, in: thread)
             }
-            for action in others { action.button(for: story, style: .plain) }
+            for action in others { action.button(for: story, style: .plain, beside: context.place) }
             if thread.entries.contains(where: \.isNew) {
                 Button("Mark all comments seen", icon: .readAll)
                     .post(to: Form(Href(item: story, "seen-all"), ["version": version, "by": context.onlyAuthorsName]))

@@ -18,7 +18,7 @@ const kinds = [
   // The server keeps progress only in an item that it knows to have been opened.
   { addresses: /^\/item\/[^/]+\/progress$/, queue: "marks", replaced: ["side", "fraction"] },
   // These wait for another site, and must not hold up the marks.
-  { addresses: /^\/item\/[^/]+\/(vote|favorite|watch)$/, queue: "sites" },
+  { addresses: /^\/item\/[^/]+\/(vote|downvote|favorite|watch)$/, queue: "sites" },
   { addresses: /^\/item\/[^/]+\/position$/, replaced: ["top", "selected"], isOrdered: true },
   { addresses: /^\/playback$/, replaced: ["seconds"] },
   { addresses: /^\/item\/[^/]+\/seen$/ },
@@ -26,7 +26,7 @@ const kinds = [
   { addresses: /^\/(folder|hide-read-feeds)$/, replaced: ["on"], stale: ["places"] },
 ];
 
-export const toggleAddress = /^\/item\/([^/]+)\/(read|save|vote|favorite|watch)$/;
+export const toggleAddress = /^\/item\/([^/]+)\/(read|save|vote|downvote|favorite|watch)$/;
 
 /** @param {string} address */
 export function canWait(address) {

@@ -169,5 +169,5 @@ function setOrigin(address, origin) {
 
 /** @param {HTMLTextAreaElement} field */
 function addressOf(field) {
-  return one("[formaction]", field.form)?.getAttribute("formaction") ?? "";
+  return one("[name=save][formaction]", field.form)?.getAttribute("formaction") ?? "";
 }

@@ -74,7 +74,7 @@ async function send(form, button) {
     await finishDraft();
     const body = form.enctype === "multipart/form-data" ? new FormData(form) : fieldsOf(form);
     if (button instanceof HTMLButtonElement && button.name) body.set(button.name, button.value);
-    const editor = one("textarea", form);
+    const editor = one(".reply textarea", form);
     const report = await (editor ? postReply(address, body) : post(address, body, { hasStandIn: marksList(form) }));
     if (editor instanceof HTMLTextAreaElement && !report.isRefused) forgetDraft(editor);
     await act(report, form);
@@ -94,10 +94,10 @@ async function send(form, button) {
  * @param {URLSearchParams | FormData} body
  */
 async function postReply(address, body) {
-  if (!isOnline()) throw new Error("You are offline, so the reply was not posted. It is saved as a draft.");
+  if (!isOnline()) throw new Error("You are offline, so your comment was not sent. It is saved as a draft.");
   return post(address, body).catch((error) => {
     if (!(error instanceof Unreachable)) throw error;
-    throw new Error("The server stopped answering, so the reply may or may not be posted. Your text is saved.");
+    throw new Error("The server stopped answering, so your comment may or may not be posted. Your text is saved.");
   });
 }
 

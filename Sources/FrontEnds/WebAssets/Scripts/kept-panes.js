@@ -13,6 +13,9 @@ import { knownMarks, showMarks } from "./local-marks.js";
 
 const mostRecentPanes = 30;
 
+/** An editor or a question under an item's address. A copy of one would be out of date. */
+const formAddress = /^\/item\/[^/]+\/(reply|edit|delete|flag)$/;
+
 /** @type {Map<string, string>} What the server has lately sent for items, by address. The worker keeps them later. */
 const recentPanes = new Map();
 /**
@@ -20,7 +23,7 @@ const recentPanes = new Map();
  * @param {string} markup
  */
 export function rememberPane(url, markup) {
-  if (!url.pathname.startsWith("/item") || url.pathname.endsWith("/reply")) return;
+  if (!url.pathname.startsWith("/item") || formAddress.test(url.pathname)) return;
   recentPanes.delete(nameOf(url));
   recentPanes.set(nameOf(url), markup);
   for (const name of [...recentPanes.keys()].slice(0, -mostRecentPanes)) recentPanes.delete(name);
