@@ -26,7 +26,7 @@ extension Submissions.Review {
     /// What tells one earlier discussion from another: its site, its age and its counts.
     package static func details(of story: StoredItem, formatter: StoryFormatter) -> String {
         let details = [
-            story.key.source, story.item.published.map(formatter.ageInWords), story.item.score?.counting("point"),
+            story.feed.title, story.item.published.map(formatter.ageInWords), story.item.score?.counting("point"),
             story.item.comments?.counting("comment"),
         ]
         return details.compactMap(\.self).joined(separator: ", ")

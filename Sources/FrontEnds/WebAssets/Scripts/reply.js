@@ -82,7 +82,7 @@ async function preview(editor, field) {
   if (!proof) throw new Error(one(".banner", element)?.textContent ?? "");
   one(".proof", editor)?.remove();
   editor.append(proof);
-  proof.scrollIntoView({ block: "nearest" });
+  proof.scrollIntoView({ block: "center" });
 }
 
 /**
