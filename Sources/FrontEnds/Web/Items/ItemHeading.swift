@@ -2,6 +2,7 @@ import Actions
 import AggKit
 import Hypertext
 import Model
+import Preferences
 import Rendering
 import Support
 
@@ -36,7 +37,9 @@ struct ItemHeading {
     private func author(isNamed: Bool) -> HTML? {
         guard let person = story.person, let name = item.author else { return nil }
         return HTML {
-            Prose.link(to: person, named: isNamed ? name : "Profile", beside: context.place)
+            HTML.a(.class("author"), .href(Href(person).beside(context.place)), .keys([.screen(.profile)])) {
+                Prose.name(isNamed ? name : "Profile")
+            }
             Prose.note(story.authorNote)
         }
     }

@@ -66,9 +66,11 @@ extension Href {
 }
 
 extension Prose {
-    /// A name that leads to its owner's page.
+    /// A name in a comment's heading, which the script follows to its owner's page.
+    ///
+    /// It is no `a` element, since the heading is a button, and a screen reader cannot reach a link inside a button.
     static func link(to person: Person, named name: String, beside place: Place?) -> HTML {
-        HTML.a(.class("author"), .ownDirection, .href(Href(person).beside(place)), .keys([.screen(.profile)])) { name }
+        HTML.bdi(.class("author"), .data("page", Href(person).beside(place).text), .keys([.screen(.profile)])) { name }
     }
 
     /// The user's note on a person, as it stands beside their name.

@@ -6,7 +6,7 @@ import { loadNearby, loadPart, reloadComments, startParts } from "./comment-part
 import { beginSearch, endSearch, goToMatch, isSearching, startCommentSearch } from "./comment-search.js";
 import * as comments from "./comments.js";
 import { all, around, one, scrollerOf } from "./dom.js";
-import { onPane } from "./navigation.js";
+import { go, onPane } from "./navigation.js";
 import { reporting, say } from "./notices.js";
 import { holdWhenTurned } from "./turning.js";
 
@@ -168,9 +168,11 @@ function pressComment(event) {
   const comment = around(event.target, ".comment");
   if (!comment || !(event.target instanceof Element) || around(event.target, comments.unloaded)) return;
   if (event.target.matches(".replies[data-rail]")) return foldInSight(comment);
-  if (around(event.target, ".comment > summary") && !around(event.target, "a.author")) {
+  if (around(event.target, ".comment > summary")) {
     event.preventDefault();
-    setOpen(comment, !comment.matches("[open]"));
+    const profile = around(event.target, ".author")?.dataset.page;
+    if (profile) reporting(go(profile));
+    else setOpen(comment, !comment.matches("[open]"));
   }
   const isOnText = around(event.target, ".text") && !around(event.target, "a, summary, img");
   const isSecondTap = isOnText && comment.matches(".selected") && getSelection()?.isCollapsed;
