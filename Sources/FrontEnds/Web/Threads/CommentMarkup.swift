@@ -106,11 +106,14 @@ struct CommentMarkup {
                 .link(to: Href(item: entry.key, "reply").beside(context.place))
         }
         ItemAction.save.button(for: entry, style: .icon)
-        if entry.link != nil || !inMenu.isEmpty || !entry.comment.permissions.isEmpty || onlyTheirs != nil {
+        if entry.link != nil || !inMenu.isEmpty || !entry.comment.permissions.isEmpty || entry.person != nil {
             Button("More for this comment", icon: .more, style: .icon).menu {
                 if let link = entry.link {
                     Button(openOnSite, icon: .external).link(to: link)
                     Button("Copy its link", icon: .link).scripted("copy")
+                }
+                if let person = entry.person {
+                    Button("Their profile", icon: .user).link(to: Href(person).beside(context.place))
                 }
                 onlyTheirs
                 for action in inMenu { action.button(for: entry, style: .plain, beside: context.place) }
