@@ -42,10 +42,10 @@ extension EffectPerformer {
     }
 
     /// Fetches a feed that is not subscribed, which may turn out to have another key.
-    func visit(_ text: String) async throws {
+    func visit(_ text: String, listedAs asked: FeedKey) async throws {
         let list = try await host.refresher.freshen(TimelineRequest(Selection(.subscriptions), names: [text]))
         guard case .feeds(let keys) = list.selection.scope, let key = keys.first else { return }
-        guard let failure = list.report.failures.first else { return send(.visited(key)) }
+        guard let failure = list.report.failures.first else { return send(.visited(key, askedFor: asked)) }
         send(.pageFetched(.feed(key), .failure(failure.error)))
     }
 

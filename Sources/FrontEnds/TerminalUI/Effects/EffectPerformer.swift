@@ -73,8 +73,12 @@ struct EffectPerformer: Sendable {
         case .refresh(let place, let isForced):
             await refresh(place, isForced: isForced)
         case .visit(let feed, let text):
-            let result = await result { try await visit(text) }
+            let result = await result { try await visit(text, listedAs: feed) }
             if let error = result?.failure { send(.pageFetched(.feed(feed), .failure(error))) }
+        case .resolve(let address):
+            send(.resolved(try await host.places.opening(at: address)))
+        case .findSiteLists:
+            send(.siteListsFound(await host.sources.registry.allSiteLists()))
         case .describe(let source):
             send(.described(source: source, await host.sources.registry.capabilities(of: source)))
         case .loadProfile(let request):

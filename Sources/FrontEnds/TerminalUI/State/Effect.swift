@@ -27,7 +27,11 @@ enum Effect: Sendable, Hashable {
     case refresh(Place, isForced: Bool)
     /// Fetches the feed that `text` names, which is listed under the key meanwhile.
     case visit(FeedKey, text: String)
+    /// Works out what a feed's id or a pasted address opens.
+    case resolve(address: String)
     case findSources(Capability)
+    /// Asks the plugins for their sites' standing lists.
+    case findSiteLists
     case describe(source: String)
     case loadProfile(ProfileRequest)
     case loadPersonMarks

@@ -27,7 +27,9 @@ enum Event: Sendable {
     case listed(ticket: Int, Result<ListUpdate, AggError>)
     case pageFetched(Place, Result<RemotePage, AggError>)
     /// A feed that is not subscribed has been fetched, and is listed under this key.
-    case visited(FeedKey)
+    case visited(FeedKey, askedFor: FeedKey)
+    case resolved(Places.Opening)
+    case siteListsFound([SiteList])
     case loaded(ticket: Int, Result<LoadedStory, AggError>)
     case refreshing(done: Int, total: Int)
     /// The refresh has stored what it fetched, or has failed.

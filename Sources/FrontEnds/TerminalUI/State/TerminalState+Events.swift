@@ -35,7 +35,9 @@ extension TerminalState {
         case .placesLoaded(let rows): receive(places: rows)
         case .listed(let ticket, let result): if ticket == list.ticket { receive(result) }
         case .pageFetched(let place, let result): if place == list.place { list.receive(result, in: &context) }
-        case .visited(let feed): navigate(.go(.feed(feed)))
+        case .visited(let feed, let asked): if list.place == .feed(asked) { navigate(.go(.feed(feed))) }
+        case .resolved(let opening): go(to: opening)
+        case .siteListsFound(let lists): sidebar.offer(lists)
         case .loaded(let ticket, let result): if ticket == story.ticket { receive(result) }
         case .refreshing(let done, let total): list.noteProgress(done: done, total: total)
         case .fetched: list.finishRefresh()

@@ -1,5 +1,6 @@
 import Actions
 import AggKit
+import Host
 import Markup
 import Model
 import Preferences
@@ -25,7 +26,9 @@ extension TerminalState {
             navigate(sidebar.moveToFeed(forwards: action == .nextFeed, needsUnread: false, in: &context))
         case .nextUnreadFeed, .previousUnreadFeed:
             navigate(sidebar.moveToFeed(forwards: action == .nextUnreadFeed, needsUnread: true, in: &context))
-        case .jump: prompts.ask(.jump)
+        case .jump:
+            context.emit(.findSiteLists)
+            prompts.ask(.jump)
         case .search: prompts.ask(context.focus == .story ? .findInText : .find)
         case .searchSite: prompts.beginSiteSearch(in: &context)
 
@@ -68,9 +71,10 @@ extension TerminalState {
         case .refresh where context.focus == .story:
             pictures.forgetFailures()
             story.reload(in: &context)
+        case .refresh where visitedList != nil && list.current.rows.isEmpty: fetchVisitedList()
         case .refresh: list.refresh(isForced: true, in: &context)
         case .refreshAll: list.refresh(.timeline, isForced: true, in: &context)
-        case .add: prompts.ask(.addFeed)
+        case .add: prompts.ask(.addFeed, text: visitedList?.key.description ?? "")
         case .failing where sidebar.failing.isEmpty: context.say(sidebar.places.compactMap(\.feed).noFailureNotice)
         case .failing: sheet = SheetPane(.failing, in: &context)
         case .settings: sheet = SheetPane(.settings, in: &context)
@@ -88,12 +92,27 @@ extension TerminalState {
         }
     }
 
-    /// Goes to the list whose name matches best, or to the match that the user has chosen.
+    /// Goes to the list whose name matches best, or to the match that the user has chosen, or else to an address.
     mutating func jump(to text: String, choice: Int) {
+        let mayBeAddress = text.contains("/") || text.contains(":")
+        if mayBeAddress, sidebar.matches(for: text).isEmpty { return context.emit(.resolve(address: text)) }
         guard let place = sidebar.place(named: text, choice: choice, in: &context) else { return }
         navigate(.go(place))
         context.focus = .sidebar
         enter(.list)
+    }
+
+    mutating func go(to opening: Places.Opening) {
+        switch opening {
+        case .place(let place):
+            context.focus = .list
+            navigate(.go(place))
+        case .link(let link):
+            story.open(StoryRequest(.link(link), side: .thread(nil)), in: &context)
+        case .unfetched(let key, let text):
+            go(to: .place(.feed(key)))
+            list.visit(key, text: text, in: &context)
+        }
     }
 
     mutating func open(_ item: StoredItem, side: StoryRequest.Side) {
@@ -126,6 +145,7 @@ extension TerminalState {
 
     private mutating func enter(_ pane: Pane) {
         if pane == .list, context.focus == .sidebar, list.place == .inbox { list.fetchPage(in: &context) }
+        if pane == .list, context.focus == .sidebar { fetchVisitedList() }
         guard pane == .story, story.isOnlyPreviewing else {
             context.focus = pane
             return
@@ -136,6 +156,11 @@ extension TerminalState {
         }
         let wasFoundByComment = list.current.excerpts[item.key]?.comment != nil
         open(item, side: wasFoundByComment ? .thread(nil) : .best)
+    }
+
+    /// Fetches the open list if it is a site's, which no refresh of the subscriptions covers.
+    private mutating func fetchVisitedList() {
+        if let key = visitedList?.key { list.visit(key, text: key.description, in: &context) }
     }
 
     /// Shows another side of the item in hand.

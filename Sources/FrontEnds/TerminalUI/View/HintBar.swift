@@ -25,9 +25,16 @@ struct HintBar {
     var line: Line {
         let width = state.context.size.width
         let refreshing = state.list.progress.flatMap { $0.total > 0 ? "refreshing \($0.done)/\($0.total)" : nil }
-        let status = (refreshing ?? state.context.status.downloads.summary).map { Line($0 + " ", .muted) }
-        let hints = Chrome.hints(hints.compactMap { $0 }, width: width - (status?.width ?? 0))
-        return (Line(" ") + hints).spread(to: width, trailing: status ?? Line())
+        let progress = (refreshing ?? state.context.status.downloads.summary).map { Line($0 + " ", .muted) }
+        let status = (progress ?? Line()) + replies
+        let hints = Chrome.hints(hints.compactMap { $0 }, width: width - status.width)
+        return (Line(" ") + hints).spread(to: width, trailing: status)
+    }
+
+    /// The inbox's count, since the sidebar is often out of sight.
+    private var replies: Line {
+        guard let unread = state.sidebar.row(for: .inbox)?.unread, unread > 0 else { return Line() }
+        return Line("@ \(unread) new ", .good)
     }
 
     /// For an item that has no text to show.
@@ -62,8 +69,12 @@ struct HintBar {
             hint(.browser, "browser"), hint(.back, state.list.canGoBack ? "back" : "quit"), hint(.fold, "feeds"),
             hint(.search, "search"),
         ]
-        let last = [hint(.next, "next unread"), hint(.jump, "go to"), hint(.refresh, "refresh"), hint(.add, "add")]
-        return first + itemHints + last
+        let last = [
+            hint(.next, "next unread"), hint(.jump, "go to"), hint(.refresh, "refresh"),
+            state.visitedList == nil ? hint(.add, "add") : nil,
+        ]
+        let subscribe = state.visitedList == nil ? nil : hint(.add, "subscribe")
+        return [subscribe] + first + itemHints + last
     }
 
     private var storyHints: [KeyHint?] {
