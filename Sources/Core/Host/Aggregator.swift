@@ -112,7 +112,8 @@ package final class Aggregator: Sendable {
         Refresher(
             library: library, timeline: timeline, fetcher: fetcher, sync: sync, maintenance: maintenance,
             rules: ruleMatcher,
-            watches: watches, servers: serverSync, gaps: GapFiller(library: library, fetcher: fetcher),
+            watches: watches, inboxChecks: inboxChecks, servers: serverSync,
+            gaps: GapFiller(library: library, fetcher: fetcher),
             settings: settings, clock: clock, isOffline: isOffline)
     }
     package var refreshWorker: RefreshWorker {
@@ -168,7 +169,7 @@ package final class Aggregator: Sendable {
             isOffline: isOffline)
     }
 
-    var ruleMatcher: RuleMatcher { RuleMatcher(library: library, indexer: indexer) }
+    var ruleMatcher: RuleMatcher { RuleMatcher(library: library, indexer: indexer, logins: sources.logins) }
 
     // MARK: Taking part
 
@@ -177,6 +178,7 @@ package final class Aggregator: Sendable {
         SourceChecks(library: library, sources: sources, feedSecrets: feedSecrets)
     }
     package var inbox: Inbox { Inbox(library: library, sources: sources, looseItems: looseItems, timeline: timeline) }
+    var inboxChecks: InboxChecks { InboxChecks(library: library, inbox: inbox, settings: settings, clock: clock) }
     package var votes: Votes { Votes(library: library, sources: sources, resolver: itemResolver, threads: threads) }
     package var replies: Replies {
         Replies(

@@ -102,7 +102,10 @@ package struct Replies: Sendable {
         if try draft.text() == text { try draft.file.remove() }
         try attempts.forget()
         lock.release()
-        if draft.purpose == .edit { await renewKeptThread(of: draft.target) }
+        switch draft.purpose {
+        case .reply: await threads.noteOwnReply(to: draft.target.key)
+        case .edit: await renewKeptThread(of: draft.target)
+        }
     }
 
     /// Deletes one of the user's own comments from its site.

@@ -22,6 +22,7 @@ package struct Refresher: Sendable {
     let maintenance: Maintenance
     let rules: RuleMatcher
     let watches: Watches
+    let inboxChecks: InboxChecks
     let servers: ServerSync
     let gaps: GapFiller
     let settings: SettingsStore
@@ -70,6 +71,8 @@ package struct Refresher: Sendable {
         let wanted = try await choose()
         let requests = wanted.all
         report.isOnlyOfNamedFeeds = !wanted.coversSubscriptions
+        let checks = wanted.coversSubscriptions ? await inboxChecks.start(isForced: isForced) : []
+        defer { for check in checks { check.cancel() } }
         let counter = ProgressCounter(total: requests.count, report: progress)
         report.add(try await fetcher.fetchAll(requests, timeout: timeout, onAnswer: counter.advance))
         report.add(try await fillGaps(after: report, orOf: wanted.behind, timeout: timeout))
@@ -78,6 +81,7 @@ package struct Refresher: Sendable {
         if wanted.coversSubscriptions, !report.isOffline {
             try await watches.check(isForced: isForced, reportingTo: &report)
         }
+        await inboxChecks.finish(checks, reportingTo: &report)
         try await rules.fire()
         try await maintenance.afterRefresh()
         return report

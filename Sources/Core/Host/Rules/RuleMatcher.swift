@@ -5,6 +5,7 @@ import Model
 struct RuleMatcher: Sendable {
     let library: Library
     let indexer: Indexer
+    let logins: Logins
 
     /// Fires each rule for its new matches. Marks are set at once; other actions are left to ``RuleActions``.
     ///
@@ -28,7 +29,7 @@ struct RuleMatcher: Sendable {
 
     /// The rule's new matches. A broken query has none, since a negated unknown name would match everything.
     private func matches(of stored: StoredRule) async throws -> [ItemKey] {
-        let users: [String: String] = [:]
+        let users = try logins.all().mapValues(\.user)
         return try await library.read { snapshot in
             guard try snapshot.filters.fault(inStored: stored.rule.query) == nil else { return [] }
             return try snapshot.arrivals.matches(of: stored, users: users)

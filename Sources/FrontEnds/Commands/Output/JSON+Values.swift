@@ -25,6 +25,7 @@ extension JSON {
             "watched": JSON(stored.isWatched), "favorite": JSON(stored.isFavorite), "flagged": JSON(stored.isFlagged),
             "private": JSON(item.isPrivate),
             "private_feed": JSON(stored.isOnlyInPrivateFeeds), "state": JSON((item.state ?? .live).rawValue),
+            "story": JSON(stored.storyTitle), "in_reply_to": JSON(stored.parentWords),
         ]
     }
 
