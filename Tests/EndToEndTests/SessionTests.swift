@@ -44,9 +44,9 @@ struct SessionTests {
 
     @Test func anotherSitesRedirectCarriesNoSession() async throws {
         try await box.logIn()
-        box.web.serve("example.org") { _ in .redirect(to: "https://\(Forum.host)/logout") }
+        box.web.serve("example.org") { _ in .redirect(to: "https://\(Forum.host)/jobs") }
         _ = try await box.attempt("peek", "https://example.org/feed")
-        #expect(box.web.requests.filter { $0.address.path == "/logout" }.map { $0.headers["cookie"] } == [nil])
+        #expect(box.web.requests.filter { $0.address.path == "/jobs" }.map { $0.headers["cookie"] } == [nil])
     }
 
     @Test func votesAndFavouritesAreConfirmed() async throws {
