@@ -250,7 +250,12 @@ package final class Sources: Sendable {
         // A source is not held to its own screen.
         let screens = registry.screens.filter { source in !descriptors.contains { $0.name == source.descriptor.name } }
         policy.screen = { address in
-            for source in screens { try source.screen(address, for: .fetching) }
+            do {
+                for source in screens { try source.screen(address, for: .fetching) }
+            } catch let refusal as AggError {
+                // An address that gets this far is a publisher's or a redirect's, so it is no mistake of the user's.
+                throw AggError(.failed, refusal.problem, remedy: refusal.remedy)
+            }
         }
         let settings = settings.current
         policy.timeout = Double(settings[.timeout])
