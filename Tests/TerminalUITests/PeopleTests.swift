@@ -1,6 +1,7 @@
 import Actions
 import AggKit
 import Model
+import Rendering
 import Screen
 import Testing
 
@@ -41,6 +42,20 @@ struct PeopleTests {
         update.items[story.key] = story
         reader.send(.listed(ticket: reader.state.list.ticket, .success(update)))
         #expect(reader.screen.contains("by-a.1 (Shouts)"))
+    }
+
+    @Test mutating func wordsTypedBeforeTheNoteHasBeenReadGoIntoIt() {
+        reader.press("j", "j", "#", "s", "h", "y", "enter")
+        #expect(reader.actions == [])
+        reader.send(.noteFound(.success("Very "), on: author))
+        #expect(reader.actions == [.note("Very shy", on: author)])
+    }
+
+    @Test mutating func aClickOnANameOpensTheProfile() throws {
+        let lines = reader.frame.lines.map(\.text)
+        let row = try #require(lines.firstIndex { $0.contains("by-a.1") })
+        reader.send(.input(.click(Cell(column: lines[row].prefix { $0 != "b" }.count, row: row))))
+        #expect(reader.effects.contains(.loadProfile(.person(author))))
     }
 
     @Test mutating func aThreadNarrowsToOnePersonAndComesBack() {

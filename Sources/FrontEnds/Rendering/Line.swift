@@ -45,13 +45,13 @@ package struct Line: Sendable, Hashable {
     package var text: String { runs.map(\.text).joined() }
     package var width: Int { runs.reduce(0) { $0 + $1.text.displayWidth } }
 
-    /// Where the text in that cell leads, if anywhere.
-    package func link(atCell cell: Int) -> String? {
+    /// The run that covers that cell, if the line is so long.
+    package func run(atCell cell: Int) -> Run? {
         var end = 0
         return runs.first { run in
             end += run.text.displayWidth
             return cell < end
-        }?.link
+        }
     }
 
     /// The line cut to `limit` cells, ending in an ellipsis if anything was lost.

@@ -86,7 +86,8 @@ struct EffectPerformer: Sendable {
         case .loadPersonMarks:
             send(.personMarksLoaded(try await host.people.marks()))
         case .findNote(let person):
-            send(.noteFound(try await host.people.note(on: person), on: person))
+            let result = await result { try await host.people.note(on: person) }
+            if let result { send(.noteFound(result, on: person)) }
         case .set(let definition, let text):
             try host.settings.set(definition, to: text)
             // The next key may already depend on it, so this does not wait for the stream of changes.

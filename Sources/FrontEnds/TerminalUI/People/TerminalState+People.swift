@@ -26,7 +26,19 @@ extension TerminalState {
 
     mutating func askForNoteOnAuthor() {
         guard let author else { return context.say(Self.noAuthor) }
+        awaitsNote = true
         context.emit(.findNote(author))
+    }
+
+    mutating func receive(note: Result<String?, AggError>, on person: Person) {
+        awaitsNote = false
+        switch note {
+        case .success(let text): prompts.ask(.note(person), text: text ?? "")
+        case .failure(let error):
+            // The keys that have waited were meant as the note's words.
+            keysAhead = []
+            context.fail(error)
+        }
     }
 
     mutating func toggleOnlyAuthor() {

@@ -51,7 +51,7 @@ enum Event: Sendable {
 
     case profileLoaded(ProfileRequest, Result<ProfileModel, AggError>, isLoading: Bool)
     case personMarksLoaded(PersonMarks)
-    case noteFound(String?, on: Person)
+    case noteFound(Result<String?, AggError>, on: Person)
 
     case picture(PictureNews)
     case played(StoredItem)

@@ -63,7 +63,7 @@ extension TerminalState {
 
         case .profileLoaded(let request, let result, let isLoading): receive(result, for: request, isLoading: isLoading)
         case .personMarksLoaded(let marks): receive(marks)
-        case .noteFound(let note, let person): prompts.ask(.note(person), text: note ?? "")
+        case .noteFound(let note, let person): receive(note: note, on: person)
 
         case .picture(let news): pictures.receive(news, in: &context)
         case .played(let item): noteOpened(item)

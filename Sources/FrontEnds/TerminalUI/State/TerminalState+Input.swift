@@ -40,6 +40,7 @@ extension TerminalState {
 
     /// Only the library is waited for, never a site. Moving through the sidebar needs no rows.
     private func mustWait(_ key: String) -> Bool {
+        guard !awaitsNote else { return true }
         let lacksRows = unreadSearch != nil || list.awaitsFirstRows
         let isInPanes = context.focus != .sidebar && prompts.current == nil && sheet == nil
         return lacksRows && isInPanes && context.keymap[key]?.leadsElsewhere != true
@@ -101,7 +102,8 @@ extension TerminalState {
             navigate(list.click(row: row, in: &context))
         case (.story, let row)?:
             guard context.focus == .story else { return navigate(.enter(.story)) }
-            story.click(row: row, column: cell.column - context.layout.contentColumn(of: .story), in: &context)
+            let column = cell.column - context.layout.contentColumn(of: .story)
+            if let person = story.click(row: row, column: column, in: &context) { openProfile(.person(person)) }
         case nil:
             break
         }

@@ -22,6 +22,8 @@ struct TerminalState: Sendable {
     var pending = PendingChanges()
     /// The search for an unread item, while it waits for rows.
     var unreadSearch: UnreadSearch?
+    /// Whether a note is being read from the library, for a prompt that has yet to open.
+    var awaitsNote = false
     /// Keys that were typed faster than their list could be read.
     var keysAhead: ArraySlice<String> = []
 

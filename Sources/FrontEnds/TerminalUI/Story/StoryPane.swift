@@ -192,12 +192,18 @@ struct StoryPane: Sendable {
         return nil
     }
 
-    mutating func click(row: Int, column: Int, in context: inout Context) {
-        guard row >= 0, let visible = reading?.visibleLines.dropFirst(row).first else { return }
+    /// - Returns: The person whose name was clicked, if it was a name.
+    mutating func click(row: Int, column: Int, in context: inout Context) -> Person? {
+        guard row >= 0, let visible = reading?.visibleLines.dropFirst(row).first else { return nil }
         current?.reading?.cursor = visible.position.block
-        if let link = visible.line.link(atCell: column) { return follow(link, in: &context) }
-        let isOnCommentsHeading = visible.position.block > 0 && visible.position.line == 0
-        if isOnCommentsHeading { _ = current?.reading?.perform(.open) }
+        let run = visible.line.run(atCell: column)
+        if let link = run?.link {
+            follow(link, in: &context)
+        } else if let comment = reading?.selectedComment, visible.position.line == 0 {
+            if run?.text == comment.comment.author, let person = comment.person { return person }
+            _ = current?.reading?.perform(.open)
+        }
+        return nil
     }
 
     /// Narrows the thread to one person's comments or, with `nil`, shows all of it again.
