@@ -32,7 +32,8 @@ struct ForumMember {
         let session = Session(web: sites.web)
         sites.forum.withLock { $0.sessions = [session.value] }
         context = SourceContext(
-            http: session, cookies: session, store: sites.web.context.store, secrets: sites.web.context.secrets)
+            http: session, cookies: session, store: sites.web.lastingContext().store, secrets: sites.web.context.secrets
+        )
         source = try #require(HackerNewsSource.family.first as? HackerNewsSource)
         setFaults(faults)
     }

@@ -28,6 +28,25 @@ struct SubmissionTests {
         #expect(member.requests(to: "/r") == 2)
     }
 
+    @Test func anInterruptedQuestionIsKnownUnderItsRewrittenTitle() async throws {
+        let member = try ForumMember()
+        var question = Submission(title: "Ask HN: Is $5 million enough to retire?")
+        #expect(try await member.source.submit(question, in: member.context).item.title?.contains("$5M") == true)
+        question.isRepeat = true
+        _ = try await member.source.submit(question, in: member.context)
+        #expect(member.requests(to: "/r") == 1)
+    }
+
+    @Test func whatTheSiteAcceptsAndDoesNotShowIsNotSentAgain() async throws {
+        let member = try ForumMember(faults: [.dropsChanges])
+        let reply = ReplyRequest(id: "101", text: "Slow to show")
+        for _ in 1...2 {
+            _ = try await member.problem { _ = try await member.source.submit(question, in: member.context) }
+        }
+        for _ in 1...2 { _ = try await member.problem { try await member.source.post(reply, in: member.context) } }
+        #expect(member.requests(to: "/r") == 1 && member.requests(to: "/comment") == 1)
+    }
+
     @Test func aLinkThatTheSiteKnowsLeadsToItsStory() async throws {
         let member = try ForumMember()
         let known = Submission(title: "A clock", url: "https://workshop.example.org/tide-clock")
@@ -37,7 +56,7 @@ struct SubmissionTests {
 
     @Test(arguments: [
         (Forum.Fault.tooFast, "posting too fast"), (.newAccount, "closed to new accounts"),
-        (.expiredForm, "Unknown or expired link"), (.captcha, "captcha"), (.dropsChanges, "has not appeared"),
+        (.expiredForm, "Unknown or expired link"), (.captcha, "captcha"), (.dropsChanges, "does not show it yet"),
     ])
     func aRefusalComesInTheSitesWords(fault: Forum.Fault, words: String) async throws {
         let member = try ForumMember(faults: [fault])

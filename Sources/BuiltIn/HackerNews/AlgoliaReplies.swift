@@ -36,7 +36,7 @@ struct AlgoliaReplies {
                 if reply.author != user { replies.append(reply) }
             }
         }
-        return replies.sorted { $0.published ?? now > $1.published ?? now }
+        return replies.sorted { ($0.published ?? now) > ($1.published ?? now) }
     }
 
     /// The title of the story that each of the user's latest comments is under, by the comment's id.
@@ -57,6 +57,6 @@ struct AlgoliaReplies {
     private func allHits(_ parameters: [(String, String)], after date: Date) async throws -> [Algolia.Hit]? {
         let bounds = [("numericFilters", "created_at_i>\(date.unixTime)"), ("hitsPerPage", String(Self.hitLimit))]
         let results = try await algolia.search(.recent, parameters + bounds)
-        return results.nbHits ?? 0 > results.hits.count ? nil : results.hits
+        return (results.nbHits ?? 0) > results.hits.count ? nil : results.hits
     }
 }

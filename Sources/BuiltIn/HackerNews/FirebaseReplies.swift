@@ -25,7 +25,7 @@ struct FirebaseReplies {
 
         var titles = await knownTitles()
         // Climbing to a story takes a request for each level, so it is not done again for old replies.
-        let newlyAnswered = replies.filter { $0.time ?? since >= since }.compactMap { parents[$0.id] }
+        let newlyAnswered = replies.filter { ($0.time ?? since) >= since }.compactMap { parents[$0.id] }
         let untitled = newlyAnswered.distinct(by: \.id).filter { titles[String($0.id)] == nil }
         let found = await untitled.concurrentMap(width: 8) { [firebase] in try? await firebase.root(of: $0).title }
         for (post, title) in zip(untitled, found) { titles[String(post.id)] = title }

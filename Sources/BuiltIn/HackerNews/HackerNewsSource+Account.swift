@@ -47,7 +47,7 @@ extension HackerNewsSource: ReplySource, EditSource, DeleteSource, FormattingSou
     package var titleLimit: Int? { 80 }
 
     package func post(_ reply: ReplyRequest, in context: SourceContext) async throws {
-        try await UserSession(context: context).reply(reply.text, to: reply.id)
+        try await UserSession(context: context).post(reply)
     }
 
     package func sourceText(of id: String, in context: SourceContext) async throws -> String {

@@ -21,8 +21,7 @@ enum SiteAddress {
     private static let documentEndings = [".html", ".svg", ".gif", ".png", ".ico"]
     private static let actionPaths: Set = [
         "vote", "votex", "flag", "fave", "hide", "vouch", "collapse", "logout", "delete-confirm", "submitlink", "x",
-        "r",
-        "comment", "xedit", "xdelete", "xuser",
+        "r", "comment", "xedit", "xdelete", "xuser",
     ]
     private static let tokenNames = ["auth", "hmac", "fnid"]
 

@@ -9,10 +9,12 @@ extension UserSession {
         if let story = earlier.first(where: submission.isPosted(as:)) {
             return SubmissionResult(item: story, isDuplicate: !submission.isRepeat)
         }
+        let unseen = UnseenPost(subject: "the story", key: submission.key, store: context.store)
+        try await unseen.requireUnsent()
         let request = try await submitForm().request(with: [
             "title": submission.title, "url": submission.url ?? "", "text": submission.text ?? "",
         ])
-        let doubt: AggError
+        var lostAnswer: AggError?
         switch try await FormAnswer(to: request, from: site) {
         case .page(let refusal):
             throw AggError.refusal(of: "the story", on: refusal)
@@ -20,15 +22,15 @@ extension UserSession {
             if target.segments == ["item"], let id = target[parameter: "id"] {
                 return SubmissionResult(item: try await site.item(id).threadStory(), isDuplicate: true)
             }
-            doubt = AggError(.failed, "Hacker News did not confirm the story.")
         case .lost(let failure):
-            doubt = failure
+            lostAnswer = failure
         }
         // The site gives no id, and may rewrite both the title and the link. So the story is the one that is new.
         let known = Set(earlier.map(\.id))
         let later = try? await ownStories()
         guard let story = later?.first(where: { !known.contains($0.id) }) else {
-            throw doubt.leavingInDoubt("the story", isKnownAbsent: later != nil)
+            guard let lostAnswer else { throw try await unseen.noted() }
+            throw lostAnswer.leavingInDoubt("the story", isKnownAbsent: later != nil)
         }
         return SubmissionResult(item: story)
     }
@@ -54,20 +56,25 @@ extension Submission {
     /// For how many seconds a story of the user's own keeps them from posting the same one again.
     private static let repeatPeriod: Double = 86_400
 
+    /// How many seconds the site's clock may be behind this machine's.
+    private static let clockTolerance: Double = 300
+
     /// Whether `story`, which is the user's own, is this submission.
     fileprivate func isPosted(as story: Item) -> Bool {
         guard let published = story.published, published > startedAt - Self.repeatPeriod else { return false }
-        guard let url else { return story.url == story.discussionURL && hasTitle(story.title) }
-        // The site may have put the page's canonical address in place of the one that an earlier attempt sent.
-        return url.linkKey == story.url?.linkKey || (isRepeat && hasTitle(story.title))
+        let typed = Self.words(of: title)
+        let shown = Self.words(of: story.title ?? "")
+        // The site may have rewritten the title and the link of an earlier attempt. A story from since then that
+        // keeps half the words is that attempt.
+        let isSinceFirstAttempt = isRepeat && published > startedAt - Self.clockTolerance
+        if isSinceFirstAttempt, 2 * Set(typed).intersection(shown).count >= Set(shown).count { return true }
+        if let url { return url.linkKey == story.url?.linkKey }
+        // It changes capitals, and drops an opening such as "How" or "Top 10".
+        let hasSameTitle = !shown.isEmpty && (0...2).contains { typed.dropFirst($0).elementsEqual(shown) }
+        return hasSameTitle && story.url == story.discussionURL
     }
 
-    /// Whether `shown` is this title. The site changes capitals, and drops an opening such as "How" or "Top 10".
-    private func hasTitle(_ shown: String?) -> Bool {
-        func words(of title: String) -> [Substring] { title.lowercased().split { !$0.isLetter && !$0.isNumber } }
-        let typed = words(of: title)
-        let posted = words(of: shown ?? "")
-        guard !posted.isEmpty else { return shown == title }
-        return (0...2).contains { dropped in typed.dropFirst(dropped).elementsEqual(posted) }
+    private static func words(of title: String) -> [Substring] {
+        title.lowercased().split { !$0.isLetter && !$0.isNumber }
     }
 }

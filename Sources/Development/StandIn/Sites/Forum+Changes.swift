@@ -60,7 +60,7 @@ extension Forum {
         guard request.field("hmac") == token else { return .redirect(to: "x?fnid=\(parent.id)&fnop=commconfirm") }
         var comment = Post(id: nextID, parent: parent.id, by: Self.user)
         comment.setText(typed: text)
-        posts.append(comment)
+        if !faults.contains(.dropsChanges) { posts.append(comment) }
         return .redirect(to: request.field("goto") ?? "news")
     }
 
@@ -94,7 +94,8 @@ extension Forum {
         }
         if let url, let known = stories.first(where: { $0.url == url }) { return .redirect(to: "item?id=\(known.id)") }
         // The site tidies titles.
-        var story = Post(id: nextID, by: Self.user, title: title.removingPrefix("How ") ?? title)
+        var story = Post(
+            id: nextID, by: Self.user, title: (title.removingPrefix("How ") ?? title).replacing(" million", with: "M"))
         story.url = url
         story.setText(typed: request.field("text") ?? "")
         if !faults.contains(.dropsChanges) { posts.append(story) }

@@ -35,7 +35,7 @@ package struct Forum: Sendable {
         case closed, expiredForm
         /// Pages still link to editing and deleting, but the time for both is up.
         case tooLateToChange
-        /// A story, an edit or a deletion gets the usual answer, and has no effect.
+        /// A story, a reply, an edit or a deletion gets the usual answer, and has no effect.
         case dropsChanges
         /// A change is made, but the connection breaks before the answer.
         case losesAnswer
