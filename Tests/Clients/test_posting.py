@@ -58,6 +58,8 @@ def test_a_story_is_corrected_reviewed_and_submitted(phone: Reader) -> None:
     title.fill("x" * 83)
     expect(phone.detail).to_contain_text("83 of 80 characters")
     page.get_by_role("textbox", name="Text").fill("Built from scrap.")
+    page.reload()
+    expect(page.get_by_role("textbox", name="Text")).to_have_value("Built from scrap.")
     page.get_by_role("button", name="Review").click()
     expect(phone.notice).to_contain_text("Shorten it by 3")
     expect(page).to_have_url(re.compile("source=hn"))

@@ -89,6 +89,7 @@ package struct Asset: Sendable {
         "sign-in-page.js": Files.sign_in_page_js,
         "sign-out.js": Files.sign_out_js,
         "signed-out-page.js": Files.signed_out_page_js,
+        "story-form.js": Files.story_form_js,
         "story.js": Files.story_js,
         "swipe.js": Files.swipe_js,
         "textplace.js": Files.textplace_js,

@@ -11,6 +11,7 @@ import { startPreviews } from "./preview.js";
 import { hasResumed, startProgress } from "./progress.js";
 import { startReplies } from "./reply.js";
 import { startStories } from "./story.js";
+import { startStoryForm } from "./story-form.js";
 import { hasComments, startThreads } from "./thread.js";
 import { startViewer } from "./viewer.js";
 
@@ -22,6 +23,7 @@ startStories();
 startThreads();
 startAwaitedThreads();
 startReplies();
+startStoryForm();
 startPaging();
 startPeople();
 startPlayer();

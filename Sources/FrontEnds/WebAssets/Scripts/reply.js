@@ -33,9 +33,6 @@ export function startReplies() {
   });
   // Pressing a button would otherwise end the selection that it is to quote.
   document.addEventListener("mousedown", (event) => around(event.target, "[name=quote]") && event.preventDefault());
-  document.addEventListener("input", ({ target }) => {
-    if (target instanceof HTMLInputElement && target.dataset.limit) countCharacters(target);
-  });
 }
 
 /** @param {HTMLAnchorElement} link */
@@ -109,14 +106,6 @@ function quote(field, quotation) {
   field.setRangeText(`${before ? "\n\n" : ""}${quotation}\n\n`, before.length, field.selectionEnd, "end");
   field.dispatchEvent(new Event("input", { bubbles: true }));
   field.focus();
-}
-
-/** @param {HTMLInputElement} field A story's title. */
-function countCharacters(field) {
-  const length = [...field.value.trim()].length;
-  const limit = Number(field.dataset.limit);
-  field.setAttribute("aria-invalid", String(length > limit));
-  field.nextElementSibling?.replaceChildren(`${length} of ${limit} characters`);
 }
 
 /** @param {HTMLElement} within */
