@@ -96,6 +96,21 @@ struct PostingTests {
         #expect(try await !box.agg("comments", id, "--offline").contains("Hardly"))
     }
 
+    @Test func theFeedOfOwnCommentsIsNoNewsAndFollowsChanges() async throws {
+        box.sites.forum.withLock {
+            $0.posts.append(Forum.Post(id: 700, parent: 101, by: Forum.user, text: "First words"))
+        }
+        try await box.agg("add", "hn:comments/ann")
+        #expect(try await box.agg("list", "hn:comments/ann", "--offline", "--unread") == "")
+        box.sites.forum.withLock { $0.posts[$0.posts.count - 1].text = "Second words" }
+        try await box.agg("refresh", "--force", "hn:comments/ann")
+        #expect(try await box.agg("list", "hn:comments/ann", "--offline").contains("Second words"))
+        try await box.agg("reply", "hn:700", "--edit", "--text-stdin", input: "Third words")
+        #expect(try await box.agg("list", "hn:comments/ann", "--offline").contains("Third words"))
+        try await box.agg("reply", "hn:700", "--delete", "--yes")
+        #expect(try await !box.agg("show", "hn:700", "--offline").contains("words"))
+    }
+
     @Test func aDownvoteIsRememberedAfterTheSiteHasStoppedShowingIt() async throws {
         try await box.agg("comments", "hn:101")
         try await box.agg("vote", "hn:201")

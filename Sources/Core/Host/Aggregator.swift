@@ -182,7 +182,8 @@ package final class Aggregator: Sendable {
     package var votes: Votes { Votes(library: library, sources: sources, resolver: itemResolver, threads: threads) }
     package var replies: Replies {
         Replies(
-            sources: sources, threads: threads, itemLoader: itemLoader, draftsFolder: home.drafts,
+            sources: sources, resolver: itemResolver, threads: threads, itemLoader: itemLoader, looseItems: looseItems,
+            draftsFolder: home.drafts,
             attemptsFolder: home.replyAttempts, clock: clock, caller: caller)
     }
 

@@ -12,13 +12,14 @@ enum Demo {
         sandbox.sites.inventMissingArticles()
         sandbox.sites.forum.withLock { $0.addPoll() }
         try await sandbox.logIn()
-        try await sandbox.agg("refresh")
+        try await sandbox.agg("refresh", "hn:top")
         try await sandbox.agg("add", "notes.example.org", "--tag", "blogs")
         try await sandbox.agg("add", "https://kitchen.example.org/rss.xml", "--tag", "blogs")
         try await sandbox.agg("add", "https://tokyo.example.org/feed.json")
         try await sandbox.agg("add", "lobsters:hottest")
         try await sandbox.agg("add", "https://almanac.example.org/feed.xml", "--tag", "blogs")
         try await sandbox.agg("view", "popular", "score:>200")
+        try await sandbox.agg("inbox", "--json")
         return sandbox
     }
 

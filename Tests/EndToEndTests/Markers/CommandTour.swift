@@ -85,6 +85,7 @@ struct CommandTour {
             Step("whoami"), Step("inbox", "mastodon"),
             Step("reply", post, "--text-stdin", input: "Get well"),
             Step("submit", "--title", "A loom"), Step("flag", "hn:101", "--yes"), Step("unflag", "hn:101"),
+            Step("user", "bo"),
         ]
     }
 

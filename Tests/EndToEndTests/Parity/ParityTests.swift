@@ -114,7 +114,7 @@ struct ParityTests {
     private static func home() async throws -> Sandbox {
         let box = try Sandbox()
         try await box.logIn()
-        try await box.agg("refresh")
+        try await box.agg("refresh", "hn:top")
         try await box.agg("comments", Moves.story)
         return box
     }

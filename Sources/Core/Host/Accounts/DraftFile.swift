@@ -23,11 +23,18 @@ extension DraftFile {
     }
 
     /// Replaces the draft. An earlier, different text is kept beside it.
-    package func write(_ text: String) throws {
+    ///
+    /// - Returns: The file that keeps the earlier text, if there was one.
+    @discardableResult
+    package func write(_ text: String) throws -> Path? {
+        var keptIn: Path?
         if let earlier = try self.text(), earlier.trimmed != text.trimmed {
-            try file.move(to: Self.place(beside: file, for: earlier))
+            let place = Self.place(beside: file, for: earlier)
+            try file.move(to: place)
+            keptIn = place
         }
         try file.write(text)
+        return keptIn
     }
 
     /// Replaces the draft with a later state of the same text, as it is being typed. A blank one is removed.

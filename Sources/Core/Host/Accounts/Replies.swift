@@ -7,8 +7,10 @@ import Support
 /// Drafts and posts the user's comments, and edits and deletes them.
 package struct Replies: Sendable {
     let sources: Sources
+    let resolver: ItemResolver
     let threads: Threads
     let itemLoader: ItemLoader
+    let looseItems: LooseItemStore
     let draftsFolder: Path
     let attemptsFolder: Path
     let clock: any WallClock
@@ -90,6 +92,7 @@ package struct Replies: Sendable {
             throw AggError(.failed, "The \(draft.noun) is empty, so nothing was sent.")
         }
         do {
+            try sources.requireNetworkToSend()
             switch draft.purpose {
             case .reply: try await reply(text, to: draft.target, recordedIn: attempts)
             case .edit: try await setText(text, of: draft.target)
@@ -104,17 +107,20 @@ package struct Replies: Sendable {
         lock.release()
         switch draft.purpose {
         case .reply: await threads.noteOwnReply(to: draft.target.key)
-        case .edit: await renewKeptThread(of: draft.target)
+        case .edit:
+            let body = try? await preview(of: text, for: draft)
+            await renewCopies(of: draft.target, body: body ?? Body(text, format: .text), state: .live)
         }
     }
 
     /// Deletes one of the user's own comments from its site.
     package func delete(_ target: ItemTarget) async throws {
         let subject = try await threads.subject(of: .deletions, for: target)
+        try sources.requireNetworkToSend()
         try await sources.using(subject.source, for: .deletions) { (source: any DeleteSource, context) in
             try await source.delete(subject.id, in: context)
         }
-        await renewKeptThread(of: subject)
+        await renewCopies(of: subject, body: Body("[deleted]", format: .text), state: .deleted)
     }
 
     private func reply(_ text: String, to parent: ItemTarget, recordedIn attempts: PostAttempts) async throws {
@@ -134,13 +140,24 @@ package struct Replies: Sendable {
     }
 
     /// Keeps the library from showing a comment's old text. The change has been made, so a failure here is not its own.
-    private func renewKeptThread(of comment: ItemTarget) async {
-        guard let kept = try? await threads.keptThread(comment) else { return }
-        _ = try? await threads.fetchAndKeep(ItemTarget(kept.story), isBulk: false)
+    private func renewCopies(of comment: ItemTarget, body: Body, state: Comment.State) async {
+        let kept = try? await threads.keptThread(comment)
+        // A comment is also an item of its own once it has been listed or saved. A story keeps its title.
+        if let stored = try? await resolver.target(comment.key).stored {
+            let isStory = kept.map { $0.story.key == comment.key } ?? (stored.item.context == nil)
+            let item = Item(id: stored.item.id, body: body, state: state, context: isStory ? nil : ReplyContext())
+            _ = try? await looseItems.storeOutsideFeed(on: .item, of: comment.source) { [item] }
+        }
+        if let kept { _ = try? await threads.fetchAndKeep(ItemTarget(kept.story), isBulk: false) }
     }
 }
 
 extension Sources {
+    /// Throws if a change cannot be sent to its site, because the user is offline.
+    func requireNetworkToSend() throws {
+        if isOffline { throw AggError(.unreachable, "The site cannot be told just now.", reason: .offline) }
+    }
+
     /// Text as a source's site will show it.
     func formatted(_ text: String, on name: String) async throws -> Body {
         guard await registry.offers(.formatting, source: name) else { return Body(text, format: .text) }

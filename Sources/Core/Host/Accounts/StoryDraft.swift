@@ -20,9 +20,9 @@ package struct StoryDraft: DraftFile, Sendable, Hashable {
         fileprivate init(written: String) {
             var values: [String: String] = [:]
             var lines = written.lines[...]
-            while let (label, value) = lines.first?.cut(at: ":"), case let name = label.trimmed.lowercased(),
-                ["title", "link"].contains(name), values[name] == nil
-            {
+            while let (label, value) = lines.first?.cut(at: ":") {
+                let name = label.trimmed.lowercased()
+                guard ["title", "link"].contains(name), values[name] == nil else { break }
                 values[name] = value
                 lines.removeFirst()
             }
@@ -47,9 +47,12 @@ package struct StoryDraft: DraftFile, Sendable, Hashable {
     package func fields() throws -> Fields { Fields(written: try text() ?? "") }
 
     /// Replaces the draft with another story. An earlier, different one is kept beside it.
-    package func write(_ fields: Fields) throws {
+    ///
+    /// - Returns: The file that keeps the earlier one, if there was one.
+    @discardableResult
+    package func write(_ fields: Fields) throws -> Path? {
         if try self.fields().isEmpty { try file.remove() }
-        try write(fields.written)
+        return try write(fields.written)
     }
 
     /// Replaces the draft with a later state of the same story.

@@ -88,8 +88,8 @@ package struct Submissions: Sendable {
     package func submit(_ draft: StoryDraft, digest: String) async throws -> Result {
         let attempts = PostAttempts(of: draft.source + " story", in: attemptsFolder)
         let lock = try attempts.lock(noun: "story")
-        guard try !draft.fields().isEmpty, case let fields = try checkedFields(of: draft), fields.digest == digest
-        else {
+        let fields = try draft.fields().isEmpty ? nil : checkedFields(of: draft)
+        guard let fields, fields.digest == digest else {
             throw AggError(
                 .misuse, "That story has been submitted or changed since you reviewed it, so nothing was sent.",
                 remedy: "Look for it among your stories, or review the draft again.")
@@ -98,6 +98,7 @@ package struct Submissions: Sendable {
         var isDuplicate = false
         let stories: [StoredItem]
         do {
+            try sources.requireNetworkToSend()
             stories = try await looseItems.storeOutsideFeed(on: .item, of: draft.source) {
                 let result = try await send(fields, to: draft.source, recordedIn: attempts)
                 isDuplicate = result.isDuplicate

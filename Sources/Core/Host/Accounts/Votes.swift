@@ -67,9 +67,7 @@ package struct Votes: Sendable {
     }
 
     private func send(_ mark: SiteMark, to subject: ItemTarget) async throws {
-        guard !sources.isOffline else {
-            throw AggError(.unreachable, "The site cannot be told just now.", reason: .offline)
-        }
+        try sources.requireNetworkToSend()
         switch mark.kind {
         case .downvote where mark.isOn:
             try await sources.using(subject.source, for: .downvotes) { (source: any DownvoteSource, context) in

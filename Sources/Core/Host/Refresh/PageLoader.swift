@@ -80,6 +80,11 @@ struct PageLoader: Sendable {
         let areSecretsNews = request.newSecrets != nil || (!nextSecrets.isEmpty && nextSecrets != secrets)
         let newSecrets = areSecretsNews ? nextSecrets : nil
         var items = source.incomingItems(page.items, inFeed: key)
+        if let user = session.user {
+            for index in items.indices where items[index].isComment {
+                items[index].isUsersComment = items[index].item.author == user
+            }
+        }
         let areAllNew = request.feed.state.fetchedAt == nil
         if areAllNew {
             for index in items.indices { items[index].packText() }

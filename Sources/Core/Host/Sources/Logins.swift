@@ -34,7 +34,7 @@ struct Logins: Sendable {
 /// either cleared with the rest or never stored.
 struct LoginState: Sendable {
     let source: String
-    fileprivate let user: String?
+    let user: String?
     fileprivate let logins: Logins
 
     /// Whether a response may still be stored: the same user is logged in, or nobody was and so it is public.

@@ -31,6 +31,10 @@ package struct IncomingItem: Sendable {
     var isProvisional = false
     /// Whether the item came with its feed's first fetch, so that its arrival says nothing of its age.
     package var isBacklog = false
+    /// Whether it is a comment that is listed on its own.
+    package let isComment: Bool
+    /// Whether it is a comment that the user wrote, and so is no news to them.
+    package var isUsersComment = false
     private var packedText: PackedText?
 
     /// The sort time of a backlog's undated items, older than everything else. They keep their feed's order.
@@ -49,6 +53,7 @@ package struct IncomingItem: Sendable {
 
         self.key = key.withoutPassword
         self.item = item
+        isComment = given.context != nil
         self.authority = given.isCutOff ? .cutOff : authority
         site = item.url.flatMap { WebAddress($0) }?.site
         link = item.url.flatMap(Self.linkHash)

@@ -10,8 +10,10 @@ package struct ItemVersions<Access>: Table {
     /// decided about their authors.
     package func versions(of refs: [Ref]) throws -> [Int: String] {
         let threads: SQL = """
-            SELECT group_concat(t.fetched_at || ' ' || t.unseen || ' ' || (
+            SELECT group_concat(t.fetched_at || ' ' || t.unseen || ' ' || coalesce(t.poll, '') || (
                 SELECT total(c.upvoted * (c.position + 1)) || ' ' || total((c.key IN favorites) * (c.position + 1))
+                    || ' ' || total((c.key IN downvotes) * (c.position + 1))
+                    || ' ' || total((c.key IN flags) * (c.position + 1))
                 FROM comments c WHERE c.item = t.item))
             FROM threads t WHERE t.item IN (SELECT i.id UNION SELECT id FROM items WHERE story = i.story)
             """

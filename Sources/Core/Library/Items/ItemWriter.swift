@@ -97,7 +97,8 @@ struct ItemWriter: Table {
         let story = try stories.joinableStory(for: incoming, feed: feed)
         let isUnmarked = marks.isRead == nil && story == nil
         let borrowedStamp = isUnmarked ? try stories.stampOfAbsentMark(fitting: incoming, feed: feed) : nil
-        let isRead = try borrowedStamp != nil || arrivesRead(marks: marks, story: story)
+        let isUsersOwn = incoming.isUsersComment && marks.isRead == nil
+        let isRead = try borrowedStamp != nil || isUsersOwn || arrivesRead(marks: marks, story: story)
         let properTime = incoming.properTime ?? now
         let place = Placement(
             feed: feed, time: min(properTime, now).unixTime, awaitedTime: properTime > now ? properTime : nil,
@@ -138,7 +139,9 @@ struct ItemWriter: Table {
     private func update(_ known: Known, from incoming: IncomingItem) throws {
         let item = incoming.item
         let isWhole = incoming.authority == .whole
-        let title = isWhole || incoming.hasOwnTitle ? item.title : known.title
+        // A comment's title is made from its words, so it follows an edit.
+        let isReworded = incoming.isComment && incoming.digest != nil
+        let title = isWhole || incoming.hasOwnTitle || isReworded ? item.title : known.title
         var text = known.text
         if let digest = incoming.digest, digest != known.digest {
             try tables.texts.remove(text)

@@ -49,12 +49,12 @@ extension MarkWriter {
         let isUpvoted = mark.kind == .vote && mark.isOn
         let isDownvoted = mark.kind == .downvote && mark.isOn
         let wasUpvoted = try setUpvoted(isUpvoted, key)
-        if try set(isDownvoted, key, in: "downvotes") {
-            guard isDownvoted else { return SiteMark(.downvote, isOn: true, on: key) }
-        } else if wasUpvoted == isUpvoted {
-            return nil
-        }
-        return wasUpvoted == true ? SiteMark(.vote, isOn: true, on: key) : mark.opposite
+        let hasDownvoteChanged = try set(isDownvoted, key, in: "downvotes")
+        guard hasDownvoteChanged || wasUpvoted != isUpvoted else { return nil }
+        let wasDownvoted = hasDownvoteChanged && !isDownvoted
+        if wasDownvoted { return SiteMark(.downvote, isOn: true, on: key) }
+        if wasUpvoted == true { return SiteMark(.vote, isOn: true, on: key) }
+        return mark.opposite
     }
 
     /// - Returns: Whether it was upvoted before, or `nil` if the library cannot tell.

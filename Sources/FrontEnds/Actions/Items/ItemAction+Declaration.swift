@@ -22,7 +22,7 @@ extension ItemAction {
         /// Whether the library always knows if it is on. A vote, for one, may have been made on another device.
         var isStateKnown = true
         /// What the site must permit on the very item or comment, if it does not allow the action everywhere.
-        var permission: Permissions?
+        package var permission: Permissions?
         /// What the user must agree to before it is switched on, given the item's title.
         var warning: ((String) -> String)?
         let method: Method

@@ -3,6 +3,7 @@ import AggKit
 import Desktop
 import Host
 import Model
+import Platform
 import Rendering
 import Support
 
@@ -29,7 +30,9 @@ extension Command {
             return try await call.submitFromEditor(draft)
         }
         let text = call.arguments.has(textInput) ? try call.textOfInput(called: "The text") : nil
-        try draft.write(StoryDraft.Fields(title: title, url: call.arguments[link], text: text))
+        if let earlier = try draft.write(StoryDraft.Fields(title: title, url: call.arguments[link], text: text)) {
+            call.console.hint("Your earlier draft is now in \(earlier).")
+        }
         let review = try await call.review(draft)
         if review.isKnownToSite { try call.requireConsent(to: "\(draft.site) has had this link before.") }
         try await call.submit(review)

@@ -25,6 +25,9 @@ extension TerminalState {
             return context.say("The site has yet to answer the last time that you did this.")
         }
         let isOn = !(comment?[action] ?? item[action])
+        guard !isOn || !isWithheld(action) else {
+            return context.say("The site does not let you \(action.declaration.title.lowercased()) this.")
+        }
         let change = PendingChanges.Change(action: action, isOn: isOn, keys: [target.key])
         let waitsForConsent = isOn && action.declaration.asksFirst
         if waitsForConsent { story.follow(comment: target.key) }

@@ -12,6 +12,12 @@ extension TerminalState {
         return comment?.comment.permissions ?? story.reading?.thread?.permissions ?? []
     }
 
+    /// Whether the thread on show says that the site would refuse the action. Only one fetched with a login can say.
+    func isWithheld(_ action: ItemAction) -> Bool {
+        guard context.focus == .story, story.reading?.thread?.viewer != nil else { return false }
+        return !permissions.contains(action.declaration.permission ?? [])
+    }
+
     mutating func reply(quotingParent: Bool) {
         guard let key = comment?.key ?? item?.key else { return }
         context.emit(.compose(.reply, key: key, quotesParent: quotingParent))

@@ -29,7 +29,7 @@ struct SubmitPages: Handlers {
         let fields = given.isEmpty ? stored : given
         let loggedIn = try host.accounts.loggedInSources()
         let needsLogin = AggError(.loginRequired, "You are not logged in.", reason: .needsLogin(source: draft.source))
-        let others = await host.sources.registry.names(offering: .submissions).filter { $0 != draft.source && loggedIn.contains($0) }
+        let sites = await host.sources.registry.names(offering: .submissions).filter(loggedIn.contains)
         // Without the stored draft's digest, that draft is kept beside the story that a link has filled in.
         let form = Form(
             Href("submit", "draft"), ["source": draft.source, "previous": given.isEmpty ? stored.digest : nil])
@@ -47,7 +47,7 @@ struct SubmitPages: Handlers {
                     HTML.button(.class("button"), .name("save")) { "Save draft" }
                 }
             }
-            for name in others {
+            for name in sites where name != draft.source {
                 Button("Submit to \(host.sources.registry.title(ofSource: name)) instead")
                     .link(to: Href("submit").with("source", name))
             }

@@ -99,7 +99,8 @@ struct CommentMarkup {
             $0.isOffered(on: entry, viewer: thread.viewer, with: capabilities)
         }
         let inMenu = offered.filter { $0 != .vote }
-        let onlyTheirs = context.onlyAuthorButton("Only their comments", for: entry.person, in: thread)
+        let whose = thread.viewer != nil && entry.comment.author == thread.viewer ? "your" : "their"
+        let onlyTheirs = context.onlyAuthorButton("Only \(whose) comments", for: entry.person, in: thread)
         if offered.contains(.vote) { ItemAction.vote.button(for: entry, style: .icon, votes: votes) }
         if capabilities.contains(.replies), entry.comment.state == .live {
             Button("Reply", icon: .reply, style: .icon, keys: [.reply])
@@ -113,7 +114,7 @@ struct CommentMarkup {
                     Button("Copy its link", icon: .link).scripted("copy")
                 }
                 if let person = entry.person {
-                    Button("Their profile", icon: .user).link(to: Href(person).beside(context.place))
+                    Button("\(whose.withCapital) profile", icon: .user).link(to: Href(person).beside(context.place))
                 }
                 onlyTheirs
                 for action in inMenu { action.button(for: entry, style: .plain, beside: context.place) }
