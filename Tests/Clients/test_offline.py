@@ -181,7 +181,7 @@ def test_a_vote_and_a_draft_wait_but_a_reply_does_not(traveller: Traveller, agg:
     press_on_first_comment(traveller, "Reply")
     traveller.page.get_by_label("Your reply").fill("Written in a tunnel")
     traveller.page.get_by_role("button", name="Post").tap()
-    expect(traveller.notice).to_contain_text("was not posted")
+    expect(traveller.notice).to_contain_text("was not sent")
 
     traveller.restart()
     open_thread(traveller)

@@ -43,8 +43,9 @@ def test_a_watched_thread_is_a_place(reader: Reader, agg: Agg) -> None:
 
 def test_a_reply_marks_the_lists_button_until_it_is_read(phone: Reader, agg: Agg) -> None:
     button = phone.page.get_by_role("link", name="Lists")
-    expect(button).to_have_accessible_description("")
+    # Listing the replies marks them read.
     replies = [line.split("\t")[0] for line in agg("inbox").splitlines()]
+    expect(button).to_have_accessible_description("")
     agg("unread", *replies)
     expect(button).to_have_accessible_description(f"Inbox: {len(replies)} new")
     assert button.evaluate("button => getComputedStyle(button, '::after').content") != "none"
@@ -58,7 +59,7 @@ def test_the_footer_stays_in_sight_and_only_icons_in_sight_are_asked_for(
     asked: set[str] = set()
     desktop.page.on("request", lambda request: "/places/icon" in request.url and asked.add(request.url))
     import_feeds(agg, tmp_path, 200)
-    links = desktop.page.locator(".outline a", has_text="site")
+    links = desktop.page.locator(".outline a[href^='/feed']", has_text="site")
     expect(links).to_have_count(200)
     expect(desktop.page.get_by_role("link", name="Site logins")).to_be_in_viewport()
     links.last.evaluate("link => link.scrollIntoView()")
@@ -69,7 +70,7 @@ def test_the_footer_stays_in_sight_and_only_icons_in_sight_are_asked_for(
 def test_lines_out_of_sight_are_not_laid_out_and_keep_their_room(phone: Reader, agg: Agg, tmp_path: Path) -> None:
     import_feeds(agg, tmp_path, 200)
     phone.page.get_by_role("link", name="Lists").tap()
-    links = phone.page.locator(".outline a", has_text="site")
+    links = phone.page.locator(".outline a[href^='/feed']", has_text="site")
     expect(links).to_have_count(200)
     assert not links.nth(150).evaluate("link => link.checkVisibility({ contentVisibilityAuto: true })")
     height = phone.page.evaluate("document.documentElement.scrollHeight")
