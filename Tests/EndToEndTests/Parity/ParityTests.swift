@@ -114,7 +114,9 @@ struct ParityTests {
     private static func home() async throws -> Sandbox {
         let box = try Sandbox()
         try await box.logIn()
+        // One after the other, so that the refs are the same in each home, and no reader finds replies of its own.
         try await box.agg("refresh", "hn:top")
+        try await box.agg("inbox", "--json")
         try await box.agg("comments", Moves.story)
         return box
     }
