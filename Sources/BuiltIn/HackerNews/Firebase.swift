@@ -32,7 +32,7 @@ struct Firebase {
         }
     }
 
-    private struct User: Decodable {
+    struct User: Decodable {
         let id, about: String?
         let karma: Int?
         let created: Date?
@@ -49,8 +49,10 @@ struct Firebase {
         return try await entries(Array(ids.dropFirst(offset).prefix(count))).filter { $0.state == .live }.map(\.item)
     }
 
+    func user(named name: String) async throws -> User { try await fetch("user/" + name.percentEncoded) }
+
     func profile(of name: String) async throws -> Profile {
-        let user: User = try await fetch("user/" + name.percentEncoded)
+        let user = try await user(named: name)
         return Profile(name: user.id ?? name, karma: user.karma, created: user.created, about: .html(user.about))
     }
 
@@ -103,7 +105,7 @@ struct Firebase {
         }.compactMap { $0 }
     }
 
-    func fetch<Value: Decodable>(_ path: String) async throws -> Value {
+    private func fetch<Value: Decodable>(_ path: String) async throws -> Value {
         guard let value = try await http.json(Value?.self, from: Self.url(path)) else {
             throw AggError(.notFound, "Hacker News's API does not know \(path).", remedy: "Check the id or name.")
         }

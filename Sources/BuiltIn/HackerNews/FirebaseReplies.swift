@@ -4,8 +4,6 @@ import Support
 
 /// The replies to a user as Firebase has them, found by fetching the user's posts and then their children.
 struct FirebaseReplies {
-    private struct User: Decodable { let submitted: [Int]? }
-
     let user: String
     let firebase: Firebase
 
@@ -13,7 +11,7 @@ struct FirebaseReplies {
     ///
     /// - Parameter knownTitles: Gives the titles of the stories that comments are under, by the comment's id.
     func replies(since: Date, knownTitles: () async -> [String: String]) async throws -> [Item] {
-        let account: User = try await firebase.fetch("user/" + user.percentEncoded)
+        let account = try await firebase.user(named: user)
         let posts = try await entries(account.submitted ?? [], backTo: since - ReplyFinder.replyPeriod, batchSize: 30)
         var parents: [Int: Firebase.Entry] = [:]
         for post in posts {

@@ -34,8 +34,7 @@ enum FormAnswer {
             self = .redirect(target)
             return
         }
-        let explanation = try await site.send(HTTPRequest(Site.address(of: target.description)))
-        self = .page(try Document.html(explanation.body, charset: "utf-8"))
+        self = .page(try await site.document(at: target.description))
     }
 }
 

@@ -151,28 +151,3 @@ package struct Replies: Sendable {
         if let kept { _ = try? await threads.fetchAndKeep(ItemTarget(kept.story), isBulk: false) }
     }
 }
-
-extension Sources {
-    /// Throws if a change cannot be sent to its site, because the user is offline.
-    func requireNetworkToSend() throws {
-        if isOffline { throw AggError(.unreachable, "The site cannot be told just now.", reason: .offline) }
-    }
-
-    /// Text as a source's site will show it.
-    func formatted(_ text: String, on name: String) async throws -> Body {
-        guard await registry.offers(.formatting, source: name) else { return Body(text, format: .text) }
-        let source = try await registry.source(name, offering: .formatting, as: (any FormattingSource).self)
-        // The text is not meant for anyone yet, so the source gets no network.
-        return try await Self.$isTaskOffline.withValue(true) {
-            try await source.formatted(text, in: context(for: source))
-        }
-    }
-}
-
-extension Logins {
-    /// Throws if there is no login to the source, so that nobody writes a text that cannot be sent.
-    func requireLogin(to source: String) throws {
-        guard try all()[source] == nil else { return }
-        throw AggError(.loginRequired, "You are not logged in.", reason: .needsLogin(source: source))
-    }
-}

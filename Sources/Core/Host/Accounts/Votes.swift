@@ -15,6 +15,11 @@ package struct Votes: Sendable {
         sources.registry.voteWords(ofSource: (target.focus ?? target.key).source)
     }
 
+    /// The options of a story's kept poll, or `nil` if it has none.
+    package func pollOptions(of story: ItemKey) async throws -> [PollOption]? {
+        try await library.read { try $0.polls.options(of: story) }
+    }
+
     /// The option of a kept poll that has this key.
     package func pollOption(_ key: ItemKey) async throws -> PollOption? {
         try await library.read { try $0.polls.option(key) }

@@ -6,6 +6,13 @@ import SQLite
 package struct PollTable<Access>: Table {
     let tables: Tables<Access>
 
+    /// The options of a story's kept poll, or `nil` if it has none.
+    package func options(of story: ItemKey) throws -> [PollOption]? {
+        let id = try tables.items.id(of: story)
+        return try database.all("SELECT poll FROM threads WHERE item = \(id) AND fetched_at IS NOT NULL") { $0.poll }
+            .first.flatMap(\.self)
+    }
+
     package func option(_ key: ItemKey) throws -> PollOption? {
         try polls(ofSource: key.source).flatMap(\.options).first { $0.id == key.id }
     }

@@ -74,6 +74,9 @@ package struct StoredThread: Sendable, Hashable {
         return thread
     }
 
+    /// Whether the logged-in user wrote the comment.
+    package func isOwn(_ entry: Entry) -> Bool { viewer != nil && entry.comment.author == viewer }
+
     /// The badge of a comment's author: "you" for the user, and "OP" for whoever posted the story.
     package func role(of author: String?) -> String? {
         guard let author else { return nil }

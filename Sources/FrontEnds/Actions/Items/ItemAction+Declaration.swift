@@ -72,11 +72,12 @@ extension ItemAction {
         return capabilities.contains(needed) && permissions.contains(declaration.permission ?? [])
     }
 
-    /// Whether a screen shows the action for a comment of a thread that `viewer` fetched.
-    package func isOffered(on entry: StoredThread.Entry, viewer: String?, with capabilities: Set<Capability>) -> Bool {
-        let isOwn = viewer != nil && entry.comment.author == viewer
+    /// Whether a screen shows the action for a comment of a thread.
+    package func isOffered(on entry: StoredThread.Entry, in thread: StoredThread, with capabilities: Set<Capability>)
+        -> Bool
+    {
         // Sites do not let people vote for themselves, or for what has been taken down.
-        let takesVotes = !isOwn && entry.comment.state == .live
+        let takesVotes = !thread.isOwn(entry) && entry.comment.state == .live
         let isRefused = entry.comment.state == .deleted || (declaration.capability == .votes && !takesVotes)
         let isPossible = isOffered(with: capabilities, permissions: entry.comment.permissions)
         return appliesToComments && isPossible && !isRefused

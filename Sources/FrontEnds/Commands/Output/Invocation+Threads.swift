@@ -45,13 +45,17 @@ extension Invocation {
                 [layout.gap(before: entry)] + layout.lines(for: entry, isLinked: entry.key == thread.focus).lines
             }
         }
-        return lines(for: thread.story, body: thread.story.item.body) + pollLines(of: thread) + batches.joined()
+        return lines(for: thread.story, body: thread.story.item.body) + pollLines(of: thread.poll, in: thread.story.key)
+            + batches.joined()
     }
 
     /// A poll's options, each under the id to vote with.
-    func pollLines(of thread: StoredThread?) -> [Line] {
-        guard let thread, let options = thread.poll else { return [] }
-        return [Line()] + PollLayout.lines(of: options, width: textWidth) { thread.key(of: options[$0]).description }
+    func pollLines(of options: [PollOption]?, in story: ItemKey) -> [Line] {
+        guard let options else { return [] }
+        return [Line()]
+            + PollLayout.lines(of: options, width: textWidth) {
+                ItemKey(source: story.source, id: options[$0].id).description
+            }
     }
 }
 

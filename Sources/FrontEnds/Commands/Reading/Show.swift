@@ -37,10 +37,8 @@ extension Invocation {
         guard !wantsJSON else { return try console.print(JSON(item, text: body)) }
         let illustrated = try await IllustratedText(item, body: body, for: self)?.page()
         var text = illustrated ?? Console.Page(lines: lines(for: item, body: body))
-        if item.isTextPost, let thread = try await host.threads.keptThread(ItemTarget(item)),
-            thread.story.key == item.key
-        {
-            text.lines += pollLines(of: thread)
+        if item.isTextPost {
+            text.lines += pollLines(of: try await host.votes.pollOptions(of: item.key), in: item.key)
         }
         try await page(text) { try await host.history.noteOpened(item) }
         guard body == nil, console.isTerminal, let ref = item.ref else { return }

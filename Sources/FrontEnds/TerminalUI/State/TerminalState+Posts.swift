@@ -52,7 +52,7 @@ extension TerminalState {
 
     /// The selected comment if it is the user's own. The site is left to say whether it can still be changed.
     private mutating func ownComment() -> ItemKey? {
-        guard let comment, comment.comment.author != nil, comment.comment.author == story.reading?.thread?.viewer else {
+        guard let comment, story.reading?.thread?.isOwn(comment) == true else {
             context.say("Select one of your own comments first.")
             return nil
         }

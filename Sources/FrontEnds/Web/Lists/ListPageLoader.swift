@@ -115,10 +115,8 @@ struct ListPageLoader {
             return []
         }
         page.title = list.title
-        let request = TimelineRequest(Selection(.subscriptions), names: [key.description])
         let mayFetch = asksSite && !host.isOffline
-        let report = mayFetch ? try await host.refresher.freshen(request).report : nil
-        let failure = report.flatMap { ($0.failures + $0.heldBack).first?.error }
+        let failure = mayFetch ? try await context.fetchIfDue(key) : nil
         page.visited = try await host.places.feed(key)
         guard page.visited?.state.fetchedAt != nil else { throw failure ?? AggError.offline }
         return failure.map { [Notice($0)] } ?? []
@@ -173,5 +171,16 @@ struct ListPageLoader {
         } catch {
             return [Notice(AggError(error))]
         }
+    }
+}
+
+extension RequestContext {
+    /// Fetches a feed that is due, whether or not it is subscribed to.
+    ///
+    /// - Returns: Why it could not be fetched, if it could not.
+    func fetchIfDue(_ key: FeedKey) async throws -> AggError? {
+        let request = TimelineRequest(Selection(.subscriptions), names: [key.description])
+        let report = try await host.refresher.freshen(request).report
+        return (report.failures + report.heldBack).first?.error
     }
 }

@@ -37,9 +37,7 @@ struct PersonPages: Handlers {
     /// Fetches one of the person's feeds if it is due, and leads to it. A GET would not do, since any site can cause one.
     private func openFeed() async throws -> RouteResult {
         let key = FeedKey(try context.required("feed"))
-        let request = TimelineRequest(Selection(.subscriptions), names: [key.description])
-        let report = try await host.refresher.freshen(request).report
-        let failure = (report.failures + report.heldBack).first?.error
+        let failure = try await context.fetchIfDue(key)
         guard try await host.places.feed(key)?.state.fetchedAt != nil else { throw failure ?? AggError.offline }
         return .done(PageUpdate(failure?.problem, then: Place.feed(key).address))
     }

@@ -38,7 +38,6 @@ struct ProfileMarkup {
     /// The text that they wrote. Its pictures are not loaded, since they belong to no feed.
     private var about: HTML {
         var addresses = TextWriter.Addresses()
-        addresses.link = { Href(external: $0) }
         addresses.picture = { _ in nil }
         return HTML.div(.class("text")) { TextWriter.html(of: model.about, scope: "about", addresses: addresses) }
     }

@@ -28,13 +28,12 @@ struct SubmitPages: Handlers {
         let given = StoryDraft.Fields(title: context["title"] ?? "", url: context["url"])
         let fields = given.isEmpty ? stored : given
         let loggedIn = try host.accounts.loggedInSources()
-        let needsLogin = AggError(.loginRequired, "You are not logged in.", reason: .needsLogin(source: draft.source))
         let sites = await host.sources.registry.names(offering: .submissions).filter(loggedIn.contains)
         // Without the stored draft's digest, that draft is kept beside the story that a link has filled in.
         let form = Form(
             Href("submit", "draft"), ["source": draft.source, "previous": given.isEmpty ? stored.digest : nil])
         return Sheet("Submit to \(draft.site)", in: context).screen {
-            if !loggedIn.contains(draft.source) { Notice(needsLogin).banner }
+            if !loggedIn.contains(draft.source) { Notice(AggError.noLogin(to: draft.source)).banner }
             form.stacked {
                 titleField(fields.title, limit: draft.titleLimit)
                 Field("Link", name: "url").text(fields.url, example: "None, for a question")

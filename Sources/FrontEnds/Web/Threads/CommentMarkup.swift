@@ -96,10 +96,10 @@ struct CommentMarkup {
 
     @HTMLBuilder private func buttons(for entry: StoredThread.Entry) -> HTML {
         let offered = siteActions(with: entry.comment.permissions).filter {
-            $0.isOffered(on: entry, viewer: thread.viewer, with: capabilities)
+            $0.isOffered(on: entry, in: thread, with: capabilities)
         }
         let inMenu = offered.filter { $0 != .vote }
-        let whose = thread.viewer != nil && entry.comment.author == thread.viewer ? "your" : "their"
+        let whose = thread.isOwn(entry) ? "your" : "their"
         let onlyTheirs = context.onlyAuthorButton("Only \(whose) comments", for: entry.person, in: thread)
         if offered.contains(.vote) { ItemAction.vote.button(for: entry, style: .icon, votes: votes) }
         if capabilities.contains(.replies), entry.comment.state == .live {

@@ -25,7 +25,6 @@ struct ReplyPages: Handlers {
     private func form(for draft: Draft) async throws -> RouteResult {
         let source = draft.target.source
         let isLoggedIn = try host.accounts.loggedInSources().contains(source)
-        let needsLogin = AggError(.loginRequired, "You are not logged in.", reason: .needsLogin(source: source))
         let parent = draft.purpose == .reply ? try await parent(draft.target) : nil
         var editor = ReplyEditor(
             purpose: draft.purpose, target: draft.target.key, text: try draft.text(), place: context["in"])
@@ -38,7 +37,7 @@ struct ReplyPages: Handlers {
         return Sheet(draft.purpose == .reply ? "Reply" : "Edit your comment", in: context).screen {
             parent
             HTML.div(.class("reply")) {
-                if !isLoggedIn { Notice(needsLogin).banner }
+                if !isLoggedIn { Notice(AggError.noLogin(to: source)).banner }
                 editor.html
                 preview
             }
