@@ -25,7 +25,7 @@ def test_a_comment_is_quoted_previewed_edited_and_deleted(phone: Reader) -> None
     expect(editor).to_have_value("> Pick all that apply.\n\n")
     editor.press_sequentially("On the *buss*")
     page.get_by_role("button", name="Preview").click()
-    expect(page.locator(".proof em")).to_have_text("buss")
+    expect(page.locator(".post-preview em")).to_have_text("buss")
     page.get_by_role("button", name="Post").click()
 
     choose(phone.comments.filter(has_text="buss"), "Edit")

@@ -8,7 +8,7 @@ struct CommentText {
 
     init(_ source: String) { self.source = source }
 
-    /// The text as the site sets it, by the rules of its page `formatdoc`.
+    /// The text as the site shows it, by the rules of its page `formatdoc`.
     var html: String {
         var blocks: [String] = []
         var lines = source.lines[...].drop { $0.nonBlank == nil }

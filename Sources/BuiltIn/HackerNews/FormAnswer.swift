@@ -53,8 +53,8 @@ extension AggError {
 
     /// The error for a change whose answer was lost, and which could not be seen on the site afterwards.
     ///
-    /// - Parameter isKnownAbsent: Whether the site could be asked.
-    func leavingInDoubt(_ subject: String, isKnownAbsent: Bool) -> AggError {
+    /// - Parameter isKnownAbsent: Whether the site was checked afterwards, and did not have the change.
+    func unconfirmed(_ subject: String, isKnownAbsent: Bool) -> AggError {
         let finding =
             isKnownAbsent ? "\(subject.withCapital) has not appeared." : "Whether \(subject) was taken is not known."
         return AggError(

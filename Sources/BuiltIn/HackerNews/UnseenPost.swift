@@ -11,7 +11,7 @@ struct UnseenPost {
     let store: any KeyValueStore
 
     /// Notes that the site has accepted the post, and gives the error to throw.
-    func noted() async throws -> AggError {
+    func record() async throws -> AggError {
         try await store.setValue(key, for: Self.storeKey)
         return error
     }

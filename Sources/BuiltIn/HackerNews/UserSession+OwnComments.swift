@@ -73,10 +73,10 @@ extension UserSession {
         case .page(let page) where finding == false:
             throw AggError.refusal(of: subject, on: page)
         case .lost(let failure):
-            throw failure.leavingInDoubt(subject, isKnownAbsent: finding == false)
+            throw failure.unconfirmed(subject, isKnownAbsent: finding == false)
         case .page, .redirect:
             throw AggError(.failed, "Hacker News did not confirm \(subject).")
-                .leavingInDoubt(subject, isKnownAbsent: finding == false)
+                .unconfirmed(subject, isKnownAbsent: finding == false)
         }
     }
 }

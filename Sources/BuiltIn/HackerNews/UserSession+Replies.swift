@@ -22,10 +22,10 @@ extension UserSession {
             throw AggError.refusal(of: "the reply", on: refusal)
         case .redirect:
             // The redirect is the site's yes, which stands unless the thread is seen to lack the reply.
-            if await hasNewReply(to: reply.id, besides: earlier) == false { throw try await unseen.noted() }
+            if await hasNewReply(to: reply.id, besides: earlier) == false { throw try await unseen.record() }
         case .lost(let failure):
             let isThere = await hasNewReply(to: reply.id, besides: earlier)
-            if isThere != true { throw failure.leavingInDoubt("the reply", isKnownAbsent: isThere == false) }
+            if isThere != true { throw failure.unconfirmed("the reply", isKnownAbsent: isThere == false) }
         }
     }
 

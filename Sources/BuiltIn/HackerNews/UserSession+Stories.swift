@@ -29,8 +29,8 @@ extension UserSession {
         let known = Set(earlier.map(\.id))
         let later = try? await ownStories()
         guard let story = later?.first(where: { !known.contains($0.id) }) else {
-            guard let lostAnswer else { throw try await unseen.noted() }
-            throw lostAnswer.leavingInDoubt("the story", isKnownAbsent: later != nil)
+            guard let lostAnswer else { throw try await unseen.record() }
+            throw lostAnswer.unconfirmed("the story", isKnownAbsent: later != nil)
         }
         return SubmissionResult(item: story)
     }

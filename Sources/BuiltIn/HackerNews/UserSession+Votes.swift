@@ -71,7 +71,7 @@ extension UserSession {
             response = try await site.send(HTTPRequest(Site.address(of: link), followsRedirects: false))
         } catch let failure as AggError where failure.kind != .throttled {
             let finding = try? await isDone()
-            if finding != true { throw failure.leavingInDoubt(subject, isKnownAbsent: finding == false) }
+            if finding != true { throw failure.unconfirmed(subject, isKnownAbsent: finding == false) }
             return
         }
         if SitePage.asksForLogin(try Document.html(response.body)) { throw AggError.sessionExpired }

@@ -29,7 +29,7 @@ extension RouteCheck {
             #expect(try await site.texts(of: "textarea", at: "/item/hn:205/edit").first?.hasPrefix("I ran") == true)
             let preview = await site.post(
                 "/item/hn:205/edit-draft", ["text": "It was *fine*", "previous": "", "preview": ""])
-            #expect(try await site.texts(of: ".proof em", at: #require(preview.location)) == ["fine"])
+            #expect(try await site.texts(of: ".post-preview em", at: #require(preview.location)) == ["fine"])
             #expect(try await site.texts(of: "textarea", at: "/item/hn:205/reply") == [""])
             await site.post("/item/hn:205/edit", ["text": "It was *fine*", "previous": "It was *fine*"])
             #expect(sites.forum.withLock { $0.posts.first { $0.id == 205 }?.text } == "It was <i>fine</i>")

@@ -80,7 +80,7 @@ extension DraftFile {
     }
 
     /// Adds to an error that the text has not been lost.
-    func noting(keptIn error: AggError, caller: ChoiceOrigin, next: String) -> AggError {
+    func addingDraftHint(to error: AggError, caller: ChoiceOrigin, next: String) -> AggError {
         let place = caller == .user ? "in \(file)" : "as a draft"
         let hint = "Your text is kept \(place), and \(next) offers it."
         var error = error

@@ -98,8 +98,8 @@ package struct Replies: Sendable {
             case .edit: try await setText(text, of: draft.target)
             }
         } catch let error as AggError {
-            throw draft.noting(
-                keptIn: error, caller: caller, next: draft.purpose == .reply ? "replying again" : "editing again")
+            throw draft.addingDraftHint(
+                to: error, caller: caller, next: draft.purpose == .reply ? "replying again" : "editing again")
         }
         // Something else may have been written meanwhile.
         if try draft.text() == text { try draft.file.remove() }

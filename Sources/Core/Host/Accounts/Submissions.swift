@@ -61,7 +61,7 @@ package struct Submissions: Sendable {
         do {
             return try checkedFields(of: draft)
         } catch let error as AggError {
-            throw draft.noting(keptIn: error, caller: caller, next: "submitting again")
+            throw draft.addingDraftHint(to: error, caller: caller, next: "submitting again")
         }
     }
 
@@ -105,7 +105,7 @@ package struct Submissions: Sendable {
                 return [result.item]
             }
         } catch let error as AggError {
-            throw draft.noting(keptIn: error, caller: caller, next: "submitting again")
+            throw draft.addingDraftHint(to: error, caller: caller, next: "submitting again")
         }
         // A duplicate's text was not posted, and the user may want it for a comment.
         let isSpent = !isDuplicate || fields.text == nil

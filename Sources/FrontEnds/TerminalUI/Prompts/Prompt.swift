@@ -16,7 +16,7 @@ struct Prompt: Sendable {
         case search(SiteSearch)
         /// The first question that the form has left.
         case login(LoginForm)
-        case post(Proof)
+        case post(PostPreview)
         /// An action whose warning is on show.
         case confirm(Action)
         case pollVote([PollOption], source: String)
@@ -27,7 +27,7 @@ struct Prompt: Sendable {
     /// What stands before the caret.
     private(set) var before: String
     private(set) var after = ""
-    /// Which of the matches for the text is selected, or how far a ``Proof`` has been scrolled.
+    /// Which of the matches for the text is selected, or how far a ``PostPreview`` has been scrolled.
     var choice = 0
     /// How many answers back the text was recalled from, and what had been typed before that.
     private var recalled = 0

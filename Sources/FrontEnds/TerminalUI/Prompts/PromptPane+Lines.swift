@@ -27,10 +27,10 @@ extension PromptPane {
     }
 
     /// What is about to be posted gets the whole screen.
-    func proofLines(in context: Context) -> [Line]? {
-        guard let prompt = current, case .post(let proof) = prompt.purpose else { return nil }
+    func previewLines(in context: Context) -> [Line]? {
+        guard let prompt = current, case .post(let preview) = prompt.purpose else { return nil }
         let title = Chrome.title("Preview", width: context.size.width, isFocused: true)
-        return [title, Line()] + proof.lines(in: context).dropFirst(prompt.choice).map { Line(" ") + $0 }
+        return [title, Line()] + preview.lines(in: context).dropFirst(prompt.choice).map { Line(" ") + $0 }
     }
 
     private static func label(for purpose: Prompt.Purpose) -> String {
@@ -47,7 +47,7 @@ extension PromptPane {
         case .pipe: "Pipe to:"
         case .link: "Link number:"
         case .login(let form): "\(form.questions.first?.label ?? "") on \(form.site):"
-        case .post(let proof): proof.question + " [y/N]"
+        case .post(let preview): preview.question + " [y/N]"
         case .confirm: "Go ahead? [y/N]"
         case .pollVote: "Vote for option number:"
         case .setting(let setting): setting.name + " ="

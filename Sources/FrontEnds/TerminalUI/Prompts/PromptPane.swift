@@ -68,12 +68,12 @@ struct PromptPane: Sendable {
         case ("down", .jump), ("tab", .jump), ("up", .jump):
             let choice = prompt.choice + (key == "up" ? -1 : 1)
             current?.choice = max(min(choice, places.matches(for: prompt.text).count - 1), 0)
-        case ("down", .post(let proof)), ("up", .post(let proof)):
+        case ("down", .post(let preview)), ("up", .post(let preview)):
             let line = prompt.choice + (key == "up" ? -1 : 1)
-            current?.choice = max(min(line, proof.lines(in: context).count - 1), 0)
-        case ("e", .post(let proof)) where prompt.text.isEmpty:
+            current?.choice = max(min(line, preview.lines(in: context).count - 1), 0)
+        case ("e", .post(let preview)) where prompt.text.isEmpty:
             current = nil
-            context.emit(proof.revising)
+            context.emit(preview.revising)
         case ("up", _), ("ctrl-p", _), ("down", _), ("ctrl-n", _):
             guard let name = prompt.historyName else { break }
             current?.recall(older: key == "up" || key == "ctrl-p", from: context.uiState.answers[name, default: []])
@@ -101,9 +101,9 @@ struct PromptPane: Sendable {
                 return nil
             }
             return action == .address && text.isEmpty ? nil : .edit(feed, input.action(feed, text))
-        case .post(let proof):
+        case .post(let preview):
             context.say(prompt.isYes ? "Posting…" : Self.draftKept)
-            return prompt.isYes ? .perform(proof.sending) : nil
+            return prompt.isYes ? .perform(preview.sending) : nil
         case .confirm(let action): return prompt.isYes ? .perform(action.confirmed) : nil
         case .setting(let setting):
             let isValid = check(prompt, in: &context) { if !text.isEmpty { _ = try setting.validated(text) } }

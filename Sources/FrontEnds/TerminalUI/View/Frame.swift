@@ -31,7 +31,7 @@ struct Frame: Sendable {
     private static func content(of state: TerminalState) -> [Line] {
         let width = state.context.size.width
         if let login = state.prompts.loginLines(width: width) { return login }
-        if let proof = state.prompts.proofLines(in: state.context) { return proof }
+        if let preview = state.prompts.previewLines(in: state.context) { return preview }
         if let viewer = state.pictures.viewerLines(title: state.story.reading?.story.title, width: width) {
             return viewer
         }

@@ -87,7 +87,7 @@ struct SubmitPages: Handlers {
         return Sheet("Review your story", in: context).screen {
             Sheet.section(review.fields.title) {
                 if let url = review.fields.url { HTML.p(.class("shared")) { url } }
-                if review.body != nil { context.proof(of: review.body) }
+                if review.body != nil { context.postPreview(of: review.body) }
             }
             if let finding = review.finding {
                 Sheet.section("Earlier discussions") {

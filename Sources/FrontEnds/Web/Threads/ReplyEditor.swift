@@ -24,7 +24,7 @@ struct ReplyEditor {
             }
             HTML.div(.class("actions")) {
                 Button(purpose == .reply ? "Post" : "Update", style: .primary).submit
-                // Only the server can set the text, so the form for use without it has no preview.
+                // Only the server can format the text, so the offline form has no preview.
                 if target != nil { draftButton("Preview", name: "preview") }
                 if quotation != nil { draftButton("Quote", name: "quote", .data("quotation", quotation)) }
                 draftButton("Save draft", name: "save")

@@ -85,7 +85,7 @@ struct ReplyPages: Handlers {
     private func preview(of text: String?, for draft: Draft) async throws -> HTML {
         var body: Body?
         if let text { body = try await host.replies.preview(of: text, for: draft) }
-        return context.proof(of: body)
+        return context.postPreview(of: body)
     }
 
     private func parent(_ parent: ItemTarget) async throws -> HTML? {
@@ -102,13 +102,15 @@ struct ReplyPages: Handlers {
 }
 
 extension RequestContext {
-    /// What the user has written, as its site will set it.
-    func proof(of body: Body?) -> HTML {
+    /// What the user has written, as its site will show it.
+    func postPreview(of body: Body?) -> HTML {
         var addresses = TextWriter.Addresses()
         addresses.picture = { _ in nil }
-        return HTML.section(.class("proof"), .aria("label", "Preview")) {
+        return HTML.section(.class("post-preview"), .aria("label", "Preview")) {
             if body == nil { Prose.hint("There is nothing to preview yet.") }
-            HTML.div(.class("text")) { TextWriter.html(of: RichText(body), scope: "proof", addresses: addresses) }
+            HTML.div(.class("text")) {
+                TextWriter.html(of: RichText(body), scope: "post-preview", addresses: addresses)
+            }
         }
     }
 }

@@ -67,7 +67,7 @@ async function putAside(editor, field, isDiscarded) {
 }
 
 /**
- * Shows the text as its site will set it. The server does that from the draft.
+ * Shows the text as its site will show it. The server does that from the draft.
  * @param {HTMLElement} editor
  * @param {HTMLTextAreaElement} field
  */
@@ -75,11 +75,11 @@ async function preview(editor, field) {
   if (!isOnline()) throw new Error("You are offline, and only the server can make a preview.");
   if (!(await keepDraft(field))) return;
   const { element } = await fetchPane(`${field.form?.getAttribute("action")}?preview=1`);
-  const proof = one(".proof", element);
-  if (!proof) throw new Error(one(".banner", element)?.textContent ?? "");
-  one(".proof", editor)?.remove();
-  editor.append(proof);
-  proof.scrollIntoView({ block: "center" });
+  const shown = one(".post-preview", element);
+  if (!shown) throw new Error(one(".banner", element)?.textContent ?? "");
+  one(".post-preview", editor)?.remove();
+  editor.append(shown);
+  shown.scrollIntoView({ block: "center" });
 }
 
 /**

@@ -7,8 +7,8 @@ import Preferences
 import Rendering
 import Screen
 
-/// What the user has written, shown as its site will set it while they decide whether to send it.
-enum Proof: Sendable, Hashable {
+/// What the user has written, shown as its site will show it while they decide whether to send it.
+enum PostPreview: Sendable, Hashable {
     case comment(Draft, preview: Body)
     case story(Submissions.Review)
 
